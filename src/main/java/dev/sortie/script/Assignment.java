@@ -1,0 +1,76 @@
+package dev.sortie.script;
+
+import org.jspecify.annotations.Nullable;
+
+/** {@code :=} and {@code =}. An entry stays a number or stays text, which catches most slips of the pen. */
+final class Assignment extends Expression {
+    private final String name;
+    private final int slot;
+    private final boolean creates;
+    private final Expression source;
+    private final Names names;
+
+    Assignment(String name, boolean creates, Expression source, Names names) {
+        super(source);
+        this.name = name;
+        this.slot = names.write(name);
+        this.creates = creates;
+        this.source = source;
+        this.names = names;
+    }
+
+    @Override
+    double evaluate(Blackboard board) {
+        if (source instanceof Arithmetic arithmetic) {
+            double number = arithmetic.evaluate(board);
+            return store(board, number, Double.isNaN(number) ? board.held : null);
+        }
+        double number = source.typedValue(board);
+        return store(board, number, board.held);
+    }
+
+    @Override
+    double typedValue(Blackboard board) {
+        double number = evaluate(board);
+        board.held = board.objects[slot];
+        return number;
+    }
+
+    private double store(Blackboard board, double number, @Nullable Object object) {
+        if (Double.isFinite(number) && !Double.isNaN(board.numbers[slot])) {
+            board.store(slot, number, object);
+            return number;
+        }
+        return storeChecked(board, number, object);
+    }
+
+    private double storeChecked(Blackboard board, double number, @Nullable Object object) {
+        if (Double.isInfinite(number)) {
+            throw new ScriptException("the value for '" + name + "' is infinite");
+        }
+        if (!creates && !board.isSet(slot) && !names.isDeclared(slot)) {
+            throw new ScriptException("the entry '" + name + "' does not exist yet; create it with := instead of =");
+        }
+        if (object instanceof String text && !Double.isNaN(board.numbers[slot])) {
+            board.set(slot, asNumber(text));
+            return board.numbers[slot];
+        }
+        if (!Double.isNaN(number) && board.objects[slot] instanceof String old && Double.isNaN(Values.number(old))) {
+            throw new ScriptException("the entry '" + name + "' holds the text " + Values.describe(old)
+                    + " and cannot take " + Values.describe(object != null ? object : (Object) number));
+        }
+        board.store(slot, number, object);
+        return number;
+    }
+
+    private Object asNumber(String text) {
+        Object converted = Values.parseNumber(text);
+        converted = converted != null ? converted : Values.parseBoolean(text);
+        converted = converted != null ? converted : names.constant(text);
+        if (converted == null) {
+            throw new ScriptException(
+                    "the entry '" + name + "' holds a number and cannot take the text " + Values.describe(text));
+        }
+        return converted;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.sortie.script;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads an entry, or a field of one. A dotted name is first taken as the whole name of an entry, which is all that it
+ * can be in BehaviorTree.CPP, and only then as a path into the entry before its first dot.
+ */
+public final class Reference extends Expression {
+    /** The start of a name that reads telemetry. */
+    public static final String TELEMETRY = "robot.";
+
+    private static final int LONGEST_INDEX = 9;
+
+    private final String name;
+    private final int slot;
+    private final int holder;
+    private final String[] fields;
+
+    private Reference(String name, int slot, int holder, List<String> fields) {
+        super(slot, Double.NaN);
+        this.name = name;
+        this.slot = slot;
+        this.holder = holder;
+        this.fields = fields.toArray(String[]::new);
+    }
+
+    public static Reference toEntry(String name, int slot) {
+        return new Reference(name, slot, NO_SLOT, List.of());
+    }
+
+    /** Reads {@code slot} if that is set, and else follows {@code fields} into the value of {@code holder}. */
+    public static Reference toField(String name, int slot, int holder, List<String> fields) {
+        return new Reference(name, slot, holder, fields);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public int slot() {
+        return slot;
+    }
+
+    public @Nullable Object get(Blackboard board) {
+        Object whole = board.get(slot);
+        return whole != null || holder == NO_SLOT ? whole : field(board);
+    }
+
+    /** The value unless it is a plain number in the entry itself. Never allocates. */
+    public @Nullable Object object(Blackboard board) {
+        return board.isSet(slot) || holder == NO_SLOT ? board.object(slot) : field(board);
+    }
+
+    /** Changes whenever the value may have. */
+    public int version(Blackboard board) {
+        return board.version(slot) + (holder == NO_SLOT ? 0 : board.version(holder));
+    }
+
+    public boolean isSet(Blackboard board) {
+        return board.isSet(slot) || object(board) != null;
+    }
+
+    /** Why there is no value, for a message. */
+    public String whyUnset() {
+        return name.startsWith(TELEMETRY)
+                ? "the robot reports no telemetry '" + name.substring(TELEMETRY.length()) + "'"
+                : "the entry '" + name + "' is not set";
+    }
+
+    @Override
+    double evaluate(Blackboard board) {
+        Object object = object(board);
+        if (object != null) {
+            return board.hold(object);
+        }
+        if (!board.isSet(slot)) {
+            throw new ScriptException(whyUnset());
+        }
+        board.held = null;
+        return board.numbers[slot];
+    }
+
+    @Override
+    double typedValue(Blackboard board) {
+        return evaluate(board);
+    }
+
+    private @Nullable Object field(Blackboard board) {
+        Object value = board.object(holder);
+        for (String field : fields) {
+            if (value instanceof Map<?, ?> object) {
+                value = object.get(field);
+            } else if (value instanceof List<?> list
+                    && field.length() <= LONGEST_INDEX
+                    && StringUtils.isNumeric(field)) {
+                int index = Integer.parseInt(field);
+                value = index < list.size() ? list.get(index) : null;
+            } else {
+                return null;
+            }
+        }
+        return value;
+    }
+}
