@@ -1,0 +1,209 @@
+package dev.sortie.tree;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.sortie.script.Reference;
+import dev.sortie.script.Script;
+import dev.sortie.script.ScriptException;
+import dev.sortie.script.Values;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one node's attributes against its model: ports, guards and flags. */
+final class AttributeReader {
+    private static final String SAFETY = "_safety";
+    private static final String AUTOREMAP = "_autoremap";
+    private static final List<String> RESERVED = Stream.concat(
+                    Guard.BY_ATTRIBUTE.keySet().stream().sorted(), Stream.of(SAFETY, AUTOREMAP))
+            .toList();
+    private static final NodeDefinition.Attributes NONE =
+            new NodeDefinition.Attributes(Map.of(), Map.of(), null, false, false);
+
+    private final Catalog catalog;
+    private final Findings findings;
+    private final Map<String, Script> parsed = new HashMap<>();
+
+    AttributeReader(Catalog catalog, Findings findings) {
+        this.catalog = catalog;
+        this.findings = findings;
+    }
+
+    static boolean flag(Element element, String attribute, Findings findings) {
+        String text = element.attribute(attribute);
+        Boolean flag = text == null ? Boolean.FALSE : Values.parseBoolean(text.strip());
+        if (flag == null) {
+            findings.error(
+                    "bad-value", element.place(), attribute + " is " + Values.describe(text) + ", not true or false.");
+        }
+        return flag != null && flag;
+    }
+
+    NodeDefinition.Attributes read(Element element, NodeModel model) {
+        Map<String, Port> ports = new LinkedHashMap<>();
+        Map<Guard, Script> guards = new EnumMap<>(Guard.class);
+        element.attributes.forEach((name, text) -> {
+            if (name.startsWith("_")) {
+                readGuard(element, name, text, guards);
+            } else if (!name.equals("ID") && !name.equals("name")) {
+                PortModel port = requireNonNullElseGet(model.port(name), () -> undeclared(element, model, name));
+                bind(element, model, port, text, ports);
+            }
+        });
+        boolean autoremap = flag(element, AUTOREMAP, findings);
+        for (PortModel port : model.ports()) {
+            if (!ports.containsKey(port.name()) && !autoremap) {
+                leftOut(element, model, port, ports);
+            }
+        }
+        boolean safety = flag(element, SAFETY, findings) || model.has(NodeModel.Trait.SAFETY);
+        if (safety && model.kind() != NodeKind.CONDITION) {
+            findings.error("safety", element.place(), "Only a condition can be marked as a safety condition.");
+        }
+        Script condition = model.script() == null ? null : script(element, "its palette", model.script());
+        if (ports.isEmpty() && guards.isEmpty() && condition == null && !safety && !autoremap) {
+            return NONE;
+        }
+        return new NodeDefinition.Attributes(
+                Collections.unmodifiableMap(ports), Collections.unmodifiableMap(guards), condition, safety, autoremap);
+    }
+
+    private void readGuard(Element element, String name, String text, Map<Guard, Script> guards) {
+        Guard guard = Guard.BY_ATTRIBUTE.get(name);
+        if (guard != null && !text.isBlank()) {
+            Script script = script(element, name, text);
+            if (script != null) {
+                guards.put(guard, script);
+            }
+        } else if (!RESERVED.contains(name)) {
+            // Editors add attributes of their own. But a misspelt guard would let the node run unguarded.
+            String meant = Spelling.nearest(name, RESERVED, name.length() < 8 ? 1 : 2);
+            if (meant != null) {
+                findings.error(
+                        "unknown-port", element.place(), "There is no '" + name + "'. Did you mean '" + meant + "'?");
+            }
+        }
+    }
+
+    private PortModel undeclared(Element element, NodeModel model, String name) {
+        List<String> free = model.ports().stream()
+                .map(PortModel::name)
+                .filter(port -> !element.attributes.containsKey(port))
+                .toList();
+        boolean open = model.has(NodeModel.Trait.ROBOT) || model.kind() == NodeKind.SUBTREE;
+        String missing = "'" + model.id() + "' has no port '" + name + "'.";
+        String guard = Guard.BY_ATTRIBUTE.containsKey("_" + name) ? " Did you mean '_" + name + "'?" : "";
+        if (!open || !guard.isEmpty()) {
+            findings.error("unknown-port", element.place(), missing + guard + findings.hint(name, free));
+        } else if (model.kind() != NodeKind.SUBTREE && !model.ports().isEmpty()) {
+            findings.warning(
+                    "unknown-port", element.place(), missing + " It is sent as it is." + findings.hint(name, free));
+        }
+        return PortModel.undeclared(name);
+    }
+
+    private void leftOut(Element element, NodeModel model, PortModel port, Map<String, Port> ports) {
+        String fallback = port.fallback();
+        if (fallback != null && (port.direction().reads() || key(port, fallback) != null)) {
+            bindFallback(element, model, port, fallback, ports);
+        } else if (port.required() && element.attribute(port.name()) == null) {
+            findings.error(
+                    "missing-port", element.place(), "'" + model.id() + "' needs the port '" + port.name() + "'.");
+        }
+    }
+
+    /** A palette's default is often prose, such as "Current time". The robot knows its own default then. */
+    private void bindFallback(Element element, NodeModel model, PortModel port, String text, Map<String, Port> ports) {
+        if (key(port, text) == null && port.type() != PortType.SCRIPT) {
+            try {
+                ports.put(port.name(), new Port(port, text, null, literal(model, port, text), null));
+            } catch (ScriptException e) {
+                findings.warning(
+                        "palette",
+                        element.place(),
+                        "The default of '" + port.name() + "' is left out: " + e.getMessage() + ".");
+            }
+        } else {
+            bind(element, model, port, text, ports);
+        }
+    }
+
+    private void bind(Element element, NodeModel model, PortModel port, String text, Map<String, Port> ports) {
+        String key = key(port, text);
+        if (key != null) {
+            checkKey(element, port, key);
+            ports.put(port.name(), new Port(port, text, key, null, null));
+        } else if (text.isBlank() && !takesEmptyText(port)) {
+            return;
+        } else if (!port.direction().reads() && model.kind() != NodeKind.SUBTREE) {
+            findings.warning(
+                    "literal-output",
+                    element.place(),
+                    "The output '" + port.name() + "' is dropped. To keep it, name an entry in braces: {" + text
+                            + "}.");
+        } else if (port.type() == PortType.SCRIPT) {
+            ports.put(port.name(), new Port(port, text, null, null, script(element, port.name(), text)));
+        } else {
+            try {
+                ports.put(port.name(), new Port(port, text, null, literal(model, port, text), null));
+            } catch (ScriptException e) {
+                findings.error("bad-value", element.place(), "The port '" + port.name() + "': " + e.getMessage() + ".");
+            }
+        }
+    }
+
+    private static boolean takesEmptyText(PortModel port) {
+        return port.direction().reads()
+                && switch (port.type()) {
+                    case ANY, TEXT, LIST, TEXTS, INTEGERS, NUMBERS, BOOLEANS -> true;
+                    default -> false;
+                };
+    }
+
+    private Object literal(NodeModel model, PortModel port, String text) {
+        Object value = port.type().parse(text, catalog.constants());
+        if (model.kind() != NodeKind.SUBTREE || port.type() != PortType.ANY || !value.equals(text)) {
+            return value;
+        }
+        // A subtree's scripts compute with what it is given, so that is typed by its looks.
+        Object typed = Values.parseNumber(text);
+        typed = typed != null ? typed : Values.parseBoolean(text);
+        return typed != null ? typed : text;
+    }
+
+    /** The key in {@code {key}}, or null for a literal. */
+    private static @Nullable String key(PortModel port, String text) {
+        String bare = text.strip();
+        if (bare.equals("{=}") || bare.equals("=")) {
+            return port.name();
+        }
+        boolean braced = bare.length() > 2 && bare.startsWith("{") && bare.endsWith("}");
+        return braced ? bare.substring(1, bare.length() - 1).strip() : null;
+    }
+
+    private void checkKey(Element element, PortModel port, String key) {
+        if (key.length() > TreeLimits.MAX_NAME_LENGTH || key.contains("\"")) {
+            findings.error(
+                    "bad-value",
+                    element.place(),
+                    "The port '" + port.name() + "': braces name an entry, and " + Values.describe(key)
+                            + " is no entry's name. Start a JSON literal with json:");
+        } else if (key.startsWith(Reference.TELEMETRY) && port.direction() == PortModel.Direction.OUTPUT) {
+            findings.error("bad-value", element.place(), "The output '" + port.name() + "' cannot write telemetry.");
+        }
+    }
+
+    private @Nullable Script script(Element element, String where, String source) {
+        try {
+            return parsed.computeIfAbsent(source, unused -> Script.parse(source, catalog.constants()));
+        } catch (ScriptException e) {
+            findings.error("script", element.place(), "In " + where + ": " + e.getMessage() + ".");
+            return null;
+        }
+    }
+}

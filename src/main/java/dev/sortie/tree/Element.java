@@ -1,0 +1,36 @@
+package dev.sortie.tree;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An XML element. Mutable, so that an older format can be translated in place. */
+final class Element {
+    final String file;
+    final int line;
+    final Map<String, String> attributes = new LinkedHashMap<>();
+    final List<Element> children = new ArrayList<>();
+    String tag;
+    String text = "";
+
+    Element(String tag, String file, int line) {
+        this.tag = tag;
+        this.file = file;
+        this.line = line;
+    }
+
+    /** The attribute's value. Editors write an empty one for a field that was left blank. */
+    @Nullable
+    String attribute(String name) {
+        String value = attributes.get(name);
+        return value == null || value.isBlank() ? null : value;
+    }
+
+    Place place() {
+        return new Place(file, line, requireNonNullElse(attribute("name"), requireNonNullElse(attribute("ID"), tag)));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sortie.tree;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Collects the diagnostics of one load. A flood is cut off, and warnings never crowd out an error. */
+final class Findings {
+    static final int MAX_OF_A_SEVERITY = 500;
+
+    private final Set<Diagnostic> errors = new LinkedHashSet<>();
+    private final Set<Diagnostic> warnings = new LinkedHashSet<>();
+    private boolean lenient;
+
+    void error(String code, Place place, String message) {
+        add(lenient ? Diagnostic.Severity.WARNING : Diagnostic.Severity.ERROR, code, place, message);
+    }
+
+    void warning(String code, Place place, String message) {
+        add(Diagnostic.Severity.WARNING, code, place, message);
+    }
+
+    /** While lenient, errors count as warnings: they are in a tree that will not run. */
+    void setLenient(boolean lenient) {
+        this.lenient = lenient;
+    }
+
+    boolean hasErrors() {
+        return !errors.isEmpty();
+    }
+
+    /** A hint for a name that may be misspelt, unless there are so many findings that it would not be shown. */
+    String hint(String name, Collection<String> known) {
+        return errors.size() + warnings.size() >= 2 * MAX_OF_A_SEVERITY ? "" : Spelling.hint(name, known);
+    }
+
+    /** Errors first, each kind in the order of the files. */
+    List<Diagnostic> sorted() {
+        return Stream.concat(errors.stream(), warnings.stream())
+                .sorted(Comparator.comparing(Diagnostic::severity)
+                        .thenComparing(Diagnostic::file)
+                        .thenComparingInt(Diagnostic::line))
+                .toList();
+    }
+
+    private void add(Diagnostic.Severity severity, String code, Place place, String message) {
+        Set<Diagnostic> found = severity == Diagnostic.Severity.ERROR ? errors : warnings;
+        if (found.size() < MAX_OF_A_SEVERITY) {
+            found.add(new Diagnostic(severity, code, place.file(), place.line(), place.node(), message));
+        } else if (found.size() == MAX_OF_A_SEVERITY) {
+            found.add(new Diagnostic(
+                    severity, "too-many-findings", place.file(), place.line(), place.node(), "More are not shown."));
+        }
+    }
+}

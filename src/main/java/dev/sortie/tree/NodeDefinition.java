@@ -1,0 +1,117 @@
+package dev.sortie.tree;
+
+import dev.sortie.script.Script;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One node of a file. A subtree's nodes are shared by all its uses, so definitions form a graph without cycles. */
+public final class NodeDefinition {
+    private final NodeModel model;
+    private final Place place;
+    private final Attributes attributes;
+    private final List<NodeDefinition> children;
+    private final int size;
+    private final int height;
+    private final int weight;
+    private final @Nullable NodeDefinition firstSafetyCondition;
+
+    /**
+     * What a node's attributes say.
+     *
+     * @param condition the script of a condition that a palette defines
+     */
+    public record Attributes(
+            Map<String, Port> ports,
+            Map<Guard, Script> guards,
+            @Nullable Script condition,
+            boolean safety,
+            boolean autoremap) {
+
+        public Stream<Script> scripts() {
+            Stream<Script> inPorts = ports.values().stream().flatMap(port -> Stream.ofNullable(port.script()));
+            return Stream.concat(Stream.concat(guards.values().stream(), inPorts), Stream.ofNullable(condition));
+        }
+
+        long weight() {
+            return ports.isEmpty() && guards.isEmpty() && condition == null
+                    ? 0
+                    : ports.values().stream().mapToLong(Port::weight).sum()
+                            + scripts()
+                                    .mapToLong(script -> script.source().length())
+                                    .sum();
+        }
+    }
+
+    NodeDefinition(NodeModel model, Place place, Attributes attributes, List<NodeDefinition> children) {
+        this.model = model;
+        this.place = place;
+        this.attributes = attributes;
+        this.children = List.copyOf(children);
+        long nodes = 1;
+        long total = attributes.weight();
+        int tallest = 0;
+        NodeDefinition safety = attributes.safety() ? this : null;
+        for (NodeDefinition child : children) {
+            nodes += child.size;
+            total += child.weight;
+            tallest = Math.max(tallest, child.height);
+            safety = safety != null ? safety : child.firstSafetyCondition;
+        }
+        size = (int) Math.min(nodes, Integer.MAX_VALUE);
+        weight = (int) Math.min(total, Integer.MAX_VALUE);
+        height = tallest + 1;
+        firstSafetyCondition = safety;
+    }
+
+    /** The node's type. For a SubTree, its id is that of the tree. */
+    public NodeModel model() {
+        return model;
+    }
+
+    public Place place() {
+        return place;
+    }
+
+    /** The name attribute, or else the type. */
+    public String name() {
+        return place.node();
+    }
+
+    public Attributes attributes() {
+        return attributes;
+    }
+
+    public Map<String, Port> ports() {
+        return attributes.ports();
+    }
+
+    /** The port's literal, or null if it is left out or names an entry. */
+    public @Nullable Object literal(String port) {
+        Port found = ports().get(port);
+        return found == null ? null : found.literal();
+    }
+
+    public List<NodeDefinition> children() {
+        return children;
+    }
+
+    /** The number of nodes from here down, with subtrees expanded. */
+    public int size() {
+        return size;
+    }
+
+    /** The number of levels from here down, with subtrees expanded. */
+    public int height() {
+        return height;
+    }
+
+    public int weight() {
+        return weight;
+    }
+
+    public @Nullable NodeDefinition firstSafetyCondition() {
+        return firstSafetyCondition;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sortie.tree;
+
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.Locale;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the known name that a misspelt one was meant to be. */
+public final class Spelling {
+    private static final int MAX_CANDIDATES = 1000;
+    private static final int MAX_LENGTH = 64;
+
+    private Spelling() {}
+
+    /** A sentence to append to a message, or nothing. */
+    public static String hint(String name, Collection<String> known) {
+        String nearest = nearest(name, known, Math.max(2, name.length() / 3));
+        return nearest == null ? "" : " Did you mean '" + nearest + "'?";
+    }
+
+    /** The nearest name within a number of edits. Case costs nothing, and swapping two letters is one edit. */
+    static @Nullable String nearest(String name, Collection<String> known, int maxEdits) {
+        if (name.length() > MAX_LENGTH) {
+            return null;
+        }
+        String folded = name.toLowerCase(Locale.ROOT);
+        DamerauLevenshteinDistance edits = new DamerauLevenshteinDistance(maxEdits);
+        String nearest = null;
+        int fewest = Math.min(maxEdits + 1, name.length());
+        Iterator<String> candidates = known.iterator();
+        for (int seen = 0; seen < MAX_CANDIDATES && candidates.hasNext(); seen++) {
+            String candidate = candidates.next();
+            if (Math.abs(candidate.length() - name.length()) < fewest) {
+                int distance = edits.apply(folded, candidate.toLowerCase(Locale.ROOT));
+                if (distance >= 0 && distance < fewest) {
+                    nearest = candidate;
+                    fewest = distance;
+                }
+            }
+        }
+        return nearest;
+    }
+}

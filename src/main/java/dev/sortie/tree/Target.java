@@ -1,0 +1,28 @@
+package dev.sortie.tree;
+
+import java.util.Map;
+
+/** What a tree is loaded for, and the leaves that are on offer there. */
+public record Target(Mode mode, Map<String, NodeModel> leaves) {
+    public static final Target VALIDATION = new Target(Mode.VALIDATION, Map.of());
+    public static final Target NO_ROBOT = new Target(Mode.NO_ROBOT, Map.of());
+
+    public enum Mode {
+        /** Checked for no robot in particular. */
+        VALIDATION,
+        /** A mission without a robot. */
+        NO_ROBOT,
+        REAL_ROBOT,
+        /** A real robot that has not yet said what it offers. The leaves are checked when it does. */
+        UNHEARD_ROBOT,
+        SIMULATED_ROBOT,
+        /** A simulation, whose leaves are what the request says, whatever a palette does. */
+        DRY_RUN,
+        /** A simulation that also supplies telemetry, so that a palette's scripted conditions can be evaluated. */
+        DRY_RUN_WITH_TELEMETRY;
+
+        boolean isDryRun() {
+            return this == DRY_RUN || this == DRY_RUN_WITH_TELEMETRY;
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.sortie.tree;
+
+/** The bounds on what is loaded. Sizes after expansion count a subtree once for each of its uses. */
+public final class TreeLimits {
+    public static final int MAX_DEPTH = 500;
+    public static final int MAX_NODES = 200_000;
+    public static final int MAX_ELEMENTS = 250_000;
+    public static final int MAX_ATTRIBUTES = 1000;
+    public static final int MAX_NAME_LENGTH = 1000;
+
+    /** Characters of scripts and literals after expansion, with {@link #PORT_WEIGHT} for each port. */
+    public static final int MAX_WEIGHT = 8_000_000;
+
+    static final int PORT_WEIGHT = 16;
+
+    private TreeLimits() {}
+}

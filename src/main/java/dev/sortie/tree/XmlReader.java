@@ -1,0 +1,227 @@
+package dev.sortie.tree;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.script.Values;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.text.StringEscapeUtils;
+import org.attoparser.AbstractMarkupHandler;
+import org.attoparser.MarkupParser;
+import org.attoparser.ParseException;
+import org.attoparser.config.ParseConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** Reads XML as leniently as BehaviorTree.CPP does: a raw {@code &&} or {@code <} in an attribute is text. */
+final class XmlReader extends AbstractMarkupHandler {
+    private static final MarkupParser PARSER = new MarkupParser(configuration());
+    private static final Pattern POSITION = Pattern.compile("^\\(Line = \\d+, Column = \\d+\\) *");
+    private static final int LONGEST_CAUSE = 200;
+
+    private final Element document;
+    private final Deque<Element> open = new ArrayDeque<>();
+    private Element current;
+    private int elements;
+
+    private XmlReader(String file) {
+        document = new Element("", file, 1);
+        current = document;
+    }
+
+    /** Returns the document's element, or null after reporting why there is none. */
+    static @Nullable Element read(String file, String text, Findings findings) {
+        XmlReader reader = new XmlReader(file);
+        try {
+            PARSER.parse(text.replace("\r\n", "\n").replace('\r', '\n'), reader);
+            return reader.root();
+        } catch (ParseException e) {
+            String cause = POSITION.matcher(String.valueOf(e.getMessage())).replaceFirst("");
+            Place place = new Place(
+                    file,
+                    requireNonNullElse(e.getLine(), reader.current.line),
+                    reader.current.place().node());
+            findings.error(
+                    e instanceof LimitExceeded ? "limit" : "xml", place, StringUtils.abbreviate(cause, LONGEST_CAUSE));
+            return null;
+        }
+    }
+
+    private static ParseConfiguration configuration() {
+        ParseConfiguration configuration = ParseConfiguration.xmlConfiguration();
+        configuration.setElementBalancing(ParseConfiguration.ElementBalancing.NO_BALANCING);
+        configuration.setNoUnmatchedCloseElementsRequired(false);
+        configuration.setUniqueAttributesInElementRequired(false);
+        configuration.setUniqueRootElementPresence(ParseConfiguration.UniqueRootElementPresence.NOT_VALIDATED);
+        configuration.getPrologParseConfiguration().setValidateProlog(false);
+        configuration.setTextSplittable(true);
+        return configuration;
+    }
+
+    private Element root() throws ParseException {
+        if (!open.isEmpty()) {
+            throw new ParseException("<" + current.tag + "> is never closed.", current.line, 1);
+        }
+        if (document.children.isEmpty()) {
+            throw new ParseException("The file holds no XML element. A tree file starts with <root>.", 1, 1);
+        }
+        if (document.children.size() > 1) {
+            Element extra = document.children.get(1);
+            throw new ParseException("<" + extra.tag + "> stands outside the document's element.", extra.line, 1);
+        }
+        return document.children.get(0);
+    }
+
+    @Override
+    public void handleOpenElementStart(char[] buffer, int offset, int length, int line, int column)
+            throws ParseException {
+        if (open.size() > TreeLimits.MAX_DEPTH + 1) {
+            throw new LimitExceeded("Elements nest deeper than the limit of " + TreeLimits.MAX_DEPTH + ".", line);
+        }
+        if (++elements > TreeLimits.MAX_ELEMENTS) {
+            throw new LimitExceeded(
+                    "The file has more than the limit of " + TreeLimits.MAX_ELEMENTS + " elements.", line);
+        }
+        Element element = new Element(name(buffer, offset, length, line), document.file, line);
+        current.children.add(element);
+        open.push(current);
+        current = element;
+    }
+
+    @Override
+    public void handleStandaloneElementStart(
+            char[] buffer, int offset, int length, boolean minimized, int line, int column) throws ParseException {
+        handleOpenElementStart(buffer, offset, length, line, column);
+    }
+
+    @Override
+    public void handleStandaloneElementEnd(
+            char[] buffer, int offset, int length, boolean minimized, int line, int column) {
+        current = open.pop();
+    }
+
+    @Override
+    public void handleCloseElementStart(char[] buffer, int offset, int length, int line, int column)
+            throws ParseException {
+        String tag = name(buffer, offset, length, line);
+        if (open.isEmpty()) {
+            throw new ParseException("</" + tag + "> closes nothing.", line, column);
+        }
+        if (!tag.equals(current.tag)) {
+            throw new ParseException(
+                    "</" + tag + "> does not close <" + current.tag + "> of line " + current.line + ".", line, column);
+        }
+        current = open.pop();
+    }
+
+    @Override
+    public void handleAttribute(
+            char[] buffer,
+            int nameOffset,
+            int nameLength,
+            int line,
+            int column,
+            int operatorOffset,
+            int operatorLength,
+            int operatorLine,
+            int operatorColumn,
+            int valueOffset,
+            int valueLength,
+            int quotedOffset,
+            int quotedLength,
+            int valueLine,
+            int valueColumn)
+            throws ParseException {
+        String name = name(buffer, nameOffset, nameLength, line);
+        if (name.equals("name") || name.equals("ID")) {
+            checkName(valueLength, line);
+        }
+        if (current.attributes.put(name, unescape(new String(buffer, valueOffset, valueLength), line)) != null) {
+            throw new ParseException("<" + current.tag + "> has the attribute '" + name + "' twice.", line, column);
+        }
+        if (current.attributes.size() > TreeLimits.MAX_ATTRIBUTES) {
+            throw new LimitExceeded(
+                    "The element has more than the limit of " + TreeLimits.MAX_ATTRIBUTES + " attributes.", line);
+        }
+    }
+
+    @Override
+    public void handleText(char[] buffer, int offset, int length, int line, int column) throws ParseException {
+        String text = new String(buffer, offset, length);
+        // The parser hands over a tag that it cannot read as text; a node must never vanish like that.
+        int tag = text.indexOf('<');
+        if (tag >= 0 && !current.tag.endsWith("_port") && !current.tag.equals("description")) {
+            int tagLine = line + StringUtils.countMatches(text.substring(0, tag), '\n');
+            throw new ParseException(
+                    "This is not a tag: " + Values.describe(text.substring(tag).strip()), tagLine, 1);
+        }
+        if (current.text.isEmpty() && !text.isBlank()) {
+            current.text = unescape(text.strip(), line);
+        }
+    }
+
+    @Override
+    public void handleDocType(
+            char[] buffer,
+            int keywordOffset,
+            int keywordLength,
+            int keywordLine,
+            int keywordColumn,
+            int nameOffset,
+            int nameLength,
+            int nameLine,
+            int nameColumn,
+            int typeOffset,
+            int typeLength,
+            int typeLine,
+            int typeColumn,
+            int publicIdOffset,
+            int publicIdLength,
+            int publicIdLine,
+            int publicIdColumn,
+            int systemIdOffset,
+            int systemIdLength,
+            int systemIdLine,
+            int systemIdColumn,
+            int subsetOffset,
+            int subsetLength,
+            int subsetLine,
+            int subsetColumn,
+            int outerOffset,
+            int outerLength,
+            int line,
+            int column)
+            throws ParseException {
+        if (subsetLength > 0) {
+            throw new ParseException(
+                    "The DOCTYPE declares entities, which are never expanded. Remove it.", line, column);
+        }
+    }
+
+    private static String name(char[] buffer, int offset, int length, int line) throws ParseException {
+        checkName(length, line);
+        return new String(buffer, offset, length);
+    }
+
+    private static void checkName(int length, int line) throws ParseException {
+        if (length > TreeLimits.MAX_NAME_LENGTH) {
+            throw new LimitExceeded(
+                    "A name is longer than the limit of " + TreeLimits.MAX_NAME_LENGTH + " characters.", line);
+        }
+    }
+
+    private static String unescape(String text, int line) throws ParseException {
+        try {
+            return text.indexOf('&') < 0 ? text : StringEscapeUtils.unescapeXml(text);
+        } catch (IllegalArgumentException e) {
+            throw new ParseException(Values.describe(text) + " refers to a character that does not exist.", line, 1);
+        }
+    }
+
+    private static final class LimitExceeded extends ParseException {
+        LimitExceeded(String message, int line) {
+            super(message, line, 1);
+        }
+    }
+}
