@@ -1,0 +1,45 @@
+package dev.sortie.engine;
+
+import dev.sortie.script.Expression;
+import dev.sortie.script.Names;
+import dev.sortie.script.Script;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A port that takes a script. One that names an entry is compiled when the entry's text changes. */
+public final class Code {
+    private final @Nullable Expression fixed;
+    private final Input source;
+    private final Scope scope;
+
+    record Compiled(String source, Expression expression) {}
+
+    Code(@Nullable Expression fixed, Input source, Scope scope) {
+        this.fixed = fixed;
+        this.source = source;
+        this.scope = scope;
+    }
+
+    public void run(TreeState state) {
+        (fixed != null ? fixed : current(state)).run(state.board);
+    }
+
+    public boolean test(TreeState state) {
+        return (fixed != null ? fixed : current(state)).test(state.board);
+    }
+
+    private Expression current(TreeState state) {
+        String text = source.text(state);
+        Compiled compiled = state.compiledCode().get(this);
+        state.spend(text.length());
+        if (compiled == null || !compiled.source().equals(text)) {
+            state.spend(text.length() * TreeState.WORK_TO_COMPILE_A_CHARACTER);
+            Map<String, Object> constants = state.program().constants();
+            Names names = new ScopeNames(
+                    scope, constants, state::slot, state.program().layout()::isDeclared);
+            compiled = new Compiled(text, Script.parse(text, constants).compile(names));
+            state.compiledCode().put(this, compiled);
+        }
+        return compiled.expression();
+    }
+}

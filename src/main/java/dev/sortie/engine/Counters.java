@@ -1,0 +1,47 @@
+package dev.sortie.engine;
+
+import static dev.sortie.engine.Status.FAILURE;
+import static dev.sortie.engine.Status.RUNNING;
+import static dev.sortie.engine.Status.SKIPPED;
+import static dev.sortie.engine.Status.SUCCESS;
+
+import java.util.function.IntToLongFunction;
+
+/**
+ * How often a node was visited, and with what result.
+ *
+ * @param ticks visits, those that a kept answer served included
+ * @param skipped visits that gave SKIPPED
+ * @param skips evaluations that were saved: by a kept answer, or because the mission slept at this node
+ */
+public record Counters(long ticks, long successes, long failures, long halts, long skipped, long skips) {
+    // A node's counts lie side by side. Each result has the place of its own number.
+    static final int HALTS = 0;
+    static final int SKIPS = 5;
+    static final int STRIDE = 6;
+
+    static Counters of(IntToLongFunction count) {
+        long ticks = 0;
+        for (int result = RUNNING; result <= SKIPPED; result++) {
+            ticks += count.applyAsLong(result);
+        }
+        return new Counters(
+                ticks,
+                count.applyAsLong(SUCCESS),
+                count.applyAsLong(FAILURE),
+                count.applyAsLong(HALTS),
+                count.applyAsLong(SKIPPED),
+                count.applyAsLong(SKIPS));
+    }
+
+    long at(int place) {
+        return switch (place) {
+            case HALTS -> halts;
+            case RUNNING -> ticks - successes - failures - skipped;
+            case SUCCESS -> successes;
+            case FAILURE -> failures;
+            case SKIPPED -> skipped;
+            default -> skips;
+        };
+    }
+}

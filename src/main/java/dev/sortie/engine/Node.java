@@ -1,0 +1,159 @@
+package dev.sortie.engine;
+
+import static dev.sortie.engine.Status.FAILURE;
+import static dev.sortie.engine.Status.IDLE;
+import static dev.sortie.engine.Status.RUNNING;
+import static dev.sortie.engine.Status.SKIPPED;
+import static dev.sortie.engine.Status.SUCCESS;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled node. It is immutable and shared by all missions of its tree: whatever it must remember goes into the
+ * words and cells that it asks its {@link NodeContext} for.
+ */
+public abstract class Node {
+    private static final Node[] NO_CHILDREN = {};
+    private static final int[] NO_IDS = {};
+
+    protected final Node[] children;
+
+    final int id;
+    private final int parent;
+    private final int[] childIds;
+    private final @Nullable Guards guards;
+
+    protected Node(NodeContext context) {
+        id = context.id;
+        parent = context.parent;
+        guards = Guards.of(context);
+        children = context.children.isEmpty() ? NO_CHILDREN : context.children.toArray(NO_CHILDREN);
+        childIds = children.length == 0 ? NO_IDS : new int[children.length];
+        Arrays.setAll(childIds, i -> children[i].id);
+    }
+
+    /** Does one step, and returns RUNNING, SUCCESS, FAILURE or SKIPPED. It must not block. */
+    protected abstract int tick(TreeState state);
+
+    /** Stops what runs and forgets the run. Also called when a node that returned SKIPPED is reset. */
+    protected void halt(TreeState state) {
+        resetChildren(state);
+    }
+
+    /** The node's number: 1 for the root, then depth first, as BehaviorTree.CPP counts. */
+    public final int id() {
+        return id;
+    }
+
+    /** Ticks the node with its guards. This is what a parent calls. */
+    public final int execute(TreeState state) {
+        int result;
+        try {
+            if (guards != null) {
+                result = guarded(state, guards);
+            } else {
+                // Most visits are to a robot's conditions; naming the class lets the compiler inline them.
+                result = this instanceof TelemetryCondition condition ? condition.tick(state) : tick(state);
+                state.statuses[id] = (byte) result;
+            }
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            throw interrupted(state, e);
+        }
+        state.counts[id * Counters.STRIDE + result]++;
+        if (result == FAILURE) {
+            state.blame(id, parent);
+        }
+        return result;
+    }
+
+    /** The status that the node's last visit left, or IDLE after a reset. */
+    public final int status(TreeState state) {
+        return state.statuses[id] & Status.MASK;
+    }
+
+    /** Whether the next tick starts a run. A node that was skipped is idle too. */
+    public final boolean isIdle(TreeState state) {
+        return (state.statuses[id] & (RUNNING | SUCCESS | FAILURE)) == 0;
+    }
+
+    /** Makes the node idle, halting it first if it runs. */
+    public final void reset(TreeState state) {
+        int status = status(state);
+        if (Status.isCompleted(status)) {
+            state.statuses[id] = (byte) (status << Status.BITS);
+        } else if (status != IDLE) {
+            stop(state, status);
+        }
+    }
+
+    protected final void resetChildren(TreeState state) {
+        resetChildrenBut(state, -1);
+    }
+
+    protected final void resetChildrenBut(TreeState state, int spared) {
+        byte[] statuses = state.statuses;
+        int[] ids = childIds;
+        for (int i = 0; i < ids.length; i++) {
+            int status = statuses[ids[i]] & Status.MASK;
+            if (status != IDLE && i != spared) {
+                if (Status.isCompleted(status)) {
+                    statuses[ids[i]] = (byte) (status << Status.BITS);
+                } else {
+                    children[i].stop(state, status);
+                }
+            }
+        }
+    }
+
+    /** Fails with a reason, which the tree view shows and which the mission's error quotes if this ends it. */
+    protected final int fail(TreeState state, String reason) {
+        state.explainFailure(id, reason);
+        return FAILURE;
+    }
+
+    private void stop(TreeState state, int status) {
+        try {
+            halt(state);
+            state.statuses[id] = (byte) ((status == RUNNING ? Status.HALTED : SKIPPED) << Status.BITS);
+            if (status == RUNNING) {
+                state.counts[id * Counters.STRIDE + Counters.HALTS]++;
+                if (guards != null) {
+                    guards.afterHalt(state.board);
+                }
+            }
+        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+            throw TickError.at(id, e);
+        }
+    }
+
+    private int guarded(TreeState state, Guards scripts) {
+        int result = IDLE;
+        if (isIdle(state)) {
+            result = scripts.beforeStart(state.board);
+        } else if (status(state) == RUNNING && !scripts.mayGoOn(state.board)) {
+            stop(state, RUNNING);
+            return SKIPPED;
+        }
+        if (result == SKIPPED) {
+            if (status(state) == IDLE) {
+                state.statuses[id] = SKIPPED << Status.BITS;
+            }
+            return SKIPPED;
+        }
+        if (result == IDLE) {
+            result = tick(state);
+        }
+        state.statuses[id] = (byte) result;
+        scripts.afterTick(state.board, result);
+        return result;
+    }
+
+    /** An error cut this visit short. The node counts as running, so that the halt that follows gets through it. */
+    private TickError interrupted(TreeState state, Throwable cause) {
+        if (children.length > 0 && cause instanceof TickError) {
+            state.statuses[id] = RUNNING;
+        }
+        return TickError.at(id, cause);
+    }
+}

@@ -1,0 +1,176 @@
+package dev.sortie.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.script.Expression;
+import dev.sortie.script.Reference;
+import dev.sortie.script.Script;
+import dev.sortie.tree.Guard;
+import dev.sortie.tree.NodeDefinition;
+import dev.sortie.tree.Port;
+import dev.sortie.tree.PortModel;
+import dev.sortie.tree.PortType;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a node is compiled from: its ports with their slots resolved, its children, and room for its state. */
+public final class NodeContext {
+
+    final int id;
+    final int parent;
+    final List<Node> children;
+
+    private final NodeDefinition definition;
+    private final Scope scope;
+    private final Compiler compiler;
+    private final Layout layout;
+    private final ScopeNames names;
+    private final Map<String, Input> inputs = new HashMap<>();
+    private final Map<String, Code> codes = new HashMap<>();
+    private final Set<Integer> touched = new LinkedHashSet<>();
+    private boolean touchesAny;
+
+    NodeContext(int id, int parent, NodeDefinition definition, Scope scope, List<Node> children, Compiler compiler) {
+        this.id = id;
+        this.parent = parent;
+        this.definition = definition;
+        this.scope = scope;
+        this.children = children;
+        this.compiler = compiler;
+        layout = compiler.layout;
+        names = new ScopeNames(scope, compiler.constants(), this::touch, layout::isDeclared);
+    }
+
+    public NodeDefinition definition() {
+        return definition;
+    }
+
+    public Map<String, Object> constants() {
+        return compiler.constants();
+    }
+
+    /** Reserves a number in each mission's state, zero at first. Checkpoints know it by {@code name}. */
+    public int word(String name) {
+        layout.words.add(new Layout.Field(id, name));
+        return layout.words.size() - 1;
+    }
+
+    /** Reserves a JSON value in each mission's state, null at first. Change a word whenever the cell changes. */
+    public int cell(String name) {
+        layout.cells.add(new Layout.Field(id, name));
+        return layout.cells.size() - 1;
+    }
+
+    public Input input(String port) {
+        return inputs.computeIfAbsent(port, unused -> {
+            Port given = definition.ports().get(port);
+            if (given == null) {
+                return new Input(model(port), null, null, constants());
+            }
+            Reference entry = given.key() == null ? null : entry(given.key());
+            if (entry != null) {
+                layout.declared.set(entry.slot());
+            }
+            return new Input(given.model(), given.literal(), entry, constants());
+        });
+    }
+
+    public Output output(String port) {
+        Port given = definition.ports().get(port);
+        if (given == null || given.key() == null) {
+            return new Output(model(port), Output.UNCONNECTED, constants());
+        }
+        int slot = names.write(given.key());
+        layout.declared.set(slot);
+        return new Output(given.model(), slot, constants());
+    }
+
+    public Code code(String port) {
+        return codes.computeIfAbsent(port, unused -> {
+            Port given = definition.ports().get(port);
+            Script script = given == null ? null : given.script();
+            touchesAny |= script == null;
+            return new Code(script == null ? null : script.compile(names), input(port), scope);
+        });
+    }
+
+    /** A port that gives the key of an entry. With {@code ownOnly}, keys that lead out of this tree give none. */
+    public Key key(String port, boolean ownOnly) {
+        Input input = input(port);
+        touchesAny |= input.literal() == null;
+        return new Key(input, scope, ownOnly, this::touch);
+    }
+
+    /** An entry or, with the prefix {@code robot.}, a telemetry value. */
+    public Reference entry(String name) {
+        return names.read(name);
+    }
+
+    /** The entry that a port names, with or without braces, for a node that compares its versions. */
+    public Reference watch(String port) {
+        Port given = requireNonNull(definition.ports().get(port));
+        Reference entry = given.key() != null
+                ? requireNonNull(input(port).entry())
+                : entry(given.text().strip());
+        touched.forEach(layout.watched::set);
+        return entry;
+    }
+
+    Reference telemetry(String key) {
+        return Reference.toEntry(Reference.TELEMETRY + key, touch(new EntryName(EntryName.TELEMETRY, key)));
+    }
+
+    boolean isWritable(Port port) {
+        return port.key() != null && scope.resolve(port.key()).scope() != EntryName.TELEMETRY;
+    }
+
+    @Nullable
+    Expression guard(Guard guard) {
+        Script script = definition.attributes().guards().get(guard);
+        return script == null ? null : script.compile(names);
+    }
+
+    int actionType(String type) {
+        return compiler.actionType(type);
+    }
+
+    /** Resolves every port, and returns all slots that the node touches. */
+    int[] slotsOfPorts() {
+        for (Port port : definition.ports().values()) {
+            if (port.model().type() == PortType.SCRIPT) {
+                code(port.name());
+            } else {
+                input(port.name());
+            }
+        }
+        return touched.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    boolean mayKeepAnswer() {
+        return !touchesAny && !definition.attributes().safety();
+    }
+
+    int keptAnswer() {
+        return layout.keptAnswers++;
+    }
+
+    /** The slots that the node reads or writes, or null if it chooses entries while it runs. */
+    @Nullable
+    List<Integer> touchedSlots() {
+        return touchesAny ? null : List.copyOf(touched);
+    }
+
+    private int touch(EntryName name) {
+        int slot = layout.allocate(name);
+        touched.add(slot);
+        return slot;
+    }
+
+    private PortModel model(String port) {
+        return requireNonNull(definition.model().port(port), () -> "The model has no port " + port);
+    }
+}

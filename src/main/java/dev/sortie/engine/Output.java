@@ -1,0 +1,41 @@
+package dev.sortie.engine;
+
+import dev.sortie.script.ScriptException;
+import dev.sortie.script.Values;
+import dev.sortie.tree.PortModel;
+import dev.sortie.tree.PortType;
+import java.util.Map;
+
+/** An output port of one node. If the file connects it to no entry, what is set is dropped. */
+public final class Output {
+    static final int UNCONNECTED = -1;
+
+    private final String port;
+    private final PortType type;
+    private final int slot;
+    private final Map<String, Object> constants;
+
+    Output(PortModel model, int slot, Map<String, Object> constants) {
+        this.port = model.name();
+        this.type = model.type();
+        this.slot = slot;
+        this.constants = constants;
+    }
+
+    public String port() {
+        return port;
+    }
+
+    /** Writes a JSON value, as the port's type. */
+    public void set(TreeState state, Object value) {
+        if (slot == UNCONNECTED) {
+            return;
+        }
+        try {
+            Object checked = Values.of(value);
+            state.board.set(slot, type == PortType.ANY ? checked : type.convert(checked, constants));
+        } catch (ScriptException e) {
+            throw new ScriptException("the port '" + port + "': " + e.getMessage());
+        }
+    }
+}

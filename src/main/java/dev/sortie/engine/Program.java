@@ -1,0 +1,146 @@
+package dev.sortie.engine;
+
+import dev.sortie.tree.NodeDefinition;
+import dev.sortie.tree.NodeKind;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled tree: immutable, and shared by all its missions. */
+public final class Program {
+    /**
+     * A node, and what is known about it that a tick does not need.
+     *
+     * @param touches the slots that it reads or writes; null if it may be any
+     */
+    record NodeInfo(
+            Node node,
+            NodeDefinition definition,
+            int parent,
+            Scope scope,
+            @Nullable List<Integer> touches,
+            boolean pure) {}
+
+    final Node root;
+    final Alarm[] alarms;
+    final int[] watchedSlots;
+
+    private final String name;
+    private final NodeInfo[] nodes;
+    private final Layout layout;
+    private final Map<String, Object> constants;
+    private final List<String> actionTypes;
+    private final Map<String, NodeKind> robotLeaves;
+    private final Map<String, Integer> telemetry = new TreeMap<>();
+
+    /** Compiles the main tree {@code name}. Throws {@link InvalidTreeException} for what only shows once it is expanded. */
+    public Program(String name, NodeDefinition definition, NodeTypes types) {
+        Compiler compiler = new Compiler(definition, types);
+        this.name = name;
+        nodes = compiler.nodes;
+        root = nodes[1].node();
+        layout = compiler.layout;
+        constants = types.constants();
+        actionTypes = List.copyOf(compiler.actionTypes.keySet());
+        robotLeaves = Collections.unmodifiableMap(compiler.robotLeaves);
+        watchedSlots = layout.watched.stream().toArray();
+        alarms = Arrays.stream(nodes, 1, nodes.length)
+                .map(NodeInfo::node)
+                .filter(Alarm.class::isInstance)
+                .map(Alarm.class::cast)
+                .toArray(Alarm[]::new);
+        for (int slot = 0; slot < layout.entries.size(); slot++) {
+            EntryName entry = layout.entries.get(slot);
+            if (entry.scope() == EntryName.TELEMETRY) {
+                telemetry.put(entry.key(), slot);
+            }
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The number of nodes. Their ids run from 1 to this. */
+    public int size() {
+        return nodes.length - 1;
+    }
+
+    public Node node(int id) {
+        return nodes[id].node();
+    }
+
+    public NodeDefinition definition(int id) {
+        return nodes[id].definition();
+    }
+
+    /** The parent's id, or zero for the root. */
+    public int parent(int id) {
+        return nodes[id].parent();
+    }
+
+    /** The node's path as BehaviorTree.CPP writes it: the subtrees above it, then its name or type and id. */
+    public String path(int id) {
+        Deque<String> parts = new ArrayDeque<>();
+        for (int node = id; node != EntryName.MAIN; node = nodes[node].scope().id()) {
+            NodeDefinition definition = definition(node);
+            boolean named = !definition.name().equals(definition.model().id());
+            parts.push(named ? definition.name() : definition.name() + "::" + node);
+        }
+        return String.join("/", parts);
+    }
+
+    /** The entry that {@code key} stands for in the given node's tree. */
+    public EntryName resolve(int id, String key) {
+        return nodes[id].scope().resolve(key);
+    }
+
+    /** The types of all {@link RemoteAction} nodes. */
+    public List<String> actionTypes() {
+        return actionTypes;
+    }
+
+    /** The leaves that a robot must offer. */
+    public Map<String, NodeKind> robotLeaves() {
+        return robotLeaves;
+    }
+
+    /** The telemetry keys that the tree reads. */
+    public Set<String> telemetryKeys() {
+        return Collections.unmodifiableSet(telemetry.keySet());
+    }
+
+    public boolean hasSafetyCondition() {
+        return definition(1).firstSafetyCondition() != null;
+    }
+
+    public Map<String, Object> constants() {
+        return constants;
+    }
+
+    /** About how many bytes one mission's state takes at first. */
+    public long stateBytes() {
+        return (long) nodes.length * (1 + Integer.BYTES * Counters.STRIDE)
+                + (long) (layout.words.size() + layout.keptAnswers) * Long.BYTES
+                + (long) layout.entries.size() * (Double.BYTES + 2 * Integer.BYTES);
+    }
+
+    NodeInfo info(int id) {
+        return nodes[id];
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    @Nullable
+    Integer telemetrySlot(String key) {
+        return telemetry.get(key);
+    }
+}

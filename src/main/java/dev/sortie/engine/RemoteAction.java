@@ -1,0 +1,165 @@
+package dev.sortie.engine;
+
+import static dev.sortie.engine.Status.IDLE;
+import static dev.sortie.engine.Status.RUNNING;
+import static dev.sortie.engine.Status.SUCCESS;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.script.ScriptException;
+import dev.sortie.script.Values;
+import dev.sortie.tree.NodeDefinition;
+import dev.sortie.tree.NodeModel;
+import dev.sortie.tree.PortModel;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An action that is carried out elsewhere, by the robot or an operator. Its outputs are written when it is next ticked. */
+public class RemoteAction extends Action {
+    private final String type;
+    private final int typeIndex;
+    private final boolean standIn;
+    private final Input[] inputs;
+    private final Output[] outputs;
+    private final int run;
+    private final int outcome;
+    private final int pendingOutputs;
+
+    public RemoteAction(NodeContext context) {
+        super(context);
+        NodeDefinition definition = context.definition();
+        type = definition.model().id();
+        typeIndex = context.actionType(type);
+        standIn = definition.model().has(NodeModel.Trait.STAND_IN);
+        inputs = definition.ports().values().stream()
+                .filter(port -> port.model().direction().reads())
+                .map(port -> context.input(port.name()))
+                .toArray(Input[]::new);
+        outputs = definition.ports().values().stream()
+                .filter(port -> port.model().direction().writes() && context.isWritable(port))
+                .map(port -> context.output(port.name()))
+                .toArray(Output[]::new);
+        run = context.word("run");
+        outcome = context.word("outcome");
+        pendingOutputs = outputs.length == 0 ? -1 : context.cell("outputs");
+    }
+
+    public final String type() {
+        return type;
+    }
+
+    /** The place of this action's type in {@link Program#actionTypes}. */
+    public final int typeIndex() {
+        return typeIndex;
+    }
+
+    /** Names the inputs of a start. */
+    public final Map<String, Object> inputs(@Nullable Object[] values) {
+        Map<String, Object> named = new LinkedHashMap<>();
+        for (int i = 0; i < inputs.length; i++) {
+            Object value = values[i];
+            if (value != null) {
+                named.put(inputs[i].port(), Values.forJson(value));
+            }
+        }
+        return named;
+    }
+
+    /** The run that this node waits for, or zero. */
+    public final long awaitedRun(TreeState state) {
+        return state.get(outcome) == IDLE ? state.get(run) : 0;
+    }
+
+    /** Reports the end of the awaited run. {@code results} holds values made by {@link Values#of}. */
+    public final void finish(TreeState state, boolean success, Map<String, @Nullable Object> results, String message) {
+        state.set(outcome, Status.of(success));
+        if (pendingOutputs >= 0 && !results.isEmpty()) {
+            state.setCell(pendingOutputs, results);
+        }
+        state.setMessage(id, message);
+        state.wake();
+    }
+
+    @Override
+    protected int onStart(TreeState state) {
+        @Nullable Object[] values = new Object[inputs.length];
+        String refusal = readInputs(state, values);
+        if (standIn) {
+            state.runs++;
+            state.commands.standIn(this, values);
+            return SUCCESS;
+        }
+        if (refusal != null) {
+            return fail(state, refusal);
+        }
+        state.set(run, ++state.runs);
+        // Running from here on, so that an error later in this visit still halts it.
+        state.statuses[id] = RUNNING;
+        state.commands.start(this, state.runs, values);
+        return result(state);
+    }
+
+    @Override
+    protected int onRunning(TreeState state) {
+        return result(state);
+    }
+
+    @Override
+    protected final void onHalted(TreeState state) {
+        long halted = state.get(run);
+        forget(state);
+        if (halted != 0) {
+            state.commands.halt(this, halted);
+        }
+    }
+
+    /** Fills in the inputs. Returns why the action must not be sent, or null. */
+    private @Nullable String readInputs(TreeState state, @Nullable Object[] values) {
+        String refusal = null;
+        for (int i = 0; i < inputs.length; i++) {
+            Input input = inputs[i];
+            try {
+                // What a two-way port names may well be the action's to create.
+                values[i] =
+                        input.direction() == PortModel.Direction.INOUT ? input.valueOrNull(state) : input.value(state);
+            } catch (ScriptException e) {
+                boolean mayBeOutput = input.direction() == PortModel.Direction.UNDECLARED;
+                refusal = requireNonNullElse(
+                        refusal,
+                        "not sent: " + e.getMessage()
+                                + (mayBeOutput ? " (if the port is an output, declare it as one)" : ""));
+            }
+        }
+        return refusal;
+    }
+
+    private int result(TreeState state) {
+        int result = (int) state.get(outcome);
+        if (result == IDLE) {
+            return RUNNING;
+        }
+        Object results = pendingOutputs < 0 ? null : state.cell(pendingOutputs);
+        forget(state);
+        if (results instanceof Map<?, ?> named) {
+            try {
+                for (Output output : outputs) {
+                    Object value = named.get(output.port());
+                    if (value != null) {
+                        output.set(state, value);
+                    }
+                }
+            } catch (ScriptException e) {
+                return fail(state, e.getMessage() + " (reported as an output)");
+            }
+        }
+        return result == SUCCESS ? SUCCESS : fail(state, state.message(id));
+    }
+
+    private void forget(TreeState state) {
+        state.set(run, 0);
+        state.set(outcome, IDLE);
+        if (pendingOutputs >= 0) {
+            state.setCell(pendingOutputs, null);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.sortie.engine.nodes;
+
+import static dev.sortie.engine.Status.FAILURE;
+import static dev.sortie.engine.Status.RUNNING;
+import static dev.sortie.engine.Status.SKIPPED;
+import static dev.sortie.engine.Status.SUCCESS;
+
+import dev.sortie.engine.Node;
+import dev.sortie.engine.NodeContext;
+import dev.sortie.engine.NodeType;
+import dev.sortie.engine.TreeState;
+import java.util.List;
+
+/**
+ * Sequence and its mirror image, Fallback: ticks the children in turn and resumes at the one that ran, until one gives
+ * the result that ends it. SKIPPED if all children were. The Async forms yield after a child that ended in the tick
+ * that started it. SequenceWithMemory does too, and keeps its place through a failure or a halt.
+ */
+final class Sequence extends Node {
+    static final List<NodeType> TYPES = List.of(
+            type("Sequence", SUCCESS, false, false, "Ticks its children in turn until one fails."),
+            type("AsyncSequence", SUCCESS, true, false, "A Sequence that can be interrupted between its children."),
+            type("SequenceWithMemory", SUCCESS, true, true, "A Sequence that goes on where it failed or was halted."),
+            type("Fallback", FAILURE, false, false, "Ticks its children in turn until one succeeds."),
+            type("AsyncFallback", FAILURE, true, false, "A Fallback that can be interrupted between its children."));
+
+    private final int goOn;
+    private final boolean yields;
+    private final boolean keepsPlace;
+    private final int current;
+    private final int skipped;
+
+    private Sequence(NodeContext context, int goOn, boolean yields, boolean keepsPlace) {
+        super(context);
+        this.goOn = goOn;
+        this.yields = yields;
+        this.keepsPlace = keepsPlace;
+        current = context.word("child");
+        skipped = context.word("skipped");
+    }
+
+    private static NodeType type(String id, int goOn, boolean yields, boolean keepsPlace, String description) {
+        return NodeType.of(Models.control(id, description), context -> new Sequence(context, goOn, yields, keepsPlace));
+    }
+
+    @Override
+    protected int tick(TreeState state) {
+        Node[] nodes = children;
+        for (int index = (int) state.get(current); index < nodes.length; index++) {
+            Node child = nodes[index];
+            boolean mayYield = yields && child.isIdle(state);
+            int result = child.execute(state);
+            if (result == RUNNING) {
+                state.set(current, index);
+                return RUNNING;
+            }
+            if (result == SKIPPED) {
+                state.set(skipped, state.get(skipped) + 1);
+            } else if (result != goOn) {
+                return endAt(state, index, result);
+            } else if (mayYield && index + 1 < nodes.length) {
+                state.set(current, index + 1);
+                state.requestTick();
+                return RUNNING;
+            }
+        }
+        int result = state.get(skipped) == nodes.length ? SKIPPED : goOn;
+        state.set(current, 0);
+        state.set(skipped, 0);
+        resetChildren(state);
+        return result;
+    }
+
+    private int endAt(TreeState state, int index, int result) {
+        state.set(current, keepsPlace ? index : 0);
+        state.set(skipped, 0);
+        if (keepsPlace) {
+            children[index].reset(state);
+        } else {
+            resetChildren(state);
+        }
+        return result;
+    }
+
+    @Override
+    protected void halt(TreeState state) {
+        if (!keepsPlace) {
+            state.set(current, 0);
+        }
+        state.set(skipped, 0);
+        resetChildren(state);
+    }
+}
