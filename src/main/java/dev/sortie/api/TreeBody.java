@@ -1,0 +1,20 @@
+package dev.sortie.api;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The fields by which a JSON request gives its tree. */
+interface TreeBody {
+    @Schema(description = "The tree file's XML.")
+    @Nullable
+    String tree();
+
+    @Schema(description = "Further files of the project, by their paths.")
+    @Nullable
+    Map<String, String> files();
+
+    @Schema(description = "The ID of the tree to run, if not the one that the file names.")
+    @Nullable
+    String mainTree();
+}

@@ -1,0 +1,2 @@
+/** Drives the engine on a virtual clock. */
+package dev.sortie.simulation;
