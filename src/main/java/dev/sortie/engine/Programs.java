@@ -8,8 +8,10 @@ import dev.sortie.tree.LoadResult;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.Target;
 import dev.sortie.tree.TreeLoader;
+import dev.sortie.tree.TreeShape;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,18 @@ public final class Programs {
 
     /** What was found. There is no program after an error, or if files without a single main tree were validated. */
     public record Checked(
-            Recipe recipe, boolean valid, @Nullable Program program, List<Diagnostic> diagnostics) {
+            Recipe recipe,
+            boolean valid,
+            @Nullable Program program,
+            List<Diagnostic> diagnostics,
+            @Nullable TreeShape shape) {
+        /** The diagnostics for a run whose blackboard is given these entries from outside. */
+        public List<Diagnostic> diagnostics(Set<String> suppliedKeys) {
+            return diagnostics.stream()
+                    .filter(found -> !found.code().equals("never-written") || !suppliedKeys.contains(found.node()))
+                    .toList();
+        }
+
         public Program require() {
             if (program == null) {
                 throw new InvalidTreeException(diagnostics);
@@ -69,15 +82,22 @@ public final class Programs {
         NodeTypes catalog = types.withConstants(recipe.constants());
         LoadResult loaded = TreeLoader.load(recipe.sources(), recipe.target(), catalog);
         if (loaded.root() == null || loaded.mainTree() == null) {
-            return new Checked(recipe, loaded.valid(), null, loaded.diagnostics());
+            return new Checked(recipe, loaded.valid(), null, loaded.diagnostics(), null);
         }
         try {
             return new Checked(
-                    recipe, true, new Program(loaded.mainTree(), loaded.root(), catalog), loaded.diagnostics());
+                    recipe,
+                    true,
+                    new Program(loaded.mainTree(), loaded.root(), catalog),
+                    loaded.diagnostics(),
+                    new TreeShape(
+                            loaded.root().height(),
+                            loaded.root().size(),
+                            loaded.root().size()));
         } catch (InvalidTreeException e) {
             List<Diagnostic> all = Stream.concat(e.diagnostics().stream(), loaded.diagnostics().stream())
                     .toList();
-            return new Checked(recipe, false, null, all);
+            return new Checked(recipe, false, null, all, null);
         }
     }
 }

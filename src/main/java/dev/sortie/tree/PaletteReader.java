@@ -21,9 +21,9 @@ final class PaletteReader {
 
     private PaletteReader() {}
 
-    static List<NodeModel> read(Element palette, Map<String, Object> constants, Findings findings) {
+    static List<NodeModel> read(List<Element> declarations, Map<String, Object> constants, Findings findings) {
         List<NodeModel> models = new ArrayList<>();
-        for (Element element : palette.children) {
+        for (Element element : declarations) {
             NodeKind kind = NodeKind.ofTag(element.tag);
             String id = element.attribute("ID");
             if (kind == null || id == null) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +18,6 @@ import java.util.stream.Stream;
 
 /** The trees and palettes of a project's files, and which tree is the main one. */
 final class Project {
-    private static final List<String> SECTIONS = List.of("BehaviorTree", "TreeNodesModel", "include");
 
     /** The BehaviorTree elements by ID. */
     final Map<String, Element> trees = new LinkedHashMap<>();
@@ -39,7 +39,10 @@ final class Project {
             readFile(sources.mainFile());
         }
         new TreeSet<>(sources.files().keySet())
-                .stream().filter(file -> !file.equals(sources.mainFile())).forEach(this::readFile);
+                .stream()
+                        .filter(file -> !file.equals(sources.mainFile()))
+                        .sorted(Comparator.comparing(file -> file.startsWith(FilePaths.LIBRARY)))
+                        .forEach(this::readFile);
     }
 
     /** False if a file could not be read, which makes any complaint about a missing tree or leaf a guess. */
@@ -48,7 +51,9 @@ final class Project {
     }
 
     boolean isInMainFile(Element element) {
-        return sources.mainFile() == null || element.file.equals(sources.mainFile());
+        return sources.mainFile() == null
+                ? !element.file.startsWith(FilePaths.LIBRARY)
+                : element.file.equals(sources.mainFile());
     }
 
     /** The top of the main file, for findings about the project as a whole. */
@@ -115,29 +120,14 @@ final class Project {
     }
 
     private void readFile(String file) {
-        Element root = XmlReader.read(file, requireNonNull(sources.files().get(file)), findings);
-        if (root != null && !root.tag.equals("root")) {
-            findings.error("structure", root.place(), "A tree file starts with <root>, not <" + root.tag + ">.");
-            root = null;
-        }
-        if (root == null) {
+        TreeFile read = TreeFile.read(file, requireNonNull(sources.files().get(file)), findings);
+        if (read == null) {
             complete = false;
             return;
         }
-        roots.put(file, root);
-        for (Element section : root.children) {
-            switch (section.tag) {
-                case "BehaviorTree" -> addTree(section);
-                case "TreeNodesModel" ->
-                    PaletteReader.read(section, catalog.constants(), findings).forEach(this::addModel);
-                case "include" -> {}
-                default ->
-                    findings.warning(
-                            "structure",
-                            section.place(),
-                            "<" + section.tag + "> is ignored here." + findings.hint(section.tag, SECTIONS));
-            }
-        }
+        roots.put(file, read.root());
+        read.trees().forEach(this::addTree);
+        PaletteReader.read(read.declarations(), catalog.constants(), findings).forEach(this::addModel);
     }
 
     private void addTree(Element tree) {

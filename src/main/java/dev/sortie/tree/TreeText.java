@@ -1,0 +1,40 @@
+package dev.sortie.tree;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the bytes of a tree file into text. */
+public final class TreeText {
+    private TreeText() {}
+
+    /**
+     * Decodes by the file's byte order mark or XML declaration, else by what the transport says, else as UTF-8.
+     *
+     * @throws InvalidTreeException if the file declares an encoding that does not exist
+     */
+    public static String decode(byte[] bytes, @Nullable Charset declaredByTransport) {
+        return decode(Sources.UNNAMED, bytes, declaredByTransport);
+    }
+
+    /** The same for a file with a name, which a refusal then gives. */
+    public static String decode(String file, byte[] bytes, @Nullable Charset declaredByTransport) {
+        try (XmlStreamReader reader = XmlStreamReader.builder()
+                .setByteArray(bytes)
+                .setCharset(requireNonNullElse(declaredByTransport, StandardCharsets.UTF_8))
+                .setLenient(true)
+                .get()) {
+            return IOUtils.toString(reader);
+        } catch (IOException e) {
+            String message = "The file's encoding cannot be read: " + e.getMessage() + ". Save it as UTF-8.";
+            throw new InvalidTreeException(
+                    List.of(new Diagnostic(Diagnostic.Severity.ERROR, "encoding", file, 1, "root", message)));
+        }
+    }
+}

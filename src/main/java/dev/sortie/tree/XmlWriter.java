@@ -1,0 +1,52 @@
+package dev.sortie.tree;
+
+import org.apache.commons.text.StringEscapeUtils;
+
+/** Writes elements as XML. */
+final class XmlWriter {
+    private final StringBuilder out = new StringBuilder();
+    private final boolean keepLines;
+    private int line;
+
+    private XmlWriter(Element top, boolean keepLines) {
+        this.keepLines = keepLines;
+        line = top.line;
+        write(top, 0);
+    }
+
+    /** Writes each element on a line of its own. */
+    static String indented(Element top) {
+        return new XmlWriter(top, false).out.toString();
+    }
+
+    /** Writes each element as many lines below the top one as it was read, so that diagnostics stay true. */
+    static String onSameLines(Element top) {
+        return new XmlWriter(top, true).out.toString();
+    }
+
+    private void write(Element element, int depth) {
+        out.append('<').append(element.tag);
+        element.attributes.forEach((name, value) ->
+                out.append(' ').append(name).append("=\"").append(escape(value)).append('"'));
+        if (element.children.isEmpty() && element.text.isEmpty()) {
+            out.append("/>");
+            return;
+        }
+        out.append('>').append(escape(element.text));
+        for (Element child : element.children) {
+            out.append(keepLines ? "\n".repeat(child.line - line) : indent(depth + 1));
+            line = child.line;
+            write(child, depth + 1);
+        }
+        out.append(keepLines || element.children.isEmpty() ? "" : indent(depth));
+        out.append("</").append(element.tag).append('>');
+    }
+
+    private static String indent(int depth) {
+        return "\n" + "    ".repeat(depth);
+    }
+
+    private static String escape(String text) {
+        return StringEscapeUtils.escapeXml10(text).replace("\n", "&#10;").replace("\r", "&#13;");
+    }
+}
