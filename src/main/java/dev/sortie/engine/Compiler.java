@@ -63,7 +63,8 @@ final class Compiler {
             throw new InvalidTreeException(List.of(new Diagnostic(
                     Diagnostic.Severity.ERROR, "bad-value", place.file(), place.line(), place.node(), message)));
         }
-        nodes[id] = new Program.NodeInfo(node, definition, parent, scope, context.touchedSlots(), isPure(definition));
+        nodes[id] = new Program.NodeInfo(
+                node, definition, parent, scope, context.touchedSlots(), context.fields(), isPure(definition));
         return node;
     }
 

@@ -5,6 +5,7 @@ import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SKIPPED;
 import static dev.sortie.engine.Status.SUCCESS;
 
+import java.util.List;
 import java.util.function.IntToLongFunction;
 
 /**
@@ -20,6 +21,9 @@ public record Counters(long ticks, long successes, long failures, long halts, lo
     static final int SKIPS = 5;
     static final int STRIDE = 6;
 
+    /** What checkpoints call the count at each place. */
+    static final List<String> NAMES = List.of("halted", "running", "success", "failure", "skipped", "saved");
+
     static Counters of(IntToLongFunction count) {
         long ticks = 0;
         for (int result = RUNNING; result <= SKIPPED; result++) {
@@ -32,16 +36,5 @@ public record Counters(long ticks, long successes, long failures, long halts, lo
                 count.applyAsLong(HALTS),
                 count.applyAsLong(SKIPPED),
                 count.applyAsLong(SKIPS));
-    }
-
-    long at(int place) {
-        return switch (place) {
-            case HALTS -> halts;
-            case RUNNING -> ticks - successes - failures - skipped;
-            case SUCCESS -> successes;
-            case FAILURE -> failures;
-            case SKIPPED -> skipped;
-            default -> skips;
-        };
     }
 }

@@ -9,17 +9,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Where everything is in a mission's arrays. Filled while a tree is compiled, and only read afterwards. */
 final class Layout {
-    /** A node's word or cell. A checkpoint stores it under this name, not under its index. */
-    record Field(int node, String name) {}
+    enum Kind {
+        NUMBER,
+        STATUS,
+        CELL
+    }
+
+    /** A node's word or cell. A checkpoint stores it under its name, not under its index. */
+    record Field(String name, Kind kind, int index) {}
 
     final List<EntryName> entries = new ArrayList<>();
-    final List<Field> words = new ArrayList<>();
-    final List<Field> cells = new ArrayList<>();
     final Map<Integer, Object> initialValues = new HashMap<>();
     final BitSet declared = new BitSet();
 
     /** The slots whose versions some node compares. Writing an equal value to one of them is still a change. */
     final BitSet watched = new BitSet();
+
+    int words;
+    int cells;
 
     /** Kept answers take the last words. They are no part of the state: dropping them changes no result. */
     int keptAnswers;

@@ -11,6 +11,7 @@ import dev.sortie.tree.Port;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ public final class NodeContext {
     private final Map<String, Input> inputs = new HashMap<>();
     private final Map<String, Code> codes = new HashMap<>();
     private final Set<Integer> touched = new LinkedHashSet<>();
+    private final Map<String, Layout.Field> fields = new LinkedHashMap<>();
     private boolean touchesAny;
 
     NodeContext(int id, int parent, NodeDefinition definition, Scope scope, List<Node> children, Compiler compiler) {
@@ -55,14 +57,17 @@ public final class NodeContext {
 
     /** Reserves a number in each mission's state, zero at first. Checkpoints know it by {@code name}. */
     public int word(String name) {
-        layout.words.add(new Layout.Field(id, name));
-        return layout.words.size() - 1;
+        return reserve(name, Layout.Kind.NUMBER, layout.words++);
+    }
+
+    /** Reserves a word that holds a {@link Status}, IDLE at first. Checkpoints store the status's name. */
+    public int statusWord(String name) {
+        return reserve(name, Layout.Kind.STATUS, layout.words++);
     }
 
     /** Reserves a JSON value in each mission's state, null at first. Change a word whenever the cell changes. */
     public int cell(String name) {
-        layout.cells.add(new Layout.Field(id, name));
-        return layout.cells.size() - 1;
+        return reserve(name, Layout.Kind.CELL, layout.cells++);
     }
 
     public Input input(String port) {
@@ -162,6 +167,17 @@ public final class NodeContext {
     @Nullable
     List<Integer> touchedSlots() {
         return touchesAny ? null : List.copyOf(touched);
+    }
+
+    List<Layout.Field> fields() {
+        return List.copyOf(fields.values());
+    }
+
+    private int reserve(String name, Layout.Kind kind, int index) {
+        if (fields.put(name, new Layout.Field(name, kind, index)) != null) {
+            throw new IllegalArgumentException(definition.model().id() + " reserves '" + name + "' twice");
+        }
+        return index;
     }
 
     private int touch(EntryName name) {

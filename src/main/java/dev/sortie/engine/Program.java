@@ -25,6 +25,7 @@ public final class Program {
             int parent,
             Scope scope,
             @Nullable List<Integer> touches,
+            List<Layout.Field> fields,
             boolean pure) {}
 
     final Node root;
@@ -127,7 +128,7 @@ public final class Program {
     /** About how many bytes one mission's state takes at first. */
     public long stateBytes() {
         return (long) nodes.length * (1 + Integer.BYTES * Counters.STRIDE)
-                + (long) (layout.words.size() + layout.keptAnswers) * Long.BYTES
+                + (long) (layout.words + layout.keptAnswers) * Long.BYTES
                 + (long) layout.entries.size() * (Double.BYTES + 2 * Integer.BYTES);
     }
 

@@ -12,6 +12,7 @@ import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.PortModel;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An action that is carried out elsewhere, by the robot or an operator. Its outputs are written when it is next ticked. */
@@ -23,7 +24,7 @@ public class RemoteAction extends Action {
     private final Output[] outputs;
     private final int run;
     private final int outcome;
-    private final int pendingOutputs;
+    private final int[] pendingOutputs;
 
     public RemoteAction(NodeContext context) {
         super(context);
@@ -40,8 +41,10 @@ public class RemoteAction extends Action {
                 .map(port -> context.output(port.name()))
                 .toArray(Output[]::new);
         run = context.word("run");
-        outcome = context.word("outcome");
-        pendingOutputs = outputs.length == 0 ? -1 : context.cell("outputs");
+        outcome = context.statusWord("outcome");
+        pendingOutputs = Stream.of(outputs)
+                .mapToInt(output -> context.cell("output " + output.port()))
+                .toArray();
     }
 
     public final String type() {
@@ -73,8 +76,8 @@ public class RemoteAction extends Action {
     /** Reports the end of the awaited run. {@code results} holds values made by {@link Values#of}. */
     public final void finish(TreeState state, boolean success, Map<String, @Nullable Object> results, String message) {
         state.set(outcome, Status.of(success));
-        if (pendingOutputs >= 0 && !results.isEmpty()) {
-            state.setCell(pendingOutputs, results);
+        for (int i = 0; i < outputs.length; i++) {
+            state.setCell(pendingOutputs[i], results.get(outputs[i].port()));
         }
         state.setMessage(id, message);
         state.wake();
@@ -138,19 +141,17 @@ public class RemoteAction extends Action {
         if (result == IDLE) {
             return RUNNING;
         }
-        Object results = pendingOutputs < 0 ? null : state.cell(pendingOutputs);
-        forget(state);
-        if (results instanceof Map<?, ?> named) {
-            try {
-                for (Output output : outputs) {
-                    Object value = named.get(output.port());
-                    if (value != null) {
-                        output.set(state, value);
-                    }
+        try {
+            for (int i = 0; i < outputs.length; i++) {
+                Object value = state.cell(pendingOutputs[i]);
+                if (value != null) {
+                    outputs[i].set(state, value);
                 }
-            } catch (ScriptException e) {
-                return fail(state, e.getMessage() + " (reported as an output)");
             }
+        } catch (ScriptException e) {
+            return fail(state, e.getMessage() + " (reported as an output)");
+        } finally {
+            forget(state);
         }
         return result == SUCCESS ? SUCCESS : fail(state, state.message(id));
     }
@@ -158,8 +159,8 @@ public class RemoteAction extends Action {
     private void forget(TreeState state) {
         state.set(run, 0);
         state.set(outcome, IDLE);
-        if (pendingOutputs >= 0) {
-            state.setCell(pendingOutputs, null);
+        for (int cell : pendingOutputs) {
+            state.setCell(cell, null);
         }
     }
 }

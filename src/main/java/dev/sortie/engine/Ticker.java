@@ -23,7 +23,7 @@ public final class Ticker {
             state.lastTickWrote = state.board.changed();
             return result;
         }
-        int wordCount = program.layout().words.size();
+        int wordCount = program.layout().words;
         copy(state, wordCount);
         long runs = state.runs;
         long versions = watchedVersions(state);

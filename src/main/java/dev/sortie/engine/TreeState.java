@@ -58,11 +58,12 @@ public final class TreeState {
     @Nullable
     Footprint footprint;
 
+    long now;
     boolean settled;
     boolean lastTickWrote;
 
     private final Program program;
-    private long now;
+
     private long wakeAt = NEVER;
     private long alarmAt;
     private boolean wantsTick;
@@ -80,10 +81,36 @@ public final class TreeState {
         this.skipsUnchanged = skipsUnchanged;
         board = new Blackboard(layout.entries.size());
         statuses = new byte[program.size() + 1];
-        words = new long[layout.words.size() + layout.keptAnswers];
+        words = new long[layout.words + layout.keptAnswers];
         counts = new int[statuses.length * Counters.STRIDE];
-        cells = layout.cells.isEmpty() ? NO_CELLS : new Object[layout.cells.size()];
+        cells = layout.cells == 0 ? NO_CELLS : new Object[layout.cells];
         layout.initialValues.forEach(board::set);
+    }
+
+    private TreeState(TreeState original) {
+        program = original.program;
+        commands = original.commands;
+        skipsUnchanged = original.skipsUnchanged;
+        board = new Blackboard(original.board);
+        statuses = original.statuses.clone();
+        words = original.words.clone();
+        counts = original.counts.clone();
+        cells = original.cells.clone();
+        runs = original.runs;
+        culprit = original.culprit;
+        blamedParent = original.blamedParent;
+        now = original.now;
+        wakeAt = original.wakeAt;
+        alarmAt = original.alarmAt;
+        wantsTick = original.wantsTick;
+        carriedCounts = original.carriedCounts == null ? null : original.carriedCounts.clone();
+        messages = original.messages == null ? null : new HashMap<>(original.messages);
+        extraEntries = original.extraEntries == null ? null : new LinkedHashMap<>(original.extraEntries);
+    }
+
+    /** A copy that another thread may read. It is not to be ticked, since its commands go where this state's do. */
+    public TreeState copy() {
+        return new TreeState(this);
     }
 
     /**
@@ -217,7 +244,7 @@ public final class TreeState {
     }
 
     public void setCell(int cell, @Nullable Object value) {
-        cells[cell] = value;
+        cells[cell] = value == null ? null : Values.of(value);
     }
 
     public Blackboard board() {
@@ -350,10 +377,7 @@ public final class TreeState {
     }
 
     public Counters counters(int id) {
-        int base = id * Counters.STRIDE;
-        long[] carried = carriedCounts;
-        return Counters.of(
-                place -> Integer.toUnsignedLong(counts[base + place]) + (carried == null ? 0 : carried[base + place]));
+        return Counters.of(place -> count(id * Counters.STRIDE + place));
     }
 
     /** The node that the tree's latest failure began at, or zero. */
@@ -399,6 +423,10 @@ public final class TreeState {
         if (extraVisits > MAX_EXTRA_VISITS) {
             throw new ScriptException("the tick passed the limit of " + MAX_EXTRA_VISITS + " repeated node visits");
         }
+    }
+
+    long count(int index) {
+        return Integer.toUnsignedLong(counts[index]) + (carriedCounts == null ? 0 : carriedCounts[index]);
     }
 
     void addCount(int index, long amount) {

@@ -38,6 +38,14 @@ public final class Blackboard {
         Arrays.fill(numbers, Double.NaN);
     }
 
+    /** A copy that shares only values, which never change. */
+    public Blackboard(Blackboard original) {
+        numbers = original.numbers.clone();
+        objects = original.objects.clone();
+        versions = original.versions.clone();
+        weight = original.weight;
+    }
+
     public int size() {
         return numbers.length;
     }

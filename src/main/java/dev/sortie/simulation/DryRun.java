@@ -9,6 +9,7 @@ import dev.sortie.engine.Program;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TickError;
 import dev.sortie.engine.Ticker;
+import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeState;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
@@ -72,6 +73,16 @@ public final class DryRun {
         } catch (ScriptException e) {
             abort("A write at tick " + ticks + " failed: " + e.getMessage());
         }
+    }
+
+    TreeState state() {
+        return state;
+    }
+
+    /** Goes on from a checkpoint, as a mission does after a restart, while the robot carries on. */
+    void restore(TreeCheckpoint checkpoint) {
+        state = checkpoint.restore(state.program(), robot, scenario.skipUnchanged());
+        robot.attach(state);
     }
 
     /** Ends the run with an error of the simulation's own. */

@@ -30,6 +30,7 @@ public final class BuiltInNodes {
                         RunOnce.TYPES,
                         Precondition.TYPES,
                         Loop.TYPES,
+                        ForEach.TYPES,
                         WhenUpdated.TYPES,
                         Throttle.TYPES,
                         CachedCondition.TYPES,

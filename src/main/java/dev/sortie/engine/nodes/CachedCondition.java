@@ -33,7 +33,7 @@ final class CachedCondition extends Decorator {
     private CachedCondition(NodeContext context) {
         super(context);
         keepsFailure = "ANY".equals(context.definition().literal("keep"));
-        kept = context.word("result");
+        kept = context.statusWord("result");
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.sortie.engine.TreeState;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * LoopInt, LoopDouble, LoopBool and LoopString: write each item of a list to an entry and run the child for it, one
@@ -31,7 +32,7 @@ final class Loop extends Decorator {
 
     private Loop(NodeContext context) {
         super(context);
-        items = new Items(context, "queue");
+        items = new Items(context, "queue", UnaryOperator.identity());
         value = context.output("value");
         ifEmpty = context.input("if_empty");
     }

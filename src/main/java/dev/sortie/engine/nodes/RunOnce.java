@@ -34,7 +34,7 @@ final class RunOnce extends Decorator {
     private RunOnce(NodeContext context) {
         super(context);
         thenSkip = context.input("then_skip");
-        kept = context.word("result");
+        kept = context.statusWord("result");
     }
 
     @Override

@@ -31,7 +31,7 @@ final class Throttle extends Decorator {
     private Throttle(NodeContext context) {
         super(context);
         interval = context.input("min_interval_ms");
-        last = context.word("result");
+        last = context.statusWord("result");
         next = context.word("deadline");
     }
 
