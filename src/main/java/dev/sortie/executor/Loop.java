@@ -1,0 +1,130 @@
+package dev.sortie.executor;
+
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
+import org.jctools.queues.MpscUnboundedArrayQueue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs tasks and timers one at a time, so that what it owns needs no locks. A {@link LoopThread} steps it in the
+ * service; a test steps it by hand.
+ */
+public final class Loop implements Executor {
+    /** The most tasks that may wait before {@link #offer} refuses. */
+    public static final int MAX_WAITING = 50_000;
+
+    static final long NANOS_A_MILLI = 1_000_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+    private static final int TASKS_A_STEP = 64;
+    private static final int TIMERS_A_STEP = 128;
+
+    final TimerWheel wheel;
+    final TickStats stats = new TickStats();
+
+    /** The thread to wake for a new task, while it is parked. */
+    volatile @Nullable Thread parked;
+
+    /** The share of the last moments that the loop spent working. */
+    volatile double utilization;
+
+    /** Whether ticks that nothing from outside asked for should wait for their period. */
+    boolean busy;
+
+    /** The time after the last task or tick. */
+    long nanos;
+
+    int phases;
+
+    private final Queue<Runnable> inbox = new MpscUnboundedArrayQueue<>(256);
+    private final Time time;
+
+    public Loop(Time time) {
+        this.time = time;
+        nanos = time.nanos();
+        wheel = new TimerWheel(now());
+    }
+
+    /** Adds a task from any thread. The caller sees to it that their number is bounded. */
+    @Override
+    public void execute(Runnable task) {
+        inbox.add(task);
+        // The task must be visible before the flag is read, or a thread that is about to park could miss it.
+        java.lang.invoke.VarHandle.fullFence();
+        Thread thread = parked;
+        if (thread != null) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    /** Adds a task from any thread, unless too many wait. */
+    public boolean offer(Runnable task) {
+        if (inbox.size() >= MAX_WAITING) {
+            return false;
+        }
+        execute(task);
+        return true;
+    }
+
+    /** Runs a few tasks and a few due timers, so that neither starves the other. Returns false if there were none. */
+    public boolean step() {
+        int done = 0;
+        readClock();
+        for (Runnable task; done < TASKS_A_STEP && (task = inbox.poll()) != null; done++) {
+            try {
+                task.run();
+            } catch (RuntimeException | LinkageError | StackOverflowError e) {
+                LOG.error("A task failed on a tick loop", e);
+            }
+            readClock();
+        }
+        int limit = done + TIMERS_A_STEP;
+        for (Timer timer; done < limit && (timer = wheel.poll(now())) != null; done++) {
+            try {
+                timer.fire();
+            } catch (RuntimeException | LinkageError | StackOverflowError e) {
+                LOG.error("A timer failed on a tick loop", e);
+            }
+            wheel.release(timer);
+            if (!(timer instanceof Paced)) {
+                readClock();
+            }
+        }
+        return done > 0;
+    }
+
+    /** The loop's time in milliseconds. */
+    public long now() {
+        return nanos / NANOS_A_MILLI;
+    }
+
+    public Time time() {
+        return time;
+    }
+
+    /** When {@link #step} may next have work, unless a task arrives. */
+    public long nextDue() {
+        return inbox.isEmpty() ? wheel.nextDue() : now();
+    }
+
+    /** Runs a task once, after a delay. Only on the loop. */
+    public void after(long millis, Runnable task) {
+        Timer.of(this, task).fireAt(now() + millis);
+    }
+
+    public TickStats stats() {
+        return stats;
+    }
+
+    public double utilization() {
+        return utilization;
+    }
+
+    long readClock() {
+        nanos = time.nanos();
+        return nanos;
+    }
+}

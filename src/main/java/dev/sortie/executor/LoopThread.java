@@ -1,0 +1,66 @@
+package dev.sortie.executor;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** The thread that steps a loop, parks while it has nothing to do, and measures how busy it is. */
+public final class LoopThread implements AutoCloseable {
+    private static final long WINDOW_NANOS = 100 * Loop.NANOS_A_MILLI;
+
+    /** How much of the utilization is the latest window's. */
+    private static final double SMOOTHING = 0.25;
+
+    private static final double BUSY_FROM = 0.4;
+
+    private final Loop loop;
+    private final Thread thread;
+    private volatile boolean closed;
+    private long windowStart;
+    private long idleNanos;
+
+    public LoopThread(Loop loop, String name) {
+        this.loop = loop;
+        thread = new Thread(this::run, name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        LockSupport.unpark(thread);
+    }
+
+    private void run() {
+        windowStart = loop.readClock();
+        while (!closed) {
+            if (!loop.step()) {
+                park();
+            }
+            if (loop.nanos - windowStart >= WINDOW_NANOS) {
+                closeWindow();
+            }
+        }
+    }
+
+    private void park() {
+        loop.parked = thread;
+        long before = loop.readClock();
+        long wait =
+                Math.min(loop.nextDue(), loop.now() + WINDOW_NANOS / Loop.NANOS_A_MILLI) * Loop.NANOS_A_MILLI - before;
+        if (wait > 0) {
+            LockSupport.parkNanos(wait);
+            idleNanos += loop.readClock() - before;
+        }
+        loop.parked = null;
+    }
+
+    private void closeWindow() {
+        double share = 1 - (double) idleNanos / (loop.nanos - windowStart);
+        double smoothed = loop.utilization * (1 - SMOOTHING) + share * SMOOTHING;
+        loop.utilization = smoothed;
+        loop.busy = smoothed > BUSY_FROM;
+        loop.stats.accrueSkips(loop.now());
+        windowStart = loop.nanos;
+        idleNanos = 0;
+    }
+}
