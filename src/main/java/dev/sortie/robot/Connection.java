@@ -1,0 +1,34 @@
+package dev.sortie.robot;
+
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * One connection to a robot. Its methods are called on a tick loop and must not block. A command whose answer fails or
+ * never comes counts as unanswered: it may or may not have arrived.
+ */
+public interface Connection {
+    /** How long the answer to a command is waited for. An adapter gives the command up after this. */
+    Duration DEADLINE = Duration.ofSeconds(5);
+
+    /** The most bytes of one report. */
+    int MAX_REPORT_BYTES = 1 << 20;
+
+    /** Called from any thread, one call at a time. */
+    interface Listener {
+        /** {@code bytes} is the report's size on the wire. */
+        void report(Report report, int bytes);
+
+        /** The connection failed or ended. Users are shown the reason, so it holds no secret. */
+        void closed(String reason);
+    }
+
+    CompletionStage<Answer> start(Start start);
+
+    CompletionStage<Answer> cancel(String actionId);
+
+    void heartbeat();
+
+    /** Ends the connection, and nothing that the robot is doing. */
+    void close();
+}

@@ -1,0 +1,36 @@
+package dev.sortie.robot;
+
+/**
+ * Carries the protocol's messages to one kind of robot. A plug-in adds one as a Spring bean or as a service in a jar.
+ * Retries, reconnects, timeouts and the order of commands are not its concern.
+ */
+public interface RobotAdapter {
+    /** The value of {@code adapter} that selects this one. */
+    String name();
+
+    /**
+     * Refuses a robot that this adapter could never reach. Not called on a tick loop.
+     *
+     * @throws IllegalArgumentException with a message for the user, which holds no secret
+     */
+    default void check(RobotSpec robot) {}
+
+    /**
+     * Begins one attempt to connect, without blocking. The link is up once the listener has had a report, which must be
+     * the robot's complete one.
+     */
+    Connection connect(RobotSpec robot, long epoch, Connection.Listener listener);
+
+    /** Whether the robot dials in, so that an attempt waits for it as long as it takes. */
+    default boolean waitsFor(RobotSpec robot) {
+        return false;
+    }
+
+    /** Whether the robots live in this process. Leaves that they lack then succeed at once, and they restart with it. */
+    default boolean isSimulated() {
+        return false;
+    }
+
+    /** The robot was deleted, or has another owner now. Must not block. */
+    default void forget(RobotSpec robot) {}
+}

@@ -1,0 +1,50 @@
+package dev.sortie.robot;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach a robot.
+ *
+ * @param url null for an adapter that needs none, and for a robot that dials in
+ * @param token what Sortie shows the robot or, if that dials in, what the robot must show
+ * @param options for the adapter; they are kept as secret as the token
+ */
+@JsonInclude(JsonInclude.Include.NON_EMPTY)
+public record RobotSpec(
+        String id,
+        String adapter,
+        @Nullable String url,
+        @Nullable String token,
+        @Nullable Tls tls,
+        Map<String, String> options) {
+    /** What an id may look like. It stands in paths, labels and log lines. */
+    public static final Pattern ID = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.:-]{0,127}");
+
+    /** PEM texts: the authorities to trust instead of the system's, and Sortie's own certificate and key. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Tls(
+            @Nullable String caCertificate,
+            @Nullable String certificate,
+            @Nullable String privateKey) {
+        @Override
+        public String toString() {
+            return "Tls";
+        }
+    }
+
+    public RobotSpec {
+        options = options == null ? Map.of() : Map.copyOf(options);
+    }
+
+    public static RobotSpec of(String id, String adapter, @Nullable String url) {
+        return new RobotSpec(id, adapter, url, null, null, Map.of());
+    }
+
+    @Override
+    public String toString() {
+        return id + " (" + adapter + ")";
+    }
+}
