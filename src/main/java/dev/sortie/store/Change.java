@@ -1,0 +1,30 @@
+package dev.sortie.store;
+
+import org.jspecify.annotations.Nullable;
+
+/** One part of a commit. Applying a change twice is the same as applying it once, except that events repeat. */
+public sealed interface Change {
+    /**
+     * Inserts a mission with its recipe. If another mission holds the key, the whole group is left out.
+     *
+     * @param recipe the body that belongs to the row's hash
+     */
+    record CreateMission(
+            MissionRow row, String recipe, @Nullable KeyClaim key) implements Change {}
+
+    /** Replaces a mission's state, end, summary and checkpoint. */
+    record UpdateMission(MissionRow row) implements Change {}
+
+    /** Removes a mission with its key and history, if it is there. */
+    record DeleteMission(String id) implements Change {}
+
+    /** {@code number} counts a mission's parts from 0. */
+    record AppendHistory(String mission, int number, String entries) implements Change {}
+
+    record PutRobot(String id, String spec) implements Change {}
+
+    record DeleteRobot(String id) implements Change {}
+
+    /** Adds to the fleet's events, which the store numbers in the order of their commits, without gaps. */
+    record Announce(String type, @Nullable String robot, String data) implements Change {}
+}

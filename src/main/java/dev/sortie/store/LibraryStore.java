@@ -1,0 +1,25 @@
+package dev.sortie.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The tree library. Every method blocks, and throws a runtime exception if the store fails. */
+public interface LibraryStore {
+    /** {@code version} counts from 1. */
+    record Version(String name, int version, String sources, long createdAt, String createdBy) {}
+
+    /** Adds a version, unless the latest has the same sources. Returns the latest. */
+    Version put(String name, String sources, long wallMillis, String by);
+
+    /** Removes all versions. Returns false if there were none. */
+    boolean delete(String name);
+
+    /** The latest version of every entry, by name. */
+    List<Version> latest();
+
+    @Nullable
+    Version find(String name, int version);
+
+    /** Changes with every put that adds a version and every delete, by any process. */
+    long revision();
+}

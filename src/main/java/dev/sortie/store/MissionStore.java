@@ -1,0 +1,55 @@
+package dev.sortie.store;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Robots, missions and their history. Every method blocks, and throws a runtime exception if the store fails. */
+public interface MissionStore {
+    /** Robots and missions are owned, fenced and recovered in this many parts. Stored data depends on it. */
+    int SHARDS = 64;
+
+    /** Changes that stand or fall together. With none, it only checks the lease and notes that its holder is alive. */
+    record Group(Lease lease, List<Change> changes) {}
+
+    enum Outcome {
+        COMMITTED,
+        /** The shard has been acquired again. */
+        FENCED,
+        /** Another mission holds the idempotency key. */
+        KEY_TAKEN
+    }
+
+    /** Takes a shard over. Once this returns, no earlier lease can commit. */
+    Lease acquire(int shard, long wallMillis);
+
+    /** Applies the groups in order, in one durable transaction, and gives each one's outcome. Called by one thread. */
+    List<Outcome> commit(List<Group> groups, long wallMillis);
+
+    /** The specs of a shard's robots. */
+    List<String> robots(int shard);
+
+    /** The shard's missions that are not final, oldest first. */
+    List<MissionRow> liveMissions(int shard);
+
+    @Nullable
+    MissionRow mission(String id);
+
+    /** Summaries of missions, newest first. No states means all; {@code before} is an id. */
+    List<String> summaries(Set<String> states, @Nullable String robot, @Nullable String before, int limit);
+
+    @Nullable
+    String recipe(String hash);
+
+    @Nullable
+    KeyClaim claim(String key);
+
+    /** Up to {@code limit} parts of a mission's history in order, from the part numbered {@code from}. */
+    List<String> history(String mission, int from, int limit);
+
+    /** The id of the latest fleet event, or 0. */
+    long lastEventId();
+
+    /** About {@code limit} of the oldest events that are still kept and have a higher id than {@code after}. */
+    List<FleetEvent> eventsAfter(long after, int limit);
+}
