@@ -7,13 +7,14 @@ import java.util.TreeMap;
 
 /** Writes node types as a {@code TreeNodesModel} file, which Groot2 imports as a palette. */
 public final class PaletteWriter {
-    /** BehaviorTree.CPP's own types. It leaves them out of a palette too, since the editor has them. */
+    /** BehaviorTree.CPP's own types. It leaves them out of a palette too, since the editor has them or has dropped them. */
     private static final Set<String> IN_THE_EDITOR = Set.of("""
             Sequence AsyncSequence SequenceWithMemory ReactiveSequence Fallback AsyncFallback ReactiveFallback
             Parallel ParallelAll IfThenElse WhileDoElse TryCatch Switch2 Switch3 Switch4 Switch5 Switch6
             Inverter ForceSuccess ForceFailure Repeat RetryUntilSuccessful KeepRunningUntilFailure Timeout Delay
             RunOnce Precondition LoopInt LoopDouble LoopBool LoopString SkipUnlessUpdated WaitValueUpdate SubTree
             AlwaysSuccess AlwaysFailure Script ScriptCondition SetBlackboard UnsetBlackboard Sleep WasEntryUpdated
+            SequenceStar BlackboardCheckInt BlackboardCheckDouble BlackboardCheckString BlackboardCheckBool
             """.split("\\s+", 0));
 
     private PaletteWriter() {}

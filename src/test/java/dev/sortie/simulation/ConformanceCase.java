@@ -28,7 +28,7 @@ public record ConformanceCase(
     public static final JsonMapper JSON = JsonMapper.shared();
     public static final Programs PROGRAMS = new Programs(new NodeTypes(BuiltInNodes.all(), Map.of()));
 
-    private static final List<String> FILES = List.of("core", "guards", "subtrees", "scripts", "own");
+    private static final List<String> FILES = List.of("core", "guards", "subtrees", "scripts", "own", "nav2-nodes");
 
     public static Stream<ConformanceCase> all() {
         return FILES.stream().flatMap(file -> read("/conformance/" + file + ".jsonl"));

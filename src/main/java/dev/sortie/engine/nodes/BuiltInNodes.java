@@ -6,6 +6,9 @@ import static dev.sortie.engine.Status.SUCCESS;
 import dev.sortie.engine.FixedResult;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.Status;
+import dev.sortie.engine.nodes.nav2.Nav2Nodes;
+import dev.sortie.engine.nodes.v3.BlackboardCheck;
+import dev.sortie.engine.nodes.v3.SequenceStar;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -34,6 +37,9 @@ public final class BuiltInNodes {
                         WhenUpdated.TYPES,
                         Throttle.TYPES,
                         CachedCondition.TYPES,
+                        Nav2Nodes.TYPES,
+                        SequenceStar.TYPES,
+                        BlackboardCheck.TYPES,
                         List.of(always("AlwaysSuccess", SUCCESS), always("AlwaysFailure", FAILURE)),
                         RunScript.TYPES,
                         ScriptCondition.TYPES,

@@ -5,14 +5,14 @@ import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.PortModel;
 
 /** Short forms for the models of built-in nodes, all of which are pure. */
-final class Models {
+public final class Models {
     private Models() {}
 
-    static NodeModel control(String id, String description, PortModel... ports) {
+    public static NodeModel control(String id, String description, PortModel... ports) {
         return pure(id, NodeKind.CONTROL, description, ports);
     }
 
-    static NodeModel decorator(String id, String description, PortModel... ports) {
+    public static NodeModel decorator(String id, String description, PortModel... ports) {
         return pure(id, NodeKind.DECORATOR, description, ports);
     }
 
