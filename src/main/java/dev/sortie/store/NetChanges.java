@@ -1,0 +1,99 @@
+package dev.sortie.store;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Gathers a transaction's changes and writes what they add up to: a mission that changed three times is one row. */
+final class NetChanges {
+    private record Robot(int shard, Change.PutRobot put) {}
+
+    private final Sql sql;
+    private final Recipes recipes;
+    private final long wallMillis;
+    private final Map<String, String> recipeBodies = new TreeMap<>();
+    private final Map<String, MissionRow> created = new LinkedHashMap<>();
+    private final Map<String, MissionRow> updated = new LinkedHashMap<>();
+    private final List<Change.AppendHistory> history = new ArrayList<>();
+    private final Map<String, Robot> robots = new LinkedHashMap<>();
+    private final List<Change.Announce> events = new ArrayList<>();
+
+    NetChanges(Sql sql, Recipes recipes, long wallMillis) {
+        this.sql = sql;
+        this.recipes = recipes;
+        this.wallMillis = wallMillis;
+    }
+
+    /** Removals take effect at once, the rest in {@link #finish}. */
+    void add(Change change, int shard) {
+        if (change instanceof Change.CreateMission create) {
+            recipeBodies.put(create.row().recipe(), create.recipe());
+            created.put(create.row().id(), create.row());
+            updated.remove(create.row().id());
+        } else if (change instanceof Change.UpdateMission update) {
+            String id = update.row().id();
+            (created.containsKey(id) ? created : updated).put(id, update.row());
+        } else if (change instanceof Change.AppendHistory part) {
+            history.add(part);
+        } else if (change instanceof Change.Announce event) {
+            events.add(event);
+        } else if (change instanceof Change.DeleteMission delete) {
+            created.remove(delete.id());
+            history.removeIf(part -> part.mission().equals(delete.id()));
+            deleteMissions(sql, List.of(delete.id()));
+        } else if (change instanceof Change.PutRobot put) {
+            robots.put(put.id(), new Robot(shard, put));
+        } else if (change instanceof Change.DeleteRobot delete) {
+            robots.remove(delete.id());
+            sql.update("delete from robots where id = ?", delete.id());
+        } else {
+            throw new IllegalArgumentException("No SQL for " + change.getClass());
+        }
+    }
+
+    static void deleteMissions(Sql sql, List<String> ids) {
+        sql.batch("delete from missions where id = ?", ids, id -> Sql.row(id));
+        sql.batch("delete from claims where mission = ?", ids, id -> Sql.row(id));
+        sql.batch("delete from history where mission = ?", ids, id -> Sql.row(id));
+    }
+
+    void finish() {
+        sql.batch(
+                """
+                insert into robots (id, shard, spec) values (?, ?, ?)
+                on conflict (id) do update set shard = excluded.shard, spec = excluded.spec
+                """,
+                robots.values(),
+                robot -> Sql.row(robot.put().id(), robot.shard(), robot.put().spec()));
+        recipes.touch(sql, recipeBodies, wallMillis);
+        sql.batch(
+                """
+                insert into missions (id, shard, robot, state, ended_at, recipe, summary, checkpoint)
+                values (?, ?, ?, ?, ?, ?, ?, ?)
+                on conflict (id) do update set state = excluded.state, ended_at = excluded.ended_at,
+                  summary = excluded.summary, checkpoint = excluded.checkpoint
+                """,
+                created.values(),
+                row -> Sql.row(
+                        row.id(),
+                        row.shard(),
+                        row.robot(),
+                        row.state(),
+                        row.endedAt(),
+                        row.recipe(),
+                        row.summary(),
+                        row.checkpoint()));
+        sql.batch(
+                "update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ? where id = ?",
+                updated.values(),
+                row -> Sql.row(row.state(), row.endedAt(), row.summary(), row.checkpoint(), row.id()));
+        // History without its mission would never be removed.
+        sql.batch("""
+                insert into history (mission, part, entries) select id, ?, ? from missions where id = ?
+                on conflict (mission, part) do update set entries = excluded.entries
+                """, history, part -> Sql.row(part.number(), part.entries(), part.mission()));
+        EventLog.append(sql, events, wallMillis);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.sortie.store;
+
+import dev.sortie.store.MissionStore.Group;
+import java.util.List;
+
+/** Short ways to write changes. */
+final class Rows {
+    static final long NOW = 1_800_000_000_000L;
+
+    private Rows() {}
+
+    static MissionRow live(String id, String robot, String state) {
+        return new MissionRow(id, 0, robot, state, null, "hash", id + " " + state, "checkpoint");
+    }
+
+    static MissionRow ended(String id, String recipe, long at) {
+        return new MissionRow(id, 0, null, "SUCCEEDED", at, recipe, id + " SUCCEEDED", "last");
+    }
+
+    static Change submit(MissionRow row) {
+        return new Change.CreateMission(row, "body of " + row.recipe(), null);
+    }
+
+    static Change submit(MissionRow row, String key) {
+        return new Change.CreateMission(
+                row, "body of " + row.recipe(), new KeyClaim(key, "print of " + row.id(), row.id()));
+    }
+
+    static Change event(String data) {
+        return new Change.Announce("mission", null, data);
+    }
+
+    static Group group(Lease lease, Change... changes) {
+        return new Group(lease, List.of(changes));
+    }
+
+    static Database postgres(String url, boolean shared) {
+        return PostgresDatabase.open(new PostgresSettings(url, null, null), shared);
+    }
+}
