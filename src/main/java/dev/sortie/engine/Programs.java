@@ -5,10 +5,14 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.LoadResult;
+import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.Target;
+import dev.sortie.tree.TreeLimits;
 import dev.sortie.tree.TreeLoader;
 import dev.sortie.tree.TreeShape;
+import dev.sortie.tree.analysis.Analysis;
+import dev.sortie.tree.analysis.ExpandedTree;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,17 +34,26 @@ public final class Programs {
     /** All that a program is made from. It is stored with a mission, and gives the same program in a later process. */
     public record Recipe(Sources sources, Target target, Map<String, Object> constants) {}
 
-    /** What was found. There is no program after an error, or if files without a single main tree were validated. */
+    /**
+     * What was found. There is no program and no shape after an error, or if files without a single main tree were validated.
+     *
+     * @param remedies for each warning that an entry given from outside would settle, the keys that would
+     */
     public record Checked(
             Recipe recipe,
             boolean valid,
             @Nullable Program program,
             List<Diagnostic> diagnostics,
-            @Nullable TreeShape shape) {
+            @Nullable TreeShape shape,
+            Map<Diagnostic, List<String>> remedies) {
         /** The diagnostics for a run whose blackboard is given these entries from outside. */
         public List<Diagnostic> diagnostics(Set<String> suppliedKeys) {
+            if (remedies.isEmpty() || suppliedKeys.isEmpty()) {
+                return diagnostics;
+            }
             return diagnostics.stream()
-                    .filter(found -> !found.code().equals("never-written") || !suppliedKeys.contains(found.node()))
+                    .filter(found -> remedies.getOrDefault(found, List.of()).stream()
+                            .noneMatch(key -> suppliedKeys.contains(key) || suppliedKeys.contains("@" + key)))
                     .toList();
         }
 
@@ -81,23 +94,45 @@ public final class Programs {
     private Checked compile(Recipe recipe) {
         NodeTypes catalog = types.withConstants(recipe.constants());
         LoadResult loaded = TreeLoader.load(recipe.sources(), recipe.target(), catalog);
-        if (loaded.root() == null || loaded.mainTree() == null) {
-            return new Checked(recipe, loaded.valid(), null, loaded.diagnostics(), null);
-        }
+        Analysis analysis = new Analysis();
+        Program program = null;
         try {
-            return new Checked(
-                    recipe,
-                    true,
-                    new Program(loaded.mainTree(), loaded.root(), catalog),
-                    loaded.diagnostics(),
-                    new TreeShape(
-                            loaded.root().height(),
-                            loaded.root().size(),
-                            loaded.root().size()));
+            long nodes = 0;
+            long weight = 0;
+            for (LoadResult.Top top : loaded.tops()) {
+                // Many possible main trees may share one large subtree; together they get the time of one tree.
+                nodes += top.root().size();
+                weight += top.root().weight();
+                if (nodes <= TreeLimits.MAX_NODES && weight <= TreeLimits.MAX_WEIGHT) {
+                    program = new Program(top.model().id(), top.root(), catalog);
+                    analysis.check(new Expansion(program), top.model());
+                }
+            }
         } catch (InvalidTreeException e) {
-            List<Diagnostic> all = Stream.concat(e.diagnostics().stream(), loaded.diagnostics().stream())
-                    .toList();
-            return new Checked(recipe, false, null, all, null);
+            return new Checked(recipe, false, null, merge(loaded, e.diagnostics()), null, Map.of());
+        }
+        Program only = loaded.tops().size() == 1 ? program : null;
+        TreeShape shape = only == null ? null : Analysis.shape(only.definition(1), TreeState.MAX_EXTRA_VISITS);
+        return new Checked(
+                recipe, loaded.valid(), only, merge(loaded, analysis.warnings()), shape, analysis.remedies());
+    }
+
+    private static List<Diagnostic> merge(LoadResult loaded, List<Diagnostic> more) {
+        return Stream.concat(loaded.diagnostics().stream(), more.stream())
+                .sorted(Diagnostic.ORDER)
+                .toList();
+    }
+
+    private record Expansion(Program program) implements ExpandedTree {
+        @Override
+        public NodeDefinition definition(int id) {
+            return program.definition(id);
+        }
+
+        @Override
+        public ExpandedTree.@Nullable Entry resolve(int id, String name) {
+            EntryName entry = program.resolve(id, name);
+            return entry.scope() == EntryName.TELEMETRY ? null : new ExpandedTree.Entry(entry.scope(), entry.key());
         }
     }
 }

@@ -5,6 +5,8 @@ import dev.sortie.tree.Sources;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Runs scenarios on the calling thread, within a budget of CPU time. */
 public final class Simulator {
@@ -48,7 +50,13 @@ public final class Simulator {
                 }
             }
         }
-        return run.result(elapsed, checked.diagnostics());
+        return run.result(elapsed, checked.diagnostics(suppliedKeys(scenario)));
+    }
+
+    private static Set<String> suppliedKeys(Scenario scenario) {
+        Set<String> keys = new HashSet<>(scenario.blackboard().keySet());
+        scenario.writes().forEach(write -> keys.add(write.key()));
+        return keys;
     }
 
     /** Loaded only by a run that is long enough to be checked, since that takes longer than most runs. */

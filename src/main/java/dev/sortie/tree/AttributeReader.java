@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one node's attributes against its model: ports, guards and flags. */
 final class AttributeReader {
-    private static final String SAFETY = "_safety";
-    private static final String AUTOREMAP = "_autoremap";
+    static final String SAFETY = "_safety";
+    static final String AUTOREMAP = "_autoremap";
     private static final List<String> RESERVED = Stream.concat(
                     Guard.BY_ATTRIBUTE.keySet().stream().sorted(), Stream.of(SAFETY, AUTOREMAP))
             .toList();
@@ -50,7 +50,7 @@ final class AttributeReader {
         element.attributes.forEach((name, text) -> {
             if (name.startsWith("_")) {
                 readGuard(element, name, text, guards);
-            } else if (!name.equals("ID") && !name.equals("name")) {
+            } else if (Element.isPort(name)) {
                 PortModel port = requireNonNullElseGet(model.port(name), () -> undeclared(element, model, name));
                 bind(element, model, port, text, ports);
             }
@@ -60,6 +60,11 @@ final class AttributeReader {
             if (!ports.containsKey(port.name()) && !autoremap) {
                 leftOut(element, model, port, ports);
             }
+        }
+        if (model.kind() == NodeKind.CONDITION
+                && model.has(NodeModel.Trait.ROBOT)
+                && !model.has(NodeModel.Trait.STAND_IN)) {
+            reportIgnoredPorts(element, model);
         }
         boolean safety = flag(element, SAFETY, findings) || model.has(NodeModel.Trait.SAFETY);
         if (safety && model.kind() != NodeKind.CONDITION) {
@@ -71,6 +76,18 @@ final class AttributeReader {
         }
         return new NodeDefinition.Attributes(
                 Collections.unmodifiableMap(ports), Collections.unmodifiableMap(guards), condition, safety, autoremap);
+    }
+
+    private void reportIgnoredPorts(Element element, NodeModel model) {
+        element.attributes.keySet().stream()
+                .filter(name -> Element.isPort(name) && element.attribute(name) != null)
+                .findFirst()
+                .ifPresent(name -> findings.warning(
+                        "condition-port",
+                        element.place(),
+                        "The port '" + name + "' has no effect: a robot's condition only reads the telemetry '"
+                                + model.id()
+                                + "'. To use ports, give the condition a script in a palette, or make it an action."));
     }
 
     private void readGuard(Element element, String name, String text, Map<Guard, Script> guards) {
@@ -100,7 +117,7 @@ final class AttributeReader {
         String guard = Guard.BY_ATTRIBUTE.containsKey("_" + name) ? " Did you mean '_" + name + "'?" : "";
         if (!open || !guard.isEmpty()) {
             findings.error("unknown-port", element.place(), missing + guard + findings.hint(name, free));
-        } else if (model.kind() != NodeKind.SUBTREE && !model.ports().isEmpty()) {
+        } else if (model.kind() == NodeKind.ACTION && !model.ports().isEmpty()) {
             findings.warning(
                     "unknown-port", element.place(), missing + " It is sent as it is." + findings.hint(name, free));
         }
@@ -111,10 +128,17 @@ final class AttributeReader {
         String fallback = port.fallback();
         if (fallback != null && (port.direction().reads() || key(port, fallback) != null)) {
             bindFallback(element, model, port, fallback, ports);
-        } else if (port.required() && element.attribute(port.name()) == null) {
+        } else if (port.required() && !isGiven(element, model, port)) {
             findings.error(
                     "missing-port", element.place(), "'" + model.id() + "' needs the port '" + port.name() + "'.");
         }
+    }
+
+    /** BehaviorTree.CPP takes a subtree's port that an editor left blank as given. */
+    private static boolean isGiven(Element element, NodeModel model, PortModel port) {
+        return model.kind() == NodeKind.SUBTREE
+                ? element.attributes.containsKey(port.name())
+                : element.attribute(port.name()) != null;
     }
 
     /** A palette's default is often prose, such as "Current time". The robot knows its own default then. */
@@ -179,9 +203,11 @@ final class AttributeReader {
     /** The key in {@code {key}}, or null for a literal. */
     private static @Nullable String key(PortModel port, String text) {
         String bare = text.strip();
-        if (bare.equals("{=}") || bare.equals("=")) {
-            return port.name();
-        }
+        return bare.equals("{=}") || bare.equals("=") ? port.name() : bracedKey(bare);
+    }
+
+    static @Nullable String bracedKey(String text) {
+        String bare = text.strip();
         boolean braced = bare.length() > 2 && bare.startsWith("{") && bare.endsWith("}");
         return braced ? bare.substring(1, bare.length() - 1).strip() : null;
     }

@@ -1,5 +1,7 @@
 package dev.sortie.tree;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sortie.tree.LibraryEntry.Kind;
 import dev.sortie.tree.LibraryEntry.Part;
 import java.util.ArrayDeque;
@@ -12,9 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what one submission needs from the library, and writes that as excerpts of the library's files. */
@@ -24,6 +24,7 @@ final class Borrowing {
     private final Set<String> sentTrees = new HashSet<>();
     private final Set<String> sentModels = new HashSet<>();
     private final Set<String> includedFiles = new HashSet<>();
+    private final Set<String> followed = new HashSet<>();
     private final Set<String> includedEntries = new HashSet<>();
     private final Map<String, Set<Part>> taken = new TreeMap<>();
     private final Deque<Part> pending = new ArrayDeque<>();
@@ -35,23 +36,22 @@ final class Borrowing {
 
     Sources result() {
         Findings unheard = new Findings();
-        List<TreeFile> files = new TreeMap<>(sent.files())
-                .entrySet().stream()
-                        .flatMap(file -> Stream.ofNullable(TreeFile.read(file.getKey(), file.getValue(), unheard)))
-                        .toList();
-        FilePaths sentPaths = new FilePaths(sent.files().keySet());
+        List<TreeFile> files = TreeFile.readAll(sent, unheard);
+        new Includes(files, unheard).unresolved().forEach(this::include);
+        if (unheard.hasErrors()) {
+            return sent;
+        }
         for (TreeFile file : files) {
             file.trees().forEach(tree -> sentTrees.add(tree.attributes.getOrDefault("ID", "")));
             file.declarations().forEach(model -> sentModels.add(model.attributes.getOrDefault("ID", "")));
-            file.includes().stream()
-                    .filter(include -> sentPaths.find(include).isEmpty())
-                    .forEach(this::include);
         }
         takeWhatIsUsed(
                 Uses.of(files.stream().flatMap(file -> file.trees().stream()).toList()), null);
         while (!pending.isEmpty()) {
             Part tree = pending.pop();
-            library.file(tree.file()).includes().forEach(include -> includedFiles.addAll(library.find(include)));
+            if (followed.add(tree.file())) {
+                library.file(tree.file()).includes().forEach(include -> includedFiles.addAll(library.find(include)));
+            }
             takeWhatIsUsed(tree.uses(), tree);
         }
         if (taken.isEmpty()) {
@@ -78,6 +78,12 @@ final class Borrowing {
             }
         }
         for (String id : uses.types()) {
+            if (user != null && library.file(user.file()).format() != Format.VERSION_4) {
+                // Version 3 also names a subtree by its tag.
+                library.parts(Kind.TREE, id).stream()
+                        .filter(tree -> tree.entry().equals(user.entry()))
+                        .forEach(this::takeTree);
+            }
             List<Part> models = library.parts(Kind.NODE_MODEL, id);
             if (!sentModels.contains(id)) {
                 nearest(models, user).stream().limit(1).forEach(this::take);
@@ -117,6 +123,12 @@ final class Borrowing {
                         includedFiles.contains(part.file()),
                         includedEntries.contains(part.entry()),
                         part.entry().equalsIgnoreCase(part.id()),
+                        part.file()
+                                .startsWith(
+                                        user != null
+                                                ? FilePaths.folder(user.file())
+                                                : FilePaths.LIBRARY
+                                                        + FilePaths.folder(requireNonNullElse(sent.mainFile(), ""))),
                         true)
                 .indexOf(true);
     }
@@ -127,7 +139,7 @@ final class Borrowing {
             return file.unreadable();
         }
         StringBuilder xml =
-                new StringBuilder("<root BTCPP_format=\"" + StringEscapeUtils.escapeXml10(file.format()) + "\">");
+                new StringBuilder("<root BTCPP_format=\"" + file.format().declaration() + "\">");
         int line = 1;
         for (Part part :
                 parts.stream().sorted(Comparator.comparingInt(Part::line)).toList()) {

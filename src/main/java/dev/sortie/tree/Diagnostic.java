@@ -1,6 +1,7 @@
 package dev.sortie.tree;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Comparator;
 
 /**
  * One finding in a tree file.
@@ -9,6 +10,11 @@ import com.fasterxml.jackson.annotation.JsonProperty;
  * @param node the name of the node, tree or element that it concerns
  */
 public record Diagnostic(Severity severity, String code, String file, int line, String node, String message) {
+    /** Errors first, each kind in the order of the files. */
+    public static final Comparator<Diagnostic> ORDER = Comparator.comparing(Diagnostic::severity)
+            .thenComparing(Diagnostic::file)
+            .thenComparingInt(Diagnostic::line);
+
     public enum Severity {
         @JsonProperty("error")
         ERROR,

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An XML element. Mutable, so that an older format can be translated in place. */
@@ -28,6 +29,28 @@ final class Element {
     String attribute(String name) {
         String value = attributes.get(name);
         return value == null || value.isBlank() ? null : value;
+    }
+
+    /** Whether an attribute of a node is a port. */
+    static boolean isPort(String attribute) {
+        return !attribute.startsWith("_") && !attribute.equals("ID") && !attribute.equals("name");
+    }
+
+    boolean isSubtree() {
+        return tag.equals(NodeKind.SUBTREE.tag()) || tag.equals(Version3.SUBTREE_PLUS);
+    }
+
+    /** The node type or the subtree that this stands for, by its tag or its ID. */
+    @Nullable
+    String type() {
+        return isSubtree() || NodeKind.ofTag(tag) != null ? attribute("ID") : tag;
+    }
+
+    void forEachBelow(Consumer<Element> action) {
+        for (Element child : children) {
+            action.accept(child);
+            child.forEachBelow(action);
+        }
     }
 
     Place place() {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
@@ -17,37 +18,58 @@ final class FilePaths {
     /** The start of the name of a file that comes from the library. */
     static final String LIBRARY = "library:";
 
-    private final Map<String, List<String>> byLastPart = new HashMap<>();
+    private static final int MAX_NAMESAKES = 50;
+
+    private final Map<List<String>, String> byParts = new HashMap<>();
+    private final Map<String, Map<String, List<String>>> byLastPart = new HashMap<>();
 
     FilePaths(Collection<String> files) {
         for (String file : files) {
-            byLastPart
-                    .computeIfAbsent(parts(file).get(0), unused -> new ArrayList<>())
-                    .add(file);
+            List<String> parts = parts(file);
+            byParts.putIfAbsent(parts, file);
+            Map<String, List<String>> namesakes =
+                    byLastPart.computeIfAbsent(parts.get(0), unused -> new LinkedHashMap<>());
+            if (namesakes.size() < MAX_NAMESAKES) {
+                namesakes.put(file, parts);
+            }
         }
     }
 
+    static boolean isInLibrary(String file) {
+        return file.startsWith(LIBRARY);
+    }
+
+    /** A file's folder with its closing slash. A library entry counts as a folder. */
+    static String folder(String file) {
+        String folder = file.substring(0, file.replace('\\', '/').lastIndexOf('/') + 1);
+        return folder.isEmpty() && isInLibrary(file) ? file + "/" : folder;
+    }
+
     /**
-     * The files whose paths end most like the include's. Uploads lose their folders and a ROS package's is not known,
-     * so the file's own name is enough. More than one is a tie.
+     * The file at the include's path, or else those whose paths end most like it: uploads lose their folders, and a ROS
+     * package's folder is not known. More than one is a tie.
      */
     List<String> find(Element include) {
-        String path = requireNonNullElse(include.attribute("path"), "").strip().replace('\\', '/');
+        String path = requireNonNullElse(include.attribute("path"), "").strip();
         String rosPackage = include.attribute("ros_pkg");
-        String folder = rosPackage != null
-                ? rosPackage + "/"
-                : include.file.substring(0, include.file.replace('\\', '/').lastIndexOf('/') + 1);
-        List<String> wanted = parts(path.startsWith("/") ? path : folder + path);
+        String from = rosPackage != null ? rosPackage + "/" : folder(include.file);
+        List<String> wanted = parts(path.startsWith("/") ? path : from + path);
+        String exact = byParts.get(wanted);
+        // The name of a file that was sent without one is nobody's choice, so such a file never includes itself.
+        if (exact != null && !(exact.equals(Sources.UNNAMED) && exact.equals(include.file))) {
+            return List.of(exact);
+        }
         List<String> best = new ArrayList<>();
         int bestScore = 0;
-        for (String file : byLastPart.getOrDefault(wanted.get(0), List.of())) {
-            int score = file.equals(include.file) ? -1 : likeness(wanted, parts(file), rosPackage);
+        for (Map.Entry<String, List<String>> file :
+                byLastPart.getOrDefault(wanted.get(0), Map.of()).entrySet()) {
+            int score = file.getKey().equals(include.file) ? -1 : likeness(wanted, file.getValue(), rosPackage);
             if (score > bestScore) {
                 best.clear();
                 bestScore = score;
             }
             if (score == bestScore) {
-                best.add(file);
+                best.add(file.getKey());
             }
         }
         return best;
@@ -59,15 +81,16 @@ final class FilePaths {
                 && wanted.get(common).equals(found.get(common))) {
             common++;
         }
-        return 2 * common + (wanted.equals(found) || (rosPackage != null && found.contains(rosPackage)) ? 1 : 0);
+        return common + (rosPackage != null && found.contains(rosPackage) ? wanted.size() : 0);
     }
 
     /** A path's parts from the last to the first. A library entry's name needs no extension, so that is dropped. */
     private static List<String> parts(String path) {
         Deque<String> parts = new ArrayDeque<>();
         String bare = path.substring(
-                path.startsWith(LIBRARY) ? LIBRARY.length() : 0, path.length() - (path.endsWith(".xml") ? 4 : 0));
-        for (String part : StringUtils.split(bare, "/\\")) {
+                isInLibrary(path) ? LIBRARY.length() : 0,
+                path.length() - (path.endsWith(".xml") ? ".xml".length() : 0));
+        for (String part : StringUtils.split(StringUtils.right(bare, TreeLimits.MAX_NAME_LENGTH), "/\\")) {
             if (part.equals("..")) {
                 parts.poll();
             } else if (!part.equals(".")) {

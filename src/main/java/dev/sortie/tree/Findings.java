@@ -1,7 +1,6 @@
 package dev.sortie.tree;
 
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +13,9 @@ final class Findings {
     private final Set<Diagnostic> errors = new LinkedHashSet<>();
     private final Set<Diagnostic> warnings = new LinkedHashSet<>();
     private boolean lenient;
+
+    /** Keeps the time for hints bounded, however many names are unknown. */
+    private int comparisonsLeft = 30_000;
 
     void error(String code, Place place, String message) {
         add(lenient ? Diagnostic.Severity.WARNING : Diagnostic.Severity.ERROR, code, place, message);
@@ -32,17 +34,18 @@ final class Findings {
         return !errors.isEmpty();
     }
 
-    /** A hint for a name that may be misspelt, unless there are so many findings that it would not be shown. */
+    /** A hint for a name that may be misspelt, unless very many were asked for. */
     String hint(String name, Collection<String> known) {
-        return errors.size() + warnings.size() >= 2 * MAX_OF_A_SEVERITY ? "" : Spelling.hint(name, known);
+        if (comparisonsLeft <= 0) {
+            return "";
+        }
+        comparisonsLeft -= Math.min(known.size(), Spelling.MAX_CANDIDATES);
+        return Spelling.hint(name, known);
     }
 
-    /** Errors first, each kind in the order of the files. */
     List<Diagnostic> sorted() {
         return Stream.concat(errors.stream(), warnings.stream())
-                .sorted(Comparator.comparing(Diagnostic::severity)
-                        .thenComparing(Diagnostic::file)
-                        .thenComparingInt(Diagnostic::line))
+                .sorted(Diagnostic.ORDER)
                 .toList();
     }
 

@@ -56,7 +56,9 @@ final class LeafResolver {
         if (declared != null && scripted && target.mode() != Target.Mode.DRY_RUN) {
             return new Resolution(declared);
         }
-        NodeModel model = (declared != null ? declared : NodeModel.of(id, NodeKind.ACTION, "")).withScript(null);
+        NodeModel model = declared != null
+                ? declared.withScript(null)
+                : NodeModel.of(id, NodeKind.ACTION, "").with(NodeModel.Trait.UNDECLARED);
         return notOffered(model, declared != null, place);
     }
 

@@ -82,6 +82,10 @@ public final class Library {
         return paths.find(include);
     }
 
+    LibraryEntry entry(String name) {
+        return requireNonNull(entries.get(name));
+    }
+
     LibraryEntry.File file(String name) {
         return requireNonNull(files.get(name));
     }

@@ -1,5 +1,7 @@
 package dev.sortie.tree;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +28,7 @@ final class LibraryEntry {
     /** A file's format and includes, or the whole text of one that cannot be read. */
     record File(
             String entry,
-            String format,
+            Format format,
             List<Element> includes,
             @Nullable String unreadable) {}
 
@@ -41,29 +43,24 @@ final class LibraryEntry {
         this.sources = sources;
         String home = FilePaths.LIBRARY + name;
         // An include may name the entry itself.
-        files.put(home, new File(name, "4", List.of(), null));
-        Findings unheard = new Findings();
-        new TreeMap<>(sources.files()).forEach((path, text) -> {
+        files.put(home, new File(name, Format.VERSION_4, List.of(), null));
+        Map<String, String> renamed = new TreeMap<>();
+        sources.files().forEach((path, text) -> {
             boolean alone = sources.files().size() == 1
-                    && (path.equals(Sources.UNNAMED) || path.equals(name) || path.equals(name + ".xml"));
-            String fileName = alone ? home : home + "/" + path;
-            TreeFile file = TreeFile.read(fileName, text, unheard);
-            if (file == null) {
-                files.put(fileName, new File(name, "", List.of(), text));
-            } else {
-                files.put(
-                        fileName,
-                        new File(
-                                name, file.root().attributes.getOrDefault("BTCPP_format", "4"), file.includes(), null));
-                file.trees().forEach(tree -> add(Kind.TREE, name, tree));
-                file.declarations()
-                        .forEach(model -> add(
-                                NodeKind.ofTag(model.tag) == NodeKind.SUBTREE ? Kind.SUBTREE_MODEL : Kind.NODE_MODEL,
-                                name,
-                                model));
-                models.addAll(PaletteReader.read(file.declarations(), Map.of(), unheard));
-            }
+                    && List.of(Sources.UNNAMED, name, name + ".xml").contains(path);
+            renamed.put(alone ? home : home + "/" + path, text);
         });
+        renamed.forEach((file, text) -> files.put(file, new File(name, Format.UNKNOWN, List.of(), text)));
+        Findings unheard = new Findings();
+        List<TreeFile> readable = TreeFile.readAll(new Sources(renamed, null, null), unheard);
+        Map<String, Format> formats = Format.ofEach(readable);
+        for (TreeFile file : readable) {
+            files.put(file.name(), new File(name, requireNonNull(formats.get(file.name())), file.includes(), null));
+            file.trees().forEach(tree -> add(Kind.TREE, name, tree));
+            file.declarations()
+                    .forEach(model -> add(model.isSubtree() ? Kind.SUBTREE_MODEL : Kind.NODE_MODEL, name, model));
+            models.addAll(PaletteReader.read(file.declarations(), Map.of(), unheard));
+        }
     }
 
     boolean isPalette() {

@@ -1,16 +1,20 @@
 package dev.sortie.tree;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What loading gave.
  *
- * @param root the main tree's top node; null if there is an error, or if the files were only checked and have no
- *     single main tree
+ * @param tops the trees that could be the main one: none after an error, several only if the files were just checked
  */
-public record LoadResult(
-        @Nullable String mainTree, @Nullable NodeDefinition root, List<Diagnostic> diagnostics) {
+public record LoadResult(List<Top> tops, List<Diagnostic> diagnostics) {
+    /**
+     * A tree that runs on its own.
+     *
+     * @param model its ID, and the ports by which a palette says what it expects on the blackboard
+     */
+    public record Top(NodeModel model, NodeDefinition root) {}
+
     public boolean valid() {
         return diagnostics.stream().noneMatch(found -> found.severity() == Diagnostic.Severity.ERROR);
     }

@@ -27,6 +27,8 @@ public record NodeModel(
         ROBOT,
         /** A robot's leaf that nothing here provides, and that succeeds at once. */
         STAND_IN,
+        /** A robot's leaf that nothing declares, and that is only assumed to be an action. */
+        UNDECLARED,
         /** A condition that is evaluated afresh on every tick that reaches it. */
         SAFETY,
         /** A decorator that may answer without ticking its child. */

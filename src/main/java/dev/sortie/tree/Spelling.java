@@ -3,15 +3,24 @@ package dev.sortie.tree;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the known name that a misspelt one was meant to be. */
 public final class Spelling {
-    private static final int MAX_CANDIDATES = 1000;
+    static final int MAX_CANDIDATES = 1000;
     private static final int MAX_LENGTH = 64;
 
+    private static final int MAX_LISTED = 50;
+
     private Spelling() {}
+
+    /** The first names, for a message. */
+    static String list(Collection<String> names) {
+        return names.stream().limit(MAX_LISTED).collect(Collectors.joining(", "))
+                + (names.size() > MAX_LISTED ? " and more" : "");
+    }
 
     /** A sentence to append to a message, or nothing. */
     public static String hint(String name, Collection<String> known) {

@@ -1,8 +1,6 @@
 package dev.sortie.tree;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
 
 import dev.sortie.script.Reference;
 import java.util.ArrayList;
@@ -13,16 +11,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a project's elements into definitions, each tree once, and checks every node on the way. */
 final class TreeBuilder {
+    private static final List<String> KIND_TAGS =
+            Stream.of(NodeKind.values()).map(NodeKind::tag).toList();
+
     private final Project project;
     private final Catalog catalog;
     private final Findings findings;
     private final AttributeReader attributes;
-    private final Map<String, NodeDefinition> built = new HashMap<>();
-    private final Set<String> underWay = new LinkedHashSet<>();
+    private final Map<Element, NodeDefinition> built = new HashMap<>();
+    private final Set<Element> underWay = new LinkedHashSet<>();
     private LeafResolver leaves;
     private boolean hasRobot;
 
@@ -31,13 +33,13 @@ final class TreeBuilder {
         this.catalog = catalog;
         this.findings = findings;
         attributes = new AttributeReader(catalog, findings);
-        leaves = new LeafResolver(target, project.palette, catalog, findings);
+        leaves = new LeafResolver(target, project.palette.nodes, catalog, findings);
         hasRobot = target.mode() != Target.Mode.NO_ROBOT;
     }
 
     /** Builds a tree that is to run on its own. */
-    NodeDefinition top(String id) {
-        NodeDefinition root = tree(id, 0);
+    NodeDefinition top(Element tree) {
+        NodeDefinition root = tree(tree, 0);
         String excess = null;
         if (root.size() > TreeLimits.MAX_NODES) {
             excess = "has more than the limit of " + TreeLimits.MAX_NODES + " nodes";
@@ -47,44 +49,46 @@ final class TreeBuilder {
             excess = "has more ports and scripts than the limit of " + TreeLimits.MAX_WEIGHT + " characters";
         }
         if (excess != null) {
-            findings.error("limit", element(id).place(), "With its subtrees expanded, the tree " + excess + ".");
+            findings.error("limit", tree.place(), "With its subtrees expanded, the tree " + excess + ".");
         }
         return root;
     }
 
     /** Checks the trees that will not run. Their leaves may be meant for another robot. */
     void checkTheRest() {
-        leaves = new LeafResolver(Target.VALIDATION, project.palette, catalog, findings);
+        leaves = new LeafResolver(Target.VALIDATION, project.palette.nodes, catalog, findings);
         hasRobot = true;
-        project.trees.forEach((id, tree) -> {
-            findings.setLenient(!project.isInMainFile(tree));
-            tree(id, 0);
+        project.trees.repeated().forEach((tree, earlier) -> {
+            findings.setLenient(!project.isInMainFile(tree) && !built.containsKey(earlier));
+            findings.error(
+                    "duplicate-tree",
+                    tree.place(),
+                    "The tree '" + TreeIndex.id(tree) + "' is also defined at " + earlier.place() + ".");
         });
+        for (Element tree : project.trees.all()) {
+            findings.setLenient(!project.isInMainFile(tree));
+            tree(tree, 0);
+        }
         findings.setLenient(false);
     }
 
-    private Element element(String id) {
-        return requireNonNull(project.trees.get(id));
-    }
-
-    private NodeDefinition tree(String id, int depth) {
-        NodeDefinition root = built.get(id);
+    private NodeDefinition tree(Element tree, int depth) {
+        NodeDefinition root = built.get(tree);
         if (root != null) {
             return root;
         }
-        Element tree = element(id);
-        underWay.add(id);
+        underWay.add(tree);
         List<NodeDefinition> tops = nodes(tree.children, depth);
-        underWay.remove(id);
+        underWay.remove(tree);
         if (tops.size() != 1) {
             findings.error(
                     "children",
                     tree.place(),
-                    "The tree '" + id + "' needs exactly one top node and has " + tops.size() + "."
+                    "The tree '" + TreeIndex.id(tree) + "' needs exactly one top node and has " + tops.size() + "."
                             + (tops.isEmpty() ? "" : " Put them in a Sequence."));
         }
         root = tops.isEmpty() ? broken(tree, List.of()) : tops.get(0);
-        built.put(id, root);
+        built.put(tree, root);
         return root;
     }
 
@@ -105,26 +109,48 @@ final class TreeBuilder {
             return broken(element, List.of());
         }
         NodeKind written = NodeKind.ofTag(element.tag);
-        String id = written == null ? element.tag : element.attribute("ID");
+        String id = element.type();
         if (id == null) {
             findings.error("missing-id", element.place(), "<" + element.tag + "> needs an ID.");
             return broken(element, nodes(element.children, depth));
         }
-        NodeModel builtIn = catalog.models().get(id);
-        boolean namesTree = builtIn == null && !project.palette.containsKey(id) && project.trees.containsKey(id);
-        if (written == NodeKind.SUBTREE || (written == null && namesTree && !underWay.contains(id))) {
+        if (written == NodeKind.SUBTREE) {
             return subtree(element, id, depth);
         }
         List<NodeDefinition> children = nodes(element.children, depth);
-        NodeModel model = builtIn != null ? builtIn : custom(element, id, written);
+        NodeModel builtIn = catalog.models().get(id);
+        NodeModel model = builtIn != null && !isRobotsNamesake(element, builtIn, written)
+                ? builtIn
+                : custom(element, id, written);
         return model == null ? broken(element, children) : checked(element, model, children);
     }
 
-    private @Nullable NodeModel custom(Element element, String id, @Nullable NodeKind written) {
-        NodeModel declared = project.palette.get(id);
+    /** A team's own leaf may have a name that version 4, Nav2 or Sortie later gave to a node of theirs. */
+    private boolean isRobotsNamesake(Element element, NodeModel builtIn, @Nullable NodeKind written) {
+        NodeModel declared = project.palette.nodes.get(builtIn.id());
         NodeKind kind = declared != null ? declared.kind() : written;
+        if (!builtIn.kind().isLeaf()) {
+            return kind != null && kind.isLeaf() && element.children.isEmpty();
+        }
+        return project.format(element) != Format.VERSION_4
+                && (kind != null || project.format(element) == Format.VERSION_3)
+                && builtIn.ports().stream().anyMatch(PortModel::required)
+                && builtIn.ports().stream().noneMatch(port -> element.attributes.containsKey(port.name()));
+    }
+
+    private @Nullable NodeModel custom(Element element, String id, @Nullable NodeKind written) {
+        NodeModel declared = project.palette.nodes.get(id);
+        NodeKind kind = declared != null ? declared.kind() : written;
+        String meant = kind == null && element.attribute("ID") != null ? Spelling.nearest(id, KIND_TAGS, 2) : null;
+        if (meant != null) {
+            findings.error("unknown-node", element.place(), "There is no <" + id + ">. Did you mean <" + meant + ">?");
+            return null;
+        }
         if (kind != null ? kind.isLeaf() : element.children.isEmpty()) {
-            return leaves.resolve(id, written != null && written.isLeaf() ? written : null, element.place());
+            NodeKind marked = kind == null && AttributeReader.flag(element, AttributeReader.SAFETY, findings)
+                    ? NodeKind.CONDITION
+                    : null;
+            return leaves.resolve(id, written != null && written.isLeaf() ? written : marked, element.place());
         }
         String hint = findings.hint(id, catalog.models().keySet());
         findings.error(
@@ -136,15 +162,30 @@ final class TreeBuilder {
     }
 
     private NodeDefinition subtree(Element element, String id, int depth) {
-        if (!project.trees.containsKey(id)) {
+        List<Element> found = project.trees.find(id, element.file);
+        if (found.isEmpty()) {
             findings.error(
                     "unknown-tree",
                     element.place(),
-                    "None of the files defines the subtree '" + id + "'." + findings.hint(id, project.trees.keySet()));
+                    "None of the files defines the subtree '" + id + "'." + findings.hint(id, project.trees.ids()));
             return broken(element, List.of());
         }
-        if (underWay.contains(id)) {
-            String cycle = underWay.stream().dropWhile(tree -> !tree.equals(id)).collect(Collectors.joining(" > "));
+        Element tree = found.get(0);
+        if (found.size() > 1) {
+            findings.error(
+                    "duplicate-tree",
+                    element.place(),
+                    "The subtree '" + id + "' is defined at " + tree.place() + " and differently at "
+                            + found.get(1).place() + ". Include the file that you mean, or rename one.");
+        }
+        if (underWay.contains(tree)) {
+            String cycle = StringUtils.abbreviateMiddle(
+                    underWay.stream()
+                            .dropWhile(outer -> !outer.equals(tree))
+                            .map(TreeIndex::id)
+                            .collect(Collectors.joining(" > ")),
+                    "...",
+                    TreeLimits.MAX_NAME_LENGTH);
             findings.error(
                     "cycle", element.place(), "The subtree '" + id + "' contains itself: " + cycle + " > " + id + ".");
             return broken(element, List.of());
@@ -153,9 +194,7 @@ final class TreeBuilder {
             findings.error(
                     "children", element.place(), "A SubTree takes no children; its tree's nodes are its content.");
         }
-        NodeModel model =
-                requireNonNullElseGet(project.subtreeModels.get(id), () -> NodeModel.of(id, NodeKind.SUBTREE, ""));
-        return checked(element, model, List.of(tree(id, depth)));
+        return checked(element, project.palette.subtree(tree), List.of(tree(tree, depth)));
     }
 
     private NodeDefinition checked(Element element, NodeModel model, List<NodeDefinition> children) {

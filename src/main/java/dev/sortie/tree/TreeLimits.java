@@ -4,7 +4,11 @@ package dev.sortie.tree;
 public final class TreeLimits {
     public static final int MAX_DEPTH = 500;
     public static final int MAX_NODES = 200_000;
+    public static final int MAX_FILES = 5000;
+    public static final int MAX_INCLUDES = 20_000;
+    public static final int MAX_CHARACTERS = 16 << 20;
     public static final int MAX_ELEMENTS = 250_000;
+    public static final int MAX_ATTRIBUTES_IN_ALL = 500_000;
     public static final int MAX_ATTRIBUTES = 1000;
     public static final int MAX_NAME_LENGTH = 1000;
 

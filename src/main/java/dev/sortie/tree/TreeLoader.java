@@ -1,42 +1,51 @@
 package dev.sortie.tree;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The way from a project's files to a checked definition. The same files and target always give the same result. */
 public final class TreeLoader {
-    private static final int MAX_LISTED = 50;
-
     private TreeLoader() {}
 
     public static LoadResult load(Sources sources, Target target, Catalog catalog) {
         Findings findings = new Findings();
-        Project project = new Project(sources, catalog, findings);
-        if (!project.isComplete()) {
-            return new LoadResult(null, null, findings.sorted());
+        List<TreeFile> files = TreeFile.readAll(sources, findings);
+        if (files.isEmpty() && !findings.hasErrors()) {
+            findings.error("no-tree", new Place(Sources.UNNAMED, 1, "root"), "There is no tree file.");
         }
-        List<String> candidates = project.mainCandidates();
+        // With a file unread, any complaint about a missing tree or leaf would be a guess.
+        if (findings.hasErrors()) {
+            return new LoadResult(List.of(), findings.sorted());
+        }
+        Project project = new Project(files, sources, target, catalog, findings);
+        boolean several = project.candidates.size() > 1;
         TreeBuilder builder = new TreeBuilder(project, catalog, target, findings);
-        List<NodeDefinition> roots = candidates.stream().map(builder::top).toList();
+        List<LoadResult.Top> tops = project.candidates.stream()
+                .map(tree -> new LoadResult.Top(project.palette.subtree(tree), builder.top(tree)))
+                .toList();
         builder.checkTheRest();
-        if (candidates.size() > 1) {
-            reportSeveral(candidates, project.place(), target, findings);
+        if (several) {
+            reportSeveral(project, target, findings);
         }
-        if (findings.hasErrors() || candidates.size() != 1) {
-            return new LoadResult(null, null, findings.sorted());
-        }
-        return new LoadResult(candidates.get(0), roots.get(0), findings.sorted());
+        return new LoadResult(findings.hasErrors() ? List.of() : tops, findings.sorted());
     }
 
-    private static void reportSeveral(List<String> candidates, Place place, Target target, Findings findings) {
-        String message = "Several trees could be the main one: "
-                + candidates.stream().limit(MAX_LISTED).collect(Collectors.joining(", "))
-                + (candidates.size() > MAX_LISTED ? " and more" : "")
-                + ". Choose one with mainTree or main_tree_to_execute.";
+    private static void reportSeveral(Project project, Target target, Findings findings) {
+        Map<String, Long> uses =
+                project.candidates.stream().collect(Collectors.groupingBy(TreeIndex::id, Collectors.counting()));
+        List<String> names = project.candidates.stream()
+                .map(tree -> TreeIndex.id(tree)
+                        + (uses.getOrDefault(TreeIndex.id(tree), 0L) > 1 ? " (" + tree.file + ")" : ""))
+                .toList();
+        String message = "Several trees could be the main one: " + Spelling.list(names)
+                + (uses.size() > 1
+                        ? ". Choose one with mainTree or main_tree_to_execute."
+                        : ". Send only one of these files.");
         if (target.mode() == Target.Mode.VALIDATION) {
-            findings.warning("main-tree", place, message);
+            findings.warning("main-tree", project.place, message);
         } else {
-            findings.error("main-tree", place, message);
+            findings.error("main-tree", project.place, message);
         }
     }
 }

@@ -8,18 +8,14 @@ import java.util.Set;
 record Uses(Set<String> subtrees, Set<String> types) {
     static Uses of(Collection<Element> trees) {
         Uses uses = new Uses(new LinkedHashSet<>(), new LinkedHashSet<>());
-        trees.forEach(uses::addChildrenOf);
+        trees.forEach(tree -> tree.forEachBelow(uses::add));
         return uses;
     }
 
-    private void addChildrenOf(Element parent) {
-        for (Element node : parent.children) {
-            NodeKind kind = NodeKind.ofTag(node.tag);
-            String id = kind == null ? node.tag : node.attribute("ID");
-            if (id != null) {
-                (kind == NodeKind.SUBTREE ? subtrees : types).add(id);
-            }
-            addChildrenOf(node);
+    private void add(Element node) {
+        String id = node.type();
+        if (id != null) {
+            (node.isSubtree() ? subtrees : types).add(id);
         }
     }
 }

@@ -23,16 +23,27 @@ final class XmlReader extends AbstractMarkupHandler {
     private final Element document;
     private final Deque<Element> open = new ArrayDeque<>();
     private Element current;
-    private int elements;
+    private final Budget budget;
 
-    private XmlReader(String file) {
+    /** What the files of one project have used of their common limits. */
+    static final class Budget {
+        private int elements;
+        private int attributes;
+
+        boolean isExceeded() {
+            return elements > TreeLimits.MAX_ELEMENTS || attributes > TreeLimits.MAX_ATTRIBUTES_IN_ALL;
+        }
+    }
+
+    private XmlReader(String file, Budget budget) {
+        this.budget = budget;
         document = new Element("", file, 1);
         current = document;
     }
 
     /** Returns the document's element, or null after reporting why there is none. */
-    static @Nullable Element read(String file, String text, Findings findings) {
-        XmlReader reader = new XmlReader(file);
+    static @Nullable Element read(String file, String text, Budget budget, Findings findings) {
+        XmlReader reader = new XmlReader(file, budget);
         try {
             PARSER.parse(text.replace("\r\n", "\n").replace('\r', '\n'), reader);
             return reader.root();
@@ -79,9 +90,9 @@ final class XmlReader extends AbstractMarkupHandler {
         if (open.size() > TreeLimits.MAX_DEPTH + 1) {
             throw new LimitExceeded("Elements nest deeper than the limit of " + TreeLimits.MAX_DEPTH + ".", line);
         }
-        if (++elements > TreeLimits.MAX_ELEMENTS) {
+        if (++budget.elements > TreeLimits.MAX_ELEMENTS) {
             throw new LimitExceeded(
-                    "The file has more than the limit of " + TreeLimits.MAX_ELEMENTS + " elements.", line);
+                    "The project has more than the limit of " + TreeLimits.MAX_ELEMENTS + " elements.", line);
         }
         Element element = new Element(name(buffer, offset, length, line), document.file, line);
         current.children.add(element);
@@ -139,6 +150,11 @@ final class XmlReader extends AbstractMarkupHandler {
         }
         if (current.attributes.put(name, unescape(new String(buffer, valueOffset, valueLength), line)) != null) {
             throw new ParseException("<" + current.tag + "> has the attribute '" + name + "' twice.", line, column);
+        }
+        if (++budget.attributes > TreeLimits.MAX_ATTRIBUTES_IN_ALL) {
+            throw new LimitExceeded(
+                    "The project has more than the limit of " + TreeLimits.MAX_ATTRIBUTES_IN_ALL + " attributes.",
+                    line);
         }
         if (current.attributes.size() > TreeLimits.MAX_ATTRIBUTES) {
             throw new LimitExceeded(

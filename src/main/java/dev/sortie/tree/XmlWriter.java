@@ -5,23 +5,33 @@ import org.apache.commons.text.StringEscapeUtils;
 /** Writes elements as XML. */
 final class XmlWriter {
     private final StringBuilder out = new StringBuilder();
-    private final boolean keepLines;
+    private final Layout layout;
     private int line;
 
-    private XmlWriter(Element top, boolean keepLines) {
-        this.keepLines = keepLines;
+    private enum Layout {
+        INDENTED,
+        SAME_LINES,
+        COMPACT
+    }
+
+    private XmlWriter(Element top, Layout layout) {
+        this.layout = layout;
         line = top.line;
         write(top, 0);
     }
 
     /** Writes each element on a line of its own. */
     static String indented(Element top) {
-        return new XmlWriter(top, false).out.toString();
+        return new XmlWriter(top, Layout.INDENTED).out.toString();
+    }
+
+    static String compact(Element top) {
+        return new XmlWriter(top, Layout.COMPACT).out.toString();
     }
 
     /** Writes each element as many lines below the top one as it was read, so that diagnostics stay true. */
     static String onSameLines(Element top) {
-        return new XmlWriter(top, true).out.toString();
+        return new XmlWriter(top, Layout.SAME_LINES).out.toString();
     }
 
     private void write(Element element, int depth) {
@@ -34,16 +44,16 @@ final class XmlWriter {
         }
         out.append('>').append(escape(element.text));
         for (Element child : element.children) {
-            out.append(keepLines ? "\n".repeat(child.line - line) : indent(depth + 1));
+            out.append(layout == Layout.SAME_LINES ? "\n".repeat(child.line - line) : indent(depth + 1));
             line = child.line;
             write(child, depth + 1);
         }
-        out.append(keepLines || element.children.isEmpty() ? "" : indent(depth));
+        out.append(element.children.isEmpty() ? "" : indent(depth));
         out.append("</").append(element.tag).append('>');
     }
 
-    private static String indent(int depth) {
-        return "\n" + "    ".repeat(depth);
+    private String indent(int depth) {
+        return layout == Layout.INDENTED ? "\n" + "    ".repeat(depth) : "";
     }
 
     private static String escape(String text) {

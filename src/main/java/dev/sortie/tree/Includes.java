@@ -1,0 +1,105 @@
+package dev.sortie.tree;
+
+import dev.sortie.script.Values;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Which of a project's files include which. */
+final class Includes {
+    private final List<TreeFile> files;
+    private final Map<String, Map<String, Element>> included = new HashMap<>();
+    private final List<Element> unresolved = new ArrayList<>();
+
+    Includes(List<TreeFile> files, Findings findings) {
+        this.files = files;
+        FilePaths paths = new FilePaths(files.stream().map(TreeFile::name).toList());
+        List<Element> all =
+                files.stream().flatMap(file -> file.includes().stream()).toList();
+        if (all.size() > TreeLimits.MAX_INCLUDES) {
+            findings.error(
+                    "limit",
+                    all.get(TreeLimits.MAX_INCLUDES).place(),
+                    "The project has more than the limit of " + TreeLimits.MAX_INCLUDES + " includes.");
+            return;
+        }
+        for (Element include : all) {
+            List<String> found = paths.find(include);
+            if (found.isEmpty()) {
+                unresolved.add(include);
+            }
+            found.forEach(file -> included.computeIfAbsent(include.file, unused -> new LinkedHashMap<>())
+                    .putIfAbsent(file, include));
+        }
+    }
+
+    /** The includes that name none of the files. */
+    List<Element> unresolved() {
+        return unresolved;
+    }
+
+    Set<String> of(String file) {
+        return included.getOrDefault(file, Map.of()).keySet();
+    }
+
+    /** The file and all that it includes, directly or not. */
+    Set<String> reachedFrom(String file) {
+        Set<String> reached = new HashSet<>(Set.of(file));
+        Deque<String> pending = new ArrayDeque<>(reached);
+        while (!pending.isEmpty()) {
+            of(pending.pop()).stream().filter(reached::add).forEach(pending::add);
+        }
+        return reached;
+    }
+
+    /** Reports what is missing and what includes itself: as errors in the files that matter, else as warnings. */
+    void check(Predicate<String> matters, Findings findings) {
+        List<String> names = files.stream().map(TreeFile::name).toList();
+        for (Element include : unresolved) {
+            String path = include.attribute("path");
+            findings.setLenient(!matters.test(include.file));
+            findings.error(
+                    "include",
+                    include.place(),
+                    path == null
+                            ? "<include> needs a path."
+                            : "The included file " + Values.describe(path) + " was not sent and is not in the library."
+                                    + findings.hint(path, names));
+        }
+        Set<String> seen = new HashSet<>();
+        names.stream().filter(seen::add).forEach(file -> refuseCycles(file, seen, matters, findings));
+        findings.setLenient(false);
+    }
+
+    private void refuseCycles(String start, Set<String> seen, Predicate<String> matters, Findings findings) {
+        Map<String, Iterator<Map.Entry<String, Element>>> open = new HashMap<>();
+        Deque<String> path = new ArrayDeque<>(List.of(start));
+        while (!path.isEmpty()) {
+            Iterator<Map.Entry<String, Element>> rest = open.computeIfAbsent(
+                    path.getFirst(),
+                    file -> included.getOrDefault(file, Map.of()).entrySet().iterator());
+            if (!rest.hasNext()) {
+                open.remove(path.pop());
+                continue;
+            }
+            Map.Entry<String, Element> next = rest.next();
+            if (open.containsKey(next.getKey())) {
+                findings.setLenient(!matters.test(next.getKey()));
+                findings.error(
+                        "cycle",
+                        next.getValue().place(),
+                        "Through this include, the file '" + next.getKey() + "' includes itself.");
+            } else if (seen.add(next.getKey())) {
+                path.push(next.getKey());
+            }
+        }
+    }
+}

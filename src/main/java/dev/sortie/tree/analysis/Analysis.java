@@ -1,0 +1,73 @@
+package dev.sortie.tree.analysis;
+
+import dev.sortie.tree.Diagnostic;
+import dev.sortie.tree.NodeDefinition;
+import dev.sortie.tree.NodeModel;
+import dev.sortie.tree.Place;
+import dev.sortie.tree.TreeShape;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Collects the warnings about the trees of one project. */
+public final class Analysis {
+    private static final int MAX_OF_A_CODE = 100;
+
+    final Conducts conducts = new Conducts();
+
+    private final Set<Diagnostic> warnings = new LinkedHashSet<>();
+    private final Map<String, Integer> counts = new HashMap<>();
+    private final Map<Diagnostic, List<String>> remedies = new HashMap<>();
+    private final Branches branches = new Branches(this);
+
+    /** The figures of a tree, whose engine stops a tick after {@code maxExtraVisits} beyond one pass. */
+    public static TreeShape shape(NodeDefinition root, int maxExtraVisits) {
+        return new TreeShape(
+                root.height(),
+                root.size(),
+                Visits.of(root, (long) root.size() + maxExtraVisits).any());
+    }
+
+    /** Checks a tree that runs on its own. The ports of its model are entries that it expects to be given. */
+    public void check(ExpandedTree tree, NodeModel model) {
+        branches.check(tree.definition(1));
+        new StaleSafety(tree, this).check();
+        Entries entries = new Entries(tree, model);
+        entries.reportUnwritten(this);
+        new StaticConditions(tree, entries, this).check();
+    }
+
+    public List<Diagnostic> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    /** For each warning that an entry given from outside would settle, the keys that would. */
+    public Map<Diagnostic, List<String>> remedies() {
+        return Map.copyOf(remedies);
+    }
+
+    void warn(String code, NodeDefinition node, String message) {
+        warn(code, node, message, List.of());
+    }
+
+    void warn(String code, NodeDefinition node, String message, List<String> settledBy) {
+        Place place = node.place();
+        Diagnostic warning =
+                new Diagnostic(Diagnostic.Severity.WARNING, code, place.file(), place.line(), place.node(), message);
+        if (counts.getOrDefault(code, 0) < MAX_OF_A_CODE && warnings.add(warning)) {
+            counts.merge(code, 1, Integer::sum);
+            if (!settledBy.isEmpty()) {
+                remedies.put(warning, settledBy);
+            }
+        }
+    }
+
+    /** How a message about {@code subject} names another node. */
+    static String mention(NodeDefinition node, NodeDefinition subject) {
+        Place place = node.place();
+        return "'" + node.name() + "' ("
+                + (place.file().equals(subject.place().file()) ? "line " + place.line() : place) + ")";
+    }
+}

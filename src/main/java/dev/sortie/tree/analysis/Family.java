@@ -1,0 +1,78 @@
+package dev.sortie.tree.analysis;
+
+import dev.sortie.tree.NodeDefinition;
+import dev.sortie.tree.NodeKind;
+import dev.sortie.tree.NodeModel;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The node types whose way of ticking the analysis knows. It assumes nothing about the others. */
+enum Family {
+    SEQUENCE("Sequence", "AsyncSequence", "SequenceWithMemory", "SequenceStar"),
+    FALLBACK("Fallback", "AsyncFallback"),
+    REACTIVE_SEQUENCE("ReactiveSequence"),
+    REACTIVE_FALLBACK("ReactiveFallback"),
+    PIPELINE("PipelineSequence"),
+    PERSISTENT("PersistentSequence"),
+    PARALLEL("Parallel", "ParallelAll"),
+    IF("IfThenElse"),
+    WHILE("WhileDoElse"),
+    SWITCH("Switch2", "Switch3", "Switch4", "Switch5", "Switch6"),
+    RECOVERY("RecoveryNode"),
+    INVERTER("Inverter"),
+    FORCE_SUCCESS("ForceSuccess"),
+    FORCE_FAILURE("ForceFailure"),
+    REPEAT("Repeat"),
+    FOR_EACH("ForEach"),
+    RETRY("RetryUntilSuccessful"),
+    UNTIL_FAILURE("KeepRunningUntilFailure"),
+    TIMEOUT("Timeout"),
+    PRECONDITION("Precondition"),
+    DELAY("Delay"),
+    SLEEP("Sleep"),
+    ASK("AskOperator"),
+    ALWAYS_SUCCESS("AlwaysSuccess", "Script", "UnsetBlackboard"),
+    ALWAYS_FAILURE("AlwaysFailure"),
+    SCRIPT_CONDITION("ScriptCondition"),
+    SET("SetBlackboard"),
+    WATCH("WasEntryUpdated", "SkipUnlessUpdated", "WaitValueUpdate"),
+    SUBTREE,
+    OTHER;
+
+    private static final Map<String, Family> BY_TYPE = Stream.of(values())
+            .flatMap(family -> Stream.of(family.types.split(" ", 0)).map(type -> Map.entry(type, family)))
+            .filter(entry -> !entry.getKey().isEmpty())
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+    private final String types;
+
+    Family(String... types) {
+        this.types = String.join(" ", types);
+    }
+
+    static Family of(NodeDefinition node) {
+        NodeModel model = node.model();
+        if (model.kind() == NodeKind.SUBTREE) {
+            return SUBTREE;
+        }
+        return model.has(NodeModel.Trait.ROBOT) ? OTHER : BY_TYPE.getOrDefault(model.id(), OTHER);
+    }
+
+    boolean isSequence() {
+        return this == SEQUENCE || this == REACTIVE_SEQUENCE || this == PIPELINE;
+    }
+
+    boolean isFallback() {
+        return this == FALLBACK || this == REACTIVE_FALLBACK;
+    }
+
+    boolean isReactive() {
+        return this == REACTIVE_SEQUENCE || this == REACTIVE_FALLBACK;
+    }
+
+    /** The result of a child after which a sequence or a fallback ticks the next. */
+    int goesOnAfter() {
+        return isFallback() ? Conduct.FAILS : Conduct.SUCCEEDS;
+    }
+}
