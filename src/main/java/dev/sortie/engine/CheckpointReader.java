@@ -82,7 +82,7 @@ final class CheckpointReader {
         check(
                 scope != EntryName.TELEMETRY || program.telemetrySlot(entry.key()) != null,
                 () -> "the tree reads no telemetry '" + entry.key() + "'");
-        int slot = state.slot(new EntryName(scope, entry.key()));
+        int slot = state.entries.slot(new EntryName(scope, entry.key()));
         state.board.set(slot, entry.value() == null ? null : Values.of(entry.value()));
         state.board.restoreVersion(slot, entry.version());
     }

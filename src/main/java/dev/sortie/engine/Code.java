@@ -36,7 +36,7 @@ public final class Code {
             state.spend(text.length() * TreeState.WORK_TO_COMPILE_A_CHARACTER);
             Map<String, Object> constants = state.program().constants();
             Names names = new ScopeNames(
-                    scope, constants, state::slot, state.program().layout()::isDeclared);
+                    scope, constants, state.entries::slot, state.program().layout()::isDeclared);
             compiled = new Compiled(text, Script.parse(text, constants).compile(names));
             state.compiledCode().put(this, compiled);
         }

@@ -29,7 +29,7 @@ public abstract class Condition extends Node {
         int word = state.words.length - 1 - answer;
         long kept = state.words[word];
         if (kept != 0 && kept >> Status.BITS == stamp) {
-            state.counts[id * Counters.STRIDE + Counters.SKIPS]++;
+            state.increment(id * Counters.STRIDE + Counters.SKIPS);
             return (int) kept & Status.MASK;
         }
         int result = Status.of(holds(state));

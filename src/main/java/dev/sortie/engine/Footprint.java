@@ -14,7 +14,7 @@ final class Footprint {
     private boolean anySlot;
 
     /** Reads the visits off the counts. Returns false if a visited node is not pure, so that the tick must be repeated. */
-    boolean trace(TreeState state, int[] countsBefore) {
+    boolean trace(TreeState state, char[] countsBefore) {
         nodes.clear();
         slots.clear();
         anySlot = false;

@@ -20,7 +20,7 @@ public final class Key {
 
     /** The entry's slot, or {@link #NO_SLOT} if only the tree's own entries count and this is not one. */
     public int slot(TreeState state) {
-        return key.literal() != null ? fixedSlot : resolve(scope, key.text(state), ownOnly, state::slot);
+        return key.literal() != null ? fixedSlot : resolve(scope, key.text(state), ownOnly, state.entries::slot);
     }
 
     private static int resolve(Scope scope, String name, boolean ownOnly, ToIntFunction<EntryName> slots) {

@@ -60,7 +60,7 @@ public abstract class Node {
         } catch (RuntimeException | LinkageError | StackOverflowError e) {
             throw interrupted(state, e);
         }
-        state.counts[id * Counters.STRIDE + result]++;
+        state.increment(id * Counters.STRIDE + result);
         if (result == FAILURE) {
             state.blame(id, parent);
         }
@@ -117,7 +117,7 @@ public abstract class Node {
             halt(state);
             state.statuses[id] = (byte) ((status == RUNNING ? Status.HALTED : SKIPPED) << Status.BITS);
             if (status == RUNNING) {
-                state.counts[id * Counters.STRIDE + Counters.HALTS]++;
+                state.increment(id * Counters.STRIDE + Counters.HALTS);
                 if (guards != null) {
                     guards.afterHalt(state.board);
                 }

@@ -29,9 +29,10 @@ public final class Program {
             boolean pure) {}
 
     final Node root;
-    final Alarm[] alarms;
+    final Alarms alarms;
     final int[] watchedSlots;
 
+    private final boolean hasSafetyCondition;
     private final String name;
     private final NodeInfo[] nodes;
     private final Layout layout;
@@ -51,11 +52,8 @@ public final class Program {
         actionTypes = List.copyOf(compiler.actionTypes.keySet());
         robotLeaves = Collections.unmodifiableMap(compiler.robotLeaves);
         watchedSlots = layout.watched.stream().toArray();
-        alarms = Arrays.stream(nodes, 1, nodes.length)
-                .map(NodeInfo::node)
-                .filter(Alarm.class::isInstance)
-                .map(Alarm.class::cast)
-                .toArray(Alarm[]::new);
+        alarms = new Alarms(Arrays.stream(nodes, 1, nodes.length).map(NodeInfo::node));
+        hasSafetyCondition = definition.firstSafetyCondition() != null;
         for (int slot = 0; slot < layout.entries.size(); slot++) {
             EntryName entry = layout.entries.get(slot);
             if (entry.scope() == EntryName.TELEMETRY) {
@@ -118,7 +116,7 @@ public final class Program {
     }
 
     public boolean hasSafetyCondition() {
-        return definition(1).firstSafetyCondition() != null;
+        return hasSafetyCondition;
     }
 
     public Map<String, Object> constants() {
@@ -127,7 +125,7 @@ public final class Program {
 
     /** About how many bytes one mission's state takes at first. */
     public long stateBytes() {
-        return (long) nodes.length * (1 + Integer.BYTES * Counters.STRIDE)
+        return (long) nodes.length * (1 + Character.BYTES * Counters.STRIDE)
                 + (long) (layout.words + layout.keptAnswers) * Long.BYTES
                 + (long) layout.entries.size() * (Double.BYTES + 2 * Integer.BYTES);
     }

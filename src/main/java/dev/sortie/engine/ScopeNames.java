@@ -23,12 +23,10 @@ record ScopeNames(Scope scope, Map<String, Object> constants, ToIntFunction<Entr
         EntryName entry = scope.resolve(name);
         String shown = entry.scope() == EntryName.TELEMETRY ? Reference.TELEMETRY + entry.key() : name;
         int slot = slots.applyAsInt(entry);
-        if (entry.key().indexOf('.') <= 0) {
-            return Reference.toEntry(shown, slot);
-        }
-        List<String> path = Arrays.asList(entry.key().split("\\.", -1));
-        int holder = slots.applyAsInt(new EntryName(entry.scope(), path.get(0)));
-        return Reference.toField(shown, slot, holder, path.subList(1, path.size()));
+        List<String> path = entry.path();
+        return path.size() == 1
+                ? Reference.toEntry(shown, slot)
+                : Reference.toField(shown, slot, slots.applyAsInt(entry.holder()), path.subList(1, path.size()));
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.Arrays;
 public final class Ticker {
     private byte[] statuses = {};
     private long[] words = {};
-    private int[] counts = {};
+    private char[] counts = {};
 
     /** {@link TreeState#tick}, after which {@link TreeState#isSettled} is up to date. */
     public int tick(TreeState state, long time) {
@@ -25,12 +25,15 @@ public final class Ticker {
         }
         int wordCount = program.layout().words;
         copy(state, wordCount);
+        // A count that goes all the way round would hide its node's visits.
+        state.carried = false;
         long runs = state.runs;
         long versions = watchedVersions(state);
         int result = state.tick(time);
         state.lastTickWrote = state.board.changed();
         if (result == RUNNING
                 && !state.lastTickWrote
+                && !state.carried
                 && state.runs == runs
                 && watchedVersions(state) == versions
                 && Arrays.equals(state.statuses, 0, state.statuses.length, statuses, 0, state.statuses.length)
@@ -45,7 +48,7 @@ public final class Ticker {
     private void copy(TreeState state, int wordCount) {
         if (statuses.length < state.statuses.length) {
             statuses = new byte[state.statuses.length];
-            counts = new int[state.counts.length];
+            counts = new char[state.counts.length];
         }
         if (words.length < wordCount) {
             words = new long[wordCount];

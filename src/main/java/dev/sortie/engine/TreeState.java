@@ -1,5 +1,7 @@
 package dev.sortie.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import static dev.sortie.engine.Status.FAILURE;
 import static dev.sortie.engine.Status.IDLE;
 import static dev.sortie.engine.Status.RUNNING;
@@ -34,14 +36,14 @@ public final class TreeState {
 
     static final int WORK_TO_COMPILE_A_CHARACTER = 8;
 
-    private static final int TICKS_BETWEEN_CARRIES = 1 << 12;
-    private static final int CARRY_FROM = 1 << 30;
+    
     private static final Object[] NO_CELLS = {};
 
     final Blackboard board;
     final byte[] statuses;
     final long[] words;
-    final int[] counts;
+    final char[] counts;
+    final Entries entries;
     final @Nullable Object[] cells;
     final Commands commands;
     final boolean skipsUnchanged;
@@ -62,16 +64,17 @@ public final class TreeState {
     boolean settled;
     boolean lastTickWrote;
 
+    /** Whether a count overflowed since this was last cleared. */
+    boolean carried;
+
     private final Program program;
 
     private long wakeAt = NEVER;
     private long alarmAt;
     private boolean wantsTick;
     private int extraVisits;
-    private int ticksToCarry = TICKS_BETWEEN_CARRIES;
-    private long @Nullable [] carriedCounts;
-    private @Nullable Map<Integer, String> messages;
-    private @Nullable Map<EntryName, Integer> extraEntries;
+    private @Nullable Carries carries;
+    private @Nullable String @Nullable [] messages;
     private @Nullable Map<Code, Code.Compiled> compiledCode;
 
     public TreeState(Program program, Commands commands, boolean skipsUnchanged) {
@@ -82,7 +85,8 @@ public final class TreeState {
         board = new Blackboard(layout.entries.size());
         statuses = new byte[program.size() + 1];
         words = new long[layout.words + layout.keptAnswers];
-        counts = new int[statuses.length * Counters.STRIDE];
+        counts = new char[statuses.length * Counters.STRIDE];
+        entries = new Entries(layout, board);
         cells = layout.cells == 0 ? NO_CELLS : new Object[layout.cells];
         layout.initialValues.forEach(board::set);
     }
@@ -103,9 +107,9 @@ public final class TreeState {
         wakeAt = original.wakeAt;
         alarmAt = original.alarmAt;
         wantsTick = original.wantsTick;
-        carriedCounts = original.carriedCounts == null ? null : original.carriedCounts.clone();
-        messages = original.messages == null ? null : new HashMap<>(original.messages);
-        extraEntries = original.extraEntries == null ? null : new LinkedHashMap<>(original.extraEntries);
+        carries = original.carries == null ? null : new Carries(original.carries);
+        messages = original.messages == null ? null : original.messages.clone();
+        entries = original.entries.copy(board);
     }
 
     /** A copy that another thread may read. It is not to be ticked, since its commands go where this state's do. */
@@ -126,12 +130,10 @@ public final class TreeState {
         settled = false;
         extraVisits = 0;
         board.beginTick();
-        if (--ticksToCarry == 0) {
-            carryCounts();
-        }
+        
         try {
             if (time >= alarmAt) {
-                ringAlarms();
+                alarmAt = program.alarms.ring(this);
             }
             return program.root.execute(this);
         } catch (TickError e) {
@@ -145,49 +147,7 @@ public final class TreeState {
     /** Halts every running node. An error in one node's halt does not spare the others. */
     public void haltAll() {
         settled = false;
-        try {
-            program.root.reset(this);
-        } catch (TickError first) {
-            setMessage(first.node(), String.valueOf(first.getMessage()));
-        }
-        for (int id = 1; id < statuses.length; id++) {
-            if (statuses[id] == RUNNING) {
-                haltLeaf(program.node(id));
-                statuses[id] = Status.HALTED << Status.BITS;
-            }
-        }
-    }
-
-    private void haltLeaf(Node node) {
-        try {
-            if (node.children.length == 0) {
-                node.reset(this);
-            }
-        } catch (TickError e) {
-            setMessage(e.node(), String.valueOf(e.getMessage()));
-        }
-    }
-
-    private void ringAlarms() {
-        List<Alarm> due = null;
-        for (Alarm alarm : program.alarms) {
-            if (alarm.deadline(this) <= now) {
-                due = due == null ? new ArrayList<>() : due;
-                due.add(alarm);
-            }
-        }
-        if (due != null) {
-            due.sort(Comparator.comparingLong(alarm -> alarm.deadline(this)));
-            for (Alarm alarm : due) {
-                if (alarm.deadline(this) <= now) {
-                    alarm.ring(this);
-                }
-            }
-        }
-        alarmAt = NEVER;
-        for (Alarm alarm : program.alarms) {
-            setAlarm(alarm.deadline(this));
-        }
+        Halting.haltAll(this);
     }
 
     // For nodes.
@@ -284,25 +244,8 @@ public final class TreeState {
     }
 
     /** Writes entries of the main tree, all or none. Null unsets one. Values are made by {@link Values#of}. */
-    public void write(Map<String, @Nullable Object> entries) {
-        long growth = 0;
-        int added = 0;
-        for (Map.Entry<String, @Nullable Object> entry : entries.entrySet()) {
-            Integer slot = find(Scope.MAIN.writable(entry.getKey()));
-            added += slot == null && entry.getValue() != null ? 1 : 0;
-            growth += Math.max(
-                    0, Values.weight(entry.getValue()) - (slot == null ? 0 : Values.weight(board.object(slot))));
-        }
-        if (growth > board.room()) {
-            throw Blackboard.full();
-        }
-        checkRoomForEntries(added);
-        entries.forEach((key, value) -> {
-            EntryName name = Scope.MAIN.writable(key);
-            if (value != null || find(name) != null) {
-                input(slot(name), value);
-            }
-        });
+    public void write(Map<String, @Nullable Object> values) {
+        entries.write(values, this::noticeInput);
     }
 
     /** Sets a telemetry value. Returns false if the tree does not read it or it is unchanged. */
@@ -311,43 +254,24 @@ public final class TreeState {
         if (slot == null || Objects.equals(board.get(slot), value)) {
             return false;
         }
-        input(slot, value);
+        board.set(slot, value);
+        noticeInput(slot);
         return true;
     }
 
     /** The value of an entry or of a field of one, or null. */
     public @Nullable Object read(EntryName name) {
-        Integer slot = find(name);
-        Object whole = slot == null ? null : board.get(slot);
-        List<String> path = Arrays.asList(name.key().split("\\.", -1));
-        Integer holder = find(new EntryName(name.scope(), path.get(0)));
-        return whole != null || slot == null || holder == null
-                ? whole
-                : Reference.toField(name.key(), slot, holder, path.subList(1, path.size()))
-                        .get(board);
+        return entries.read(name);
     }
 
     /** Calls back with each entry's name and slot, set or not. */
     public void forEachEntry(ObjIntConsumer<EntryName> consumer) {
-        List<EntryName> named = program.layout().entries;
-        for (int slot = 0; slot < named.size(); slot++) {
-            consumer.accept(named.get(slot), slot);
-        }
-        if (extraEntries != null) {
-            extraEntries.forEach(consumer::accept);
-        }
+        entries.forEach(consumer);
     }
 
     /** The main tree's entries, ready to be written as JSON. */
     public Map<String, Object> blackboard() {
-        Map<String, Object> entries = new TreeMap<>();
-        forEachEntry((name, slot) -> {
-            Object value = name.scope() == EntryName.MAIN ? board.get(slot) : null;
-            if (value != null) {
-                entries.put(name.key(), Values.forJson(value));
-            }
-        });
-        return entries;
+        return entries.ofMainTree();
     }
 
     /** A node's status as users see it: one that was skipped is idle. */
@@ -387,15 +311,13 @@ public final class TreeState {
 
     /** The last thing that the robot or the node itself said about a node, or nothing. */
     public String message(int id) {
-        return messages == null ? "" : messages.getOrDefault(id, "");
+        return messages == null ? "" : requireNonNullElse(messages[id], "");
     }
 
     public void setMessage(int id, String message) {
-        if (!message.isEmpty()) {
-            messages = messages == null ? new HashMap<>() : messages;
-            messages.put(id, message);
-        } else if (messages != null) {
-            messages.remove(id);
+        if (!message.equals(message(id))) {
+            messages = messages == null ? new String[statuses.length] : messages;
+            messages[id] = message;
         }
     }
 
@@ -426,16 +348,20 @@ public final class TreeState {
     }
 
     long count(int index) {
-        return Integer.toUnsignedLong(counts[index]) + (carriedCounts == null ? 0 : carriedCounts[index]);
+        return counts[index] + (carries == null ? 0 : carries.get(index) << Character.SIZE);
+    }
+
+    void increment(int index) {
+        if (++counts[index] == 0) {
+            carry(index, 1);
+        }
     }
 
     void addCount(int index, long amount) {
-        if (Integer.toUnsignedLong(counts[index]) + amount < CARRY_FROM) {
-            counts[index] += (int) amount;
-        } else {
-            carriedCounts = carriedCounts == null ? new long[counts.length] : carriedCounts;
-            carriedCounts[index] += Integer.toUnsignedLong(counts[index]) + amount;
-            counts[index] = 0;
+        long sum = counts[index] + amount;
+        counts[index] = (char) sum;
+        if (sum > Character.MAX_VALUE) {
+            carry(index, sum >>> Character.SIZE);
         }
     }
 
@@ -444,50 +370,15 @@ public final class TreeState {
         return compiledCode;
     }
 
-    /** The slot of an entry, made now if no node names it. */
-    int slot(EntryName name) {
-        Integer known = find(name);
-        if (known != null) {
-            return known;
-        }
-        if (name.scope() == EntryName.TELEMETRY) {
-            throw new ScriptException(
-                    "a script taken from an entry can read only telemetry that the file itself names");
-        }
-        checkRoomForEntries(1);
-        extraEntries = extraEntries == null ? new LinkedHashMap<>() : extraEntries;
-        int slot = program.layout().entries.size() + extraEntries.size();
-        board.ensureSlot(slot);
-        extraEntries.put(name, slot);
-        return slot;
-    }
-
-    private @Nullable Integer find(EntryName name) {
-        Integer slot = program.layout().find(name);
-        return slot != null || extraEntries == null ? slot : extraEntries.get(name);
-    }
-
-    private void checkRoomForEntries(int added) {
-        if (added + (extraEntries == null ? 0 : extraEntries.size()) > MAX_EXTRA_ENTRIES) {
-            throw new ScriptException("the blackboard would have more than the limit of " + MAX_EXTRA_ENTRIES
-                    + " entries that its tree does not name");
-        }
-    }
-
-    private void input(int slot, @Nullable Object value) {
-        board.set(slot, value);
+    private void noticeInput(int slot) {
         if (footprint == null || footprint.touches(slot)) {
             settled = false;
         }
     }
 
-    /** Counts are ints to keep a mission small. The few that near their end move on into longs. */
-    private void carryCounts() {
-        ticksToCarry = TICKS_BETWEEN_CARRIES;
-        for (int index = 0; index < counts.length; index++) {
-            if (Integer.compareUnsigned(counts[index], CARRY_FROM) >= 0) {
-                addCount(index, 0);
-            }
-        }
+    private void carry(int index, long amount) {
+        carries = carries == null ? new Carries() : carries;
+        carries.add(index, amount);
+        carried = true;
     }
 }

@@ -90,7 +90,12 @@ public final class Reference extends Expression {
     }
 
     private @Nullable Object field(Blackboard board) {
-        Object value = board.object(holder);
+        return follow(board.object(holder), fields);
+    }
+
+    /** The member that names of fields and indexes of items lead to, or null. */
+    public static @Nullable Object follow(@Nullable Object start, String[] fields) {
+        Object value = start;
         for (String field : fields) {
             if (value instanceof Map<?, ?> object) {
                 value = object.get(field);

@@ -46,6 +46,9 @@ public final class Values {
 
     /** Returns an immutable value for what a JSON parser or a plug-in made, or refuses it. */
     public static Object of(Object raw) {
+        if (raw instanceof Double number && Double.isFinite(number)) {
+            return raw;
+        }
         Object value = freeze(raw, 0);
         if (weight(value) > MAX_WEIGHT) {
             throw tooLarge();
@@ -92,7 +95,10 @@ public final class Values {
         if (value instanceof String text) {
             return text.length();
         }
-        return value instanceof Weighed container ? container.weight() : 0;
+        if (value instanceof JsonArray array) {
+            return array.weight;
+        }
+        return value instanceof JsonObject object ? object.weight : 0;
     }
 
     /** The number that a value stands for, text included, or NaN. */
@@ -146,12 +152,12 @@ public final class Values {
                     ? Long.toString(number.longValue())
                     : BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
         }
-        return value instanceof Weighed ? JSON.writeValueAsString(value) : value.toString();
+        return isContainer(value) ? JSON.writeValueAsString(value) : value.toString();
     }
 
     /** A short form of a value for a message. */
     public static String describe(@Nullable Object value) {
-        if (value instanceof Weighed) {
+        if (isContainer(value)) {
             return value instanceof List ? "a list" : "an object";
         }
         if (value instanceof String text) {
@@ -164,18 +170,26 @@ public final class Values {
         return new ScriptException("the value is larger than the limit of " + (MAX_WEIGHT >> 20) + " MiB");
     }
 
+    /** Asks for the classes, since a failing test for an interface costs as much as a whole visit. */
+    private static boolean isContainer(@Nullable Object value) {
+        return value instanceof JsonArray || value instanceof JsonObject;
+    }
+
     private static Object freeze(Object raw, int depth) {
-        if (raw instanceof String || raw instanceof Boolean || raw instanceof Weighed) {
+        if (raw instanceof String || raw instanceof Boolean || isContainer(raw)) {
             return raw;
         }
-        if (raw instanceof Long || raw instanceof BigInteger) {
-            return whole(new BigInteger(raw.toString()));
+        if (raw instanceof Long whole && (whole > EXACT_IN_DOUBLE || whole < -EXACT_IN_DOUBLE)) {
+            return raw;
         }
         if (raw instanceof Number number) {
             if (!Double.isFinite(number.doubleValue())) {
-                throw new ScriptException(raw + " is not a finite number");
+                throw new ScriptException(StringUtils.abbreviate(raw.toString(), LONGEST_QUOTE) + " is not a finite number");
             }
-            return raw instanceof Double ? raw : (Object) number.doubleValue();
+            if (raw instanceof BigInteger big) {
+                return whole(big);
+            }
+            return number.doubleValue();
         }
         if (depth >= MAX_DEPTH) {
             throw new ScriptException("the value nests deeper than the limit of " + MAX_DEPTH + " levels");
@@ -215,58 +229,7 @@ public final class Values {
         return (int) total;
     }
 
-    /** A container that knows its weight, so that copying it between entries costs nothing. */
-    private interface Weighed {
-        int weight();
-    }
+    
 
-    private static final class JsonArray extends AbstractList<@Nullable Object> implements Weighed, RandomAccess {
-        private final List<@Nullable Object> items;
-        private final int weight;
-
-        JsonArray(List<@Nullable Object> items, int weight) {
-            this.items = items;
-            this.weight = weight;
-        }
-
-        @Override
-        public @Nullable Object get(int index) {
-            return items.get(index);
-        }
-
-        @Override
-        public int size() {
-            return items.size();
-        }
-
-        @Override
-        public int weight() {
-            return weight;
-        }
-    }
-
-    private static final class JsonObject extends AbstractMap<String, @Nullable Object> implements Weighed {
-        private final Map<String, @Nullable Object> fields;
-        private final int weight;
-
-        JsonObject(Map<String, @Nullable Object> fields, int weight) {
-            this.fields = fields;
-            this.weight = weight;
-        }
-
-        @Override
-        public @Nullable Object get(Object key) {
-            return fields.get(key);
-        }
-
-        @Override
-        public Set<Map.Entry<String, @Nullable Object>> entrySet() {
-            return fields.entrySet();
-        }
-
-        @Override
-        public int weight() {
-            return weight;
-        }
-    }
+    
 }

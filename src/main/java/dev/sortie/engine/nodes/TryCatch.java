@@ -77,6 +77,8 @@ final class TryCatch extends Node {
                 && state.get(current) != handler
                 && Boolean.TRUE.equals(catchOnHalt.valueOrNull(state))) {
             resetChildren(state);
+            // If the handler raises an error, the halt that follows must not run it again.
+            state.set(current, handler);
             state.revisit(children[handler]);
             children[handler].execute(state);
         }

@@ -1,0 +1,51 @@
+package dev.sortie.engine;
+
+import java.util.Arrays;
+
+/**
+ * The upper parts of the counts that have outgrown their 16 bits. Few do, so a sorted list of those keeps a mission a
+ * third of the size that longs for all would.
+ */
+final class Carries {
+    private static final int AMOUNT_BITS = 41;
+    private static final long MAX_AMOUNT = (1L << AMOUNT_BITS) - 1;
+
+    /** Each holds a count's index above the number of times that it overflowed. */
+    private long[] items;
+
+    private int size;
+
+    Carries() {
+        items = new long[8];
+    }
+
+    Carries(Carries original) {
+        items = original.items.clone();
+        size = original.size;
+    }
+
+    long get(int index) {
+        int place = place(index);
+        return holds(place, index) ? items[place] & MAX_AMOUNT : 0;
+    }
+
+    /** Adds an amount above zero. */
+    void add(int index, long amount) {
+        long total = Math.min(get(index) + amount, MAX_AMOUNT);
+        int place = place(index);
+        if (!holds(place, index)) {
+            items = size < items.length ? items : Arrays.copyOf(items, size + size / 4);
+            System.arraycopy(items, place, items, place + 1, size++ - place);
+        }
+        items[place] = (long) index << AMOUNT_BITS | total;
+    }
+
+    /** No item has an amount of zero, so the search always ends at an insertion point. */
+    private int place(int index) {
+        return -Arrays.binarySearch(items, 0, size, (long) index << AMOUNT_BITS) - 1;
+    }
+
+    private boolean holds(int place, int index) {
+        return place < size && items[place] >> AMOUNT_BITS == index;
+    }
+}
