@@ -63,6 +63,12 @@ final class Compiler {
             throw new InvalidTreeException(List.of(new Diagnostic(
                     Diagnostic.Severity.ERROR, "bad-value", place.file(), place.line(), place.node(), message)));
         }
+        if (!(node instanceof SubTree)) {
+            context.declarePorts();
+        }
+        if (node instanceof Condition condition) {
+            condition.keepAnswers(context);
+        }
         nodes[id] = new Program.NodeInfo(
                 node, definition, parent, scope, context.touchedSlots(), context.fields(), isPure(definition));
         return node;

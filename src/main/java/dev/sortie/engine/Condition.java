@@ -1,17 +1,29 @@
 package dev.sortie.engine;
 
+import java.util.List;
+
 /** A leaf that answers at once. A pure one keeps its answer while the entries that it reads keep their versions. */
 public abstract class Condition extends Node {
     private static final int NOT_KEPT = -1;
 
-    private final int[] slots;
-    private final int answer;
+    private final boolean pure;
 
-    /** {@code pure} says that the answer depends on nothing but the ports and scripts that the file gives the node. */
+    // Set once the subclass has been made, since only then is all that it reads known.
+    private int[] slots = {};
+    private int answer = NOT_KEPT;
+
+    /** {@code pure} says that the answer depends on nothing but the ports, entries and scripts from its context. */
     protected Condition(NodeContext context, boolean pure) {
         super(context);
-        slots = context.slotsOfPorts();
-        answer = pure && context.mayKeepAnswer() ? context.keptAnswer() : NOT_KEPT;
+        this.pure = pure;
+    }
+
+    final void keepAnswers(NodeContext context) {
+        List<Integer> touched = context.touchedSlots();
+        if (pure && touched != null && !context.definition().attributes().safety()) {
+            slots = touched.stream().mapToInt(Integer::intValue).toArray();
+            answer = context.keptAnswer();
+        }
     }
 
     protected abstract boolean holds(TreeState state);

@@ -40,7 +40,8 @@ final class Entries {
         for (Map.Entry<EntryName, @Nullable Object> entry : named.entrySet()) {
             Integer slot = find(entry.getKey());
             added += slot == null ? 1 : 0;
-            growth += Math.max(0, Values.weight(entry.getValue()) - (slot == null ? 0 : Values.weight(board.object(slot))));
+            growth += Math.max(
+                    0, Values.weight(entry.getValue()) - (slot == null ? 0 : Values.weight(board.object(slot))));
         }
         if (growth > board.room()) {
             throw Blackboard.full();
@@ -59,7 +60,10 @@ final class Entries {
         Object whole = slot == null ? null : board.get(slot);
         List<String> path = name.path();
         Integer holder = whole != null || path.size() == 1 ? null : find(name.holder());
-        return holder == null ? whole : Reference.follow(board.object(holder), path.subList(1, path.size()).toArray(String[]::new));
+        return holder == null
+                ? whole
+                : Reference.follow(
+                        board.object(holder), path.subList(1, path.size()).toArray(String[]::new));
     }
 
     void forEach(ObjIntConsumer<EntryName> consumer) {
@@ -89,7 +93,8 @@ final class Entries {
             return known;
         }
         if (name.scope() == EntryName.TELEMETRY) {
-            throw new ScriptException("a script taken from an entry can read only telemetry that the file itself names");
+            throw new ScriptException(
+                    "a script taken from an entry can read only telemetry that the file itself names");
         }
         checkRoomFor(1);
         extra = extra == null ? new LinkedHashMap<>() : extra;

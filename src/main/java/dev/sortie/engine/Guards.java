@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import static dev.sortie.engine.Status.FAILURE;
 import static dev.sortie.engine.Status.IDLE;
+import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SKIPPED;
 import static dev.sortie.engine.Status.SUCCESS;
 
@@ -21,7 +22,7 @@ final class Guards {
     private final @Nullable Expression post;
     private final @Nullable Expression onHalted;
 
-    private Guards(NodeContext context) {
+    Guards(NodeContext context) {
         failureIf = context.guard(Guard.FAILURE_IF);
         successIf = context.guard(Guard.SUCCESS_IF);
         skipIf = context.guard(Guard.SKIP_IF);
@@ -32,12 +33,31 @@ final class Guards {
         onHalted = context.guard(Guard.ON_HALTED);
     }
 
-    static @Nullable Guards of(NodeContext context) {
-        return context.definition().attributes().guards().isEmpty() ? null : new Guards(context);
+    /** Ticks the node unless a pre-condition answers for it, and sets its status. */
+    int tick(Node node, TreeState state) {
+        int result = IDLE;
+        if (node.isIdle(state)) {
+            result = beforeStart(state.board);
+        } else if (node.status(state) == RUNNING && !mayGoOn(state.board)) {
+            node.stop(state, RUNNING);
+            return SKIPPED;
+        }
+        if (result == SKIPPED) {
+            if (node.status(state) == IDLE) {
+                state.statuses[node.id] = SKIPPED << Status.BITS;
+            }
+            return SKIPPED;
+        }
+        if (result == IDLE) {
+            result = node.tick(state);
+        }
+        state.statuses[node.id] = (byte) result;
+        afterTick(state.board, result);
+        return result;
     }
 
     /** The result that takes the place of the node's own, or IDLE if the node may start. */
-    int beforeStart(Blackboard board) {
+    private int beforeStart(Blackboard board) {
         if (failureIf != null && failureIf.test(board)) {
             return FAILURE;
         }
@@ -47,11 +67,11 @@ final class Guards {
         return (skipIf != null && skipIf.test(board)) || !mayGoOn(board) ? SKIPPED : IDLE;
     }
 
-    boolean mayGoOn(Blackboard board) {
+    private boolean mayGoOn(Blackboard board) {
         return whileTrue == null || whileTrue.test(board);
     }
 
-    void afterTick(Blackboard board, int result) {
+    private void afterTick(Blackboard board, int result) {
         if (Status.isCompleted(result)) {
             run(result == SUCCESS ? onSuccess : onFailure, board);
             run(post, board);

@@ -22,7 +22,6 @@ final class Halting {
                 state.statuses[id] = Status.HALTED << Status.BITS;
             }
         }
-        
     }
 
     private static void halt(Node node, TreeState state) {

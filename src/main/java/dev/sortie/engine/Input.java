@@ -10,14 +10,18 @@ import org.jspecify.annotations.Nullable;
 
 /** An input port of one node: a literal, an entry, or nothing. */
 public final class Input {
-    private final PortModel model;
+    private final String port;
     private final @Nullable Object literal;
     private final @Nullable Reference entry;
     private final Map<String, Object> constants;
     private final double literalNumber;
+    private final PortType type;
+    private final PortModel.Direction direction;
 
     Input(PortModel model, @Nullable Object literal, @Nullable Reference entry, Map<String, Object> constants) {
-        this.model = model;
+        port = model.name();
+        type = model.type();
+        direction = model.direction();
         this.literal = literal;
         this.entry = entry;
         this.constants = constants;
@@ -27,11 +31,11 @@ public final class Input {
     }
 
     public String port() {
-        return model.name();
+        return port;
     }
 
     PortModel.Direction direction() {
-        return model.direction();
+        return direction;
     }
 
     /** The literal, or null if the port names an entry or was left out. */
@@ -50,9 +54,7 @@ public final class Input {
         }
         Object value = entry.get(state.board);
         try {
-            return value == null || model.type() == PortType.ANY
-                    ? value
-                    : model.type().convert(value, constants);
+            return value == null || type == PortType.ANY ? value : type.convert(value, constants);
         } catch (ScriptException e) {
             throw new ScriptException("the port '" + port() + "' reads '" + entry.name() + "', and " + e.getMessage());
         }
@@ -70,6 +72,9 @@ public final class Input {
     /** The value of a numeric port. */
     public double number(TreeState state) {
         double number = entry == null ? literalNumber : state.board.number(entry.slot());
+        if (Double.isNaN(number) && entry != null && type != PortType.BOOLEAN) {
+            number = Values.number(entry.object(state.board));
+        }
         return Double.isNaN(number) ? Values.number(value(state)) : number;
     }
 
@@ -79,7 +84,10 @@ public final class Input {
             return (long) literalNumber;
         }
         double number = number(state);
-        return (long) (number >= 0 && Values.isWhole(number) ? number : Values.number(value(state)));
+        return (long)
+                ((number >= 0 || type == PortType.INTEGER) && Values.isWhole(number)
+                        ? number
+                        : Values.number(value(state)));
     }
 
     public boolean flag(TreeState state) {

@@ -7,6 +7,7 @@ import static dev.sortie.engine.Status.SKIPPED;
 import static dev.sortie.engine.Status.SUCCESS;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,13 +25,22 @@ public abstract class Node {
     private final int[] childIds;
     private final @Nullable Guards guards;
 
+    /** The telemetry slots of the robot's conditions that the children begin with. */
+    private final int[] leadingConditions;
+
     protected Node(NodeContext context) {
         id = context.id;
         parent = context.parent;
-        guards = Guards.of(context);
+        guards = context.definition().attributes().guards().isEmpty() ? null : new Guards(context);
         children = context.children.isEmpty() ? NO_CHILDREN : context.children.toArray(NO_CHILDREN);
         childIds = children.length == 0 ? NO_IDS : new int[children.length];
         Arrays.setAll(childIds, i -> children[i].id);
+        leadingConditions = children.length == 0
+                ? NO_IDS
+                : Stream.of(children)
+                        .takeWhile(child -> child instanceof TelemetryCondition && !child.hasGuards())
+                        .mapToInt(child -> ((TelemetryCondition) child).slot)
+                        .toArray();
     }
 
     /** Does one step, and returns RUNNING, SUCCESS, FAILURE or SKIPPED. It must not block. */
@@ -51,20 +61,53 @@ public abstract class Node {
         int result;
         try {
             if (guards != null) {
-                result = guarded(state, guards);
+                result = guards.tick(this, state);
             } else {
-                // Most visits are to a robot's conditions; naming the class lets the compiler inline them.
                 result = this instanceof TelemetryCondition condition ? condition.tick(state) : tick(state);
                 state.statuses[id] = (byte) result;
             }
-        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+        } catch (Throwable e) {
             throw interrupted(state, e);
         }
+        count(state, result);
+        return result;
+    }
+
+    /** Notes a visit that a parent carried out in place of {@link #execute}. Only for a node without guards. */
+    protected final void record(TreeState state, int result) {
+        state.statuses[id] = (byte) result;
+        count(state, result);
+    }
+
+    protected final boolean hasGuards() {
+        return guards != null;
+    }
+
+    /**
+     * Visits the robot's conditions that the children begin with for as long as they give {@code result}, and returns
+     * how many did. Most visits are to those, and a loop without calls makes them at twice the speed.
+     */
+    protected final int passConditions(TreeState state, int result) {
+        int[] slots = leadingConditions;
+        double wanted = result == SUCCESS ? 1 : 0;
+        int passed = 0;
+        while (passed < slots.length && state.board.number(slots[passed]) == wanted) {
+            // They are leaves, so their ids follow this node's.
+            int child = id + ++passed;
+            state.statuses[child] = (byte) result;
+            state.increment(child * Counters.STRIDE + result);
+        }
+        if (passed > 0 && result == FAILURE) {
+            state.blame(id + passed, id);
+        }
+        return passed;
+    }
+
+    private void count(TreeState state, int result) {
         state.increment(id * Counters.STRIDE + result);
         if (result == FAILURE) {
             state.blame(id, parent);
         }
-        return result;
     }
 
     /** The status that the node's last visit left, or IDLE after a reset. */
@@ -112,7 +155,7 @@ public abstract class Node {
         return FAILURE;
     }
 
-    private void stop(TreeState state, int status) {
+    final void stop(TreeState state, int status) {
         try {
             halt(state);
             state.statuses[id] = (byte) ((status == RUNNING ? Status.HALTED : SKIPPED) << Status.BITS);
@@ -122,31 +165,9 @@ public abstract class Node {
                     guards.afterHalt(state.board);
                 }
             }
-        } catch (RuntimeException | LinkageError | StackOverflowError e) {
+        } catch (Throwable e) {
             throw TickError.at(id, e);
         }
-    }
-
-    private int guarded(TreeState state, Guards scripts) {
-        int result = IDLE;
-        if (isIdle(state)) {
-            result = scripts.beforeStart(state.board);
-        } else if (status(state) == RUNNING && !scripts.mayGoOn(state.board)) {
-            stop(state, RUNNING);
-            return SKIPPED;
-        }
-        if (result == SKIPPED) {
-            if (status(state) == IDLE) {
-                state.statuses[id] = SKIPPED << Status.BITS;
-            }
-            return SKIPPED;
-        }
-        if (result == IDLE) {
-            result = tick(state);
-        }
-        state.statuses[id] = (byte) result;
-        scripts.afterTick(state.board, result);
-        return result;
     }
 
     /** An error cut this visit short. The node counts as running, so that the halt that follows gets through it. */

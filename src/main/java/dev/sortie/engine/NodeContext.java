@@ -9,7 +9,6 @@ import dev.sortie.tree.Guard;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.Port;
 import dev.sortie.tree.PortModel;
-import dev.sortie.tree.PortType;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -77,9 +76,7 @@ public final class NodeContext {
                 return new Input(model(port), null, null, constants());
             }
             Reference entry = given.key() == null ? null : entry(given.key());
-            if (entry != null) {
-                layout.declared.set(entry.slot());
-            }
+
             return new Input(given.model(), given.literal(), entry, constants());
         });
     }
@@ -89,9 +86,7 @@ public final class NodeContext {
         if (given == null || given.key() == null) {
             return new Output(model(port), Output.UNCONNECTED, constants());
         }
-        int slot = names.write(given.key());
-        layout.declared.set(slot);
-        return new Output(given.model(), slot, constants());
+        return new Output(given.model(), names.write(given.key()), constants());
     }
 
     public Code code(String port) {
@@ -143,20 +138,13 @@ public final class NodeContext {
         return compiler.actionType(type);
     }
 
-    /** Resolves every port, and returns all slots that the node touches. */
-    int[] slotsOfPorts() {
+    /** As in BehaviorTree.CPP, naming an entry in a port declares it, so that {@code =} may give it its first value. */
+    void declarePorts() {
         for (Port port : definition.ports().values()) {
-            if (port.model().type() == PortType.SCRIPT) {
-                code(port.name());
-            } else {
-                input(port.name());
+            if (port.key() != null && isWritable(port)) {
+                layout.declared.set(layout.allocate(scope.resolve(port.key())));
             }
         }
-        return touched.stream().mapToInt(Integer::intValue).toArray();
-    }
-
-    boolean mayKeepAnswer() {
-        return !touchesAny && !definition.attributes().safety();
     }
 
     int keptAnswer() {

@@ -28,11 +28,27 @@ public final class Output {
 
     /** Writes a JSON value, as the port's type. */
     public void set(TreeState state, Object value) {
+        write(state, value, false);
+    }
+
+    /** Writes a count or an index to a numeric port, without allocating. */
+    public void setWhole(TreeState state, long number) {
+        if (slot != UNCONNECTED) {
+            state.board.setNumber(slot, (double) number);
+        }
+    }
+
+    /** Writes a value that {@link Values#of} made. */
+    void setChecked(TreeState state, Object value) {
+        write(state, value, true);
+    }
+
+    private void write(TreeState state, Object value, boolean isChecked) {
         if (slot == UNCONNECTED) {
             return;
         }
         try {
-            Object checked = Values.of(value);
+            Object checked = isChecked ? value : Values.of(value);
             state.board.set(slot, type == PortType.ANY ? checked : type.convert(checked, constants));
         } catch (ScriptException e) {
             throw new ScriptException("the port '" + port + "': " + e.getMessage());

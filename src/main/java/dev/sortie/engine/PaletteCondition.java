@@ -14,12 +14,8 @@ final class PaletteCondition extends Condition {
     private final Expression script;
 
     PaletteCondition(NodeContext context, Script source) {
-        this(context, source.compile(new PortNames(context)));
-    }
-
-    private PaletteCondition(NodeContext context, Expression script) {
         super(context, true);
-        this.script = script;
+        script = source.compile(new PortNames(context));
     }
 
     @Override

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An action that is carried out elsewhere, by the robot or an operator. Its outputs are written when it is next ticked. */
 public class RemoteAction extends Action {
+    private static final Object[] NO_VALUES = {};
+
     private final String type;
     private final int typeIndex;
     private final boolean standIn;
@@ -75,9 +77,24 @@ public class RemoteAction extends Action {
 
     /** Reports the end of the awaited run. {@code results} holds values made by {@link Values#of}. */
     public final void finish(TreeState state, boolean success, Map<String, @Nullable Object> results, String message) {
-        state.set(outcome, Status.of(success));
+        finish(state, success, outputs(results), message);
+    }
+
+    /** Picks out the results that the node has a use for, so that many runs can be finished with them. */
+    public final @Nullable Object[] outputs(Map<String, @Nullable Object> results) {
+        @Nullable Object[] values = new Object[outputs.length];
         for (int i = 0; i < outputs.length; i++) {
-            state.setCell(pendingOutputs[i], results.get(outputs[i].port()));
+            Object value = results.get(outputs[i].port());
+            values[i] = value == null ? null : Values.of(value);
+        }
+        return values;
+    }
+
+    /** Reports the end of the awaited run, with values from {@link #outputs}. */
+    public final void finish(TreeState state, boolean success, @Nullable Object[] values, String message) {
+        state.set(outcome, Status.of(success));
+        for (int i = 0; i < values.length; i++) {
+            state.cells[pendingOutputs[i]] = values[i];
         }
         state.setMessage(id, message);
         state.wake();
@@ -85,7 +102,7 @@ public class RemoteAction extends Action {
 
     @Override
     protected int onStart(TreeState state) {
-        @Nullable Object[] values = new Object[inputs.length];
+        @Nullable Object[] values = inputs.length == 0 ? NO_VALUES : new Object[inputs.length];
         String refusal = readInputs(state, values);
         if (standIn) {
             state.runs++;
@@ -138,14 +155,15 @@ public class RemoteAction extends Action {
 
     private int result(TreeState state) {
         int result = (int) state.get(outcome);
-        if (result == IDLE) {
-            return RUNNING;
-        }
+        return result == IDLE ? RUNNING : end(state, result);
+    }
+
+    private int end(TreeState state, int result) {
         try {
             for (int i = 0; i < outputs.length; i++) {
                 Object value = state.cell(pendingOutputs[i]);
                 if (value != null) {
-                    outputs[i].set(state, value);
+                    outputs[i].setChecked(state, value);
                 }
             }
         } catch (ScriptException e) {

@@ -2,7 +2,6 @@ package dev.sortie.engine;
 
 import dev.sortie.script.Names;
 import dev.sortie.script.Reference;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;

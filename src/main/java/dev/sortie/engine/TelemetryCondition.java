@@ -10,8 +10,8 @@ import dev.sortie.script.Reference;
  * Inverter would turn into permission to move.
  */
 final class TelemetryCondition extends Node {
+    final int slot;
     private final Reference telemetry;
-    private final int slot;
 
     TelemetryCondition(NodeContext context) {
         super(context);

@@ -15,6 +15,9 @@ public final class TickError extends RuntimeException {
         if (cause instanceof TickError deeper) {
             return deeper;
         }
+        if (cause instanceof VirtualMachineError fatal && !(cause instanceof StackOverflowError)) {
+            throw fatal;
+        }
         return new TickError(
                 node, cause instanceof ScriptException ? "" + cause.getMessage() : cause.toString(), cause);
     }

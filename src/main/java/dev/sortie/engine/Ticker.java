@@ -16,14 +16,18 @@ public final class Ticker {
 
     /** {@link TreeState#tick}, after which {@link TreeState#isSettled} is up to date. */
     public int tick(TreeState state, long time) {
-        Program program = state.program();
+
         // A tick that wrote is most often followed by another that does, and then the copy would be wasted.
-        if (!state.skipsUnchanged || state.lastTickWrote || program.hasSafetyCondition()) {
+        if (!state.skipsUnchanged || state.lastTickWrote || state.program().hasSafetyCondition()) {
             int result = state.tick(time);
             state.lastTickWrote = state.board.changed();
             return result;
         }
-        int wordCount = program.layout().words;
+        return tickAndCompare(state, time);
+    }
+
+    private int tickAndCompare(TreeState state, long time) {
+        int wordCount = state.program().layout().words;
         copy(state, wordCount);
         // A count that goes all the way round would hide its node's visits.
         state.carried = false;

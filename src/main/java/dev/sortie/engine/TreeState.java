@@ -1,25 +1,17 @@
 package dev.sortie.engine;
 
-import static java.util.Objects.requireNonNullElse;
-
 import static dev.sortie.engine.Status.FAILURE;
 import static dev.sortie.engine.Status.IDLE;
-import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SKIPPED;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.script.Blackboard;
-import dev.sortie.script.Reference;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +28,6 @@ public final class TreeState {
 
     static final int WORK_TO_COMPILE_A_CHARACTER = 8;
 
-    
     private static final Object[] NO_CELLS = {};
 
     final Blackboard board;
@@ -130,7 +121,7 @@ public final class TreeState {
         settled = false;
         extraVisits = 0;
         board.beginTick();
-        
+
         try {
             if (time >= alarmAt) {
                 alarmAt = program.alarms.ring(this);

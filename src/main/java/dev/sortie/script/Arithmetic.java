@@ -1,14 +1,18 @@
 package dev.sortie.script;
 
+import org.jspecify.annotations.Nullable;
+
 /** {@code + - * /}. Plus also joins two texts. */
 final class Arithmetic extends Expression {
     private final char operator;
+    private final String symbol;
     private final Expression left;
     private final Expression right;
 
     Arithmetic(char operator, Expression left, Expression right) {
         super(left, right);
         this.operator = operator;
+        symbol = String.valueOf(operator).intern();
         this.left = left;
         this.right = right;
     }
@@ -16,13 +20,10 @@ final class Arithmetic extends Expression {
     @Override
     double evaluate(Blackboard board) {
         double a = left.value(board);
-        if (Double.isNaN(a)) {
-            Object first = operand(a, board.held);
-            return mixed(board, first, right.boxed(board));
-        }
+        Object heldA = board.held;
         double b = right.value(board);
         double result = apply(a, b);
-        return Double.isNaN(result) ? mixed(board, a, operand(b, board.held)) : result;
+        return Double.isNaN(result) ? mixed(board, a, heldA, b, board.held) : result;
     }
 
     private double apply(double a, double b) {
@@ -35,14 +36,18 @@ final class Arithmetic extends Expression {
         return operator == '*' ? a * b : a / b;
     }
 
-    private double mixed(Blackboard board, Object a, Object b) {
-        if (operator == '+' && a instanceof String first && b instanceof String second) {
+    private double mixed(Blackboard board, double a, @Nullable Object heldA, double b, @Nullable Object heldB) {
+        if (operator == '+'
+                && Double.isNaN(a)
+                && Double.isNaN(b)
+                && heldA instanceof String first
+                && heldB instanceof String second) {
             return board.join(first, second);
         }
-        String symbol = String.valueOf(operator);
-        double result = apply(numeric(a, symbol), numeric(b, symbol));
+        double result = apply(numeric(a, heldA, symbol), numeric(b, heldB, symbol));
         if (Double.isNaN(result)) {
-            throw new ScriptException(Values.describe(a) + " " + symbol + " " + Values.describe(b) + " has no value");
+            throw new ScriptException(Values.describe(operand(a, heldA)) + " " + symbol + " "
+                    + Values.describe(operand(b, heldB)) + " has no value");
         }
         return result;
     }

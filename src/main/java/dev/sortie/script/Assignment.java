@@ -10,6 +10,9 @@ final class Assignment extends Expression {
     private final Expression source;
     private final Names names;
 
+    /** The source if that is a number written out, and otherwise NaN. */
+    private final double plainNumber;
+
     Assignment(String name, boolean creates, Expression source, Names names) {
         super(source);
         this.name = name;
@@ -17,10 +20,15 @@ final class Assignment extends Expression {
         this.creates = creates;
         this.source = source;
         this.names = names;
+        plainNumber =
+                source instanceof Constant constant && constant.literal instanceof Double number ? number : Double.NaN;
     }
 
     @Override
     double evaluate(Blackboard board) {
+        if (!Double.isNaN(plainNumber)) {
+            return store(board, plainNumber, null);
+        }
         if (source instanceof Arithmetic arithmetic) {
             double number = arithmetic.evaluate(board);
             return store(board, number, Double.isNaN(number) ? board.held : null);

@@ -28,10 +28,7 @@ final class Bitwise extends Expression {
     }
 
     private long whole(Expression operand, Blackboard board) {
-        double number = operand.value(board);
-        if (Double.isNaN(number)) {
-            number = numeric(operand(number, board.held), operator);
-        }
+        double number = numeric(operand.value(board), board.held, operator);
         if (number != Math.rint(number) || Math.abs(number) >= LONG_RANGE) {
             throw new ScriptException("'" + operator + "' needs a whole number, not " + Values.describe(number));
         }

@@ -15,8 +15,6 @@ public final class Blackboard {
     /** The most characters that the scripts of one tick may join. */
     public static final int MAX_TEXT_IN_A_TICK = 16 << 20;
 
-    private static final long EXACT_IN_DOUBLE = 1L << 53;
-
     double[] numbers;
 
     @Nullable
@@ -96,9 +94,16 @@ public final class Blackboard {
 
     /** Writes a value made by {@link Values#of}, or a member of one. Null unsets the slot. */
     public void set(int slot, @Nullable Object value) {
-        boolean plain = value instanceof Double
-                || (value instanceof Long whole && whole <= EXACT_IN_DOUBLE && whole >= -EXACT_IN_DOUBLE);
-        store(slot, Values.strictNumber(value), plain ? null : value);
+        if (value instanceof Double number) {
+            store(slot, number, null);
+        } else {
+            store(slot, Values.strictNumber(value), isPlain(value) ? null : value);
+        }
+    }
+
+    /** Whether a double holds all of the value. The whole numbers inside a list or an object are Longs. */
+    private static boolean isPlain(@Nullable Object value) {
+        return value instanceof Double || (value instanceof Long whole && Values.fitsDouble(whole));
     }
 
     public void copy(int from, int to) {
@@ -153,7 +158,7 @@ public final class Blackboard {
     /** Hands a value that is not a plain number to the expression that asked for it. */
     double hold(Object value) {
         double number = Values.strictNumber(value);
-        held = value instanceof Double ? null : value;
+        held = isPlain(value) ? null : value;
         return number;
     }
 

@@ -22,10 +22,15 @@ final class Comparison extends Truth {
         double a = left.value(board);
         Object heldA = board.held;
         double b = right.value(board);
-        if (Double.isNaN(a) || Double.isNaN(b)) {
-            return compare(relation, a, heldA, b, board.held, names);
+        // False for NaN, and for numbers so large that a double may have rounded them.
+        if (Math.abs(a) + Math.abs(b) < Values.EXACT_IN_DOUBLE) {
+            return relation.holds(a, b);
         }
-        return relation.holds(a, b);
+        return compare(relation, a, exact(left, a, heldA, board), b, exact(right, b, board.held, board), names);
+    }
+
+    private static @Nullable Object exact(Expression operand, double number, @Nullable Object held, Blackboard board) {
+        return Double.isNaN(number) ? held : operand.stored(board);
     }
 
     private static boolean compare(
@@ -58,9 +63,9 @@ final class Comparison extends Truth {
         public boolean test(Blackboard board) {
             double a = operands[0].value(board);
             for (int i = 0; i < relations.length; i++) {
-                Object heldA = board.held;
+                Object heldA = exact(operands[i], a, board.held, board);
                 double b = operands[i + 1].value(board);
-                if (!compare(relations[i], a, heldA, b, board.held, names)) {
+                if (!compare(relations[i], a, heldA, b, exact(operands[i + 1], b, board.held, board), names)) {
                     return false;
                 }
                 a = b;

@@ -66,6 +66,12 @@ public abstract class Expression {
         return number;
     }
 
+    /** The object behind a constant or an entry, which may hold more digits than a double. Null for the others. */
+    @Nullable
+    Object stored(Blackboard board) {
+        return null;
+    }
+
     final Object boxed(Blackboard board) {
         double number = typedValue(board);
         Object held = board.held;
@@ -78,10 +84,10 @@ public abstract class Expression {
     }
 
     /** The number that an operand stands for, numeric text included. */
-    static double numeric(Object operand, String operator) {
-        double number = Values.number(operand);
+    static double numeric(double value, @Nullable Object held, String operator) {
+        double number = Double.isNaN(value) ? Values.number(held) : value;
         if (Double.isNaN(number)) {
-            throw new ScriptException("'" + operator + "' needs a number, not " + Values.describe(operand));
+            throw new ScriptException("'" + operator + "' needs a number, not " + Values.describe(held));
         }
         return number;
     }

@@ -1,10 +1,9 @@
 package dev.sortie.script;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import java.util.AbstractList;
+import java.util.List;
 import java.util.RandomAccess;
+import org.jspecify.annotations.Nullable;
 
 /** An immutable list that knows its weight, so that copying it between entries costs nothing. */
 final class JsonArray extends AbstractList<@Nullable Object> implements RandomAccess {

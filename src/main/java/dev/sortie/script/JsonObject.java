@@ -1,10 +1,9 @@
 package dev.sortie.script;
 
+import java.util.AbstractMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
-import java.util.AbstractMap;
 
 /** An immutable map that knows its weight, so that copying it between entries costs nothing. */
 final class JsonObject extends AbstractMap<String, @Nullable Object> {

@@ -2,6 +2,7 @@ package dev.sortie.script;
 
 import static java.util.Objects.requireNonNull;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -108,8 +109,11 @@ final class Parser {
         }
         String operator = next();
         Expression operand = expression(PREFIX);
-        if (operator.equals("-") && operand instanceof Constant constant && constant.literal instanceof Double number) {
-            return new Constant(-number);
+        if (operator.equals("-") && operand instanceof Constant constant && constant.literal instanceof Number number) {
+            return new Constant(
+                    number instanceof Double plain
+                            ? (Object) (-plain)
+                            : Values.of(new BigInteger(number.toString()).negate()));
         }
         return operator.equals("!") ? new Truth.Not(operand) : new Unary(operator, operand);
     }

@@ -1,7 +1,6 @@
 package dev.sortie.script;
 
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +88,12 @@ public final class Reference extends Expression {
         return evaluate(board);
     }
 
+    @Override
+    @Nullable
+    Object stored(Blackboard board) {
+        return object(board);
+    }
+
     private @Nullable Object field(Blackboard board) {
         return follow(board.object(holder), fields);
     }
@@ -97,9 +102,9 @@ public final class Reference extends Expression {
     public static @Nullable Object follow(@Nullable Object start, String[] fields) {
         Object value = start;
         for (String field : fields) {
-            if (value instanceof Map<?, ?> object) {
+            if (value instanceof JsonObject object) {
                 value = object.get(field);
-            } else if (value instanceof List<?> list
+            } else if (value instanceof JsonArray list
                     && field.length() <= LONGEST_INDEX
                     && StringUtils.isNumeric(field)) {
                 int index = Integer.parseInt(field);

@@ -45,7 +45,7 @@ enum Relation {
         return difference < -tolerance ? ifLess : ifEqual;
     }
 
-    /** Compares two operands as {@link Expression#value} returned them. */
+    /** Compares two operands, each given as its number or NaN, and as its object if it has one. */
     boolean holds(double a, @Nullable Object heldA, double b, @Nullable Object heldB) {
         boolean firstIsNumber = !Double.isNaN(a);
         boolean secondIsNumber = !Double.isNaN(b);
@@ -63,6 +63,6 @@ enum Relation {
             throw new ScriptException("'" + symbol + "' cannot compare " + Values.describe(Expression.operand(a, heldA))
                     + " with " + Values.describe(Expression.operand(b, heldB)));
         }
-        return holds(first, second);
+        return first == second ? holds(Values.compareDigits(first, heldA, heldB), 0) : holds(first, second);
     }
 }

@@ -13,10 +13,7 @@ final class Unary extends Expression {
 
     @Override
     double evaluate(Blackboard board) {
-        double number = operand.value(board);
-        if (Double.isNaN(number)) {
-            number = numeric(operand(number, board.held), operator);
-        }
+        double number = numeric(operand.value(board), board.held, operator);
         return operator.charAt(0) == '-' ? -number : (double) ~(long) number;
     }
 }

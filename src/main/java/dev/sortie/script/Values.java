@@ -2,16 +2,12 @@ package dev.sortie.script;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.AbstractList;
-import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.RandomAccess;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +28,9 @@ public final class Values {
 
     public static final int MAX_DEPTH = 64;
 
-    private static final long EXACT_IN_DOUBLE = 1L << 53;
+    static final long EXACT_IN_DOUBLE = 1L << 53;
+
+    private static final int EXACT_DIGITS = 15;
     private static final int SCALAR_WEIGHT = 8;
     private static final int LONGEST_NUMBER = 64;
     private static final int LONGEST_QUOTE = 60;
@@ -104,10 +102,53 @@ public final class Values {
     /** The number that a value stands for, text included, or NaN. */
     public static double number(@Nullable Object value) {
         if (value instanceof String text) {
+            double plain = shortDecimal(text);
+            if (!Double.isNaN(plain)) {
+                return plain;
+            }
             Boolean flag = text.length() > 1 ? parseBoolean(text) : null;
             return strictNumber(flag != null ? flag : parseNumber(text));
         }
         return strictNumber(value);
+    }
+
+    /** Reads text such as -12.5 without allocating, or gives NaN. Both sides of the division are exact. */
+    private static double shortDecimal(String text) {
+        int start = text.startsWith("-") ? 1 : 0;
+        int point = text.length() > EXACT_DIGITS ? start : text.indexOf('.');
+        if (point == start || text.length() == start) {
+            return Double.NaN;
+        }
+        long digits = 0;
+        double scale = 1;
+        for (int i = start; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c >= '0' && c <= '9') {
+                digits = digits * 10 + (c - '0');
+                scale *= point >= 0 && i > point ? 10 : 1;
+            } else if (i != point) {
+                return Double.NaN;
+            }
+        }
+        return (double) (start == 0 ? digits : -digits) / scale;
+    }
+
+    static boolean fitsDouble(long whole) {
+        return whole <= EXACT_IN_DOUBLE && whole >= -EXACT_IN_DOUBLE;
+    }
+
+    /** Orders two values that both round to {@code number}: 64-bit ids that differ in their last digits, say. */
+    public static int compareDigits(double number, @Nullable Object a, @Nullable Object b) {
+        return Math.abs(number) < EXACT_IN_DOUBLE || Double.isInfinite(number)
+                ? 0
+                : digits(number, a).compareTo(digits(number, b));
+    }
+
+    private static BigDecimal digits(double number, @Nullable Object value) {
+        Object exact = value instanceof String text ? parseNumber(text) : value;
+        return exact instanceof Long || exact instanceof BigInteger
+                ? new BigDecimal(exact.toString())
+                : new BigDecimal(number);
     }
 
     /** The number that a number or a boolean is, or NaN. */
@@ -179,12 +220,13 @@ public final class Values {
         if (raw instanceof String || raw instanceof Boolean || isContainer(raw)) {
             return raw;
         }
-        if (raw instanceof Long whole && (whole > EXACT_IN_DOUBLE || whole < -EXACT_IN_DOUBLE)) {
+        if (raw instanceof Long whole && !fitsDouble(whole)) {
             return raw;
         }
         if (raw instanceof Number number) {
             if (!Double.isFinite(number.doubleValue())) {
-                throw new ScriptException(StringUtils.abbreviate(raw.toString(), LONGEST_QUOTE) + " is not a finite number");
+                throw new ScriptException(
+                        StringUtils.abbreviate(raw.toString(), LONGEST_QUOTE) + " is not a finite number");
             }
             if (raw instanceof BigInteger big) {
                 return whole(big);
@@ -228,8 +270,4 @@ public final class Values {
         }
         return (int) total;
     }
-
-    
-
-    
 }

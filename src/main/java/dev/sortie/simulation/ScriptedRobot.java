@@ -18,17 +18,20 @@ final class ScriptedRobot implements Commands {
     static final int MAX_TRACE_WEIGHT = 16 << 20;
 
     private static final int WEIGHT_OF_A_COMMAND = 48;
+    private static final int NOWHERE = -1;
 
-    private final Scenario.ActionRun[][] scripts;
-    private final int[] started;
     private final @Nullable List<SimulationResult.Command> trace;
 
-    // The actions under way, in no order, and for each node its place among them.
+    // By action type: how its starts go, and which of those is next.
+    private final Scenario.ActionRun[][] scripts;
+    private final int[] started;
+
+    /** By node id. */
+    private final @Nullable Play[] plays;
+
+    /** The ids of the actions under way, in no order. */
     private final int[] running;
-    private final int[] places;
-    private final long[] dueTimes;
-    private final int[] runIndexes;
-    private final Program program;
+
     private int runningCount;
 
     private @Nullable TreeState state;
@@ -36,8 +39,25 @@ final class ScriptedRobot implements Commands {
     private long nextDue = TreeState.NEVER;
     private long traceWeight;
 
+    /** One action node's latest run. */
+    private static final class Play {
+        final RemoteAction action;
+        final Scenario.ActionRun run;
+        final @Nullable Object[] outputs;
+        long due;
+
+        /** Its place in {@code running}, while it is under way. */
+        int place = NOWHERE;
+
+        Play(RemoteAction action, Scenario.ActionRun run) {
+            this.action = action;
+            this.run = run;
+            outputs = action.outputs(run.outputs());
+        }
+    }
+
     ScriptedRobot(Program program, Scenario scenario) {
-        this.program = program;
+
         scripts = program.actionTypes().stream()
                 .map(type -> scenario.actions().getOrDefault(type, List.of(Scenario.ActionRun.AT_ONCE)))
                 .map(runs -> runs.toArray(Scenario.ActionRun[]::new))
@@ -45,9 +65,7 @@ final class ScriptedRobot implements Commands {
         started = new int[scripts.length];
         trace = scenario.trace() ? new ArrayList<>() : null;
         running = new int[program.size()];
-        places = new int[program.size() + 1];
-        dueTimes = new long[program.size() + 1];
-        runIndexes = new int[program.size() + 1];
+        plays = new Play[program.size() + 1];
     }
 
     void attach(TreeState ticked) {
@@ -57,18 +75,8 @@ final class ScriptedRobot implements Commands {
     /** Ends the actions that are due before the given tick. */
     void advance(long nextTick, long now) {
         tick = nextTick;
-        if (now < nextDue) {
-            return;
-        }
-        nextDue = TreeState.NEVER;
-        for (int place = runningCount - 1; place >= 0; place--) {
-            int id = running[place];
-            if (dueTimes[id] <= now) {
-                remove(id);
-                finish((RemoteAction) program.node(id));
-            } else {
-                nextDue = Math.min(nextDue, dueTimes[id]);
-            }
+        if (now >= nextDue) {
+            finishDue(now);
         }
     }
 
@@ -86,27 +94,32 @@ final class ScriptedRobot implements Commands {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // Only saves making the same play again.
     public void start(RemoteAction action, long run, @Nullable Object[] inputs) {
         standIn(action, inputs);
-        int id = action.id();
         Scenario.ActionRun[] script = scripts[action.typeIndex()];
         int index = started[action.typeIndex()];
         started[action.typeIndex()] = Math.min(index + 1, script.length - 1);
-        runIndexes[id] = index;
-        if (script[index].ms() == 0) {
-            finish(action);
+        Play play = plays[action.id()];
+        if (play == null || play.run != script[index]) {
+            play = new Play(action, script[index]);
+            plays[action.id()] = play;
+        }
+        if (play.run.ms() == 0) {
+            finish(play);
             return;
         }
-        dueTimes[id] = requireNonNull(state).after(script[index].ms());
-        nextDue = Math.min(nextDue, dueTimes[id]);
-        places[id] = runningCount;
-        running[runningCount++] = id;
+        play.due = requireNonNull(state).after(play.run.ms());
+        nextDue = Math.min(nextDue, play.due);
+        play.place = runningCount;
+        running[runningCount++] = action.id();
     }
 
     @Override
     public void halt(RemoteAction action, long run) {
-        if (places[action.id()] < runningCount && running[places[action.id()]] == action.id()) {
-            remove(action.id());
+        Play play = play(action.id());
+        if (play.place != NOWHERE) {
+            remove(play);
         }
         if (trace != null) {
             record(
@@ -138,14 +151,31 @@ final class ScriptedRobot implements Commands {
         }
     }
 
-    private void finish(RemoteAction action) {
-        Scenario.ActionRun run = scripts[action.typeIndex()][runIndexes[action.id()]];
-        action.finish(requireNonNull(state), run.succeeds(), run.outputs(), run.message());
+    private void finishDue(long now) {
+        nextDue = TreeState.NEVER;
+        for (int place = runningCount - 1; place >= 0; place--) {
+            Play play = play(running[place]);
+            if (play.due <= now) {
+                remove(play);
+                finish(play);
+            } else {
+                nextDue = Math.min(nextDue, play.due);
+            }
+        }
     }
 
-    private void remove(int id) {
+    private void finish(Play play) {
+        play.action.finish(requireNonNull(state), play.run.succeeds(), play.outputs, play.run.message());
+    }
+
+    private void remove(Play play) {
         int moved = running[--runningCount];
-        running[places[id]] = moved;
-        places[moved] = places[id];
+        running[play.place] = moved;
+        play(moved).place = play.place;
+        play.place = NOWHERE;
+    }
+
+    private Play play(int id) {
+        return requireNonNull(plays[id]);
     }
 }

@@ -64,7 +64,7 @@ final class ForEach extends Decorator {
         }
         if (result != RUNNING && result != FAILURE && items.hasNext(state)) {
             child.reset(state);
-            index.set(state, (double) items.taken(state));
+            index.setWhole(state, items.taken(state));
             item.set(state, items.next(state));
 
             result = tickChild(state);

@@ -36,8 +36,9 @@ final class Reactive extends Node {
     @Override
     protected int tick(TreeState state) {
         Node[] nodes = children;
-        int outcome = SKIPPED;
-        for (int index = 0; index < nodes.length; index++) {
+        int passed = passConditions(state, goOn);
+        int outcome = passed > 0 ? goOn : SKIPPED;
+        for (int index = passed; index < nodes.length; index++) {
             int result = nodes[index].execute(state);
             if (result == goOn) {
                 outcome = result;

@@ -14,6 +14,7 @@ import dev.sortie.script.Values;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a literal or a copy of an entry. Text that spells a number or a boolean becomes one if the entry holds one. */
 final class SetBlackboard extends Node {
@@ -27,11 +28,21 @@ final class SetBlackboard extends Node {
 
     private final Input value;
     private final Key target;
+    private final @Nullable Object literalAsNumber;
+    private final @Nullable Object literalAsFlag;
 
     private SetBlackboard(NodeContext context) {
         super(context);
         value = context.input("value");
         target = context.key("output_key", false);
+        literalAsNumber = value.literal() instanceof String text ? typed(text, false) : null;
+        literalAsFlag = value.literal() instanceof String text ? typed(text, true) : null;
+    }
+
+    private static Object typed(String text, boolean prefersFlag) {
+        Boolean flag = Values.parseBoolean(text);
+        Object number = prefersFlag && flag != null ? null : Values.parseNumber(text);
+        return number != null ? number : flag != null ? flag : text;
     }
 
     @Override
@@ -46,10 +57,8 @@ final class SetBlackboard extends Node {
         if (source != null && object == null) {
             board.copy(source.slot(), slot);
         } else if (object instanceof String text && !Double.isNaN(board.number(slot))) {
-            Object typed = board.object(slot) instanceof Boolean ? Values.parseBoolean(text) : null;
-            typed = typed != null ? typed : Values.parseNumber(text);
-            typed = typed != null ? typed : Values.parseBoolean(text);
-            board.set(slot, typed != null ? typed : text);
+            boolean wantsFlag = board.object(slot) instanceof Boolean;
+            board.set(slot, source != null ? typed(text, wantsFlag) : wantsFlag ? literalAsFlag : literalAsNumber);
         } else {
             board.set(slot, object);
         }

@@ -99,7 +99,7 @@ final class Switch extends Node {
             }
             if (!Double.isNaN(option.number())) {
                 double number = value == null && entry != null ? state.board().number(entry.slot()) : number(value);
-                if (Values.equal(number, option.number())) {
+                if (Values.equal(number, option.number()) && Values.compareDigits(number, value, option.text()) == 0) {
                     return i;
                 }
             }
@@ -116,8 +116,11 @@ final class Switch extends Node {
     }
 
     private double number(@Nullable Object value) {
-        if (value instanceof String text) {
-            return Values.number(constants.containsKey(text) ? constants.get(text) : Values.parseNumber(text));
+        if (value instanceof String text && constants.containsKey(text)) {
+            return Values.number(constants.get(text));
+        }
+        if (value instanceof String text && text.length() > 1 && Values.parseBoolean(text) != null) {
+            return Double.NaN;
         }
         return Values.number(value);
     }
