@@ -40,9 +40,10 @@ create table missions (
 );
 create index missions_live on missions (shard, id) where ended_at is null;
 create index missions_by_end on missions (ended_at) where ended_at is not null;
-create index missions_by_state on missions (state, id);
-create index missions_by_robot on missions (robot, id) where robot is not null;
-create index missions_by_robot_and_state on missions (robot, state, id) where robot is not null;
+-- Listing explains why these three join their columns.
+create index missions_by_state on missions ((state || ' ' || id));
+create index missions_by_robot on missions ((robot || ' ' || id)) where robot is not null;
+create index missions_by_state_and_robot on missions ((state || ' ' || robot || ' ' || id)) where robot is not null;
 create index missions_by_recipe on missions (recipe);
 
 create table claims (

@@ -28,6 +28,7 @@ final class PostgresDatabase {
             set idle_in_transaction_session_timeout = '3s';
             set default_transaction_isolation = 'read committed';
             set enable_seqscan = off;
+            set enable_bitmapscan = off;
             set jit = off;
             select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'
             """;

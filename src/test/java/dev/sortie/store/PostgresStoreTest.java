@@ -9,4 +9,11 @@ class PostgresStoreTest extends StoreContract {
     Database open() {
         return Rows.postgres(url, false);
     }
+
+    @Override
+    String plan(Listing listing) {
+        return database.read()
+                .texts("explain " + listing.sql(), listing.arguments().toArray())
+                .toString();
+    }
 }

@@ -26,6 +26,16 @@ class SqliteStoreTest extends StoreContract {
         return SqliteDatabase.open(folder());
     }
 
+    @Override
+    String plan(Listing listing) {
+        return database.read()
+                .list(
+                        "explain query plan " + listing.sql(),
+                        (row, n) -> row.getString("detail"),
+                        listing.arguments().toArray())
+                .toString();
+    }
+
     @Test
     void syncsEveryCommitToFilesThatOnlyTheOwnerReads() throws IOException {
         assertThat(database.<Long>write(sql -> sql.number("pragma synchronous")))

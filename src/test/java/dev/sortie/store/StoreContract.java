@@ -174,6 +174,21 @@ abstract class StoreContract {
         assertThat(store.mission("0a0\0")).isNull();
     }
 
+    /** The database's plan for a query, as text. */
+    abstract String plan(Listing listing);
+
+    @Test
+    void listsFromTheIndexOfItsFilterWhateverTheStatisticsSay() {
+        commit(IntStream.range(0, 2000)
+                .mapToObj(i -> submit(live("m" + i, "r", "RUNNING")))
+                .toArray(Change[]::new));
+        database.write(sql -> sql.update("analyze missions"));
+
+        assertThat(plan(Listing.of(Set.of("RUNNING"), null, null, 50))).contains("missions_by_state ");
+        assertThat(plan(Listing.of(Set.of(), "r", null, 50))).contains("missions_by_robot ");
+        assertThat(plan(Listing.of(Set.of("RUNNING"), "r", null, 50))).contains("missions_by_state_and_robot ");
+    }
+
     @Test
     void eventsAreReadFromAnyIdWithoutGaps() {
         List<FleetEvent> all = new ArrayList<>();

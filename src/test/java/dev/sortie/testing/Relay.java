@@ -1,0 +1,80 @@
+package dev.sortie.testing;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A TCP relay on loopback that can fall silent without closing anything, as a frozen process or a cut cable does. */
+public final class Relay implements AutoCloseable {
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final AtomicLong allowance = new AtomicLong(Long.MAX_VALUE);
+
+    public Relay(int targetPort) throws IOException {
+        threads.execute(() -> {
+            try {
+                while (true) {
+                    Socket client = listener.accept();
+                    sockets.add(client);
+                    Socket target = new Socket(InetAddress.getLoopbackAddress(), targetPort);
+                    sockets.add(target);
+                    threads.execute(() -> carry(client, target));
+                    threads.execute(() -> carry(target, client));
+                }
+            } catch (IOException closed) {
+                // The relay has been closed.
+            }
+        });
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    /** Carries about this many more bytes, then holds everything back until {@link #thaw}. */
+    public void freezeAfter(long bytes) {
+        allowance.set(bytes);
+    }
+
+    public boolean frozen() {
+        return allowance.get() <= 0;
+    }
+
+    public void thaw() {
+        allowance.set(Long.MAX_VALUE);
+    }
+
+    private void carry(Socket from, Socket to) {
+        byte[] buffer = new byte[8192];
+        try (from;
+                to) {
+            to.setTcpNoDelay(true);
+            for (int length = 0; length >= 0; ) {
+                to.getOutputStream().write(buffer, 0, length);
+                allowance.addAndGet(-length);
+                length = from.getInputStream().read(buffer);
+                while (frozen()) {
+                    Thread.sleep(20);
+                }
+            }
+        } catch (IOException | InterruptedException ended) {
+            // Closing both sides passes the end on.
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        threads.shutdownNow();
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+}
