@@ -13,6 +13,8 @@ import picocli.CommandLine;
         subcommands = {
             Validate.class,
             Simulate.class,
+            RunRobot.class,
+            CheckRobot.class,
         })
 public final class Commands {
     /** The exit code for arguments or files that cannot be used. */

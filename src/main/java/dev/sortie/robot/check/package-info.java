@@ -1,0 +1,2 @@
+/** Checks someone else's robot against the protocol. */
+package dev.sortie.robot.check;

@@ -1,0 +1,41 @@
+package dev.sortie.robot.grpc;
+
+import dev.sortie.robot.grpc.v1.Wire;
+import dev.sortie.robot.net.Listening;
+import dev.sortie.robot.sim.LiveRobot;
+import io.grpc.Server;
+import io.grpc.Status;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Serves simulated robots over gRPC. A call chooses one by the id in its metadata. */
+public final class GrpcRobotServer implements AutoCloseable {
+    private final Server server;
+
+    public GrpcRobotServer(Listening listening, Function<String, @Nullable LiveRobot> robots) {
+        server = Calls.serve(
+                listening.address(), listening.tls(), Calls.TO_ROBOT, Calls.MAX_COMMAND_BYTES, (call, headers) -> {
+                    if (!listening.admits(headers.get(Calls.AUTHORIZATION))) {
+                        return AcceptedStream.refuse(
+                                call, Status.UNAUTHENTICATED.withDescription("the token is missing or wrong"));
+                    }
+                    LiveRobot robot = robots.apply(Calls.robotId(headers));
+                    if (robot == null) {
+                        return AcceptedStream.refuse(
+                                call, Status.NOT_FOUND.withDescription("there is no robot of this id"));
+                    }
+                    AcceptedStream<Wire.Command, Wire.RobotMessage> stream = new AcceptedStream<>(call);
+                    new RobotEnd(stream, robot, reason -> {});
+                    return stream.listener();
+                });
+    }
+
+    public int port() {
+        return server.getPort();
+    }
+
+    @Override
+    public void close() {
+        server.shutdownNow();
+    }
+}
