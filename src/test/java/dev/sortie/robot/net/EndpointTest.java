@@ -37,7 +37,7 @@ class EndpointTest {
         "http://169.254.169.254,           link-local",
         "http://169.254.0.1.,              link-local",
         "http://[fe80::1],                 link-local",
-        "http://[::ffff:169.254.169.254],  link-local",
+        "http://[::ffff:a9fe:a9fe],        link-local",
         "http://[64:ff9b::a9fe:a9fe],      link-local",
         "http://[fd00:ec2:0::254],         metadata",
         "http://100.100.100.200,           metadata",
