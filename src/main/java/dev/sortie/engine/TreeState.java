@@ -281,6 +281,10 @@ public final class TreeState {
         return statuses.clone();
     }
 
+    public boolean differsFrom(byte[] seen) {
+        return !Arrays.equals(seen, statuses);
+    }
+
     /** Calls back with each node that differs from {@code seen}, and brings that up to date. */
     public void forEachChange(byte[] seen, IntConsumer changed) {
         int id = 0;

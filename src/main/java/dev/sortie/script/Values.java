@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,13 @@ public final class Values {
                 throw new ScriptException(describe(key) + ": " + e.getMessage());
             }
         });
+        return values;
+    }
+
+    /** Values that were given as text in a setting or on a command line: numbers where they look like one. */
+    public static Map<String, Object> ofSettings(Map<String, String> texts) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        texts.forEach((name, text) -> values.put(name, Objects.requireNonNullElse(parseNumber(text), text)));
         return values;
     }
 

@@ -15,6 +15,10 @@ public record Diagnostic(Severity severity, String code, String file, int line, 
             .thenComparing(Diagnostic::file)
             .thenComparingInt(Diagnostic::line);
 
+    public Diagnostic asWarning() {
+        return new Diagnostic(Severity.WARNING, code, file, line, node, message);
+    }
+
     public enum Severity {
         @JsonProperty("error")
         ERROR,

@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 public final class TreeText {
     private TreeText() {}
 
+    /** The text for being sent as UTF-8, whatever encoding it declared when it was read. */
+    public static String declaringUtf8(String text) {
+        return text.replaceFirst("^(\\s*<\\?xml[^>]*?encoding\\s*=\\s*[\"'])(?!(?i:utf-8)[\"'])[^\"']*", "$1UTF-8");
+    }
+
     /**
      * Decodes by the file's byte order mark or XML declaration, else by what the transport says, else as UTF-8.
      *

@@ -46,6 +46,7 @@ public final class BuiltInNodes {
                         SetBlackboard.TYPES,
                         UnsetBlackboard.TYPES,
                         Sleep.TYPES,
+                        AskOperator.TYPES,
                         WasEntryUpdated.TYPES)
                 .flatMap(List::stream)
                 .toList();
