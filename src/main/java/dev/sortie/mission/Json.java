@@ -1,0 +1,68 @@
+package dev.sortie.mission;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.script.Values;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** JSON as it is stored and streamed. */
+public final class Json {
+    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNameLength(Values.MAX_WEIGHT)
+                            .build())
+                    .build())
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
+
+    private Json() {}
+
+    public static String write(Object value) {
+        return MAPPER.writeValueAsString(value);
+    }
+
+    public static <T> T read(String json, Class<T> type) {
+        return MAPPER.readValue(json, type);
+    }
+
+    /** Text that is the same for equal values, whatever the order of their maps. */
+    public static String canonical(Object value) {
+        return MAPPER.writer()
+                .with(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+                .writeValueAsString(value);
+    }
+
+    static String hash(String text) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The values as they should be written: 2 rather than 2.0. */
+    static Map<String, @Nullable Object> plain(Map<String, ? extends @Nullable Object> values) {
+        Map<String, @Nullable Object> plain = new LinkedHashMap<>();
+        values.forEach((key, value) -> plain.put(key, value == null ? null : Values.forJson(value)));
+        return plain;
+    }
+
+    /** About how many bytes the values take. */
+    static int weight(Map<String, ? extends @Nullable Object> values) {
+        long weight = 0;
+        for (Map.Entry<String, ? extends @Nullable Object> entry : values.entrySet()) {
+            weight += entry.getKey().length() + Values.weight(entry.getValue()) + 32;
+        }
+        return (int) Math.min(weight, Integer.MAX_VALUE / 2);
+    }
+}

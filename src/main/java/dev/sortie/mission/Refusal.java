@@ -1,0 +1,57 @@
+package dev.sortie.mission;
+
+import dev.sortie.script.Values;
+
+/** A request that is not carried out, with the reason for whoever made it. */
+public final class Refusal extends RuntimeException {
+    public enum Kind {
+        NOT_FOUND,
+        /** The present state forbids it. */
+        CONFLICT,
+        INVALID,
+        /** The store or the owner is away for now. */
+        UNAVAILABLE,
+        OVERLOADED
+    }
+
+    private final Kind kind;
+
+    public Refusal(Kind kind, String message) {
+        super(message, null, false, false);
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public static Refusal conflict(String message) {
+        return new Refusal(Kind.CONFLICT, message);
+    }
+
+    public static Refusal invalid(String message) {
+        return new Refusal(Kind.INVALID, message);
+    }
+
+    public static Refusal overloaded(String message) {
+        return new Refusal(Kind.OVERLOADED, message);
+    }
+
+    public static Refusal noMission(String id) {
+        return new Refusal(Kind.NOT_FOUND, "There is no mission " + Values.describe(id) + ".");
+    }
+
+    static Refusal storeDown() {
+        return new Refusal(Kind.UNAVAILABLE, "The store is not available, so nothing was changed. Try again.");
+    }
+
+    static Refusal notYetStored() {
+        return new Refusal(
+                Kind.UNAVAILABLE,
+                "The store is not available. The request takes effect, but is not on disk until the store is back.");
+    }
+
+    static Refusal notOwner() {
+        return new Refusal(Kind.UNAVAILABLE, "This robot or mission is being recovered or handed over. Try again.");
+    }
+}
