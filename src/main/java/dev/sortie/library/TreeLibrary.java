@@ -1,0 +1,171 @@
+package dev.sortie.library;
+
+import dev.sortie.engine.Programs;
+import dev.sortie.mission.Json;
+import dev.sortie.mission.Refusal;
+import dev.sortie.script.Values;
+import dev.sortie.store.LibraryStore;
+import dev.sortie.tree.Diagnostic;
+import dev.sortie.tree.InvalidTreeException;
+import dev.sortie.tree.Library;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.Spelling;
+import dev.sortie.tree.Target;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The library in the store, with its current versions at hand. Methods may block. */
+public final class TreeLibrary {
+    public static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .@+-]{0,199}");
+
+    static final int MAX_ENTRIES = 10_000;
+    static final long MAX_CHARACTERS = 32L << 20;
+
+    /** Files are stored one at a time, in any order, so what one lacks may still come. */
+    private static final Set<String> MAY_FOLLOW = Set.of("unknown-tree", "include");
+
+    public record Entry(String name, int version, Instant createdAt, String createdBy, Sources sources) {}
+
+    public record Stored(Entry entry, List<Diagnostic> diagnostics) {}
+
+    /** The stored form. */
+    private record Body(
+            Map<String, String> files,
+            @Nullable String mainFile,
+            @Nullable String mainTree) {}
+
+    private record Current(long revision, Map<String, Entry> entries, Library library) {}
+
+    private final LibraryStore store;
+    private final Programs programs;
+    private final Clock clock;
+    private final boolean shared;
+    private volatile Current current = new Current(-1, Map.of(), Library.EMPTY);
+    private volatile boolean stale = true;
+
+    /** {@code shared} says that other processes change the store too, so that it is asked before each use. */
+    public TreeLibrary(LibraryStore store, Programs programs, Clock clock, boolean shared) {
+        this.store = store;
+        this.programs = programs;
+        this.clock = clock;
+        this.shared = shared;
+    }
+
+    public Library snapshot() {
+        return current().library();
+    }
+
+    public Collection<Entry> entries() {
+        return current().entries().values();
+    }
+
+    /** A version of an entry, or without one the latest. */
+    public Entry entry(String name, @Nullable Integer version) {
+        Map<String, Entry> entries = current().entries();
+        Entry latest = entries.get(name);
+        if (latest == null) {
+            throw new Refusal(
+                    Refusal.Kind.NOT_FOUND,
+                    "The library has no tree " + Values.describe(name) + "." + Spelling.hint(name, entries.keySet()));
+        }
+        if (version == null || version == latest.version()) {
+            return latest;
+        }
+        LibraryStore.Version older = store.find(name, version);
+        if (older == null) {
+            throw new Refusal(
+                    Refusal.Kind.NOT_FOUND,
+                    "The library's '" + name + "' has versions 1 to " + latest.version() + ", not " + version + ".");
+        }
+        return entry(older);
+    }
+
+    /** Adds a version, unless the latest is the same. */
+    public synchronized Stored put(String name, Sources sources, String by) {
+        if (!NAME.matcher(name).matches() || name.equals("validate")) {
+            throw Refusal.invalid(Values.describe(name)
+                    + " is no name for a library tree. Use up to 200 letters, digits, spaces and _ . @ + -");
+        }
+        Collection<Entry> others =
+                entries().stream().filter(entry -> !entry.name().equals(name)).toList();
+        if (others.size() >= MAX_ENTRIES
+                || others.stream().mapToLong(entry -> entry.sources().length()).sum() + sources.length()
+                        > MAX_CHARACTERS) {
+            throw Refusal.conflict("The library would pass its limit of " + MAX_ENTRIES + " trees or "
+                    + (MAX_CHARACTERS >> 20) + " MiB. Delete some first.");
+        }
+        List<Diagnostic> diagnostics = check(sources);
+        try {
+            return new Stored(
+                    entry(store.put(
+                            name,
+                            Json.canonical(new Body(sources.files(), sources.mainFile(), sources.mainTree())),
+                            clock.millis(),
+                            by)),
+                    diagnostics);
+        } finally {
+            stale = true;
+        }
+    }
+
+    public synchronized void delete(String name) {
+        entry(name, null);
+        try {
+            store.delete(name);
+        } finally {
+            stale = true;
+        }
+    }
+
+    private List<Diagnostic> check(Sources sources) {
+        List<Diagnostic> found = programs.check(snapshot().complete(sources), Target.VALIDATION).diagnostics().stream()
+                .filter(diagnostic -> !(diagnostic.code().equals("no-tree")
+                        && sources.files().values().stream().anyMatch(text -> text.contains("<TreeNodesModel"))))
+                .map(diagnostic -> MAY_FOLLOW.contains(diagnostic.code()) ? diagnostic.asWarning() : diagnostic)
+                .sorted(Comparator.comparing(Diagnostic::severity))
+                .toList();
+        if (!found.isEmpty() && found.get(0).severity() == Diagnostic.Severity.ERROR) {
+            throw new InvalidTreeException(found);
+        }
+        return found;
+    }
+
+    private Current current() {
+        Current known = current;
+        return stale || (shared && store.revision() != known.revision()) ? reload() : known;
+    }
+
+    private synchronized Current reload() {
+        long revision = store.revision();
+        if (revision != current.revision()) {
+            Map<String, Entry> entries = new TreeMap<>();
+            store.latest().forEach(version -> entries.put(version.name(), entry(version)));
+            current = new Current(
+                    revision,
+                    entries,
+                    current.library()
+                            .updated(entries.values().stream().collect(Collectors.toMap(Entry::name, Entry::sources))));
+        }
+        stale = false;
+        return current;
+    }
+
+    private static Entry entry(LibraryStore.Version version) {
+        Body body = Json.read(version.sources(), Body.class);
+        return new Entry(
+                version.name(),
+                version.version(),
+                Instant.ofEpochMilli(version.createdAt()),
+                version.createdBy(),
+                new Sources(body.files(), body.mainFile(), body.mainTree()));
+    }
+}

@@ -1,0 +1,2 @@
+/** Named, versioned trees and palettes that submissions can draw on. */
+package dev.sortie.library;
