@@ -23,6 +23,8 @@ public record SimulationRequest(
         @Nullable String tree,
         @Nullable Map<String, @NotNull String> files,
         @Nullable String mainTree,
+        @Nullable String treeName,
+        @Min(1) @Nullable Integer treeVersion,
         @Nullable Map<String, @Nullable Object> blackboard,
 
         @Schema(defaultValue = "10") @Min(1) @Max(10_000) @Nullable
@@ -39,7 +41,6 @@ public record SimulationRequest(
         @Schema(defaultValue = "true") @Nullable Boolean trace)
         implements TreeBody {
 
-    private static final int DEFAULT_PERIOD_MS = 10;
     private static final long DEFAULT_MAX_TICKS = 10_000;
 
     public enum Outcome {
@@ -81,7 +82,7 @@ public record SimulationRequest(
     public Scenario scenario() {
         Scenario scenario = new Scenario(
                 Values.ofEach(requireNonNullElse(blackboard, Map.of())),
-                requireNonNullElse(tickPeriodMs, DEFAULT_PERIOD_MS),
+                requireNonNullElse(tickPeriodMs, MissionRequest.DEFAULT_PERIOD_MS),
                 requireNonNullElse(maxTicks, DEFAULT_MAX_TICKS),
                 convertEach(actions, ActionRun::toRun),
                 convertEach(conditions, ConditionChange::toChange),

@@ -17,4 +17,13 @@ interface TreeBody {
     @Schema(description = "The ID of the tree to run, if not the one that the file names.")
     @Nullable
     String mainTree();
+
+    /** A tree of the library, in place of files. */
+    default @Nullable String treeName() {
+        return null;
+    }
+
+    default @Nullable Integer treeVersion() {
+        return null;
+    }
 }

@@ -1,0 +1,64 @@
+package dev.sortie.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.server.ResponseStatusException;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Reads request bodies. Their size is limited by {@link RequestLimits}. */
+final class Bodies {
+    private static final MediaType ANY_JSON = new MediaType("application", "*+json");
+    private static final MediaType ANY_XML = new MediaType("application", "*+xml");
+    private static final int SNIFFED_BYTES = 256;
+
+    private Bodies() {}
+
+    static Mono<byte[]> bytes(Flux<DataBuffer> content) {
+        return DataBufferUtils.join(content)
+                .map(buffer -> {
+                    byte[] bytes = new byte[buffer.readableByteCount()];
+                    buffer.read(bytes);
+                    DataBufferUtils.release(buffer);
+                    return bytes;
+                })
+                .defaultIfEmpty(new byte[0]);
+    }
+
+    /** The body of a request that takes only JSON. */
+    static Mono<byte[]> json(ServerHttpRequest request) {
+        return isJson(request.getHeaders().getContentType())
+                ? bytes(request.getBody())
+                : Mono.error(wrongType(request, "Send Content-Type: application/json."));
+    }
+
+    static boolean isJson(@Nullable MediaType type) {
+        return MediaType.APPLICATION_JSON.includes(type) || ANY_JSON.includes(type);
+    }
+
+    static boolean isXml(@Nullable MediaType type) {
+        return MediaType.APPLICATION_XML.includes(type) || MediaType.TEXT_XML.includes(type) || ANY_XML.includes(type);
+    }
+
+    static boolean startsWith(byte[] body, String mark) {
+        return StringUtils.stripStart(new String(body, 0, Math.min(body.length, SNIFFED_BYTES), UTF_8), "\uFEFF \t\r\n")
+                .startsWith(mark);
+    }
+
+    static ResponseStatusException wrongType(ServerHttpRequest request, String advice) {
+        MediaType type = request.getHeaders().getContentType();
+        return new ResponseStatusException(
+                HttpStatus.UNSUPPORTED_MEDIA_TYPE,
+                (type == null
+                                ? "The request has no Content-Type. "
+                                : "The Content-Type is " + type.getType() + "/" + type.getSubtype() + ". ")
+                        + advice);
+    }
+}

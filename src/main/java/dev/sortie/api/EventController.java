@@ -1,0 +1,104 @@
+package dev.sortie.api;
+
+import dev.sortie.mission.EventBatch;
+import dev.sortie.mission.Fleet;
+import dev.sortie.mission.FleetFeed;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+@Tag(name = "Events")
+class EventController {
+    private static final String LAST_EVENT_ID = "Last-Event-ID";
+    private static final long NONE = -1;
+
+    private final Fleet fleet;
+    private final FleetFeed feed;
+    private final EventStreams streams;
+
+    EventController(Fleet fleet, FleetFeed feed, EventStreams streams) {
+        this.fleet = fleet;
+        this.feed = feed;
+        this.streams = streams;
+    }
+
+    @GetMapping("/missions/{id}/events")
+    @Operation(
+            summary =
+                    "Follow a mission: snapshot, then state, nodes, action and blackboard events, up to the final state")
+    @ApiResponse(
+            responseCode = "200",
+            description = "Server-sent events.",
+            content = @Content(mediaType = MediaType.TEXT_EVENT_STREAM_VALUE))
+    @ApiResponse(responseCode = "204", description = "The client has seen the final event.")
+    Mono<Void> mission(
+            @PathVariable String id,
+            @RequestHeader(name = LAST_EVENT_ID, required = false) @Nullable String lastEventId,
+            ServerWebExchange exchange) {
+        AtomicReference<@Nullable Long> seen = position(lastEventId);
+        return Replies.of(fleet.mission(id)).flatMap(mission -> {
+            if (seen.get() != null
+                    && Objects.equals(seen.get(), mission.summary().finalEventId())) {
+                exchange.getResponse().setStatusCode(HttpStatus.NO_CONTENT);
+                return exchange.getResponse().setComplete();
+            }
+            return streams.serve(
+                    exchange.getResponse(),
+                    () -> fleet.events(id, seen.get()).thenApply(batch -> {
+                        batch.events().forEach(event -> seen.set(event.id()));
+                        return batch;
+                    }));
+        });
+    }
+
+    @GetMapping("/events")
+    @Operation(summary = "Follow the fleet: snapshot, then mission and robot events")
+    @ApiResponse(
+            responseCode = "200",
+            description = "Server-sent events.",
+            content = @Content(mediaType = MediaType.TEXT_EVENT_STREAM_VALUE))
+    Mono<Void> fleet(
+            @RequestParam(required = false) @Nullable String robot,
+            @RequestHeader(name = LAST_EVENT_ID, required = false) @Nullable String lastEventId,
+            ServerWebExchange exchange) {
+        AtomicReference<@Nullable Long> seen = position(lastEventId);
+        EventStreams.Source source =
+                () -> feed.after(seen.get(), StringUtils.trimToNull(robot)).thenApply(page -> {
+                    seen.set(page.position());
+                    return new EventBatch(page.events(), false);
+                });
+        if (seen.get() != null) {
+            return streams.serve(exchange.getResponse(), source);
+        }
+        // The snapshot is taken before the answer begins, so that whatever a client does next comes as an event.
+        CompletableFuture<EventBatch> snapshot = source.next();
+        AtomicBoolean first = new AtomicBoolean(true);
+        return Replies.of(snapshot)
+                .flatMap(unused ->
+                        streams.serve(exchange.getResponse(), () -> first.getAndSet(false) ? snapshot : source.next()));
+    }
+
+    /** An id that this service cannot have given counts as none, and the client gets a snapshot. */
+    private static AtomicReference<@Nullable Long> position(@Nullable String lastEventId) {
+        long id = NumberUtils.toLong(StringUtils.strip(lastEventId), NONE);
+        return new AtomicReference<>(id < 0 ? null : id);
+    }
+}

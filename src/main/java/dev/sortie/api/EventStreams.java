@@ -1,0 +1,136 @@
+package dev.sortie.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sortie.mission.EventBatch;
+import dev.sortie.mission.Refusal;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.channel.Channel;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.dao.DataAccessException;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.netty.http.server.HttpServerResponse;
+
+/** Writes server-sent events. A stream asks for more only while its socket takes more, so a stalled one holds nothing. */
+@Component
+final class EventStreams {
+    static final int MAX_STREAMS = 10_000;
+
+    /** What happens within this time goes out in one write. */
+    private static final Duration GATHER = Duration.ofMillis(10);
+
+    private static final Duration RETRY = Duration.ofMillis(250);
+    private static final int RETRIES_WHILE_STALLED = 240;
+    private static final long KEEP_ALIVE_NANOS = Duration.ofSeconds(5).toNanos();
+    private static final String KEEP_ALIVE = ": keep-alive\n\n";
+
+    /** Gives the next events each time that it is asked. */
+    interface Source {
+        CompletableFuture<EventBatch> next();
+    }
+
+    private final AtomicInteger open = new AtomicInteger();
+    private final Sinks.One<Boolean> shutdown = Sinks.one();
+
+    EventStreams(MeterRegistry registry) {
+        Gauge.builder("sortie.event.streams", open, AtomicInteger::get)
+                .description("Open SSE streams")
+                .register(registry);
+    }
+
+    /** Clients come back by themselves, and must not hold the shutdown up. */
+    @EventListener(ContextClosedEvent.class)
+    void endAll() {
+        shutdown.tryEmitValue(true).orThrow();
+    }
+
+    Mono<Void> serve(ServerHttpResponse response, Source source) {
+        return Mono.defer(() -> {
+                    if (open.incrementAndGet() > MAX_STREAMS) {
+                        throw Refusal.overloaded("The limit of " + MAX_STREAMS + " event streams is reached.");
+                    }
+                    response.getHeaders().setContentType(MediaType.TEXT_EVENT_STREAM);
+                    response.getHeaders().setCacheControl("no-store");
+                    response.getHeaders().set("X-Accel-Buffering", "no");
+                    Feed feed = new Feed(source);
+                    ServerHttpResponseDecorator.<HttpServerResponse>getNativeResponse(response)
+                            .withConnection(connection -> feed.channel = connection.channel());
+                    Flux<String> texts = Mono.defer(feed::next)
+                            .repeat(() -> !feed.over)
+                            .startWith(": open\n\n")
+                            .takeUntilOther(shutdown.asMono());
+                    return response.writeWith(
+                            texts.map(text -> response.bufferFactory().wrap(text.getBytes(UTF_8))));
+                })
+                .doFinally(signal -> open.decrementAndGet());
+    }
+
+    private static final class Feed {
+        private final Source source;
+        private @Nullable Channel channel;
+        private Duration pause = Duration.ZERO;
+        private long wroteAt = System.nanoTime();
+        private int stalls;
+        private boolean over;
+
+        Feed(Source source) {
+            this.source = source;
+        }
+
+        Mono<String> next() {
+            return pause.isZero() ? poll() : Mono.delay(pause).flatMap(unused -> poll());
+        }
+
+        private Mono<String> poll() {
+            pause = RETRY;
+            if (channel != null && !channel.isWritable()) {
+                if (++stalls > RETRIES_WHILE_STALLED) {
+                    over = true;
+                    var unused = channel.close();
+                }
+                return Mono.empty();
+            }
+            stalls = 0;
+            return Replies.of(source.next())
+                    .doOnNext(batch -> pause = GATHER)
+                    .onErrorReturn(Feed::passes, new EventBatch(List.of(), false))
+                    .mapNotNull(this::text);
+        }
+
+        private static boolean passes(Throwable failure) {
+            return failure instanceof DataAccessException
+                    || (failure instanceof Refusal refusal && refusal.kind() != Refusal.Kind.NOT_FOUND);
+        }
+
+        private @Nullable String text(EventBatch batch) {
+            over = batch.over();
+            if (batch.events().isEmpty() && System.nanoTime() - wroteAt < KEEP_ALIVE_NANOS) {
+                return null;
+            }
+            wroteAt = System.nanoTime();
+            StringBuilder text = new StringBuilder();
+            batch.events()
+                    .forEach(event -> text.append("id: ")
+                            .append(event.id())
+                            .append("\nevent: ")
+                            .append(event.type())
+                            .append("\ndata: ")
+                            .append(event.data())
+                            .append("\n\n"));
+            return text.isEmpty() ? KEEP_ALIVE : text.toString();
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.sortie.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.script.Values;
+import dev.sortie.tree.Spelling;
+import jakarta.validation.Validation;
+import jakarta.validation.Validator;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.ClassUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.cfg.EnumFeature;
+import tools.jackson.databind.exc.MismatchedInputException;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads a request's JSON strictly. A refusal names the field and the cause, and quotes no value, which may be secret. */
+public final class JsonBody {
+    static final int MAX_TOKENS = 1_000_000;
+
+    private static final int MAX_NESTING = 200;
+    private static final int MAX_FAULTS = 20;
+    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxTokenCount(MAX_TOKENS)
+                            .maxNestingDepth(MAX_NESTING)
+                            .build())
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .build())
+            .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .build();
+    private static final Validator VALIDATOR = Validation.byDefaultProvider()
+            .configure()
+            .ignoreXmlConfiguration()
+            .messageInterpolator(new ParameterMessageInterpolator())
+            .buildValidatorFactory()
+            .getValidator();
+
+    /** The JSON is not what the request takes. */
+    public static final class Invalid extends RuntimeException {
+        Invalid(String message) {
+            super(message, null, false, false);
+        }
+    }
+
+    private JsonBody() {}
+
+    public static <T> T read(byte[] json, Class<T> type) {
+        return bind(object(json), type);
+    }
+
+    /** A JSON object with any fields. */
+    static Map<String, @Nullable Object> object(byte[] json) {
+        try {
+            if (JSON.readValue(json, Object.class) instanceof Map<?, ?> fields) {
+                Map<String, @Nullable Object> named = new LinkedHashMap<>();
+                fields.forEach((name, value) -> named.put(String.valueOf(name), value));
+                return named;
+            }
+            throw new Invalid("The JSON must be an object.");
+        } catch (StreamConstraintsException e) {
+            throw new Invalid("The JSON passes a limit: "
+                    + StringUtils.substringBefore(e.getOriginalMessage(), ", from `") + ").");
+        } catch (JacksonException e) {
+            TokenStreamLocation at = e.getLocation();
+            String cause = e.getOriginalMessage()
+                    .replaceFirst("^Unrecognized token '.*?':", "Unrecognized word:")
+                    .replaceFirst(" \\(start marker at .*", "");
+            throw new Invalid(
+                    json.length == 0
+                            ? "The JSON is empty."
+                            : "The JSON cannot be read"
+                                    + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
+                                    + ": " + cause + ".");
+        }
+    }
+
+    static <T> T bind(Map<String, @Nullable Object> fields, Class<T> type) {
+        T value;
+        try {
+            value = JSON.convertValue(fields, type);
+        } catch (JacksonException e) {
+            throw new Invalid(describe(e));
+        }
+        List<String> faults = VALIDATOR.validate(value).stream()
+                .map(fault -> "'" + fault.getPropertyPath().toString().replaceAll("\\.<[^>]*>", "") + "' "
+                        + fault.getMessage() + ".")
+                .sorted()
+                .limit(MAX_FAULTS)
+                .toList();
+        if (!faults.isEmpty()) {
+            throw new Invalid(String.join(" ", faults));
+        }
+        return value;
+    }
+
+    private static String describe(JacksonException problem) {
+        String field = Values.describe(problem.getPath().stream()
+                .map(step -> requireNonNullElse(step.getPropertyName(), String.valueOf(step.getIndex())))
+                .collect(Collectors.joining(".")));
+        if (problem instanceof UnrecognizedPropertyException unknown) {
+            List<String> known = unknown.getKnownPropertyIds().stream()
+                    .map(String::valueOf)
+                    .sorted()
+                    .toList();
+            return "There is no field " + field + "."
+                    + StringUtils.defaultIfEmpty(
+                            Spelling.hint(unknown.getPropertyName(), known),
+                            " There are: " + String.join(", ", known) + ".");
+        }
+        return field
+                + (problem instanceof MismatchedInputException wrong && wrong.getTargetType() != null
+                        ? " must be " + expected(wrong.getTargetType()) + "."
+                        : " is out of range.");
+    }
+
+    private static String expected(Class<?> type) {
+        Class<?> boxed = ClassUtils.primitiveToWrapper(type);
+        if (type.isEnum()) {
+            return "one of " + Arrays.toString(type.getEnumConstants());
+        }
+        if (Number.class.isAssignableFrom(boxed)) {
+            return "a whole number";
+        }
+        return boxed == Boolean.class
+                ? "true or false"
+                : boxed == String.class ? "text" : Collection.class.isAssignableFrom(type) ? "a list" : "an object";
+    }
+}

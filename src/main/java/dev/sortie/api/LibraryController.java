@@ -1,0 +1,159 @@
+package dev.sortie.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.engine.Programs;
+import dev.sortie.library.TreeLibrary;
+import dev.sortie.mission.Fleet;
+import dev.sortie.mission.Offer;
+import dev.sortie.mission.Services;
+import dev.sortie.tree.Diagnostic;
+import dev.sortie.tree.NodeKind;
+import dev.sortie.tree.NodeModel;
+import dev.sortie.tree.PaletteWriter;
+import dev.sortie.tree.PortModel;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.TreeText;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.constraints.NotNull;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+@RestController
+@Tag(name = "Trees")
+class LibraryController {
+    /** {@code tree} is the main file's text. A list leaves the texts out. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record EntryView(
+            String name,
+            int version,
+            Instant createdAt,
+            String createdBy,
+            @Nullable String mainTree,
+            @Nullable String tree,
+            @Nullable Map<String, String> files,
+            @Nullable List<Diagnostic> diagnostics) {
+        static EntryView of(TreeLibrary.Entry entry, boolean withTexts, @Nullable List<Diagnostic> diagnostics) {
+            Sources sources = entry.sources();
+            String main = sources.files().size() == 1
+                    ? sources.files().keySet().iterator().next()
+                    : sources.mainFile();
+            return new EntryView(
+                    entry.name(),
+                    entry.version(),
+                    entry.createdAt(),
+                    entry.createdBy(),
+                    sources.mainTree(),
+                    withTexts && main != null ? sources.files().get(main) : null,
+                    withTexts ? sources.files() : null,
+                    diagnostics);
+        }
+    }
+
+    record NodeTypeView(String id, NodeKind kind, String description, List<PortModel> ports) {}
+
+    private final TreeLibrary library;
+    private final TreeRequests trees;
+    private final Fleet fleet;
+    private final Programs programs;
+    private final Scheduler reader;
+
+    LibraryController(TreeLibrary library, TreeRequests trees, Fleet fleet, Services services) {
+        this.library = library;
+        this.trees = trees;
+        this.fleet = fleet;
+        programs = services.programs();
+        reader = Schedulers.fromExecutor(services.reader());
+    }
+
+    @GetMapping("/trees")
+    @Operation(summary = "List the library")
+    Mono<Replies.Items<EntryView>> list() {
+        return Mono.fromCallable(() -> new Replies.Items<>(library.entries().stream()
+                        .map(entry -> EntryView.of(entry, false, null))
+                        .toList()))
+                .subscribeOn(reader);
+    }
+
+    @GetMapping("/trees/{name}")
+    @Operation(summary = "Get a library tree: JSON, or with Accept: application/xml its main file")
+    Mono<ResponseEntity<Object>> get(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable Integer version,
+            ServerWebExchange exchange) {
+        return Mono.fromCallable(() -> EntryView.of(library.entry(name, version), true, null))
+                .subscribeOn(reader)
+                .map(entry -> Replies.wantsXml(exchange) && entry.tree() != null
+                        ? Replies.xml(TreeText.declaringUtf8(entry.tree()))
+                        : Replies.json(entry));
+    }
+
+    @PutMapping("/trees/{name}")
+    @TakesTree
+    @Operation(summary = "Store a tree, a project or a palette as a new version")
+    Mono<ResponseEntity<EntryView>> put(@PathVariable String name, ServerWebExchange exchange) {
+        return Replies.caller(exchange)
+                .flatMap(by -> trees.read(exchange, LibraryRequest.class).map(sent -> {
+                    if (sent.files() == null) {
+                        throw new JsonBody.Invalid("The request has no tree. Give 'tree' or 'files'.");
+                    }
+                    TreeLibrary.Stored stored = library.put(name, sent.files(), by);
+                    return ResponseEntity.status(stored.entry().version() == 1 ? HttpStatus.CREATED : HttpStatus.OK)
+                            .body(EntryView.of(stored.entry(), false, stored.diagnostics()));
+                }));
+    }
+
+    @DeleteMapping("/trees/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Delete all versions of a library tree. Missions keep theirs")
+    Mono<Void> delete(@PathVariable String name) {
+        return Mono.<Void>fromRunnable(() -> library.delete(name)).subscribeOn(reader);
+    }
+
+    @GetMapping("/nodes")
+    @Operation(
+            summary =
+                    "List the node types, with a robot's leaves if one is named: JSON, or with Accept: application/xml a palette for Groot2")
+    Mono<ResponseEntity<Object>> nodes(
+            @RequestParam(required = false) @Nullable String robot, ServerWebExchange exchange) {
+        return (StringUtils.isBlank(robot) ? Mono.just(Offer.NO_ROBOT) : Replies.of(fleet.offer(requireNonNull(robot))))
+                .publishOn(reader)
+                .map(offer -> {
+                    Map<String, NodeModel> models =
+                            new LinkedHashMap<>(programs.types().models());
+                    Stream.concat(library.snapshot().models().stream(), offer.target().leaves().values().stream())
+                            .forEach(model -> models.putIfAbsent(model.id(), model));
+                    return Replies.wantsXml(exchange)
+                            ? Replies.xml(PaletteWriter.write(models.values()))
+                            : Replies.json(new Replies.Items<>(models.values().stream()
+                                    .map(model -> new NodeTypeView(
+                                            model.id(), model.kind(), model.description(), model.ports()))
+                                    .toList()));
+                });
+    }
+
+    record LibraryRequest(
+            @Nullable String tree,
+            @Nullable Map<String, @NotNull String> files,
+            @Nullable String mainTree) implements TreeBody {}
+}

@@ -1,0 +1,210 @@
+package dev.sortie.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.mission.Archive;
+import dev.sortie.mission.Command;
+import dev.sortie.mission.Fleet;
+import dev.sortie.mission.Ids;
+import dev.sortie.mission.MissionState;
+import dev.sortie.mission.MissionView;
+import dev.sortie.mission.Services;
+import dev.sortie.mission.Submission;
+import dev.sortie.mission.TreeView;
+import dev.sortie.script.Values;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.constraints.NotNull;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.EnumUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+@RestController
+@RequestMapping("/missions")
+@Tag(name = "Missions")
+class MissionController {
+    private static final int MAX_PAGE = 1000;
+    private static final int MAX_KEY_LENGTH = 1000;
+
+    record AnswerRequest(
+            @NotNull String answer,
+
+            @Schema(description = "The question's id. Needed only while several are open.") @Nullable
+            String question) {}
+
+    private final Fleet fleet;
+    private final Archive archive;
+    private final TreeRequests trees;
+    private final Services services;
+
+    MissionController(Fleet fleet, Archive archive, TreeRequests trees, Services services) {
+        this.fleet = fleet;
+        this.archive = archive;
+        this.trees = trees;
+        this.services = services;
+    }
+
+    @PostMapping
+    @TakesTree
+    @Operation(summary = "Submit a mission")
+    @ApiResponse(responseCode = "201", description = "The mission is on disk.")
+    Mono<ResponseEntity<MissionView>> submit(
+            ServerWebExchange exchange,
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key) {
+        if (key != null && (key.isBlank() || key.length() > MAX_KEY_LENGTH)) {
+            throw new JsonBody.Invalid("An Idempotency-Key has 1 to " + MAX_KEY_LENGTH + " characters.");
+        }
+        return Replies.caller(exchange)
+                .flatMap(by -> trees.read(exchange, MissionRequest.class)
+                        .flatMap(sent -> Replies.of(fleet.submit(submission(sent, key, by)))))
+                .map(submitted -> ResponseEntity.created(URI.create(
+                                "/missions/" + submitted.mission().summary().id()))
+                        .headers(headers -> {
+                            if (submitted.repeated()) {
+                                headers.set("Idempotent-Replayed", "true");
+                            }
+                        })
+                        .contentType(MediaType.APPLICATION_JSON)
+                        .body(submitted.mission()));
+    }
+
+    @GetMapping
+    @Operation(summary = "List missions, newest first")
+    Mono<Archive.Page> list(
+            @RequestParam(required = false) @Nullable List<String> state,
+            @RequestParam(required = false) @Nullable String robot,
+            @RequestParam(defaultValue = "100") int limit,
+            @RequestParam(required = false) @Nullable String cursor) {
+        String before = StringUtils.trimToNull(cursor);
+        if (limit < 1) {
+            throw new JsonBody.Invalid("'limit' must be at least 1.");
+        }
+        if (before != null && !Ids.isMission(before)) {
+            throw new JsonBody.Invalid("'cursor' must be the 'next' of an earlier page.");
+        }
+        Set<MissionState> states = requireNonNullElse(state, List.<String>of()).stream()
+                .filter(StringUtils::isNotBlank)
+                .map(MissionController::state)
+                .collect(Collectors.toSet());
+        return Replies.of(CompletableFuture.supplyAsync(
+                () -> archive.list(states, StringUtils.trimToNull(robot), before, Math.min(limit, MAX_PAGE)),
+                services.reader()));
+    }
+
+    @GetMapping("/{id}")
+    @Operation(summary = "Get a mission")
+    Mono<MissionView> get(@PathVariable String id) {
+        return Replies.of(fleet.mission(id));
+    }
+
+    @GetMapping("/{id}/tree")
+    @Operation(summary = "Get a mission's nodes with their status and counters")
+    Mono<TreeView> tree(@PathVariable String id) {
+        return Replies.of(fleet.tree(id));
+    }
+
+    @PostMapping("/{id}/cancel")
+    @Operation(summary = "Cancel a mission")
+    Mono<MissionView> cancel(@PathVariable String id, ServerWebExchange exchange) {
+        return command(id, Command.CANCEL, exchange);
+    }
+
+    @PostMapping("/{id}/pause")
+    @Operation(summary = "Stop a mission's actions and timers, and keep its robot")
+    Mono<MissionView> pause(@PathVariable String id, ServerWebExchange exchange) {
+        return command(id, Command.PAUSE, exchange);
+    }
+
+    @PostMapping("/{id}/resume")
+    @Operation(summary = "Go on with a paused mission")
+    Mono<MissionView> resume(@PathVariable String id, ServerWebExchange exchange) {
+        return command(id, Command.RESUME, exchange);
+    }
+
+    @PatchMapping("/{id}/blackboard")
+    @Operation(
+            summary = "Write entries, all or none. Null unsets one",
+            requestBody =
+                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
+                            required = true,
+                            content =
+                                    @Content(
+                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
+                                            schema = @Schema(type = "object", example = "{\"mode\": \"patrol\"}"))))
+    Mono<MissionView> write(@PathVariable String id, ServerWebExchange exchange) {
+        return Bodies.json(exchange.getRequest())
+                .publishOn(Schedulers.fromExecutor(services.compiler()))
+                .map(JsonBody::object)
+                .flatMap(entries -> Replies.asCaller(exchange, by -> fleet.write(id, entries, by)));
+    }
+
+    @PostMapping("/{id}/answer")
+    @Operation(
+            summary = "Answer an AskOperator question",
+            requestBody =
+                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
+                            required = true,
+                            content =
+                                    @Content(
+                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
+                                            schema = @Schema(implementation = AnswerRequest.class))))
+    Mono<MissionView> answer(@PathVariable String id, ServerWebExchange exchange) {
+        return Bodies.json(exchange.getRequest())
+                .map(body -> JsonBody.read(body, AnswerRequest.class))
+                .flatMap(request ->
+                        Replies.asCaller(exchange, by -> fleet.answer(id, request.question(), request.answer(), by)));
+    }
+
+    private Mono<MissionView> command(String id, Command command, ServerWebExchange exchange) {
+        return Replies.asCaller(exchange, by -> fleet.command(id, command, by));
+    }
+
+    private Submission submission(TreeRequests.Sent<MissionRequest> sent, @Nullable String key, String by) {
+        MissionRequest request = sent.fields();
+        TreeRequests.Resolved tree = trees.resolve(sent);
+        return new Submission(
+                tree.sources(),
+                tree.libraryTree(),
+                StringUtils.trimToNull(request.robot()),
+                request.name(),
+                requireNonNullElse(request.blackboard(), Map.of()),
+                requireNonNullElse(request.tickPeriodMs(), MissionRequest.DEFAULT_PERIOD_MS),
+                requireNonNullElse(request.priority(), 0),
+                Boolean.TRUE.equals(request.preempt()),
+                request.timeoutMs(),
+                key == null ? null : Submission.Key.of(key, sent),
+                by);
+    }
+
+    private static MissionState state(String name) {
+        MissionState state = EnumUtils.getEnumIgnoreCase(MissionState.class, name.strip());
+        if (state == null) {
+            throw new JsonBody.Invalid("There is no state " + Values.describe(name) + ", only "
+                    + Arrays.toString(MissionState.values()) + ".");
+        }
+        return state;
+    }
+}

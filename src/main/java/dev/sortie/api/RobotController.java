@@ -1,0 +1,125 @@
+package dev.sortie.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.mission.Fleet;
+import dev.sortie.mission.RobotView;
+import dev.sortie.robot.RobotSpec;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.constraints.NotBlank;
+import jakarta.validation.constraints.NotNull;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+@RequestMapping("/robots")
+@Tag(name = "Robots")
+class RobotController {
+    private static final int MAX_BODY_BYTES = 256 << 10;
+
+    record RobotRequest(
+            @Schema(description = "http, grpc, sim or a plug-in's name.") @NotBlank
+            String adapter,
+
+            @Schema(description = "Left out for a simulated robot and for one that dials in.") @Nullable
+            String url,
+
+            @Schema(description = "Never shown back.") @Nullable
+            String token,
+
+            RobotSpec.@Nullable Tls tls,
+
+            @Schema(description = "For a plug-in's adapter. Never shown back.") @Nullable
+            Map<String, @NotNull String> options) {
+        RobotSpec spec(String id) {
+            return new RobotSpec(
+                    id,
+                    adapter,
+                    StringUtils.trimToNull(url),
+                    StringUtils.trimToNull(token),
+                    tls,
+                    requireNonNullElse(options, Map.of()));
+        }
+
+        @Override
+        public String toString() {
+            return "RobotRequest";
+        }
+    }
+
+    private final Fleet fleet;
+
+    RobotController(Fleet fleet) {
+        this.fleet = fleet;
+    }
+
+    @GetMapping
+    @Operation(summary = "List the robots")
+    Mono<Replies.Items<RobotView>> list() {
+        return Replies.of(fleet.robots()).map(Replies.Items::new);
+    }
+
+    @GetMapping("/{id}")
+    @Operation(summary = "Get a robot's link, telemetry, mission and queue")
+    Mono<RobotView> get(@PathVariable String id) {
+        return Replies.of(fleet.robot(id));
+    }
+
+    @PutMapping("/{id}")
+    @Operation(
+            summary = "Add or change a robot",
+            requestBody =
+                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
+                            required = true,
+                            content =
+                                    @Content(
+                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
+                                            schema = @Schema(implementation = RobotRequest.class))))
+    Mono<ResponseEntity<RobotView>> put(@PathVariable String id, ServerWebExchange exchange) {
+        return Bodies.json(exchange.getRequest())
+                .map(body -> spec(id, body))
+                .flatMap(robot -> Replies.asCaller(exchange, by -> fleet.putRobot(robot, by)))
+                .map(registered -> ResponseEntity.status(registered.created() ? HttpStatus.CREATED : HttpStatus.OK)
+                        .body(registered.robot()));
+    }
+
+    @DeleteMapping("/{id}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Delete a robot that has no missions")
+    Mono<Void> delete(@PathVariable String id, ServerWebExchange exchange) {
+        return Replies.asCaller(exchange, by -> fleet.deleteRobot(id, by)).then();
+    }
+
+    @PostMapping("/{id}/release")
+    @Operation(summary = "Vouch that a robot has stopped what it did not confirm, so that it takes work again")
+    Mono<RobotView> release(@PathVariable String id, ServerWebExchange exchange) {
+        return Replies.asCaller(exchange, by -> fleet.releaseRobot(id, by));
+    }
+
+    private static RobotSpec spec(String id, byte[] body) {
+        if (body.length > MAX_BODY_BYTES) {
+            throw new ResponseStatusException(
+                    HttpStatus.CONTENT_TOO_LARGE,
+                    "A robot's settings are larger than the limit of " + (MAX_BODY_BYTES >> 10) + " KiB.");
+        }
+        return JsonBody.read(body, RobotRequest.class).spec(id);
+    }
+}

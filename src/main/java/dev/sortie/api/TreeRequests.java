@@ -1,0 +1,203 @@
+package dev.sortie.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.library.TreeLibrary;
+import dev.sortie.mission.LibraryTree;
+import dev.sortie.mission.Refusal;
+import dev.sortie.mission.Services;
+import dev.sortie.script.Values;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.TreeText;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+import org.springframework.http.MediaType;
+import org.springframework.http.codec.multipart.DefaultPartHttpMessageReader;
+import org.springframework.http.codec.multipart.FilePart;
+import org.springframework.http.codec.multipart.Part;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+/** Reads a request that brings a tree: as the file itself, as an upload of a project's files, or as JSON. */
+@Component
+final class TreeRequests {
+    private static final String TREE = "tree";
+    private static final String BLACKBOARD = "blackboard";
+
+    /** The request's fields, and the files that it sent, if any. */
+    record Sent<T extends TreeBody>(T fields, @Nullable Sources files) {}
+
+    /** A tree with all that it takes from the library. */
+    record Resolved(Sources sources, @Nullable LibraryTree libraryTree) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Upload(
+            String name, @Nullable String file, @Nullable Charset charset, byte[] bytes) {}
+
+    private final TreeLibrary library;
+    private final Scheduler compiler;
+
+    TreeRequests(TreeLibrary library, Services services) {
+        this.library = library;
+        compiler = Schedulers.fromExecutor(services.compiler());
+    }
+
+    /** The result comes on a thread that may compile and block. */
+    <T extends TreeBody> Mono<Sent<T>> read(ServerWebExchange exchange, Class<T> type) {
+        ServerHttpRequest request = exchange.getRequest();
+        MediaType content = request.getHeaders().getContentType();
+        if (MediaType.MULTIPART_FORM_DATA.includes(content)) {
+            return PARTS.read(ResolvableType.forClass(Part.class), request, Map.of())
+                    .concatMap(part -> Bodies.bytes(part.content())
+                            .map(bytes -> new Upload(
+                                    part.name(),
+                                    part instanceof FilePart file ? file.filename() : null,
+                                    charset(part.headers().getContentType()),
+                                    bytes)))
+                    .collectList()
+                    .publishOn(compiler)
+                    .map(uploads -> fromUploads(request, uploads, type));
+        }
+        boolean json = Bodies.isJson(content);
+        if (!json && !Bodies.isXml(content)) {
+            return Mono.error(
+                    Bodies.wrongType(
+                            request,
+                            "Send a tree file as application/xml, a project's files as multipart/form-data, or JSON as application/json."));
+        }
+        return Bodies.bytes(request.getBody()).publishOn(compiler).map(body -> {
+            if (Bodies.startsWith(body, json ? "<" : "{")) {
+                throw Bodies.wrongType(
+                        request,
+                        json
+                                ? "The body is XML: send it as application/xml."
+                                : "The body is JSON: send it as application/json.");
+            }
+            Map<String, @Nullable Object> fields = json ? JsonBody.object(body) : new LinkedHashMap<>();
+            if (!json) {
+                fields.put(TREE, TreeText.decode(body, charset(content)));
+            }
+            T bound = bind(request, fields, type);
+            return new Sent<>(bound, sources(bound, Map.of(), null));
+        });
+    }
+
+    /** May block. */
+    Resolved resolve(Sent<?> sent) {
+        TreeBody fields = sent.fields();
+        Sources files = sent.files();
+        String name = fields.treeName();
+        if (name == null) {
+            if (files == null || fields.treeVersion() != null) {
+                throw new JsonBody.Invalid(
+                        files == null
+                                ? "The request has no tree. Give 'tree', 'files' or 'treeName'."
+                                : "'treeVersion' needs 'treeName'.");
+            }
+            return new Resolved(library.snapshot().complete(files), null);
+        }
+        if (files != null) {
+            throw new JsonBody.Invalid("Give either 'treeName' or the tree's files, not both.");
+        }
+        TreeLibrary.Entry entry;
+        try {
+            entry = library.entry(name, fields.treeVersion());
+        } catch (Refusal unknown) {
+            throw Refusal.invalid(String.valueOf(unknown.getMessage()));
+        }
+        Sources stored = entry.sources();
+        String mainTree = fields.mainTree() != null ? fields.mainTree() : stored.mainTree();
+        return new Resolved(
+                library.snapshot().complete(new Sources(stored.files(), stored.mainFile(), mainTree)),
+                new LibraryTree(entry.name(), entry.version()));
+    }
+
+    private static final DefaultPartHttpMessageReader PARTS = partReader();
+
+    private static DefaultPartHttpMessageReader partReader() {
+        var reader = new DefaultPartHttpMessageReader();
+        // Uploads never touch the disk. What is limited is the size of the whole body.
+        reader.setMaxInMemorySize(-1);
+        reader.setMaxParts(RequestLimits.MAX_PARTS);
+        return reader;
+    }
+
+    private static <T extends TreeBody> Sent<T> fromUploads(
+            ServerHttpRequest request, List<Upload> uploads, Class<T> type) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        Map<String, String> files = new LinkedHashMap<>();
+        List<String> mainFiles = new ArrayList<>();
+        for (Upload upload : uploads) {
+            boolean isFile = upload.name().equals(TREE)
+                    || (upload.file() != null && !upload.name().equals(BLACKBOARD));
+            if (!isFile) {
+                option(fields, upload.name(), new String(upload.bytes(), requireNonNullElse(upload.charset(), UTF_8)));
+                continue;
+            }
+            String file = StringUtils.defaultIfEmpty(upload.file(), Sources.UNNAMED);
+            if (files.put(file, TreeText.decode(file, upload.bytes(), upload.charset())) != null) {
+                throw new JsonBody.Invalid(
+                        "Two files are named " + Values.describe(file) + ". Give each its path as its file name.");
+            }
+            if (upload.name().equals(TREE)) {
+                mainFiles.add(file);
+            }
+        }
+        T bound = bind(request, fields, type);
+        return new Sent<>(bound, sources(bound, files, mainFiles.size() == 1 ? mainFiles.get(0) : null));
+    }
+
+    private static <T> T bind(ServerHttpRequest request, Map<String, @Nullable Object> fields, Class<T> type) {
+        request.getQueryParams()
+                .forEach((name, values) ->
+                        values.forEach(value -> option(fields, name, requireNonNullElse(value, "true"))));
+        return JsonBody.bind(fields, type);
+    }
+
+    private static void option(Map<String, @Nullable Object> fields, String name, String text) {
+        Object value = Set.of(BLACKBOARD, "actions", "conditions").contains(name)
+                ? JsonBody.object(text.getBytes(UTF_8))
+                : text;
+        Object earlier = text.isEmpty() ? null : fields.put(name, value);
+        if (earlier != null && !String.valueOf(earlier).equals(String.valueOf(value))) {
+            throw new JsonBody.Invalid(Values.describe(name) + " is given twice, with different values.");
+        }
+    }
+
+    private static @Nullable Sources sources(
+            TreeBody fields, Map<String, String> uploaded, @Nullable String mainUpload) {
+        Map<String, String> files = new LinkedHashMap<>(uploaded);
+        files.putAll(requireNonNullElse(fields.files(), Map.of()));
+        String mainFile = mainUpload;
+        String tree = fields.tree();
+        if (tree != null) {
+            // The tree may be among the files too, and then goes by that name.
+            mainFile = files.keySet().stream()
+                    .filter(file -> tree.equals(files.get(file)))
+                    .findFirst()
+                    .orElseGet(() -> Stream.iterate(Sources.UNNAMED, file -> "_" + file)
+                            .filter(file -> !files.containsKey(file))
+                            .findFirst()
+                            .orElseThrow());
+            files.put(mainFile, tree);
+        }
+        return files.isEmpty() ? null : new Sources(files, mainFile, fields.mainTree());
+    }
+
+    private static @Nullable Charset charset(@Nullable MediaType type) {
+        return type == null ? null : type.getCharset();
+    }
+}

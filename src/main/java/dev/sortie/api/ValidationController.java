@@ -1,0 +1,100 @@
+package dev.sortie.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.engine.Programs;
+import dev.sortie.mission.Fleet;
+import dev.sortie.mission.Services;
+import dev.sortie.simulation.Scenario;
+import dev.sortie.simulation.SimulationResult;
+import dev.sortie.simulation.Simulator;
+import dev.sortie.tree.Diagnostic;
+import dev.sortie.tree.InvalidTreeException;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.Target;
+import dev.sortie.tree.TreeShape;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** Tries trees out without running a mission. */
+@RestController
+@Tag(name = "Trees")
+class ValidationController {
+    /** {@code shape} is there if the files have a single main tree without errors. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record Validation(
+            boolean valid,
+            List<Diagnostic> diagnostics,
+            @Nullable TreeShape shape) {}
+
+    private final TreeRequests trees;
+    private final Fleet fleet;
+    private final Services services;
+    private final Simulations simulations;
+    private final Simulator simulator;
+
+    ValidationController(TreeRequests trees, Fleet fleet, Services services, Simulations simulations) {
+        this.trees = trees;
+        this.fleet = fleet;
+        this.services = services;
+        this.simulations = simulations;
+        simulator = new Simulator(services.programs(), Simulator.BUDGET);
+    }
+
+    @PostMapping("/trees/validate")
+    @TakesTree
+    @Operation(summary = "Check a tree, for a robot if one is named")
+    Mono<Validation> validate(ServerWebExchange exchange) {
+        return trees.read(exchange, MissionRequest.class)
+                .flatMap(sent -> {
+                    Sources sources = trees.resolve(sent).sources();
+                    Set<String> supplied = requireNonNullElse(sent.fields().blackboard(), Map.<String, Object>of())
+                            .keySet();
+                    String robot = StringUtils.trimToNull(sent.fields().robot());
+                    return robot == null
+                            ? Mono.just(check(sources, Target.VALIDATION, supplied))
+                            : Replies.of(fleet.offer(robot)
+                                    .thenApplyAsync(
+                                            offer -> check(sources, offer.target(), supplied), services.compiler()));
+                })
+                .onErrorResume(
+                        InvalidTreeException.class,
+                        unreadable -> Mono.just(new Validation(false, unreadable.diagnostics(), null)));
+    }
+
+    @PostMapping("/simulations")
+    @Operation(
+            summary = "Run a tree on a virtual clock, with scripted leaves",
+            requestBody =
+                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
+                            required = true,
+                            content =
+                                    @Content(
+                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
+                                            schema = @Schema(implementation = SimulationRequest.class))))
+    Mono<SimulationResult> simulate(ServerWebExchange exchange) {
+        return trees.read(exchange, SimulationRequest.class).flatMap(sent -> {
+            Sources sources = trees.resolve(sent).sources();
+            Scenario scenario = sent.fields().scenario();
+            return simulations.run(() -> simulator.run(sources, scenario));
+        });
+    }
+
+    private Validation check(Sources sources, Target target, Set<String> supplied) {
+        Programs.Checked checked = services.programs().check(sources, target);
+        return new Validation(checked.valid(), checked.diagnostics(supplied), checked.shape());
+    }
+}

@@ -1,0 +1,122 @@
+package dev.sortie.metrics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.mission.MissionState;
+import dev.sortie.mission.Observer;
+import dev.sortie.robot.Report;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Counts and times missions, actions and commits. */
+@Component
+final class MissionMetrics implements Observer {
+    /** Users name the action types. Past this many, the rest share one label. */
+    private static final int MAX_ACTION_TYPES = 200;
+
+    private static final Duration[] WAITS = millis(10, 100, 1000, 5000, 15_000, 60_000, 300_000, 900_000, 3_600_000);
+    private static final Duration[] COMMITS = millis(1, 2, 5, 10, 25, 50, 100, 250, 1000, 5000);
+
+    private record ActionKind(String type, Report.ActionState outcome) {}
+
+    private final MeterRegistry registry;
+    private final Map<MissionState, LongAdder> missions = new EnumMap<>(MissionState.class);
+    private final Set<String> actionTypes = ConcurrentHashMap.newKeySet();
+    private final Map<ActionKind, Timer> actions = new ConcurrentHashMap<>();
+    private final Timer queueWait;
+    private final Timer commits;
+    private final Counter writes;
+    private final Counter failures;
+
+    MissionMetrics(MeterRegistry registry) {
+        this.registry = registry;
+        for (MissionState state : MissionState.values()) {
+            LongAdder count = new LongAdder();
+            missions.put(state, count);
+            Gauge.builder("sortie.missions", count, LongAdder::doubleValue)
+                    .description("Missions in a state; for a final one, since this process began")
+                    .tag("state", state.name())
+                    .register(registry);
+            if (state.isFinal()) {
+                FunctionCounter.builder("sortie.missions.ended", count, LongAdder::doubleValue)
+                        .description("Missions that ended")
+                        .tag("outcome", state.name())
+                        .register(registry);
+            }
+        }
+        queueWait = Timer.builder("sortie.queue.wait")
+                .description("From a mission's submission until it has its robot")
+                .serviceLevelObjectives(WAITS)
+                .register(registry);
+        commits = Timer.builder("sortie.store.commit")
+                .description("How long a commit takes")
+                .serviceLevelObjectives(COMMITS)
+                .register(registry);
+        writes = Counter.builder("sortie.store.writes")
+                .description("Checkpoints and other writes that were committed")
+                .register(registry);
+        failures = Counter.builder("sortie.store.failures")
+                .description("Commits that failed")
+                .register(registry);
+    }
+
+    @Override
+    public void missionMoved(@Nullable MissionState from, @Nullable MissionState to) {
+        if (from != null) {
+            requireNonNull(missions.get(from)).decrement();
+        }
+        if (to != null) {
+            requireNonNull(missions.get(to)).increment();
+        }
+    }
+
+    @Override
+    public void leftQueue(long waitedMillis) {
+        queueWait.record(waitedMillis, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void actionEnded(String type, Report.ActionState state, long millis) {
+        boolean named = actionTypes.contains(type) || (actionTypes.size() < MAX_ACTION_TYPES && actionTypes.add(type));
+        actions.computeIfAbsent(
+                        new ActionKind(named ? type : "other", state),
+                        kind -> Timer.builder("sortie.action.duration")
+                                .description("From an action's start to its end")
+                                .tags(
+                                        "type",
+                                        kind.type(),
+                                        "outcome",
+                                        kind.outcome().name())
+                                .serviceLevelObjectives(WAITS)
+                                .register(registry))
+                .record(millis, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void committed(int count, long nanos) {
+        writes.increment(count);
+        commits.record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void commitFailed() {
+        failures.increment();
+    }
+
+    private static Duration[] millis(long... edges) {
+        return Arrays.stream(edges).mapToObj(Duration::ofMillis).toArray(Duration[]::new);
+    }
+}

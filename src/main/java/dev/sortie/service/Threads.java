@@ -1,0 +1,61 @@
+package dev.sortie.service;
+
+import dev.sortie.executor.Loop;
+import dev.sortie.executor.LoopThread;
+import dev.sortie.executor.Time;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/** The service's own threads: a few of each kind, and none for a mission, a robot or a timer. */
+final class Threads implements AutoCloseable {
+    private static final int READERS = 8;
+    private static final long COMMIT_RETRY_MILLIS = 250;
+
+    final Time time = Time.system();
+    final List<Loop> loops;
+    final ExecutorService journal = pool("journal", 1);
+    final Executor journalAfterPause =
+            CompletableFuture.delayedExecutor(COMMIT_RETRY_MILLIS, TimeUnit.MILLISECONDS, journal);
+    final ExecutorService reader = pool("reader", READERS);
+    final ExecutorService compiler;
+    final ExecutorService renderer;
+
+    private final List<LoopThread> loopThreads;
+
+    Threads(int count) {
+        loops = Stream.generate(() -> new Loop(time)).limit(count).toList();
+        loopThreads = IntStream.range(0, count)
+                .mapToObj(index -> new LoopThread(loops.get(index), "sortie-loop-" + index))
+                .toList();
+        compiler = pool("compiler", Math.max(2, count / 2));
+        renderer = pool("renderer", Math.max(2, count / 2));
+    }
+
+    @Override
+    public void close() {
+        loopThreads.forEach(LoopThread::close);
+        List.of(journal, reader, compiler, renderer).forEach(ExecutorService::shutdownNow);
+    }
+
+    /** Its queue is bounded by the number of requests that the API lets in. */
+    private static ExecutorService pool(String name, int size) {
+        CustomizableThreadFactory factory = new CustomizableThreadFactory("sortie-" + name + "-");
+        factory.setDaemon(true);
+        return new ThreadPoolExecutor(
+                size,
+                size,
+                0,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                factory,
+                new ThreadPoolExecutor.DiscardPolicy());
+    }
+}

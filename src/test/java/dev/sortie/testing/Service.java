@@ -1,0 +1,57 @@
+package dev.sortie.testing;
+
+import dev.sortie.Sortie;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** The whole service inside the test's JVM, on a real socket and with a store of its own. */
+public final class Service implements AutoCloseable {
+    private static Service shared;
+
+    private final Path data;
+    private final ConfigurableApplicationContext context;
+
+    /** Settings look like {@code --sortie.link-timeout=5s}. */
+    public Service(String... settings) {
+        try {
+            data = Files.createTempDirectory("sortie-");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        context = SpringApplication.run(
+                Sortie.class,
+                Stream.concat(
+                                Stream.of("--server.port=0", "--sortie.data-dir=" + data, "--logging.level.root=warn"),
+                                Stream.of(settings))
+                        .toArray(String[]::new));
+    }
+
+    /** One with default settings for all tests that need no other. They must leave each other's robots alone. */
+    public static synchronized Service shared() {
+        if (shared == null) {
+            shared = new Service();
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+        }
+        return shared;
+    }
+
+    public Client client() {
+        return new Client("http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port"));
+    }
+
+    public ConfigurableApplicationContext context() {
+        return context;
+    }
+
+    @Override
+    public void close() {
+        context.close();
+        FileUtils.deleteQuietly(data.toFile());
+    }
+}
