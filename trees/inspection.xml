@@ -29,7 +29,7 @@
     <Action ID="Announce">
       <input_port name="text" type="std::string">What to say</input_port>
     </Action>
-    <Condition ID="BatteryAbove" script="robot.battery &gt; threshold" safety="true">
+    <Condition ID="BatteryAbove" script="robot.battery &gt; threshold">
       <input_port name="threshold" type="double" default="20">Percent</input_port>
     </Condition>
     <Action ID="Charge">

@@ -30,7 +30,7 @@
   </BehaviorTree>
 
   <TreeNodesModel>
-    <Condition ID="BatteryAbove" script="robot.battery &gt; threshold" safety="true">
+    <Condition ID="BatteryAbove" script="robot.battery &gt; threshold">
       <input_port name="threshold" type="double" default="20">Percent</input_port>
     </Condition>
     <Action ID="Charge">

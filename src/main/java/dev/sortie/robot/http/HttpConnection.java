@@ -71,7 +71,8 @@ final class HttpConnection implements Connection {
 
     @Override
     public CompletionStage<Answer> start(Start start) {
-        return request(starts, HttpMethod.PUT, actionPath(start.id()), HttpJson.write(start));
+        HttpClient client = starts.headers(headers -> headers.set(HttpAdapter.EPOCH_HEADER, start.epoch()));
+        return request(client, HttpMethod.PUT, actionPath(start.id()), HttpJson.write(start));
     }
 
     @Override
