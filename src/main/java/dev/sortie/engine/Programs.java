@@ -105,7 +105,8 @@ public final class Programs {
                 weight += top.root().weight();
                 if (nodes <= TreeLimits.MAX_NODES && weight <= TreeLimits.MAX_WEIGHT) {
                     program = new Program(top.model().id(), top.root(), catalog);
-                    analysis.check(new Expansion(program), top.model());
+                    analysis.check(
+                            new Expansion(program), top.model(), loaded.tops().size() == 1);
                 }
             }
         } catch (InvalidTreeException e) {

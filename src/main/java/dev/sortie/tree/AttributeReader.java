@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one node's attributes against its model: ports, guards and flags. */
@@ -28,6 +29,8 @@ final class AttributeReader {
     private final Catalog catalog;
     private final Findings findings;
     private final Map<String, Script> parsed = new HashMap<>();
+    private long weight;
+    private int undeclaredPorts;
 
     AttributeReader(Catalog catalog, Findings findings) {
         this.catalog = catalog;
@@ -45,6 +48,23 @@ final class AttributeReader {
     }
 
     NodeDefinition.Attributes read(Element element, NodeModel model) {
+        if (weight > TreeLimits.MAX_WEIGHT) {
+            return NONE;
+        }
+        NodeDefinition.Attributes attributes = readAll(element, model);
+        // A palette's defaults multiply, so this cannot wait until the whole tree is built.
+        weight += attributes.weight() + model.ports().size();
+        if (weight > TreeLimits.MAX_WEIGHT) {
+            findings.error(
+                    "limit",
+                    element.place(),
+                    "The project has more ports and scripts than the limit of " + TreeLimits.MAX_WEIGHT
+                            + " characters.");
+        }
+        return attributes;
+    }
+
+    private NodeDefinition.Attributes readAll(Element element, NodeModel model) {
         Map<String, Port> ports = new LinkedHashMap<>();
         Map<Guard, Script> guards = new EnumMap<>(Guard.class);
         element.attributes.forEach((name, text) -> {
@@ -74,8 +94,12 @@ final class AttributeReader {
         if (ports.isEmpty() && guards.isEmpty() && condition == null && !safety && !autoremap) {
             return NONE;
         }
-        return new NodeDefinition.Attributes(
-                Collections.unmodifiableMap(ports), Collections.unmodifiableMap(guards), condition, safety, autoremap);
+        return new NodeDefinition.Attributes(frozen(ports), frozen(guards), condition, safety, autoremap);
+    }
+
+    /** Most nodes have one port or none, and a small map for those saves most of a large tree's memory. */
+    private static <K, V> Map<K, V> frozen(Map<K, V> map) {
+        return map.size() < 2 ? Map.copyOf(map) : Collections.unmodifiableMap(map);
     }
 
     private void reportIgnoredPorts(Element element, NodeModel model) {
@@ -108,16 +132,28 @@ final class AttributeReader {
     }
 
     private PortModel undeclared(Element element, NodeModel model, String name) {
-        List<String> free = model.ports().stream()
-                .map(PortModel::name)
-                .filter(port -> !element.attributes.containsKey(port))
-                .toList();
         boolean open = model.has(NodeModel.Trait.ROBOT) || model.kind() == NodeKind.SUBTREE;
+        boolean likeGuard = Guard.BY_ATTRIBUTE.containsKey("_" + name);
+        if (open
+                && !likeGuard
+                && (model.kind() != NodeKind.ACTION || model.ports().isEmpty())) {
+            return PortModel.undeclared(name);
+        }
+        List<String> free = undeclaredPorts++ > Findings.MAX_OF_A_SEVERITY
+                ? List.of()
+                : model.ports().stream()
+                        .map(PortModel::name)
+                        .filter(port -> !element.attributes.containsKey(port))
+                        .toList();
         String missing = "'" + model.id() + "' has no port '" + name + "'.";
-        String guard = Guard.BY_ATTRIBUTE.containsKey("_" + name) ? " Did you mean '_" + name + "'?" : "";
-        if (!open || !guard.isEmpty()) {
-            findings.error("unknown-port", element.place(), missing + guard + findings.hint(name, free));
-        } else if (model.kind() == NodeKind.ACTION && !model.ports().isEmpty()) {
+        String guard = likeGuard ? " Did you mean '_" + name + "'?" : "";
+        if (!open || likeGuard) {
+            String hint = guard + findings.hint(name, free);
+            findings.error(
+                    "unknown-port",
+                    element.place(),
+                    missing + (hint.isEmpty() && !free.isEmpty() ? " It has: " + Spelling.list(free) + "." : hint));
+        } else {
             findings.warning(
                     "unknown-port", element.place(), missing + " It is sent as it is." + findings.hint(name, free));
         }
@@ -126,6 +162,7 @@ final class AttributeReader {
 
     private void leftOut(Element element, NodeModel model, PortModel port, Map<String, Port> ports) {
         String fallback = port.fallback();
+        weight += fallback == null ? 0 : fallback.length();
         if (fallback != null && (port.direction().reads() || key(port, fallback) != null)) {
             bindFallback(element, model, port, fallback, ports);
         } else if (port.required() && !isGiven(element, model, port)) {
@@ -168,8 +205,8 @@ final class AttributeReader {
             findings.warning(
                     "literal-output",
                     element.place(),
-                    "The output '" + port.name() + "' is dropped. To keep it, name an entry in braces: {" + text
-                            + "}.");
+                    "The output '" + port.name() + "' is dropped. To keep it, name an entry in braces: {"
+                            + StringUtils.abbreviate(text, TreeLimits.MAX_NAME_LENGTH) + "}.");
         } else if (port.type() == PortType.SCRIPT) {
             ports.put(port.name(), new Port(port, text, null, null, script(element, port.name(), text)));
         } else {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Element {
     final String file;
     final int line;
-    final Map<String, String> attributes = new LinkedHashMap<>();
+    final Map<String, String> attributes = new LinkedHashMap<>(4);
     final List<Element> children = new ArrayList<>();
     String tag;
     String text = "";

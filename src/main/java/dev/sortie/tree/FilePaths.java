@@ -39,9 +39,13 @@ final class FilePaths {
         return file.startsWith(LIBRARY);
     }
 
+    static String name(String path) {
+        return path.substring(path.replace('\\', '/').lastIndexOf('/') + 1);
+    }
+
     /** A file's folder with its closing slash. A library entry counts as a folder. */
     static String folder(String file) {
-        String folder = file.substring(0, file.replace('\\', '/').lastIndexOf('/') + 1);
+        String folder = file.substring(0, file.length() - name(file).length());
         return folder.isEmpty() && isInLibrary(file) ? file + "/" : folder;
     }
 

@@ -30,6 +30,11 @@ final class Findings {
         this.lenient = lenient;
     }
 
+    /** Whether a further error would not be shown, so that there is no point in wording it well. */
+    boolean isFull() {
+        return (lenient ? warnings : errors).size() > MAX_OF_A_SEVERITY;
+    }
+
     boolean hasErrors() {
         return !errors.isEmpty();
     }

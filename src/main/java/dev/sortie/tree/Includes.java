@@ -15,6 +15,8 @@ import java.util.function.Predicate;
 
 /** Which of a project's files include which. */
 final class Includes {
+    private static final int MAX_HINTED = 200;
+
     private final List<TreeFile> files;
     private final Map<String, Map<String, Element>> included = new HashMap<>();
     private final List<Element> unresolved = new ArrayList<>();
@@ -72,11 +74,21 @@ final class Includes {
                     path == null
                             ? "<include> needs a path."
                             : "The included file " + Values.describe(path) + " was not sent and is not in the library."
-                                    + findings.hint(path, names));
+                                    + hint(include, path, names, findings));
         }
         Set<String> seen = new HashSet<>();
         names.stream().filter(seen::add).forEach(file -> refuseCycles(file, seen, matters, findings));
         findings.setLenient(false);
+    }
+
+    private static String hint(Element include, String path, List<String> files, Findings findings) {
+        return findings.hint(
+                FilePaths.name(path),
+                files.stream()
+                        .limit(MAX_HINTED)
+                        .filter(file -> !file.equals(include.file))
+                        .map(FilePaths::name)
+                        .toList());
     }
 
     private void refuseCycles(String start, Set<String> seen, Predicate<String> matters, Findings findings) {

@@ -28,9 +28,13 @@ final class LeafResolver {
         this.palette = palette;
         this.findings = findings;
         knownNames.addAll(target.leaves().keySet());
-        knownNames.addAll(catalog.models().keySet());
+        catalog.models().values().stream()
+                .filter(model -> model.kind().isLeaf())
+                .forEach(model -> knownNames.add(model.id()));
         if (target.mode() != Target.Mode.REAL_ROBOT) {
-            knownNames.addAll(palette.keySet());
+            palette.values().stream()
+                    .filter(model -> model.kind().isLeaf())
+                    .forEach(model -> knownNames.add(model.id()));
         }
     }
 

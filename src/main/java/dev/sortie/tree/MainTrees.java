@@ -17,6 +17,7 @@ final class MainTrees {
     private final List<TreeFile> files;
     private final TreeIndex trees;
     private final Findings findings;
+    private final boolean lacksFiles;
 
     /** The files to look in. */
     private final List<TreeFile> own;
@@ -25,6 +26,7 @@ final class MainTrees {
         this.files = files;
         this.trees = trees;
         this.findings = findings;
+        lacksFiles = !includes.unresolved().isEmpty();
         List<TreeFile> sent = files.stream()
                 .filter(file -> !FilePaths.isInLibrary(file.name()))
                 .toList();
@@ -57,7 +59,7 @@ final class MainTrees {
                     .filter(tree -> !trees.repeated().containsKey(tree))
                     .toList();
         }
-        if (candidates.isEmpty() && !findings.hasErrors()) {
+        if (candidates.isEmpty() && !findings.hasErrors() && !lacksFiles) {
             boolean palette =
                     files.stream().anyMatch(file -> !file.declarations().isEmpty());
             findings.error(

@@ -35,12 +35,14 @@ public final class NodeDefinition {
         }
 
         long weight() {
-            return ports.isEmpty() && guards.isEmpty() && condition == null
-                    ? 0
-                    : ports.values().stream().mapToLong(Port::weight).sum()
-                            + scripts()
-                                    .mapToLong(script -> script.source().length())
-                                    .sum();
+            long weight = condition == null ? 0 : condition.source().length();
+            for (Port port : ports.values()) {
+                weight += port.weight();
+            }
+            for (Script guard : guards.values()) {
+                weight += guard.source().length();
+            }
+            return weight;
         }
     }
 

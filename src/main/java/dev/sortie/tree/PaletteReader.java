@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Reads a {@code TreeNodesModel}. */
@@ -46,11 +47,22 @@ final class PaletteReader {
         for (Element child : element.children) {
             PortModel.Direction direction = DIRECTIONS.get(child.tag);
             String name = child.attribute("name");
-            if (direction != null && name != null && ports.size() < TreeLimits.MAX_ATTRIBUTES) {
+            if (direction != null && ports.size() == TreeLimits.MAX_DECLARED_PORTS) {
+                findings.error(
+                        "limit",
+                        element.place(),
+                        "'" + id + "' has more than the limit of " + TreeLimits.MAX_DECLARED_PORTS + " ports.");
+                break;
+            } else if (direction != null && name != null) {
                 PortType type = PortType.named(child.attributes.getOrDefault("type", ""));
                 ports.put(name, new PortModel(name, direction, type, child.attribute("default"), false, child.text));
             } else if (child.tag.equals("description")) {
                 description = child.text;
+            } else if (child.tag.equals("MetadataFields")) {
+                description = child.children.stream()
+                        .flatMap(field -> Stream.ofNullable(field.attribute("description")))
+                        .findFirst()
+                        .orElse(description);
             }
         }
         NodeModel model = NodeModel.of(id, kind, description).withPorts(List.copyOf(ports.values()));

@@ -21,6 +21,6 @@ public record Port(
     }
 
     long weight() {
-        return (long) TreeLimits.PORT_WEIGHT + Values.weight(literal);
+        return (long) TreeLimits.PORT_WEIGHT + (literal != null ? Values.weight(literal) : text.length());
     }
 }

@@ -156,8 +156,8 @@ final class TreeBuilder {
         findings.error(
                 "unknown-node",
                 element.place(),
-                "There is no control or decorator '" + id + "'."
-                        + (hint.isEmpty() ? " A robot provides only leaves; a plug-in can add this type." : hint));
+                "There is no control or decorator '" + id + "'." + hint
+                        + " A robot provides only leaves; a plug-in can add other types.");
         return null;
     }
 
@@ -179,13 +179,15 @@ final class TreeBuilder {
                             + found.get(1).place() + ". Include the file that you mean, or rename one.");
         }
         if (underWay.contains(tree)) {
-            String cycle = StringUtils.abbreviateMiddle(
-                    underWay.stream()
-                            .dropWhile(outer -> !outer.equals(tree))
-                            .map(TreeIndex::id)
-                            .collect(Collectors.joining(" > ")),
-                    "...",
-                    TreeLimits.MAX_NAME_LENGTH);
+            String cycle = findings.isFull()
+                    ? ""
+                    : StringUtils.abbreviateMiddle(
+                            underWay.stream()
+                                    .dropWhile(outer -> !outer.equals(tree))
+                                    .map(TreeIndex::id)
+                                    .collect(Collectors.joining(" > ")),
+                            "...",
+                            TreeLimits.MAX_NAME_LENGTH);
             findings.error(
                     "cycle", element.place(), "The subtree '" + id + "' contains itself: " + cycle + " > " + id + ".");
             return broken(element, List.of());

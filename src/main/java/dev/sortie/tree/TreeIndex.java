@@ -14,6 +14,9 @@ import java.util.function.Predicate;
 
 /** A project's trees by ID. Files may use one ID for different trees; a reference then means the nearest. */
 final class TreeIndex {
+    /** An ID that more files than this define is ambiguous outside them. */
+    private static final int MAX_COMPARED = 100;
+
     private final List<Element> all = new ArrayList<>();
     private final Map<String, Map<String, Element>> byIdAndFile = new LinkedHashMap<>();
     private final Map<Element, String> texts = new HashMap<>();
@@ -80,6 +83,9 @@ final class TreeIndex {
     }
 
     private List<Element> nearest(Collection<Element> namesakes, String file) {
+        if (namesakes.size() > MAX_COMPARED) {
+            return namesakes.stream().limit(2).toList();
+        }
         String folder = FilePaths.folder(file);
         List<Predicate<String>> preferences = List.of(
                 includes.of(file)::contains,

@@ -10,6 +10,7 @@ public final class TreeLimits {
     public static final int MAX_ELEMENTS = 250_000;
     public static final int MAX_ATTRIBUTES_IN_ALL = 500_000;
     public static final int MAX_ATTRIBUTES = 1000;
+    public static final int MAX_DECLARED_PORTS = 200;
     public static final int MAX_NAME_LENGTH = 1000;
 
     /** Characters of scripts and literals after expansion, with {@link #PORT_WEIGHT} for each port. */

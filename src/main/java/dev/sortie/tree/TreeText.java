@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +32,22 @@ public final class TreeText {
 
     /** The same for a file with a name, which a refusal then gives. */
     public static String decode(String file, byte[] bytes, @Nullable Charset declaredByTransport) {
-        try (XmlStreamReader reader = XmlStreamReader.builder()
+        // An editor that saves as UTF-16 leaves the declaration as it was, so a byte order mark counts for more.
+        try (BOMInputStream in = BOMInputStream.builder()
                 .setByteArray(bytes)
-                .setCharset(requireNonNullElse(declaredByTransport, StandardCharsets.UTF_8))
-                .setLenient(true)
+                .setByteOrderMarks(
+                        ByteOrderMark.UTF_8,
+                        ByteOrderMark.UTF_16LE,
+                        ByteOrderMark.UTF_16BE,
+                        ByteOrderMark.UTF_32LE,
+                        ByteOrderMark.UTF_32BE)
                 .get()) {
-            return IOUtils.toString(reader);
+            return in.hasBOM()
+                    ? IOUtils.toString(in, in.getBOMCharsetName())
+                    : IOUtils.toString(XmlStreamReader.builder()
+                            .setInputStream(in)
+                            .setCharset(requireNonNullElse(declaredByTransport, StandardCharsets.UTF_8))
+                            .get());
         } catch (IOException e) {
             String message = "The file's encoding cannot be read: " + e.getMessage() + ". Save it as UTF-8.";
             throw new InvalidTreeException(

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sortie.script.Values;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringEscapeUtils;
@@ -19,6 +21,7 @@ final class XmlReader extends AbstractMarkupHandler {
     private static final MarkupParser PARSER = new MarkupParser(configuration());
     private static final Pattern POSITION = Pattern.compile("^\\(Line = \\d+, Column = \\d+\\) *");
     private static final int LONGEST_CAUSE = 200;
+    private static final char UNDECODED = '\uFFFD';
 
     private final Element document;
     private final Deque<Element> open = new ArrayDeque<>();
@@ -29,6 +32,9 @@ final class XmlReader extends AbstractMarkupHandler {
     static final class Budget {
         private int elements;
         private int attributes;
+
+        /** One copy of each tag and attribute name. */
+        private final Map<String, String> names = new HashMap<>();
 
         boolean isExceeded() {
             return elements > TreeLimits.MAX_ELEMENTS || attributes > TreeLimits.MAX_ATTRIBUTES_IN_ALL;
@@ -54,7 +60,9 @@ final class XmlReader extends AbstractMarkupHandler {
                     requireNonNullElse(e.getLine(), reader.current.line),
                     reader.current.place().node());
             findings.error(
-                    e instanceof LimitExceeded ? "limit" : "xml", place, StringUtils.abbreviate(cause, LONGEST_CAUSE));
+                    e instanceof Refusal refusal ? refusal.code : "xml",
+                    place,
+                    StringUtils.abbreviate(cause, LONGEST_CAUSE));
             return null;
         }
     }
@@ -88,11 +96,11 @@ final class XmlReader extends AbstractMarkupHandler {
     public void handleOpenElementStart(char[] buffer, int offset, int length, int line, int column)
             throws ParseException {
         if (open.size() > TreeLimits.MAX_DEPTH + 1) {
-            throw new LimitExceeded("Elements nest deeper than the limit of " + TreeLimits.MAX_DEPTH + ".", line);
+            throw new Refusal("limit", "Elements nest deeper than the limit of " + TreeLimits.MAX_DEPTH + ".", line);
         }
         if (++budget.elements > TreeLimits.MAX_ELEMENTS) {
-            throw new LimitExceeded(
-                    "The project has more than the limit of " + TreeLimits.MAX_ELEMENTS + " elements.", line);
+            throw new Refusal(
+                    "limit", "The project has more than the limit of " + TreeLimits.MAX_ELEMENTS + " elements.", line);
         }
         Element element = new Element(name(buffer, offset, length, line), document.file, line);
         current.children.add(element);
@@ -148,17 +156,28 @@ final class XmlReader extends AbstractMarkupHandler {
         if (name.equals("name") || name.equals("ID")) {
             checkName(valueLength, line);
         }
-        if (current.attributes.put(name, unescape(new String(buffer, valueOffset, valueLength), line)) != null) {
+        String value = new String(buffer, valueOffset, valueLength);
+        // In a comment or a description that does no harm, but a robot must not be sent to a garbled place.
+        if (value.indexOf(UNDECODED) >= 0 && !name.equals("name") && !name.endsWith("description")) {
+            throw new Refusal(
+                    "encoding",
+                    Values.describe(value) + " has bytes that are not in the file's encoding. Save the file as UTF-8.",
+                    line);
+        }
+        if (current.attributes.put(name, unescape(value, line)) != null) {
             throw new ParseException("<" + current.tag + "> has the attribute '" + name + "' twice.", line, column);
         }
         if (++budget.attributes > TreeLimits.MAX_ATTRIBUTES_IN_ALL) {
-            throw new LimitExceeded(
+            throw new Refusal(
+                    "limit",
                     "The project has more than the limit of " + TreeLimits.MAX_ATTRIBUTES_IN_ALL + " attributes.",
                     line);
         }
         if (current.attributes.size() > TreeLimits.MAX_ATTRIBUTES) {
-            throw new LimitExceeded(
-                    "The element has more than the limit of " + TreeLimits.MAX_ATTRIBUTES + " attributes.", line);
+            throw new Refusal(
+                    "limit",
+                    "The element has more than the limit of " + TreeLimits.MAX_ATTRIBUTES + " attributes.",
+                    line);
         }
     }
 
@@ -215,15 +234,15 @@ final class XmlReader extends AbstractMarkupHandler {
         }
     }
 
-    private static String name(char[] buffer, int offset, int length, int line) throws ParseException {
+    private String name(char[] buffer, int offset, int length, int line) throws ParseException {
         checkName(length, line);
-        return new String(buffer, offset, length);
+        return budget.names.computeIfAbsent(new String(buffer, offset, length), name -> name);
     }
 
     private static void checkName(int length, int line) throws ParseException {
         if (length > TreeLimits.MAX_NAME_LENGTH) {
-            throw new LimitExceeded(
-                    "A name is longer than the limit of " + TreeLimits.MAX_NAME_LENGTH + " characters.", line);
+            throw new Refusal(
+                    "limit", "A name is longer than the limit of " + TreeLimits.MAX_NAME_LENGTH + " characters.", line);
         }
     }
 
@@ -235,9 +254,13 @@ final class XmlReader extends AbstractMarkupHandler {
         }
     }
 
-    private static final class LimitExceeded extends ParseException {
-        LimitExceeded(String message, int line) {
+    /** XML that is well formed and still not taken. */
+    private static final class Refusal extends ParseException {
+        private final String code;
+
+        Refusal(String code, String message, int line) {
             super(message, line, 1);
+            this.code = code;
         }
     }
 }

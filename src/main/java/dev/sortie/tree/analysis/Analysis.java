@@ -30,12 +30,16 @@ public final class Analysis {
                 Visits.of(root, (long) root.size() + maxExtraVisits).any());
     }
 
-    /** Checks a tree that runs on its own. The ports of its model are entries that it expects to be given. */
-    public void check(ExpandedTree tree, NodeModel model) {
+    /**
+     * Checks a tree. The ports of its model are entries that it expects to be given.
+     *
+     * @param isMain false for one of several possible main trees, which may well be a subtree that is given any entry
+     */
+    public void check(ExpandedTree tree, NodeModel model, boolean isMain) {
         branches.check(tree.definition(1));
         new StaleSafety(tree, this).check();
         Entries entries = new Entries(tree, model);
-        entries.reportUnwritten(this);
+        entries.reportUnwritten(this, isMain);
         new StaticConditions(tree, entries, this).check();
     }
 

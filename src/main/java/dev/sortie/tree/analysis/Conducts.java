@@ -23,14 +23,17 @@ final class Conducts {
     private final IdentityHashMap<NodeDefinition, Conduct> known = new IdentityHashMap<>();
 
     Conduct of(NodeDefinition node) {
-        Conduct conduct = known.get(node);
+        boolean leaf = node.children().isEmpty();
+        Conduct conduct = leaf ? null : known.get(node);
         if (conduct == null) {
             List<Conduct> children = new ArrayList<>(node.children().size());
             for (NodeDefinition child : node.children()) {
                 children.add(of(child));
             }
             conduct = guarded(node.attributes().guards().keySet(), endings(node, children), waits(node, children));
-            known.put(node, conduct);
+            if (!leaf) {
+                known.put(node, conduct);
+            }
         }
         return conduct;
     }
@@ -56,7 +59,8 @@ final class Conducts {
         boolean ends = (first & (SUCCEEDS | FAILS)) != 0;
         return switch (family) {
             case SEQUENCE, FALLBACK, REACTIVE_SEQUENCE, REACTIVE_FALLBACK -> inTurn(children, family.goesOnAfter());
-            case SUBTREE, DELAY -> first;
+            case SUBTREE -> isPlaceholder(node.children().get(0)) ? (SUCCEEDS | FAILS) : first;
+            case DELAY -> first;
             case INVERTER -> skips | ((first & SUCCEEDS) != 0 ? FAILS : 0) | ((first & FAILS) != 0 ? SUCCEEDS : 0);
             case FORCE_SUCCESS -> skips | (ends ? SUCCEEDS : 0);
             case FORCE_FAILURE -> skips | (ends ? FAILS : 0);
@@ -69,6 +73,15 @@ final class Conducts {
             case SCRIPT_CONDITION -> constant(node);
             default -> node.model().has(NodeModel.Trait.ROBOT) ? SUCCEEDS | FAILS : ANYHOW;
         };
+    }
+
+    /** A subtree that holds one AlwaysSuccess or the like waits to be filled in, and says nothing about its callers. */
+    private static boolean isPlaceholder(NodeDefinition root) {
+        NodeDefinition node = root;
+        while (node.children().size() == 1 && Family.of(node) == Family.SEQUENCE) {
+            node = node.children().get(0);
+        }
+        return node.model().id().equals("AlwaysSuccess") || node.model().id().equals("AlwaysFailure");
     }
 
     private static int inTurn(List<Conduct> children, int goOn) {

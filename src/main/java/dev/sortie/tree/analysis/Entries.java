@@ -1,5 +1,7 @@
 package dev.sortie.tree.analysis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sortie.script.Script;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
@@ -20,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Which nodes read and write which entries. */
 final class Entries {
+    static final int SEVERAL = -1;
+    static final int NOBODY = 0;
+
+    private static final int MAX_HINTS = 10;
+
     private final ExpandedTree tree;
     private final Map<Entry, Integer> firstReader = new LinkedHashMap<>();
 
@@ -28,9 +35,6 @@ final class Entries {
 
     private final Set<Entry> given = new HashSet<>();
     private boolean writesAny;
-
-    static final int SEVERAL = -1;
-    static final int NOBODY = 0;
 
     Entries(ExpandedTree tree, NodeModel model) {
         this.tree = tree;
@@ -48,14 +52,18 @@ final class Entries {
         return writesAny ? SEVERAL : writer.getOrDefault(entry, writer.getOrDefault(holder(entry), NOBODY));
     }
 
-    void reportUnwritten(Analysis analysis) {
+    void reportUnwritten(Analysis analysis, boolean ofMainScope) {
         Set<Entry> reported = new HashSet<>();
         firstReader.forEach((entry, id) -> {
             Entry holder = holder(entry);
-            if (writesAny || given.contains(entry) || given.contains(holder) || !reported.add(holder)) {
+            boolean main = entry.scope() == ExpandedTree.MAIN;
+            if (writesAny
+                    || (main && !ofMainScope)
+                    || given.contains(entry)
+                    || given.contains(holder)
+                    || !reported.add(holder)) {
                 return;
             }
-            boolean main = entry.scope() == ExpandedTree.MAIN;
             NodeDefinition reader = tree.definition(id);
             String fix = main
                     ? "Give it in the mission's blackboard, or write it first."
@@ -71,8 +79,7 @@ final class Entries {
     }
 
     private String hint(Entry entry, int count) {
-        int maxHints = 20;
-        return count > maxHints
+        return count > MAX_HINTS
                 ? ""
                 : Spelling.hint(
                         entry.key(),
@@ -99,6 +106,9 @@ final class Entries {
                 if (port.key() == null) {
                     write(id, new Entry(id, port.name()), true);
                 }
+            } else if (family == Family.WATCH && port.name().equals("entry")) {
+                // A tree that watches an entry expects someone else to write it.
+                write(id, tree.resolve(id, requireNonNullElse(port.key(), port.text())), true);
             } else if (port.script() != null) {
                 add(id, port.script());
             } else if (family == Family.SET && port.name().equals("output_key") && port.key() == null) {
@@ -114,11 +124,10 @@ final class Entries {
         Family family = Family.of(node);
         boolean robots = model.has(NodeModel.Trait.ROBOT);
         boolean unused = robots && model.kind() == NodeKind.CONDITION;
-        boolean optional = family == Family.WATCH
-                || (!robots
-                        && model.script() == null
-                        && port.text().equals(port.model().fallback()));
-        if (port.model().direction().writes() && !unused) {
+        boolean optional = !robots
+                && model.script() == null
+                && port.text().equals(port.model().fallback());
+        if (port.model().direction().writes()) {
             write(id, tree.resolve(id, key), true);
         } else if (!unused && !optional) {
             read(id, key);

@@ -62,7 +62,7 @@ final class StaleSafety {
                         .mapToObj(this::identity)
                         .filter(watched::add)
                         .forEach(added::add);
-            } else if (passed && WITH_MEMORY.contains(family)) {
+            } else if (passed && WITH_MEMORY.contains(family) && !isRemedied(family, child)) {
                 NodeDefinition action = children.get(lastAction);
                 safetyConditions(childId)
                         .filter(condition -> !watched.contains(identity(condition)))
@@ -70,6 +70,11 @@ final class StaleSafety {
             }
         }
         added.forEach(watched::remove);
+    }
+
+    /** What runs because a safety condition failed is its remedy, and is meant to run to its end. */
+    private static boolean isRemedied(Family control, NodeDefinition test) {
+        return (control == Family.FALLBACK || control == Family.RECOVERY) && Family.of(test) != Family.INVERTER;
     }
 
     private IntStream safetyConditions(int id) {

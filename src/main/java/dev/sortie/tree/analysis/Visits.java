@@ -14,7 +14,12 @@ import java.util.function.ToLongFunction;
  * @param any also when it was running, and so may end and start again
  */
 record Visits(long fresh, long any) {
+    private static final Visits LEAF = new Visits(1, 1);
+
     static Visits of(NodeDefinition node, long limit) {
+        if (node.children().isEmpty()) {
+            return LEAF;
+        }
         List<Visits> children = new ArrayList<>(node.children().size());
         for (NodeDefinition child : node.children()) {
             children.add(of(child, limit));
@@ -34,9 +39,7 @@ record Visits(long fresh, long any) {
     }
 
     private static long below(NodeDefinition node, List<Visits> children, ToLongFunction<Visits> visits, long limit) {
-        if (children.isEmpty()) {
-            return 0;
-        }
+
         return switch (Family.of(node)) {
             case SWITCH -> children.stream().mapToLong(visits).max().orElse(0);
             case IF, WHILE ->

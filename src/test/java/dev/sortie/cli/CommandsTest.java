@@ -1,0 +1,112 @@
+package dev.sortie.cli;
+
+import static dev.sortie.tree.Trees.file;
+import static dev.sortie.tree.Trees.palette;
+import static dev.sortie.tree.Trees.root;
+import static dev.sortie.tree.Trees.tree;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CommandsTest {
+    @TempDir
+    Path folder;
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    private int sortie(Object... args) {
+        return Commands.run(
+                new PrintWriter(out),
+                new PrintWriter(err),
+                Stream.of(args).map(String::valueOf).toArray(String[]::new));
+    }
+
+    private Path write(String name, String text) throws IOException {
+        Files.createDirectories(folder.resolve(name).getParent());
+        return Files.writeString(folder.resolve(name), text);
+    }
+
+    @Test
+    void theExampleTreesHaveNoFindings() {
+        assertThat(sortie("validate", "--strict", "trees")).as(out.toString()).isZero();
+    }
+
+    @Test
+    void validatesEachFileOfAFolderWithItsSiblings() throws IOException {
+        write("main.xml", file("<SubTree ID='Dock' bay='7'/>"));
+        write("parts/dock.xml", root(tree("Dock", "<Go to='{bay}'/>")));
+        write("palette.xml", root(palette("<Action ID='Go'><input_port name='to'/></Action>")));
+        write("package.xml", "<package/>");
+        write(".backup/old.xml", file("<Sleep/>"));
+        assertThat(sortie("validate", "--strict", folder)).isZero();
+        Path broken = write("other.xml", file("\n<Sleep/>"));
+        assertThat(sortie("validate", folder)).isEqualTo(1);
+        assertThat(out.toString().lines())
+                .containsExactly(
+                        "3 files, 0 errors, 0 warnings",
+                        broken + ":2: error: 'Sleep' needs the port 'msec'. [missing-port]",
+                        "4 files, 1 error, 0 warnings");
+    }
+
+    @Test
+    void warningsFailOnlyWhenStrict() throws IOException {
+        Path tree = write("main.xml", file("<Unknown/>"));
+        assertThat(sortie("validate", tree)).isZero();
+        assertThat(sortie("validate", "--strict", tree)).isEqualTo(1);
+    }
+
+    @Test
+    void followsIncludesAndTakesConstants() throws IOException {
+        write("parts/dock.xml", root(tree("Dock", "<Script code='mode := FAST'/>")));
+        Path main = write(
+                "a/main.xml", file("<SubTree ID='Dock' _autoremap='true'/>", "<include path='../parts/dock.xml'/>"));
+        assertThat(sortie("validate", "--strict", "--constant", "FAST=2", main))
+                .as(out.toString())
+                .isZero();
+        assertThat(sortie("simulate", "--constant", "FAST=2", main)).isZero();
+        assertThat(out.toString()).contains("\"mode\" : 2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            0 | {'actions': {'Go': [{'ms': 20}]}}                   | ""
+            1 | {'actions': {'Go': [{'status': 'FAILURE'}]}}        | main.xml:1: The tree returned FAILURE
+            3 | {'maxTicks': 2, 'actions': {'Go': [{'ms': 999}]}}   | ""
+            2 | {'maxTick': 2}                                      | Did you mean 'maxTicks'?
+            2 | {'tickPeriodMs': 0}                                 | tickPeriodMs must be greater
+            2 | {'actions': {'Go': []}}                             | actions[Go] must not be empty
+            2 | {'blackboard': {'robot.x': 1}}                      | stands for telemetry
+            2 | {'actions':                                         | scenario.json:1:
+            2 | null                                                | is a JSON object
+            """)
+    void simulatesAScenario(int exitCode, String scenario, String message) throws IOException {
+        assertThat(sortie(
+                        "simulate",
+                        write("main.xml", file("<Go/>")),
+                        "--scenario",
+                        write("scenario.json", scenario.replace('\'', '"'))))
+                .isEqualTo(exitCode);
+        assertThat(err.toString()).contains(message);
+    }
+
+    @Test
+    void saysWhatIsWrongWithTheArguments() {
+        assertThat(sortie("validate", folder.resolve("none.xml"))).isEqualTo(2);
+        assertThat(sortie("validate", folder)).isEqualTo(2);
+        assertThat(sortie("validat")).isEqualTo(2);
+        assertThat(err.toString())
+                .contains("none.xml: no such file", "holds no tree file", "Did you mean: sortie validate");
+        assertThat(sortie("simulate", "--help")).isZero();
+        assertThat(out.toString()).contains("--scenario");
+    }
+}
