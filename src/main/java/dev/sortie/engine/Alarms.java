@@ -1,11 +1,12 @@
 package dev.sortie.engine;
 
-import java.util.Comparator;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** The {@link Alarm} nodes of a program. */
 final class Alarms {
+    /** Each pass takes one deadline. The last takes all that are left, in the tree's order, to bound the work. */
+    private static final int MOST_PASSES = 64;
+
     private final Alarm[] all;
 
     Alarms(Stream<Node> nodes) {
@@ -14,19 +15,17 @@ final class Alarms {
 
     /** Rings those that are due, earliest first, and returns the next deadline. */
     long ring(TreeState state) {
-        if (earliest(state) <= state.now()) {
-            List<Alarm> due = Stream.of(all)
-                    .filter(alarm -> alarm.deadline(state) <= state.now())
-                    .sorted(Comparator.comparingLong(alarm -> alarm.deadline(state)))
-                    .toList();
-            for (Alarm alarm : due) {
-                // An earlier one may have halted it.
-                if (alarm.deadline(state) <= state.now()) {
+        long next = earliest(state);
+        for (int pass = 1; next <= state.now() && pass <= MOST_PASSES; pass++) {
+            long due = pass < MOST_PASSES ? next : state.now();
+            for (Alarm alarm : all) {
+                if (alarm.deadline(state) <= due) {
                     alarm.ring(state);
                 }
             }
+            next = earliest(state);
         }
-        return earliest(state);
+        return next;
     }
 
     private long earliest(TreeState state) {

@@ -50,6 +50,8 @@ final class Guards {
         }
         if (result == IDLE) {
             result = node.tick(state);
+        } else if (result == FAILURE) {
+            state.explainFailure(node.id, "its _failureIf holds");
         }
         state.statuses[node.id] = (byte) result;
         afterTick(state.board, result);

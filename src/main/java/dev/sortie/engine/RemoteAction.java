@@ -90,8 +90,12 @@ public class RemoteAction extends Action {
         return values;
     }
 
-    /** Reports the end of the awaited run, with values from {@link #outputs}. */
+    /** Reports the end of the awaited run, if there is one, with values from {@link #outputs}. */
     public final void finish(TreeState state, boolean success, @Nullable Object[] values, String message) {
+        if (awaitedRun(state) == 0) {
+            // Kept, a late report would end the node's next run at once.
+            return;
+        }
         state.set(outcome, Status.of(success));
         for (int i = 0; i < values.length; i++) {
             state.cells[pendingOutputs[i]] = values[i];

@@ -1,23 +1,18 @@
 package dev.sortie.engine;
 
 import static dev.sortie.engine.Status.FAILURE;
-import static dev.sortie.engine.Status.IDLE;
-import static dev.sortie.engine.Status.SKIPPED;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.script.Blackboard;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.IntConsumer;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that one mission changes, in a few flat arrays. Belongs to one thread at a time. */
-public final class TreeState {
+public final class TreeState extends NodeRecords {
     public static final long NEVER = Long.MAX_VALUE;
 
     /** The most node visits that one tick may add to a single pass over the tree. */
@@ -31,9 +26,7 @@ public final class TreeState {
     private static final Object[] NO_CELLS = {};
 
     final Blackboard board;
-    final byte[] statuses;
     final long[] words;
-    final char[] counts;
     final Entries entries;
     final @Nullable Object[] cells;
     final Commands commands;
@@ -41,11 +34,6 @@ public final class TreeState {
 
     /** The number of actions started so far. */
     long runs;
-
-    /** The node whose failure is on its way up, and the node that it has reached. */
-    int culprit;
-
-    int blamedParent;
 
     /** What the last tick touched, while that tick is known to have changed nothing. */
     @Nullable
@@ -55,51 +43,40 @@ public final class TreeState {
     boolean settled;
     boolean lastTickWrote;
 
-    /** Whether a count overflowed since this was last cleared. */
-    boolean carried;
-
     private final Program program;
 
     private long wakeAt = NEVER;
     private long alarmAt;
     private boolean wantsTick;
     private int extraVisits;
-    private @Nullable Carries carries;
-    private @Nullable String @Nullable [] messages;
     private @Nullable Map<Code, Code.Compiled> compiledCode;
 
     public TreeState(Program program, Commands commands, boolean skipsUnchanged) {
+        super(program.size());
         Layout layout = program.layout();
         this.program = program;
         this.commands = commands;
         this.skipsUnchanged = skipsUnchanged;
         board = new Blackboard(layout.entries.size());
-        statuses = new byte[program.size() + 1];
         words = new long[layout.words + layout.keptAnswers];
-        counts = new char[statuses.length * Counters.STRIDE];
         entries = new Entries(layout, board);
         cells = layout.cells == 0 ? NO_CELLS : new Object[layout.cells];
         layout.initialValues.forEach(board::set);
     }
 
     private TreeState(TreeState original) {
+        super(original);
         program = original.program;
         commands = original.commands;
         skipsUnchanged = original.skipsUnchanged;
         board = new Blackboard(original.board);
-        statuses = original.statuses.clone();
         words = original.words.clone();
-        counts = original.counts.clone();
         cells = original.cells.clone();
         runs = original.runs;
-        culprit = original.culprit;
-        blamedParent = original.blamedParent;
         now = original.now;
         wakeAt = original.wakeAt;
         alarmAt = original.alarmAt;
         wantsTick = original.wantsTick;
-        carries = original.carries == null ? null : new Carries(original.carries);
-        messages = original.messages == null ? null : original.messages.clone();
         entries = original.entries.copy(board);
     }
 
@@ -180,6 +157,14 @@ public final class TreeState {
     /** Accounts for visiting a node once more in this tick. */
     public void revisit(Node node) {
         spend(program.definition(node.id).size());
+    }
+
+    /** Accounts for work that costs about as much as so many visits. */
+    public void spend(int visits) {
+        extraVisits += visits;
+        if (extraVisits > MAX_EXTRA_VISITS) {
+            throw new ScriptException("the tick passed the limit of " + MAX_EXTRA_VISITS + " repeated node visits");
+        }
     }
 
     public long get(int word) {
@@ -265,99 +250,10 @@ public final class TreeState {
         return entries.ofMainTree();
     }
 
-    /** A node's status as users see it: one that was skipped is idle. */
-    public int status(int id) {
-        int status = statuses[id] & Status.MASK;
-        return status == SKIPPED ? IDLE : status;
-    }
-
-    /** How an idle node's last run ended, or IDLE if it has had none or is not idle. */
-    public int lastResult(int id) {
-        return statuses[id] == SKIPPED ? SKIPPED : statuses[id] >> Status.BITS;
-    }
-
-    /** A copy of all statuses, to give to {@link #forEachChange}. */
-    public byte[] statusesSeen() {
-        return statuses.clone();
-    }
-
-    public boolean differsFrom(byte[] seen) {
-        return !Arrays.equals(seen, statuses);
-    }
-
-    /** Calls back with each node that differs from {@code seen}, and brings that up to date. */
-    public void forEachChange(byte[] seen, IntConsumer changed) {
-        int id = 0;
-        for (int step; (step = Arrays.mismatch(seen, id, seen.length, statuses, id, seen.length)) >= 0; id++) {
-            id += step;
-            seen[id] = statuses[id];
-            changed.accept(id);
-        }
-    }
-
-    public Counters counters(int id) {
-        return Counters.of(place -> count(id * Counters.STRIDE + place));
-    }
-
-    /** The node that the tree's latest failure began at, or zero. */
-    public int culprit() {
-        return culprit;
-    }
-
-    /** The last thing that the robot or the node itself said about a node, or nothing. */
-    public String message(int id) {
-        return messages == null ? "" : requireNonNullElse(messages[id], "");
-    }
-
-    public void setMessage(int id, String message) {
-        if (!message.equals(message(id))) {
-            messages = messages == null ? new String[statuses.length] : messages;
-            messages[id] = message;
-        }
-    }
-
     // For the engine.
 
     void wake() {
         settled = false;
-    }
-
-    void blame(int id, int parent) {
-        if (blamedParent != id) {
-            culprit = id;
-        }
-        blamedParent = parent;
-    }
-
-    void explainFailure(int id, String reason) {
-        blamedParent = 0;
-        setMessage(id, reason);
-    }
-
-    /** Accounts for work that costs about as much as so many visits. */
-    public void spend(int visits) {
-        extraVisits += visits;
-        if (extraVisits > MAX_EXTRA_VISITS) {
-            throw new ScriptException("the tick passed the limit of " + MAX_EXTRA_VISITS + " repeated node visits");
-        }
-    }
-
-    long count(int index) {
-        return counts[index] + (carries == null ? 0 : carries.get(index) << Character.SIZE);
-    }
-
-    void increment(int index) {
-        if (++counts[index] == 0) {
-            carry(index, 1);
-        }
-    }
-
-    void addCount(int index, long amount) {
-        long sum = counts[index] + amount;
-        counts[index] = (char) sum;
-        if (sum > Character.MAX_VALUE) {
-            carry(index, sum >>> Character.SIZE);
-        }
     }
 
     Map<Code, Code.Compiled> compiledCode() {
@@ -369,11 +265,5 @@ public final class TreeState {
         if (footprint == null || footprint.touches(slot)) {
             settled = false;
         }
-    }
-
-    private void carry(int index, long amount) {
-        carries = carries == null ? new Carries() : carries;
-        carries.add(index, amount);
-        carried = true;
     }
 }

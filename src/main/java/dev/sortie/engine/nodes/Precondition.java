@@ -1,5 +1,6 @@
 package dev.sortie.engine.nodes;
 
+import static dev.sortie.engine.Status.FAILURE;
 import static dev.sortie.engine.Status.RUNNING;
 
 import dev.sortie.engine.Code;
@@ -33,6 +34,10 @@ final class Precondition extends Decorator {
 
     @Override
     protected int tick(TreeState state) {
-        return child.status(state) == RUNNING || condition.test(state) ? tickChild(state) : otherwise.status(state);
+        if (child.status(state) == RUNNING || condition.test(state)) {
+            return tickChild(state);
+        }
+        int result = otherwise.status(state);
+        return result == FAILURE ? fail(state, "its condition does not hold") : result;
     }
 }
