@@ -8,6 +8,8 @@ import jakarta.validation.Validation;
 import jakarta.validation.ValidatorFactory;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator;
 import tools.jackson.core.JacksonException;
@@ -22,6 +24,9 @@ final class ScenarioFile {
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .build();
+
+    /** Held here, since the level of a logger that nobody holds is forgotten. */
+    private static final Logger VALIDATOR_LOG = Logger.getLogger("org.hibernate.validator");
 
     private ScenarioFile() {}
 
@@ -42,6 +47,9 @@ final class ScenarioFile {
         if (request == null) {
             throw new UnusableInput(file + ": a scenario is a JSON object");
         }
+        // Through Logback, the validator would write its version into the JSON on standard output.
+        System.setProperty("org.jboss.logging.provider", "jdk");
+        VALIDATOR_LOG.setLevel(Level.WARNING);
         try (ValidatorFactory factory = Validation.byDefaultProvider()
                 .configure()
                 .ignoreXmlConfiguration()

@@ -4,13 +4,23 @@ import static dev.sortie.tree.Trees.file;
 import static dev.sortie.tree.Trees.palette;
 import static dev.sortie.tree.Trees.root;
 import static dev.sortie.tree.Trees.tree;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.engine.Decorator;
+import dev.sortie.engine.Node;
+import dev.sortie.engine.NodeContext;
+import dev.sortie.engine.NodeType;
+import dev.sortie.engine.TreeState;
+import dev.sortie.tree.NodeKind;
+import dev.sortie.tree.NodeModel;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,6 +107,38 @@ class CommandsTest {
                         write("scenario.json", scenario.replace('\'', '"'))))
                 .isEqualTo(exitCode);
         assertThat(err.toString()).contains(message);
+    }
+
+    public static final class Twice implements NodeType {
+        @Override
+        public NodeModel model() {
+            return NodeModel.of("Twice", NodeKind.DECORATOR, "");
+        }
+
+        @Override
+        public Node create(NodeContext context) {
+            return new Decorator(context) {
+                @Override
+                protected int tick(TreeState state) {
+                    tickChild(state);
+                    return tickChild(state);
+                }
+            };
+        }
+    }
+
+    @Test
+    void takesNodeTypesFromPlugIns() throws IOException {
+        Path main = write("main.xml", file("<Twice><Go/></Twice>"));
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(folder.resolve("twice.jar")))) {
+            jar.putNextEntry(new JarEntry("META-INF/services/" + NodeType.class.getName()));
+            jar.write(Twice.class.getName().getBytes(UTF_8));
+        }
+        assertThat(sortie("validate", main)).isEqualTo(1);
+        assertThat(sortie("simulate", main, "--plugins", folder)).isZero();
+        assertThat(out.toString()).contains("\"starts\" : 2");
+        assertThat(sortie("validate", main, "--plugins", folder.resolve("none")))
+                .isEqualTo(2);
     }
 
     @Test
