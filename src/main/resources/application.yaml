@@ -29,3 +29,12 @@ springdoc:
     path: /docs
     disable-swagger-default-url: true
   default-produces-media-type: application/json
+logging:
+  pattern:
+    # A line ends with its mission and robot, as fields of their own do in the structured formats.
+    console: "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %clr(%5p) %logger{0}: %m %kvp{NONE}%n%wEx"
+  level:
+    com.zaxxer.hikari: warn
+    org.flywaydb: warn
+    # It quotes a URL that it cannot read, password and all.
+    org.postgresql: "off"

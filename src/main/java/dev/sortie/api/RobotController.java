@@ -2,6 +2,8 @@ package dev.sortie.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.api.security.Caller;
+import dev.sortie.api.security.Role;
 import dev.sortie.mission.Fleet;
 import dev.sortie.mission.RobotView;
 import dev.sortie.robot.RobotSpec;
@@ -11,6 +13,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotNull;
+import java.security.Principal;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -73,14 +76,16 @@ class RobotController {
 
     @GetMapping
     @Operation(summary = "List the robots")
-    Mono<Replies.Items<RobotView>> list() {
-        return Replies.of(fleet.robots()).map(Replies.Items::new);
+    Mono<Replies.Items<RobotView>> list(@Nullable Principal caller) {
+        return Replies.of(fleet.robots())
+                .map(robots -> new Replies.Items<>(
+                        robots.stream().map(robot -> shownTo(caller, robot)).toList()));
     }
 
     @GetMapping("/{id}")
     @Operation(summary = "Get a robot's link, telemetry, mission and queue")
-    Mono<RobotView> get(@PathVariable String id) {
-        return Replies.of(fleet.robot(id));
+    Mono<RobotView> get(@PathVariable String id, @Nullable Principal caller) {
+        return Replies.of(fleet.robot(id)).map(robot -> shownTo(caller, robot));
     }
 
     @PutMapping("/{id}")
@@ -110,8 +115,12 @@ class RobotController {
 
     @PostMapping("/{id}/release")
     @Operation(summary = "Vouch that a robot has stopped what it did not confirm, so that it takes work again")
-    Mono<RobotView> release(@PathVariable String id, ServerWebExchange exchange) {
-        return Replies.asCaller(exchange, by -> fleet.releaseRobot(id, by));
+    Mono<RobotView> release(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
+        return Replies.asCaller(exchange, by -> fleet.releaseRobot(id, by)).map(robot -> shownTo(caller, robot));
+    }
+
+    private static RobotView shownTo(@Nullable Principal caller, RobotView robot) {
+        return Caller.has(caller, Role.ADMIN) ? robot : robot.withoutUrl();
     }
 
     private static RobotSpec spec(String id, byte[] body) {

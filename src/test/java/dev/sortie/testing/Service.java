@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.http.client.ReactorResourceFactory;
 
 /** The whole service inside the test's JVM, on a real socket and with a store of its own. */
 public final class Service implements AutoCloseable {
@@ -24,12 +26,16 @@ public final class Service implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        context = SpringApplication.run(
-                Sortie.class,
-                Stream.concat(
-                                Stream.of("--server.port=0", "--sortie.data-dir=" + data, "--logging.level.root=warn"),
-                                Stream.of(settings))
-                        .toArray(String[]::new));
+        SpringApplication application = new SpringApplication(Sortie.class);
+        // Closing a service that used the shared event loops would take every other server in this JVM with it.
+        ReactorResourceFactory ownLoops = new ReactorResourceFactory();
+        ownLoops.setUseGlobalResources(false);
+        application.addInitializers((GenericApplicationContext starting) ->
+                starting.registerBean(ReactorResourceFactory.class, () -> ownLoops));
+        context = application.run(Stream.concat(
+                        Stream.of("--server.port=0", "--sortie.data-dir=" + data, "--logging.level.root=warn"),
+                        Stream.of(settings))
+                .toArray(String[]::new));
     }
 
     /** One with default settings for all tests that need no other. They must leave each other's robots alone. */
