@@ -1,5 +1,7 @@
 package dev.sortie.engine;
 
+import dev.sortie.script.ScriptException;
+import dev.sortie.tree.TreeLimits;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -33,8 +35,15 @@ final class Layout {
 
     private final Map<EntryName, Integer> slots = new HashMap<>();
 
+    private int nameCharacters;
+
     int allocate(EntryName name) {
         return slots.computeIfAbsent(name, unused -> {
+            nameCharacters += name.key().length();
+            if (entries.size() == TreeLimits.MAX_ENTRIES || nameCharacters > TreeLimits.MAX_WEIGHT) {
+                throw new ScriptException("the tree names more than the limit of " + TreeLimits.MAX_ENTRIES
+                        + " entries, or of " + TreeLimits.MAX_WEIGHT + " characters in their names");
+            }
             entries.add(name);
             return entries.size() - 1;
         });

@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.LoadResult;
@@ -132,8 +133,13 @@ public final class Programs {
 
         @Override
         public ExpandedTree.@Nullable Entry resolve(int id, String name) {
-            EntryName entry = program.resolve(id, name);
-            return entry.scope() == EntryName.TELEMETRY ? null : new ExpandedTree.Entry(entry.scope(), entry.key());
+            try {
+                EntryName entry = program.resolve(id, name);
+                return entry.scope() == EntryName.TELEMETRY ? null : new ExpandedTree.Entry(entry.scope(), entry.key());
+            } catch (ScriptException tooLong) {
+                // It compiled, so this is a port that no node uses.
+                return null;
+            }
         }
     }
 }

@@ -21,13 +21,23 @@ record Scope(int id, @Nullable Scope parent, Map<String, Port> ports, boolean au
         if (name.startsWith(Reference.TELEMETRY)) {
             return new EntryName(EntryName.TELEMETRY, name.substring(Reference.TELEMETRY.length()));
         }
-        String head = ports.containsKey(name) ? name : StringUtils.substringBefore(name, '.');
-        Port port = ports.get(head);
-        if (parent != null && port != null && port.key() != null) {
-            return parent.resolve(port.key() + name.substring(head.length()));
+        String head = StringUtils.substringBefore(name, '.');
+        for (Scope scope = this; ; scope = scope.parent) {
+            Port whole = scope.ports.get(name);
+            Port port = whole != null || head.length() == name.length() ? whole : scope.ports.get(head);
+            if (scope.parent != null && port != null && port.key() != null) {
+                String outer = whole != null ? port.key() : port.key() + name.substring(head.length());
+                if (outer.length() > TreeLimits.MAX_NAME_LENGTH) {
+                    throw new ScriptException(
+                            Values.describe(name) + " stands for a name that is longer than the limit of "
+                                    + TreeLimits.MAX_NAME_LENGTH + " characters");
+                }
+                return scope.parent.resolve(outer);
+            }
+            if (scope.parent == null || port != null || !scope.autoremap || name.startsWith("_")) {
+                return new EntryName(scope.id, name);
+            }
         }
-        boolean inherited = port == null && autoremap && !name.startsWith("_");
-        return parent != null && inherited ? parent.resolve(name) : new EntryName(id, name);
     }
 
     EntryName writable(String name) {

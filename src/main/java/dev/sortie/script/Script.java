@@ -45,7 +45,12 @@ public record Script(String source, Set<String> reads, Set<String> writes) {
             }
         };
         new Parser(source, recorder).script();
-        return new Script(source, Collections.unmodifiableSet(reads), Collections.unmodifiableSet(writes));
+        return new Script(source, frozen(reads), frozen(writes));
+    }
+
+    /** Keeps the order, and takes little memory for the usual one name or none. */
+    private static Set<String> frozen(Set<String> names) {
+        return names.size() < 2 ? Set.copyOf(names) : Collections.unmodifiableSet(names);
     }
 
     public Expression compile(Names names) {

@@ -35,12 +35,12 @@ public final class NodeDefinition {
         }
 
         long weight() {
-            long weight = condition == null ? 0 : condition.source().length();
+            long weight = condition == null ? 0 : Port.weight(condition);
             for (Port port : ports.values()) {
                 weight += port.weight();
             }
             for (Script guard : guards.values()) {
-                weight += guard.source().length();
+                weight += Port.weight(guard);
             }
             return weight;
         }

@@ -21,6 +21,13 @@ public record Port(
     }
 
     long weight() {
-        return (long) TreeLimits.PORT_WEIGHT + (literal != null ? Values.weight(literal) : text.length());
+        return (long) TreeLimits.PORT_WEIGHT
+                + (script != null ? weight(script) : literal != null ? Values.weight(literal) : text.length());
+    }
+
+    static int weight(Script script) {
+        return script.source().length()
+                + TreeLimits.PORT_WEIGHT
+                        * (script.reads().size() + script.writes().size());
     }
 }

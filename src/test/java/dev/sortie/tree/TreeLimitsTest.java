@@ -93,6 +93,16 @@ class TreeLimitsTest {
     }
 
     @Test
+    void refusesNamesThatMultiplyOrGrowThroughSubtrees() {
+        String script = "<Script code='x := 0" + each(100, i -> "; x += a" + i) + "'/>";
+        assertThatThrownBy(() -> check(doubling(11, script)).require())
+                .hasMessageContaining("limit of " + TreeLimits.MAX_ENTRIES + " entries");
+        String field = "." + "x".repeat(900);
+        String xml = file("<SubTree ID='A' a='{a" + field + "}'/>", tree("A", "<Sleep msec='{a" + field + "}'/>"));
+        assertThatThrownBy(() -> check(xml).require()).hasMessageContaining("longer than the limit");
+    }
+
+    @Test
     void runsATreeOfTheGreatestDepth() {
         assertThat(run(nested(TreeLimits.MAX_DEPTH), "{}").status()).isEqualTo("FAILURE");
     }
