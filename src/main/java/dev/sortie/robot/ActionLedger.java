@@ -198,9 +198,24 @@ public final class ActionLedger {
             action.giveUpAt = Math.min(action.giveUpAt, now + timeouts.linkMillis());
             Start start =
                     new Start(action.id, action.type, action.inputs, action.missionId, link.epoch(), action.bootId);
-            link.send(connection -> connection.start(start), answer -> startAnswered(action, answer));
+            link.send(
+                    connection -> connection.start(start),
+                    answer -> startAnswered(action, answer),
+                    () -> startFailed(action));
         }
         reviews.fireBy(Math.min(action.sendAt, action.giveUpAt));
+    }
+
+    /** The start stays in doubt, and is repeated without waiting out its deadline. */
+    private void startFailed(RobotAction action) {
+        if (!action.over && !action.accepted && !action.halted) {
+            action.sendAt = Math.min(action.sendAt, loop.now() + nextRetryMillis(action));
+            review();
+        }
+    }
+
+    private static long nextRetryMillis(RobotAction action) {
+        return Math.min(RESEND_MILLIS, FIRST_RETRY_MILLIS << Math.min(action.retries++, 8));
     }
 
     private void startAnswered(RobotAction action, Answer answer) {
@@ -215,10 +230,7 @@ public final class ActionLedger {
         String refusal = "the robot refused the action" + (answer.message().isEmpty() ? "" : ": " + answer.message());
         if (answer.kind() == Answer.Kind.RETRY || action.halted) {
             action.lastRefusal = answer.message();
-            action.sendAt = loop.now()
-                    + (action.halted
-                            ? 0
-                            : Math.min(RESEND_MILLIS, FIRST_RETRY_MILLIS << Math.min(action.retries++, 8)));
+            action.sendAt = loop.now() + (action.halted ? 0 : nextRetryMillis(action));
         }
         if (answer.kind() != Answer.Kind.RETRY) {
             if (action.unanswered == 0 && action.retries == 0) {

@@ -89,11 +89,18 @@ final class Link extends Timer {
 
     /** Sends a command. {@code answered} runs on the loop, if the answer comes while this connection lasts. */
     void send(Function<Connection, CompletionStage<Answer>> command, Consumer<Answer> answered) {
+        send(command, answered, () -> {});
+    }
+
+    /** {@code failed} runs instead if it is known that no answer will come. The command may still have arrived. */
+    void send(Function<Connection, CompletionStage<Answer>> command, Consumer<Answer> answered, Runnable failed) {
         ReportGate sentThrough = gate;
         use(open -> command.apply(open)
-                .thenAccept(answer -> loop.execute(() -> {
-                    if (gate == sentThrough) {
+                .whenComplete((answer, failure) -> loop.execute(() -> {
+                    if (gate == sentThrough && failure == null) {
                         answered.accept(answer);
+                    } else if (gate == sentThrough) {
+                        failed.run();
                     }
                 })));
     }
