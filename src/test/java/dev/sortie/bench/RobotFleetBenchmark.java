@@ -1,0 +1,99 @@
+package dev.sortie.bench;
+
+import dev.sortie.testing.Client;
+import dev.sortie.testing.RobotProcess;
+import dev.sortie.testing.SortieProcess;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * How late ticks are with many gRPC robots that each report ten times a second and each have a mission. The service is
+ * the packaged jar; the robots share a second process. Arguments: robots (1000), seconds (30), and {@code safety} to tick
+ * every mission every 10 ms rather than whenever its robot reports.
+ */
+public final class RobotFleetBenchmark {
+    private static final String LATENESS = "sortie_tick_lateness_seconds";
+    private static final List<String> EDGES = List.of("0.001", "0.002", "0.005", "0.01");
+    private static final String TREE = Client.tree("""
+            <ReactiveSequence>
+              <ScriptCondition code="robot.battery &gt; 5 &amp;&amp; robot.pose.x &lt; 19" _safety="%s"/>
+              <Repeat num_cycles="-1">
+                <Sequence><DriveTo goal="%d;3" speed="1"/><Dock/><Charge/></Sequence>
+              </Repeat>
+            </ReactiveSequence>""");
+
+    private RobotFleetBenchmark() {}
+
+    public static void main(String[] args) throws Exception {
+        int count = args.length > 0 ? Integer.parseInt(args[0]) : 1000;
+        int seconds = args.length > 1 ? Integer.parseInt(args[1]) : 30;
+        boolean safety = List.of(args).contains("safety");
+        Path folder = Files.createTempDirectory("sortie-bench-");
+        String robots = "robot --grpc 0 --quiet --report-ms 100 --stop-after-ms 60000 --count " + count;
+        try (RobotProcess fleet = RobotProcess.ofJar(folder, List.of("-XX:+UseSerialGC"), robots);
+                SortieProcess sortie = new SortieProcess(
+                        folder, SortieProcess.freePort(), List.of(), Map.of(), "--sortie.simulated-robots=0")) {
+            Client api = sortie.awaitReady().client();
+            String url = fleet.url();
+            for (int i = 1; i <= count; i++) {
+                api.json("PUT", "/robots/robot-" + i, Map.of("adapter", "grpc", "url", url))
+                        .expect(201);
+            }
+            for (int i = 1; i <= count; i++) {
+                api.submit(TREE.formatted(safety, 3 + i % 8), "robot=robot-" + i);
+            }
+            TimeUnit.SECONDS.sleep(seconds);
+            measure(sortie, seconds);
+        } finally {
+            FileUtils.deleteQuietly(folder.toFile());
+        }
+    }
+
+    private static void measure(SortieProcess sortie, int seconds) throws InterruptedException {
+        Map<String, Double> before = samples(sortie);
+        TimeUnit.SECONDS.sleep(seconds);
+        Map<String, Double> after = samples(sortie);
+        ToDoubleFunction<String> rise = name -> after.get(name) - before.get(name);
+
+        after.forEach((name, value) -> {
+            if (value > 0 && (name.startsWith("sortie_robots{") || name.startsWith("sortie_missions{"))) {
+                System.out.printf("%s %.0f%n", name, value);
+            }
+        });
+        double ticks = rise.applyAsDouble(LATENESS + "_count");
+        System.out.printf(
+                "%.0f ticks a second, %.0f overruns, %.0f lost links; the service used %.2f cores%n",
+                ticks / seconds,
+                rise.applyAsDouble("sortie_tick_overruns_total"),
+                rise.applyAsDouble("lost links"),
+                rise.applyAsDouble("cpu seconds") / seconds);
+        for (String edge : EDGES) {
+            double share = rise.applyAsDouble(LATENESS + "_bucket{le=\"" + edge + "\"}") / ticks;
+            System.out.printf("at most %2.0f ms late: %.3f%%%n", Double.parseDouble(edge) * 1000, share * 100);
+        }
+    }
+
+    private static Map<String, Double> samples(SortieProcess sortie) {
+        Map<String, Double> samples = new TreeMap<>();
+        sortie.client()
+                .get("/actuator/prometheus")
+                .text()
+                .lines()
+                .filter(line -> line.startsWith("sortie_"))
+                .forEach(line -> samples.put(
+                        StringUtils.substringBeforeLast(line, " "),
+                        Double.valueOf(StringUtils.substringAfterLast(line, " "))));
+        samples.put(
+                "cpu seconds",
+                sortie.process().info().totalCpuDuration().orElseThrow().toMillis() / 1000.0);
+        samples.put("lost links", (double) StringUtils.countMatches(sortie.log(), "is offline"));
+        return samples;
+    }
+}
