@@ -38,3 +38,6 @@ logging:
     org.flywaydb: warn
     # It quotes a URL that it cannot read, password and all.
     org.postgresql: "off"
+    # These log a stack trace for each failed attempt to reach a robot. Sortie says once why a robot is offline.
+    reactor.netty.http.client: error
+    io.grpc.netty: error

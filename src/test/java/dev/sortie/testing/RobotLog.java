@@ -5,6 +5,8 @@ import dev.sortie.robot.Start;
 import dev.sortie.robot.sim.Observer;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -14,11 +16,19 @@ public final class RobotLog implements Observer {
     private final List<String> lines = new CopyOnWriteArrayList<>();
     private final Set<String> running = ConcurrentHashMap.newKeySet();
 
+    private final CompletableFuture<Void> firstStart = new CompletableFuture<>();
+
+    /** What depends on this runs on the robot's thread, before the robot has answered the start. */
+    public CompletionStage<Void> firstStart() {
+        return firstStart;
+    }
+
     @Override
     public void started(Start start) {
         running.add(start.id());
         starts.add(start);
         lines.add(start.type() + " STARTED");
+        firstStart.complete(null);
     }
 
     @Override

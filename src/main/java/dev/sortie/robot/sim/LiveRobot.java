@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** A simulated robot on a loop, which it may share with thousands. Any thread may call it, and nothing blocks. */
@@ -22,6 +24,8 @@ public final class LiveRobot {
     private final SimulatedRobot robot;
     private final Timer reports;
     private final Map<Connection.Listener, Long> watchers = new LinkedHashMap<>();
+    private final AtomicBoolean losesCommand = new AtomicBoolean();
+    private final AtomicLong commands = new AtomicLong();
     private volatile boolean reachable = true;
 
     public LiveRobot(Loop loop, Behavior behavior, Observer observer) {
@@ -74,6 +78,20 @@ public final class LiveRobot {
         loop.execute(() -> robot.behave(behavior));
     }
 
+    public void observe(Observer observer) {
+        loop.execute(() -> robot.observe(observer));
+    }
+
+    /** How many starts and cancels it was sent, with those that are still delayed or were lost. */
+    public long commandCount() {
+        return commands.get();
+    }
+
+    /** The next start or cancel never arrives, and the link stays up. */
+    public void loseNextCommand() {
+        losesCommand.set(true);
+    }
+
     /** Reports a telemetry value, at once and from then on. */
     public void sense(String key, Object value) {
         loop.execute(() -> {
@@ -116,12 +134,13 @@ public final class LiveRobot {
     }
 
     private CompletionStage<Answer> command(Supplier<Answer> command) {
+        commands.incrementAndGet();
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         Runnable arrive = () -> {
             answer.complete(command.get());
             reports.fireNext();
         };
-        if (reachable) {
+        if (reachable && !losesCommand.getAndSet(false)) {
             loop.execute(() -> {
                 long delay = robot.behavior().delayMillis();
                 if (delay == 0) {

@@ -20,13 +20,14 @@ public final class SimulatedRobot {
 
     private final Body body = new Body();
     private final Skills skills = new Skills(body);
-    private final Observer observer;
+
     private final Map<String, Run> running = new LinkedHashMap<>();
     private final Map<String, ActionStatus> ended = new LinkedHashMap<>();
     private final List<ActionStatus> unreported = new ArrayList<>();
     private final Map<String, Object> sensed = new HashMap<>();
     private Map<String, Object> reportedTelemetry = Map.of();
     private Behavior behavior;
+    private Observer observer;
     private String bootId;
     private long epoch = Long.MIN_VALUE;
     private long heardAt;
@@ -65,6 +66,10 @@ public final class SimulatedRobot {
 
     public void behave(Behavior other) {
         behavior = other;
+    }
+
+    public void observe(Observer other) {
+        observer = other;
     }
 
     /** Takes a sign of life from the service. Returns false if a process with a higher epoch has taken over. */
