@@ -1,9 +1,9 @@
 package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.engine.TreeCheckpoint;
+import dev.sortie.engine.TreeState;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.script.Values;
 import dev.sortie.store.MissionRow;
@@ -65,7 +65,7 @@ public final class Archive {
 
     TreeView tree(String id) {
         try {
-            return TreeView.of(still(ended(id)).tree());
+            return TreeView.of(tree(ended(id)));
         } catch (IllegalArgumentException | InvalidTreeException e) {
             throw Refusal.conflict("The mission's tree cannot be shown: " + e.getMessage());
         }
@@ -96,17 +96,14 @@ public final class Archive {
         return Json.read(row.summary(), MissionSummary.class);
     }
 
-    private Still still(MissionRow row) {
-        Checkpoint checkpoint = Checkpoint.read(row.checkpoint());
-        return new Still(
-                summary(row),
-                checkpoint.progress(),
-                checkpoint.restore(recipes.load(row.recipe()).require(), Still.NO_COMMANDS));
+    private TreeState tree(MissionRow row) {
+        return Checkpoint.read(row.checkpoint())
+                .restore(recipes.load(row.recipe()).require(), Still.NO_COMMANDS);
     }
 
     private MissionView snapshot(MissionRow row) {
         try {
-            return view(row).with(still(row).snapshot().nodes(), null);
+            return view(row).with(Still.touchedNodes(tree(row)), null);
         } catch (IllegalArgumentException | InvalidTreeException e) {
             return view(row).with(List.of(), null);
         }
@@ -117,12 +114,12 @@ public final class Archive {
         Checkpoint.Progress progress = Checkpoint.Progress.START;
         try {
             Checkpoint checkpoint = Checkpoint.read(row.checkpoint());
-            progress = requireNonNullElse(checkpoint.progress(), progress);
+            progress = checkpoint.progress();
             for (TreeCheckpoint.Entry entry : checkpoint.tree() == null
                     ? List.<TreeCheckpoint.Entry>of()
                     : checkpoint.tree().entries()) {
                 if (entry.subtree() == null && entry.value() != null) {
-                    blackboard.put(entry.key(), Values.forJson(entry.value()));
+                    blackboard.put(entry.key(), Values.forJson(Values.of(entry.value())));
                 }
             }
         } catch (IllegalArgumentException e) {

@@ -25,6 +25,9 @@ final class Call implements RobotAction.Owner {
     /** The checkpoint that must be on disk before the start leaves. */
     long revision = Long.MAX_VALUE;
 
+    /** Once a pause has stopped it: the loop's time from which it may be started again. */
+    long restartAt;
+
     /** Whether the tree no longer wants it. One that is being cancelled although it does, is being paused. */
     boolean halted;
 

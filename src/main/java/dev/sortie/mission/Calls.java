@@ -6,6 +6,7 @@ import dev.sortie.engine.Commands;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.nodes.AskOperator;
+import dev.sortie.executor.Loop;
 import dev.sortie.robot.ActionLedger;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.RobotAction;
@@ -61,7 +62,10 @@ final class Calls implements Commands {
             Call call = enter(
                     new Call(this, mission.id(), node, open.run(), open.attempt(), open.inputs(), open.startedAt()));
             call.halted = open.halted();
-            if (!call.isQuestion() && open.phase() != MissionView.Phase.SUSPENDED) {
+            if (open.phase() == MissionView.Phase.SUSPENDED) {
+                ledger().adoptStopped(robotAction(call));
+                call.action = null;
+            } else if (!call.isQuestion()) {
                 ledger().adopt(robotAction(call), open.accepted(), open.bootId());
                 if (open.phase() == MissionView.Phase.CANCELING) {
                     cancel(call);
@@ -106,7 +110,8 @@ final class Calls implements Commands {
     void resume() {
         if (any(MissionView.Phase.SUSPENDED)) {
             List.copyOf(byRun.values()).stream()
-                    .filter(call -> call.phase() == MissionView.Phase.SUSPENDED)
+                    .filter(call -> call.phase() == MissionView.Phase.SUSPENDED
+                            && call.restartAt <= mission.worker().loop.now())
                     .forEach(call -> begin(call.node, call.run, call.attempt + 1, call.inputs));
         }
     }
@@ -234,9 +239,13 @@ final class Calls implements Commands {
         if (call.phase() != MissionView.Phase.SUSPENDED) {
             report(call, status);
         }
+        call.restartAt = call.action == null ? 0 : call.action.resultDueBy();
         call.action = null;
+        Loop loop = mission.worker().loop;
         if (call.halted) {
             byRun.remove(call.run);
+        } else if (call.restartAt > loop.now()) {
+            loop.after(call.restartAt - loop.now(), mission::update);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeState;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -93,7 +94,18 @@ public record Checkpoint(
                 throw new IllegalArgumentException(
                         "its checkpoint has format " + format + ", and this release reads format " + FORMAT);
             }
-            return Json.read(json, Checkpoint.class);
+            Checkpoint checkpoint = Json.read(json, Checkpoint.class);
+            Progress progress = checkpoint.progress();
+            if (progress == null
+                    || ObjectUtils.anyNull(
+                            progress.time(),
+                            progress.active(),
+                            progress.actions(),
+                            progress.commands(),
+                            progress.history())) {
+                throw new IllegalArgumentException("its checkpoint is damaged: a part is missing");
+            }
+            return checkpoint;
         } catch (JacksonException e) {
             throw new IllegalArgumentException("its checkpoint is damaged: " + e.getOriginalMessage(), e);
         }

@@ -236,9 +236,9 @@ final class Mission {
             }
             calls.renewStarts();
         }
-        if (running) {
+        if (running && linked) {
             calls.resume();
-        } else if (ending == null) {
+        } else if (!running && ending == null) {
             calls.suspend();
         }
         if (timeout != null) {

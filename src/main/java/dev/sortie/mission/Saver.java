@@ -26,6 +26,7 @@ final class Saver {
     private List<MissionSummary> announcements = List.of();
     private @Nullable List<Waiter> waiters;
     private boolean wanted;
+    private boolean finalTaken;
     private long taken;
     private long committed;
 
@@ -49,7 +50,7 @@ final class Saver {
 
     /** Has a checkpoint taken once the loop's present task is done. Returns its revision. */
     long request() {
-        if (!wanted) {
+        if (!wanted && !finalTaken) {
             wanted = true;
             if (!isWriting()) {
                 mission.worker().saveSoon(mission);
@@ -86,6 +87,7 @@ final class Saver {
     void write() {
         MissionWrite write = new MissionWrite(mission, ++taken, announcements, taken == 1 ? birth : null);
         wanted = false;
+        finalTaken = mission.isFinishing();
         announcements = List.of();
         mission.run.saved();
         mission.services().journal().submit(write);

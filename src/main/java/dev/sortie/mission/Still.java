@@ -66,11 +66,13 @@ record Still(MissionSummary summary, Checkpoint.Progress progress, TreeState tre
 
     /** The data of a {@code snapshot} event. */
     MissionView snapshot() {
-        return view().with(
-                        IntStream.rangeClosed(1, tree.program().size())
-                                .filter(id -> tree.status(id) != Status.IDLE || tree.lastResult(id) != Status.IDLE)
-                                .mapToObj(id -> MissionView.NodeChange.of(tree, id))
-                                .toList(),
-                        null);
+        return view().with(touchedNodes(tree), null);
+    }
+
+    static List<MissionView.NodeChange> touchedNodes(TreeState tree) {
+        return IntStream.rangeClosed(1, tree.program().size())
+                .filter(id -> tree.status(id) != Status.IDLE || tree.lastResult(id) != Status.IDLE)
+                .mapToObj(id -> MissionView.NodeChange.of(tree, id))
+                .toList();
     }
 }

@@ -29,6 +29,9 @@ public final class ActionLedger {
     /** How long after it was sent an unanswered start is still taken to be on its way. */
     private static final long DOUBT_MILLIS = DEADLINE_MILLIS + Link.SILENCE_MILLIS;
 
+    /** How far reports may lag behind the answers to commands, which take another way. */
+    private static final long REPORT_LAG_MILLIS = Link.SILENCE_MILLIS + 1000;
+
     private static final int ENDED_KEPT = 64;
     private static final int MAX_STRAYS = 1000;
 
@@ -67,6 +70,12 @@ public final class ActionLedger {
             action.unanswered = 1;
             action.doubtUntil = loop.now() + DOUBT_MILLIS;
         }
+    }
+
+    /** Enters an action that an earlier process saw stop, in case that the robot reports a result for it after all. */
+    public void adoptStopped(RobotAction action) {
+        action.over = true;
+        ended.put(action.id, action);
     }
 
     /** Stops an action. Returns true if that is done already, because it was never sent; its owner then hears no more. */
@@ -258,12 +267,10 @@ public final class ActionLedger {
         action.tell(RobotAction.Owner::accepted);
     }
 
-    /** Fails an action that may yet be running, and makes sure that it is not. */
+    /** Fails an action that may yet be running, once it is certain that it is not. */
     private void abandon(RobotAction action, String reason) {
-        Report.ActionStatus failure = Report.ActionStatus.of(action.id, Report.ActionState.FAILED, reason);
+        action.failure = reason;
         beginCancel(action, loop.now());
-        action.tell(owner -> owner.ended(failure));
-        action.owner = null;
     }
 
     private void beginCancel(RobotAction action, long sendAt) {
@@ -283,6 +290,7 @@ public final class ActionLedger {
             boolean conclusive = !action.isInDoubt(now);
             link.send(connection -> connection.cancel(action.id), answer -> {
                 if (conclusive && answer.kind() == Answer.Kind.UNKNOWN && !action.over) {
+                    action.resultDueBy = loop.now() + REPORT_LAG_MILLIS;
                     end(action, Report.ActionState.CANCELED, "");
                 }
             });
@@ -316,14 +324,18 @@ public final class ActionLedger {
         listener.cancelsChanged();
     }
 
+    private RobotAction oldestEnded() {
+        return ended.values().iterator().next();
+    }
+
     private void end(RobotAction action, Report.ActionState state, String message) {
         end(action, Report.ActionStatus.of(action.id, state, message));
     }
 
     private void end(RobotAction action, Report.ActionStatus status) {
         RobotAction earlier = ended.put(action.id, action);
-        if (ended.size() > ENDED_KEPT) {
-            ended.remove(ended.keySet().iterator().next());
+        while (ended.size() > ENDED_KEPT && oldestEnded().resultDueBy() < loop.now()) {
+            ended.remove(oldestEnded().id);
         }
         action.over = true;
         open.remove(action.id);
@@ -332,7 +344,9 @@ public final class ActionLedger {
             // A stray that was this process's own action, denied by the robot before its reports had caught up.
             action.owner = earlier.owner;
         }
-        action.tell(owner -> owner.ended(status));
+        String failure = status.state() == Report.ActionState.CANCELED ? action.failure : null;
+        action.tell(owner -> owner.ended(
+                failure == null ? status : Report.ActionStatus.of(action.id, Report.ActionState.FAILED, failure)));
         if (action.endReported) {
             action.owner = null;
         }

@@ -129,7 +129,8 @@ final class Link extends Timer {
     }
 
     void received(ReportGate through, Report report, long nanos) {
-        if (through != gate) {
+        // Reports that piled up while the process stood still do not show that the link held.
+        if (through != gate || (up && !verify())) {
             return;
         }
         boolean first = !up;

@@ -17,7 +17,7 @@ public final class RobotAction {
         void progressed(Report.ActionStatus status);
 
         /**
-         * The action has ended, or is given up. CANCELED may be followed by the true result, if the robot's denial of
+         * The action has ended. CANCELED may be followed by the true result, if the robot's denial of
          * the action overtook its report.
          */
         void ended(Report.ActionStatus status);
@@ -48,8 +48,13 @@ public final class RobotAction {
     int unanswered;
 
     long doubtUntil;
+    long resultDueBy;
     int retries;
     String lastRefusal = "it did not answer";
+
+    /** Why the action is being cancelled although its owner wants it. */
+    @Nullable
+    String failure;
 
     /** When to send the start, or the cancel, next. */
     long sendAt;
@@ -88,6 +93,11 @@ public final class RobotAction {
     /** The robot's boot that the start was meant for, if it reports one. */
     public @Nullable String bootId() {
         return bootId;
+    }
+
+    /** Up to this time of the loop's a result may still be reported, although the robot has denied the action. */
+    public long resultDueBy() {
+        return endReported ? 0 : resultDueBy;
     }
 
     /** Whether a start could still reach the robot, so that its not knowing the action proves nothing. */
