@@ -1,0 +1,236 @@
+package dev.sortie.api;
+
+import static dev.sortie.testing.Client.tree;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.testing.Client;
+import dev.sortie.testing.Events;
+import dev.sortie.testing.Service;
+import dev.sortie.testing.SortieProcess;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+class MissionApiTest {
+    private static final String WAIT_FOR_GO =
+            tree("<Precondition if='go' else='RUNNING'><Script code='n := 2'/></Precondition>");
+
+    private final Client client = Service.shared().client();
+
+    private String waitingMission() {
+        return client.json("POST", "/missions", Map.of("tree", WAIT_FOR_GO, "blackboard", Map.of("go", false)))
+                .expect(201)
+                .get("id")
+                .asString();
+    }
+
+    @Test
+    void aMissionIsFollowedFromItsSnapshotToItsFinalState() {
+        String id = waitingMission();
+        String path = "/missions/" + id + "/events";
+        List<Events.Event> events = new ArrayList<>();
+        try (Events stream = client.events(path)) {
+            events.add(stream.next());
+            client.json("PATCH", "/missions/" + id + "/blackboard", Map.of("go", true))
+                    .expect(200);
+            events.addAll(stream.rest());
+        }
+        Events.Event last = events.get(events.size() - 1);
+        assertThat(events)
+                .extracting(Events.Event::type)
+                .startsWith("snapshot")
+                .contains("blackboard", "nodes")
+                .endsWith("state");
+        assertThat(last.data().get("state").asString()).isEqualTo("SUCCEEDED");
+        try (Events resumed = client.with(
+                                "Last-Event-ID", String.valueOf(events.get(1).id()))
+                        .events(path);
+                Events late = client.events(path)) {
+            assertThat(resumed.rest()).isEqualTo(events.subList(2, events.size()));
+            assertThat(late.rest()).extracting(Events.Event::type).containsExactly("snapshot", "state");
+        }
+        assertThat(client.with("Last-Event-ID", String.valueOf(last.id()))
+                        .get(path)
+                        .status())
+                .isEqualTo(204);
+        assertThat(client.mission(id).get("blackboard").toString()).isEqualTo("{\"go\":true,\"n\":2}");
+        assertThat(client.get("/missions/" + id + "/tree")
+                        .expect(200)
+                        .at("/nodes/1/successes")
+                        .asInt())
+                .isOne();
+        assertThat(client.metric("sortie_tick_lateness_seconds_bucket{le=\"0.005\"}"))
+                .isNotNegative();
+        assertThat(client.metric("sortie_tick_duration_seconds_count")).isPositive();
+    }
+
+    @Test
+    void theFleetsStreamIsFilteredAndResumes() {
+        client.json("PUT", "/robots/feed", Map.of("adapter", "sim")).expect(201);
+        long seen;
+        try (Events stream = client.events("/events?robot=feed")) {
+            seen = stream.next().id();
+        }
+        client.submit(tree("<AlwaysFailure/>"), "");
+        String id = client.submit(tree("<AlwaysSuccess/>"), "robot=feed");
+        try (Events stream = client.with("Last-Event-ID", String.valueOf(seen)).events("/events?robot=feed")) {
+            assertThat(stream.until(event -> event.data().has("finalEventId")))
+                    .filteredOn(event -> event.type().equals("mission"))
+                    .extracting(event -> event.data().get("id").asString() + " "
+                            + event.data().get("state").asString())
+                    .containsExactly(id + " QUEUED", id + " RUNNING", id + " SUCCEEDED");
+        }
+    }
+
+    @Test
+    void missionsAreListedNewestFirstInPages() {
+        client.json("PUT", "/robots/lists", Map.of("adapter", "sim")).expect(201);
+        List<String> ids = Stream.generate(() -> client.submit(tree("<Sleep msec='600000'/>"), "robot=lists"))
+                .limit(4)
+                .toList();
+        JsonNode first =
+                client.get("/missions?robot=lists&state=QUEUED&limit=2").expect(200);
+        JsonNode second = client.get("/missions?robot=lists&state=queued&limit=2&cursor="
+                        + first.get("next").asString())
+                .expect(200);
+        assertThat(first.findValuesAsString("id")).containsExactly(ids.get(3), ids.get(2));
+        assertThat(second.findValuesAsString("id")).containsExactly(ids.get(1));
+        assertThat(second.get("next").isNull()).isTrue();
+        assertThat(client.delete("/robots/lists").status()).isEqualTo(409);
+        ids.forEach(id -> assertThat(client.post("/missions/" + id + "/cancel")
+                        .expect(200)
+                        .get("state")
+                        .asString())
+                .isEqualTo("CANCELED"));
+        assertThat(client.delete("/robots/lists").status()).isEqualTo(204);
+    }
+
+    @Test
+    void oneKeyMakesOneMissionHoweverManyRequestsRace() {
+        Client keyed = client.with("Idempotency-Key", "order 17");
+        assertThat(IntStream.range(0, 16)
+                        .parallel()
+                        .mapToObj(unused -> keyed.submit(tree("<AlwaysSuccess/>"), "name=keyed"))
+                        .distinct())
+                .hasSize(1);
+        assertThat(keyed.xml("POST", "/missions?name=keyed", tree("<AlwaysFailure/>"))
+                        .expect(422)
+                        .get("detail")
+                        .asString())
+                .contains("a different request");
+    }
+
+    @Test
+    void aProjectIsUploadedWithItsOptions() {
+        String body = part("name=\"tree\"; filename=\"main.xml\"", tree("<SubTree ID='Lap' _autoremap='true'/>"))
+                + part(
+                        "name=\"files\"; filename=\"läp.xml\"",
+                        "<root BTCPP_format='4'><BehaviorTree ID='Lap'><Script code='laps += 1'/></BehaviorTree></root>")
+                + part("name=\"blackboard\"", "{\"laps\": 2}") + part("name=\"name\"", "Runde ü") + "--cut--\r\n";
+        String id = client.send("POST", "/missions", "multipart/form-data; boundary=cut", body.getBytes(UTF_8))
+                .expect(201)
+                .get("id")
+                .asString();
+        JsonNode mission = client.awaitState(id, "SUCCEEDED");
+        assertThat(mission.at("/blackboard/laps").asInt()).isEqualTo(3);
+        assertThat(mission.get("name").asString()).isEqualTo("Runde ü");
+        assertThat(client.get("/missions/" + id + "/tree")
+                        .json()
+                        .at("/nodes/1/file")
+                        .asString())
+                .isEqualTo("läp.xml");
+    }
+
+    private static String part(String disposition, String content) {
+        return "--cut\r\nContent-Disposition: form-data; " + disposition + "\r\n\r\n" + content + "\r\n";
+    }
+
+    @Test
+    void aRefusedTreeGetsAllItsDiagnostics() {
+        Client.Reply reply = client.with("Accept", "application/xml")
+                .xml("POST", "/missions", tree("<Sequence>\n<Slep msec='1'/>\n<Script code='a :='/></Sequence>"));
+        assertThat(reply.headers().firstValue("Content-Type")).contains("application/problem+json");
+        assertThat(reply.expect(422).get("diagnostics").findValues("line"))
+                .extracting(JsonNode::asInt)
+                .containsExactly(2, 3);
+        assertThat(reply.detail()).contains("Did you mean 'Sleep'?");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            /missions?robott=sim-1       | application/xml                   | TREE                                   | 400 | Did you mean 'robot'?
+            /missions?robot=sim-9        | application/xml                   | TREE                                   | 422 | There is no robot 'sim-9'
+            /missions?tickPeriodMs=0     | text/xml                          | TREE                                   | 400 | 'tickPeriodMs' must be greater
+            /missions?priority=high      | text/xml                          | TREE                                   | 400 | 'priority' must be a whole number
+            /missions?preempt=perhaps    | text/xml                          | TREE                                   | 400 | 'preempt' must be true or false
+            /missions                    | application/x-www-form-urlencoded | TREE                                   | 415 | application/xml
+            /missions                    | application/json                  | TREE                                   | 415 | The body is XML
+            /missions                    | application/xml                   | {"tree": "TREE"}                       | 415 | The body is JSON
+            /missions                    | nonsense                          | TREE                                   | 415 | nonsense
+            /missions                    | multipart/form-data; boundary=x   | TREE                                   | 400 | boundary
+            /missions                    | application/json                  | {"tree": "TREE",}                      | 400 | line 1
+            /missions                    | application/json                  | []                                     | 400 | must be an object
+            /missions                    | application/json                  | {}                                     | 400 | has no tree
+            /missions                    | application/json                  | {"tree": "TREE", "timeoutMS": 5}       | 400 | Did you mean 'timeoutMs'?
+            /missions                    | application/json                  | {"tree": "TREE", "tickPeriodMs": 2.5}  | 400 | 'tickPeriodMs' must be a whole number
+            /missions?robot=sim-1        | application/json                  | {"tree": "TREE", "robot": "sim-2"}     | 400 | given twice
+            /missions                    | application/json                  | {"treeName": "absent"}                 | 422 | The library has no tree 'absent'
+            /missions                    | application/json                  | {"tree": "TREE", "blackboard": {"robot.battery": 1}} | 422 | telemetry
+            /missions                    | application/json                  | {"tree": "TREE", "blackboard": {"a": 1e999}} | 422 | not a finite number
+            /simulations                 | application/json                  | {"tree": "TREE", "actions": {"A": [{"status": "OK"}]}} | 400 | 'actions.A.0.status' must be one of
+            /missions/nobody/cancel      | application/json                  | {}                                     | 404 | There is no mission 'nobody'
+            /nowhere                     | application/json                  | {}                                     | 404 | no such route
+            """)
+    void aBadRequestIsToldWhatIsWrong(String path, String type, String body, int status, String detail) {
+        String xml = "<root><BehaviorTree><AlwaysSuccess/></BehaviorTree></root>";
+        assertThat(client.send("POST", path, type, body.replace("TREE", xml).getBytes(UTF_8))
+                        .expect(status)
+                        .get("detail")
+                        .asString())
+                .contains(detail);
+    }
+
+    @Test
+    void aBodyPastTheLimitIsRefused() {
+        assertThat(client.send("POST", "/missions", "application/xml", new byte[RequestLimits.MAX_BODY_BYTES + 1])
+                        .expect(413)
+                        .get("detail")
+                        .asString())
+                .contains("16 MiB");
+    }
+
+    @Test
+    void aRobotsCredentialsAreNeverShownBack() {
+        Client.Reply put = client.json(
+                "PUT",
+                "/robots/secretive",
+                Map.of("adapter", "http", "url", "http://127.0.0.1:" + SortieProcess.freePort(), "token", "hunter2"));
+        Client.Reply garbled =
+                client.send("PUT", "/robots/secretive", "application/json", "{\"token\": hunter2}".getBytes(UTF_8));
+        assertThat(List.of(put.status(), garbled.status())).containsExactly(201, 400);
+        assertThat(put.text() + garbled.text() + client.get("/robots").text())
+                .contains("secretive")
+                .doesNotContain("hunter2");
+        assertThat(client.delete("/robots/secretive").status()).isEqualTo(204);
+        assertThat(client.json("PUT", "/robots/typo", Map.of("adapter", "htp"))
+                        .expect(422)
+                        .get("detail")
+                        .asString())
+                .contains("Did you mean 'http'?");
+        assertThat(client.delete("/robots/sim-1").detail()).contains("configuration");
+    }
+
+    @Test
+    void theDescriptionNamesTheRoutes() {
+        assertThat(client.get("/openapi").expect(200).get("paths").propertyNames())
+                .contains("/missions", "/missions/{id}/events", "/simulations", "/robots/{id}", "/trees/validate");
+        assertThat(client.get("/docs").status()).isEqualTo(302);
+    }
+}

@@ -1,0 +1,162 @@
+package dev.sortie.mission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.store.Change;
+import dev.sortie.store.FleetEvent;
+import dev.sortie.store.KeyClaim;
+import dev.sortie.store.Lease;
+import dev.sortie.store.MissionRow;
+import dev.sortie.store.MissionStore;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** A store for simulated time, which can be down, or fail after it has committed. */
+final class MemoryStore implements MissionStore {
+    final NavigableMap<String, MissionRow> missions = new TreeMap<>();
+    final Map<String, String> recipes = new HashMap<>();
+    final Map<String, Map<Integer, String>> history = new HashMap<>();
+    boolean down;
+    int updates;
+
+    /** Runs when a commit is on disk. What it throws is a lost acknowledgement. */
+    Runnable afterCommit = () -> {};
+
+    Consumer<MissionRow> whenEnded = row -> {};
+
+    private final Map<Integer, Lease> leases = new HashMap<>();
+    private final Map<Integer, Long> aliveAt = new HashMap<>();
+    private final Map<String, String> robots = new TreeMap<>();
+    private final Map<String, KeyClaim> keys = new HashMap<>();
+    private final List<FleetEvent> events = new ArrayList<>();
+
+    @Override
+    public Lease acquire(int shard, long wallMillis) {
+        requireUp();
+        Lease last = leases.getOrDefault(shard, new Lease(shard, 0, -1, 0));
+        leases.put(shard, new Lease(shard, last.epoch() + 1, last.generation() + 1, aliveAt.getOrDefault(shard, 0L)));
+        return leases.get(shard);
+    }
+
+    @Override
+    public List<Outcome> commit(List<Group> groups, long wallMillis) {
+        requireUp();
+        List<Outcome> outcomes =
+                groups.stream().map(group -> apply(group, wallMillis)).toList();
+        afterCommit.run();
+        return outcomes;
+    }
+
+    private Outcome apply(Group group, long wallMillis) {
+        if (!group.lease().equals(leases.get(group.lease().shard()))) {
+            return Outcome.FENCED;
+        }
+        aliveAt.put(group.lease().shard(), wallMillis);
+        for (Change change : group.changes()) {
+            if (change instanceof Change.CreateMission create) {
+                KeyClaim key = create.key();
+                if (key != null
+                        && !keys.computeIfAbsent(key.key(), unused -> key).equals(key)) {
+                    return Outcome.KEY_TAKEN;
+                }
+                recipes.put(create.row().recipe(), create.recipe());
+                missions.put(create.row().id(), create.row());
+            } else if (change instanceof Change.UpdateMission update) {
+                updates++;
+                MissionRow before = missions.put(update.row().id(), update.row());
+                assertThat(before.endedAt() == null || before.equals(update.row()))
+                        .as("an ended mission stays as it is")
+                        .isTrue();
+                if (before.endedAt() == null && update.row().endedAt() != null) {
+                    whenEnded.accept(update.row());
+                }
+            } else if (change instanceof Change.DeleteMission delete) {
+                missions.remove(delete.id());
+                keys.values().removeIf(claim -> claim.mission().equals(delete.id()));
+            } else if (change instanceof Change.AppendHistory part) {
+                history.computeIfAbsent(part.mission(), unused -> new TreeMap<>())
+                        .put(part.number(), part.entries());
+            } else if (change instanceof Change.PutRobot robot) {
+                robots.put(robot.id(), robot.spec());
+            } else if (change instanceof Change.DeleteRobot robot) {
+                robots.remove(robot.id());
+            } else if (change instanceof Change.Announce event) {
+                events.add(new FleetEvent(events.size() + 1, event.type(), event.robot(), event.data()));
+            }
+        }
+        return Outcome.COMMITTED;
+    }
+
+    @Override
+    public List<String> robots(int shard) {
+        return robots.keySet().stream()
+                .filter(id -> Ids.shardOf(id) == shard)
+                .map(robots::get)
+                .toList();
+    }
+
+    @Override
+    public List<MissionRow> liveMissions(int shard) {
+        return missions.values().stream()
+                .filter(row -> row.shard() == shard && row.endedAt() == null)
+                .toList();
+    }
+
+    @Override
+    public MissionRow mission(String id) {
+        requireUp();
+        return missions.get(id);
+    }
+
+    @Override
+    public List<String> summaries(Set<String> states, String robot, String before, int limit) {
+        return (before == null ? missions : missions.headMap(before, false))
+                .descendingMap().values().stream()
+                        .filter(row -> (states.isEmpty() || states.contains(row.state()))
+                                && (robot == null || robot.equals(row.robot())))
+                        .limit(limit)
+                        .map(MissionRow::summary)
+                        .toList();
+    }
+
+    @Override
+    public String recipe(String hash) {
+        return recipes.get(hash);
+    }
+
+    @Override
+    public KeyClaim claim(String key) {
+        requireUp();
+        return keys.get(key);
+    }
+
+    @Override
+    public List<String> history(String mission, int from, int limit) {
+        return history.getOrDefault(mission, Map.of()).values().stream()
+                .skip(from)
+                .limit(limit)
+                .toList();
+    }
+
+    @Override
+    public long lastEventId() {
+        return events.size();
+    }
+
+    @Override
+    public List<FleetEvent> eventsAfter(long after, int limit) {
+        return events.stream().skip(after).limit(limit).toList();
+    }
+
+    private void requireUp() {
+        if (down) {
+            throw new IllegalStateException("The store is down");
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package dev.sortie.mission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.robot.Answer;
+import dev.sortie.robot.Connection;
+import dev.sortie.robot.Report;
+import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.robot.Start;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * The adapter between a simulated process and the model robots. Like HTTP it keeps reports in order, but not commands
+ * or their answers, which it may delay, repeat and lose.
+ */
+final class Network implements RobotAdapter {
+    /** Shared by the processes of a world. */
+    static final class Weather {
+        LongSupplier delay = () -> 1;
+        LongSupplier startDelay = () -> 0;
+        LongSupplier reportDelay = () -> 0;
+        BooleanSupplier loses = () -> false;
+        BooleanSupplier repeats = () -> false;
+    }
+
+    private final World world;
+    private final Weather weather;
+    private final Set<String> cancelled = new HashSet<>();
+    private final List<Line> lines = new ArrayList<>();
+
+    Network(World world) {
+        this.world = world;
+        weather = world.weather;
+    }
+
+    @Override
+    public String name() {
+        return "model";
+    }
+
+    @Override
+    public Connection connect(RobotSpec spec, long epoch, Connection.Listener listener) {
+        Line line = new Line(world.robot(spec.id()), epoch, listener);
+        lines.add(line);
+        world.after(weather.delay.getAsLong(), line::open);
+        return line;
+    }
+
+    void closeAll() {
+        lines.forEach(Line::close);
+    }
+
+    final class Line implements Connection {
+        private final ModelRobot robot;
+        private final long epoch;
+        private final Listener listener;
+        private boolean closed;
+        private long lastArrival;
+
+        Line(ModelRobot robot, long epoch, Listener listener) {
+            this.robot = robot;
+            this.epoch = epoch;
+            this.listener = listener;
+        }
+
+        private void open() {
+            if (closed || !robot.reachable || !robot.admits(epoch)) {
+                listener.closed("connection refused");
+                return;
+            }
+            robot.lines.add(this);
+            report(robot.completeReport());
+            beat();
+        }
+
+        private void beat() {
+            if (!closed) {
+                report(Report.EMPTY);
+                world.after(900, this::beat);
+            }
+        }
+
+        void report(Report report) {
+            lastArrival =
+                    Math.max(lastArrival, world.now() + weather.delay.getAsLong() + weather.reportDelay.getAsLong());
+            for (int copies = weather.repeats.getAsBoolean() ? 2 : 1; copies > 0; copies--) {
+                world.after(lastArrival - world.now(), () -> {
+                    if (!closed) {
+                        listener.report(report, 100);
+                    }
+                });
+            }
+        }
+
+        /** What is still on its way is lost, and the service finds out from the silence. */
+        void cut() {
+            close();
+        }
+
+        @Override
+        public CompletionStage<Answer> start(Start start) {
+            assertThat(robot.running())
+                    .as("%s is sent while a cancel is unconfirmed", start.id())
+                    .noneMatch(run -> cancelled.contains(run.start.id()));
+            assertThat(cancelled).as("a start is sent after its own cancel").doesNotContain(start.id());
+            assertThat(world.store.missions.get(start.missionId()).checkpoint())
+                    .as("a start is on disk before it leaves")
+                    .contains('"' + start.id() + '"');
+            return carry(weather.startDelay.getAsLong(), () -> robot.start(start));
+        }
+
+        @Override
+        public CompletionStage<Answer> cancel(String id) {
+            cancelled.add(id);
+            return carry(0, () -> robot.cancel(id, epoch));
+        }
+
+        @Override
+        public void heartbeat() {}
+
+        @Override
+        public void close() {
+            closed = true;
+            robot.lines.remove(this);
+        }
+
+        private CompletionStage<Answer> carry(long extraDelay, Supplier<Answer> command) {
+            CompletableFuture<Answer> answer = new CompletableFuture<>();
+            if (!weather.loses.getAsBoolean()) {
+                world.after(extraDelay + weather.delay.getAsLong(), () -> {
+                    if (!robot.reachable) {
+                        return;
+                    }
+                    Answer first = command.get();
+                    Answer given = weather.repeats.getAsBoolean() && first.kind() == Answer.Kind.ACCEPTED
+                            ? command.get()
+                            : first;
+                    if (!weather.loses.getAsBoolean()) {
+                        world.after(weather.delay.getAsLong(), () -> answer.complete(given));
+                    }
+                });
+            }
+            return answer;
+        }
+    }
+}

@@ -1,0 +1,298 @@
+package dev.sortie.mission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.turbo.TurboFilter;
+import ch.qos.logback.core.spi.FilterReply;
+import dev.sortie.engine.NodeType;
+import dev.sortie.engine.NodeTypes;
+import dev.sortie.engine.Programs;
+import dev.sortie.engine.nodes.BuiltInNodes;
+import dev.sortie.executor.Loop;
+import dev.sortie.executor.Time;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.robot.RobotTimeouts;
+import dev.sortie.testing.Client;
+import dev.sortie.tree.Sources;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Marker;
+
+/** The real mission, robot and recovery code on one thread and a simulated clock, with a model store and robots. */
+final class World implements Time {
+    static final String ROBOT = "amr-1";
+    static final List<String> ROBOTS = List.of(ROBOT, "amr-2");
+
+    private static final long EPOCH_MILLIS = 1_800_000_000_000L;
+    private static final ThreadLocal<World> RUNNING = new ThreadLocal<>();
+
+    private record Event(long time, long order, Runnable task) {}
+
+    final MemoryStore store = new MemoryStore();
+    final Network.Weather weather = new Network.Weather();
+    final Programs programs;
+    LongSupplier commitMillis = () -> 2;
+    int maxMissions = 100_000;
+
+    /** The latest process. */
+    Instance instance;
+
+    private final Random random;
+    private final Map<String, ModelRobot> robots = new HashMap<>();
+    private final List<Instance> instances = new ArrayList<>();
+    private final PriorityQueue<Event> events =
+            new PriorityQueue<>(Comparator.comparingLong(Event::time).thenComparingLong(Event::order));
+    private long now;
+    private long order;
+    private Throwable escaped;
+
+    World(long seed, NodeType... plugins) {
+        random = new Random(seed);
+        programs = new Programs(new NodeTypes(
+                Stream.concat(BuiltInNodes.all().stream(), Stream.of(plugins)).toList(), Map.of()));
+        LoggerContext logs = (LoggerContext) LoggerFactory.getILoggerFactory();
+        if (logs.getTurboFilterList().stream().noneMatch(Silence.class::isInstance)) {
+            logs.addTurboFilter(new Silence());
+        }
+    }
+
+    /** A world whose service runs, with its robots online. */
+    static World started(NodeType... plugins) {
+        World world = new World(1, plugins);
+        world.boot();
+        world.run(100);
+        return world;
+    }
+
+    final class Instance {
+        final Loop loop = new Loop(World.this);
+        final Network network = new Network(World.this);
+        final Journal journal =
+                new Journal(store, World.this, later(() -> commitMillis.getAsLong()), later(() -> 250), Observer.NONE);
+        final Executor pool = later(() -> 0);
+        final Services services = new Services(
+                World.this,
+                store,
+                journal,
+                programs,
+                new Recipes(programs, store),
+                new Adapters(List.of(network)),
+                ROBOTS.stream().map(id -> RobotSpec.of(id, "model", null)).toList(),
+                RobotTimeouts.DEFAULT,
+                new Admission(maxMissions, 1L << 30),
+                Observer.NONE,
+                random,
+                pool,
+                pool,
+                pool);
+        final Shards shards = new Shards(services, List.of(loop));
+        final LocalFleet fleet = new LocalFleet(services, shards);
+        long frozenUntil;
+        boolean dead;
+
+        private Executor later(LongSupplier delay) {
+            return task -> schedule(delay.getAsLong(), task);
+        }
+
+        private void schedule(long delay, Runnable task) {
+            after(delay, () -> {
+                if (!dead && now < frozenUntil) {
+                    schedule(frozenUntil - now, task);
+                } else if (!dead) {
+                    task.run();
+                }
+            });
+        }
+
+        private void acquire(int shard) {
+            var unused = shards.acquire(shard).exceptionally(failure -> {
+                assertThat(failure).hasRootCauseMessage("The store is down");
+                schedule(250, () -> {
+                    if (instance == this) {
+                        acquire(shard);
+                    }
+                });
+                return null;
+            });
+        }
+
+        void kill() {
+            dead = true;
+            network.closeAll();
+        }
+    }
+
+    /** Starts a process, which takes over from any that still runs. It owns only the robots' shards, to save time. */
+    void boot() {
+        instance = new Instance();
+        instances.add(instance);
+        ROBOTS.forEach(robot -> instance.acquire(Ids.shardOf(robot)));
+    }
+
+    /** Kills the process, and starts another after a while. */
+    void restart(long downMillis) {
+        instance.kill();
+        run(downMillis);
+        boot();
+        run(100);
+    }
+
+    LocalFleet fleet() {
+        return instance.fleet;
+    }
+
+    ModelRobot robot() {
+        return robot(ROBOT);
+    }
+
+    ModelRobot robot(String id) {
+        return robots.computeIfAbsent(id, unused -> new ModelRobot(this));
+    }
+
+    long now() {
+        return now;
+    }
+
+    @Override
+    public long nanos() {
+        return now * 1_000_000;
+    }
+
+    @Override
+    public long wallMillis() {
+        return EPOCH_MILLIS + now;
+    }
+
+    void after(long millis, Runnable task) {
+        events.add(new Event(now + millis, order++, task));
+    }
+
+    void run(long millis) {
+        runUntil(() -> false, millis);
+    }
+
+    void runUntil(BooleanSupplier done, long atMostMillis) {
+        long end = now + atMostMillis;
+        RUNNING.set(this);
+        try {
+            for (long next = stepLoops(); !done.getAsBoolean() && (now < end || next <= now); next = stepLoops()) {
+                now = Math.max(now, Math.min(next, end));
+                if (!events.isEmpty() && events.peek().time() <= now) {
+                    events.remove().task().run();
+                }
+            }
+        } finally {
+            RUNNING.remove();
+        }
+    }
+
+    /** Returns when something happens next. */
+    private long stepLoops() {
+        long next = Long.MAX_VALUE;
+        instances.removeIf(each -> each.dead);
+        for (Instance each : instances) {
+            for (int steps = 0; now >= each.frozenUntil && each.loop.step(); steps++) {
+                assertThat(steps).as("a loop spins").isLessThan(100_000);
+            }
+            next = Math.min(next, Math.max(each.frozenUntil, each.loop.nextDue()));
+        }
+        if (escaped != null) {
+            throw new AssertionError("A fault escaped on a loop", escaped);
+        }
+        return events.isEmpty() ? next : Math.min(next, events.peek().time());
+    }
+
+    /** Runs until a request is answered, and throws its refusal if it has one. */
+    <T> T await(CompletableFuture<T> request) {
+        runUntil(request::isDone, 60_000);
+        assertThat(request).isDone();
+        try {
+            return request.join();
+        } catch (CompletionException e) {
+            throw (RuntimeException) e.getCause();
+        }
+    }
+
+    static Submission mission(
+            String nodes, String robot, int priority, boolean preempt, Long timeoutMs, Submission.Key key) {
+        return new Submission(
+                Sources.of(nodes.startsWith("<root") ? nodes : Client.tree(nodes)),
+                null,
+                robot,
+                null,
+                Map.of(),
+                10,
+                priority,
+                preempt,
+                timeoutMs,
+                key,
+                "tester");
+    }
+
+    /** Submits a mission, and gives it a moment to start. */
+    String submit(Submission submission) {
+        String id = await(fleet().submit(submission)).mission().summary().id();
+        run(20);
+        return id;
+    }
+
+    String submit(String nodes) {
+        return submit(mission(nodes, ROBOT, 0, false, null, null));
+    }
+
+    String submitWithoutRobot(String nodes) {
+        return submit(mission(nodes, null, 0, false, null, null));
+    }
+
+    MissionView view(String id) {
+        return await(fleet().mission(id));
+    }
+
+    MissionSummary summary(String id) {
+        return view(id).summary();
+    }
+
+    MissionState state(String id) {
+        return summary(id).state();
+    }
+
+    void command(String id, Command command) {
+        await(fleet().command(id, command, "tester"));
+        run(20);
+    }
+
+    /** Keeps thousands of simulated outages out of the log, and fails the test on what a loop had to catch. */
+    private static final class Silence extends TurboFilter {
+        @Override
+        public FilterReply decide(
+                Marker marker,
+                ch.qos.logback.classic.Logger logger,
+                Level level,
+                String format,
+                Object[] arguments,
+                Throwable thrown) {
+            World world = RUNNING.get();
+            if (world != null
+                    && thrown != null
+                    && !(thrown instanceof IllegalStateException
+                            && String.valueOf(thrown.getMessage()).startsWith("The store"))) {
+                world.escaped = thrown;
+            }
+            return world == null ? FilterReply.NEUTRAL : FilterReply.DENY;
+        }
+    }
+}
