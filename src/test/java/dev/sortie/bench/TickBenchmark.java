@@ -1,7 +1,5 @@
 package dev.sortie.bench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RecordedCommands;
 import dev.sortie.engine.Ticker;
@@ -85,7 +83,10 @@ public class TickBenchmark {
 
         @TearDown
         public void checkThatItNeverEnded() {
-            assertThat(run.isOver()).isFalse();
+            // Loading an assertion library here would count as the last iteration's allocation.
+            if (run.isOver()) {
+                throw new IllegalStateException("The workload ended, so that nothing was timed");
+            }
         }
     }
 
