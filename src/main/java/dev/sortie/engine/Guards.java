@@ -12,7 +12,8 @@ import dev.sortie.tree.Guard;
 import org.jspecify.annotations.Nullable;
 
 /** A node's pre- and post-conditions. */
-final class Guards {
+final class Guards extends Step {
+    private final Node node;
     private final @Nullable Expression failureIf;
     private final @Nullable Expression successIf;
     private final @Nullable Expression skipIf;
@@ -22,7 +23,8 @@ final class Guards {
     private final @Nullable Expression post;
     private final @Nullable Expression onHalted;
 
-    Guards(NodeContext context) {
+    Guards(NodeContext context, Node node) {
+        this.node = node;
         failureIf = context.guard(Guard.FAILURE_IF);
         successIf = context.guard(Guard.SUCCESS_IF);
         skipIf = context.guard(Guard.SKIP_IF);
@@ -34,7 +36,8 @@ final class Guards {
     }
 
     /** Ticks the node unless a pre-condition answers for it, and sets its status. */
-    int tick(Node node, TreeState state) {
+    @Override
+    protected int tick(TreeState state) {
         int result = IDLE;
         if (node.isIdle(state)) {
             result = beforeStart(state.board);

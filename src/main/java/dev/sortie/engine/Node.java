@@ -8,13 +8,12 @@ import static dev.sortie.engine.Status.SUCCESS;
 
 import java.util.Arrays;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled node. It is immutable and shared by all missions of its tree: whatever it must remember goes into the
  * words and cells that it asks its {@link NodeContext} for.
  */
-public abstract class Node {
+public abstract class Node extends Step {
     private static final Node[] NO_CHILDREN = {};
     private static final int[] NO_IDS = {};
 
@@ -23,7 +22,7 @@ public abstract class Node {
     final int id;
     private final int parent;
     private final int[] childIds;
-    private final @Nullable Guards guards;
+    private final Step step;
 
     /** The telemetry slots of the robot's conditions that the children begin with. */
     private final int[] leadingConditions;
@@ -31,7 +30,7 @@ public abstract class Node {
     protected Node(NodeContext context) {
         id = context.id;
         parent = context.parent;
-        guards = context.definition().attributes().guards().isEmpty() ? null : new Guards(context);
+        step = context.definition().attributes().guards().isEmpty() ? this : new Guards(context, this);
         children = context.children.isEmpty() ? NO_CHILDREN : context.children.toArray(NO_CHILDREN);
         childIds = children.length == 0 ? NO_IDS : new int[children.length];
         Arrays.setAll(childIds, i -> children[i].id);
@@ -44,6 +43,7 @@ public abstract class Node {
     }
 
     /** Does one step, and returns RUNNING, SUCCESS, FAILURE or SKIPPED. It must not block. */
+    @Override
     protected abstract int tick(TreeState state);
 
     /** Stops what runs and forgets the run. Also called when a node that returned SKIPPED is reset. */
@@ -60,14 +60,12 @@ public abstract class Node {
     public final int execute(TreeState state) {
         int result;
         try {
-            if (guards != null) {
-                result = guards.tick(this, state);
-            } else {
-                result = this instanceof TelemetryCondition condition ? condition.tick(state) : tick(state);
-                state.statuses[id] = (byte) result;
-            }
+            result = step.tick(state);
         } catch (Throwable e) {
             throw interrupted(state, e);
+        }
+        if (!hasGuards()) {
+            state.statuses[id] = (byte) result;
         }
         count(state, result);
         return result;
@@ -80,7 +78,7 @@ public abstract class Node {
     }
 
     protected final boolean hasGuards() {
-        return guards != null;
+        return step != this;
     }
 
     /**
@@ -161,7 +159,7 @@ public abstract class Node {
             state.statuses[id] = (byte) ((status == RUNNING ? Status.HALTED : SKIPPED) << Status.BITS);
             if (status == RUNNING) {
                 state.increment(id * Counters.STRIDE + Counters.HALTS);
-                if (guards != null) {
+                if (step instanceof Guards guards) {
                     guards.afterHalt(state.board);
                 }
             }
