@@ -3,13 +3,12 @@ package dev.sortie.cli;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.Siblings;
+import dev.sortie.tree.TreeFolders;
 import dev.sortie.tree.TreeLimits;
 import dev.sortie.tree.TreeText;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -19,16 +18,13 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 
 /** Reads the files and folders that a command is given, and the files that those include. */
 final class TreeFiles {
-    private static final Pattern TREE_FILE = Pattern.compile("<BehaviorTree\\b|<TreeNodesModel\\b|BTCPP_format");
+
     private static final int MAX_BYTES = 2 * TreeLimits.MAX_CHARACTERS;
 
     /** By path, in the order of the arguments. */
@@ -71,17 +67,9 @@ final class TreeFiles {
     }
 
     private static List<Path> filesIn(Path folder) {
-        try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-            return files.filter(file ->
-                            FilenameUtils.isExtension(file.toString().toLowerCase(Locale.ROOT), "xml", "btproj"))
-                    .filter(file -> !("/"
-                                    + FilenameUtils.separatorsToUnix(
-                                            folder.relativize(file).toString()))
-                            .contains("/."))
-                    .filter(Files::isRegularFile)
-                    .sorted()
-                    .toList();
-        } catch (IOException | UncheckedIOException e) {
+        try {
+            return TreeFolders.filesIn(folder);
+        } catch (IOException e) {
             throw new UnusableInput(folder + ": cannot be read: " + e.getMessage());
         }
     }
@@ -94,7 +82,7 @@ final class TreeFiles {
         String name = FilenameUtils.separatorsToUnix(file.normalize().toString());
         try {
             String text = TreeText.decode(name, bytes(file), null);
-            if (mayBeForeign && !TREE_FILE.matcher(text).find()) {
+            if (mayBeForeign && !TreeFolders.isTreeFile(text)) {
                 return;
             }
             texts.put(name, text);

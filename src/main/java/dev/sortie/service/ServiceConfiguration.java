@@ -6,6 +6,7 @@ import dev.sortie.engine.NodeType;
 import dev.sortie.engine.NodeTypes;
 import dev.sortie.engine.Programs;
 import dev.sortie.engine.nodes.BuiltInNodes;
+import dev.sortie.library.LibraryFolder;
 import dev.sortie.library.TreeLibrary;
 import dev.sortie.metrics.LoopMetrics;
 import dev.sortie.mission.Adapters;
@@ -28,6 +29,8 @@ import dev.sortie.script.Values;
 import dev.sortie.store.LibraryStore;
 import dev.sortie.store.MissionStore;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Random;
@@ -127,12 +130,17 @@ class ServiceConfiguration {
     }
 
     @Bean
-    TreeLibrary treeLibrary(LibraryStore store, Programs programs, Environment environment) {
-        return new TreeLibrary(
+    TreeLibrary treeLibrary(SortieSettings settings, LibraryStore store, Programs programs, Environment environment)
+            throws IOException {
+        TreeLibrary library = new TreeLibrary(
                 store,
                 programs,
                 Clock.systemUTC(),
                 !environment.getProperty("sortie.cluster.port", "").isBlank());
+        for (String folder : settings.libraryDirs()) {
+            LibraryFolder.load(Path.of(folder), library);
+        }
+        return library;
     }
 
     @Bean

@@ -1,0 +1,51 @@
+package dev.sortie.library;
+
+import dev.sortie.mission.Refusal;
+import dev.sortie.tree.InvalidTreeException;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.TreeFolders;
+import dev.sortie.tree.TreeText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts the tree files and palettes of a folder into the library, each under its file's name. */
+public final class LibraryFolder {
+    private static final Logger LOG = LoggerFactory.getLogger(LibraryFolder.class);
+    private static final String AUTHOR = "configuration";
+
+    private LibraryFolder() {}
+
+    /** A file that is refused is logged and left out, so that it cannot keep running missions from being recovered. */
+    public static void load(Path folder, TreeLibrary library) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            throw new IllegalArgumentException("sortie.library-dirs: " + folder + " is not a folder");
+        }
+        List<Path> files = TreeFolders.filesIn(folder);
+        Map<String, Long> uses =
+                files.stream().collect(Collectors.groupingBy(LibraryFolder::stem, Collectors.counting()));
+        for (Path file : files) {
+            String path = FilenameUtils.separatorsToUnix(folder.relativize(file).toString());
+            String name = uses.getOrDefault(stem(file), 0L) == 1 ? stem(file) : path.replace('/', '.');
+            try {
+                String text = TreeText.decode(path, Files.readAllBytes(file), null);
+                if (TreeFolders.isTreeFile(text)) {
+                    library.put(name, new Sources(Map.of(path, text), path, null), AUTHOR);
+                }
+            } catch (IOException | InvalidTreeException | Refusal e) {
+                LOG.error("{} is not put into the library: {}", file, StringUtils.normalizeSpace(e.getMessage()));
+            }
+        }
+    }
+
+    private static String stem(Path file) {
+        return FilenameUtils.getBaseName(file.toString());
+    }
+}
