@@ -7,9 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.ToDoubleFunction;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 
@@ -19,8 +17,7 @@ import org.apache.commons.lang3.StringUtils;
  * every mission every 10 ms rather than whenever its robot reports.
  */
 public final class RobotFleetBenchmark {
-    private static final String LATENESS = "sortie_tick_lateness_seconds";
-    private static final List<String> EDGES = List.of("0.001", "0.002", "0.005", "0.01");
+
     private static final String TREE = Client.tree("""
             <ReactiveSequence>
               <ScriptCondition code="robot.battery &gt; 5 &amp;&amp; robot.pose.x &lt; 19" _safety="%s"/>
@@ -57,43 +54,10 @@ public final class RobotFleetBenchmark {
     }
 
     private static void measure(SortieProcess sortie, int seconds) throws InterruptedException {
-        Map<String, Double> before = samples(sortie);
+        Samples before = Samples.of(sortie);
+        int lost = StringUtils.countMatches(sortie.log(), "is offline");
         TimeUnit.SECONDS.sleep(seconds);
-        Map<String, Double> after = samples(sortie);
-        ToDoubleFunction<String> rise = name -> after.get(name) - before.get(name);
-
-        after.forEach((name, value) -> {
-            if (value > 0 && (name.startsWith("sortie_robots{") || name.startsWith("sortie_missions{"))) {
-                System.out.printf("%s %.0f%n", name, value);
-            }
-        });
-        double ticks = rise.applyAsDouble(LATENESS + "_count");
-        System.out.printf(
-                "%.0f ticks a second, %.0f overruns, %.0f lost links; the service used %.2f cores%n",
-                ticks / seconds,
-                rise.applyAsDouble("sortie_tick_overruns_total"),
-                rise.applyAsDouble("lost links"),
-                rise.applyAsDouble("cpu seconds") / seconds);
-        for (String edge : EDGES) {
-            double share = rise.applyAsDouble(LATENESS + "_bucket{le=\"" + edge + "\"}") / ticks;
-            System.out.printf("at most %2.0f ms late: %.3f%%%n", Double.parseDouble(edge) * 1000, share * 100);
-        }
-    }
-
-    private static Map<String, Double> samples(SortieProcess sortie) {
-        Map<String, Double> samples = new TreeMap<>();
-        sortie.client()
-                .get("/actuator/prometheus")
-                .text()
-                .lines()
-                .filter(line -> line.startsWith("sortie_"))
-                .forEach(line -> samples.put(
-                        StringUtils.substringBeforeLast(line, " "),
-                        Double.valueOf(StringUtils.substringAfterLast(line, " "))));
-        samples.put(
-                "cpu seconds",
-                sortie.process().info().totalCpuDuration().orElseThrow().toMillis() / 1000.0);
-        samples.put("lost links", (double) StringUtils.countMatches(sortie.log(), "is offline"));
-        return samples;
+        Samples.of(sortie).printSince(before);
+        System.out.printf("%d lost links%n", StringUtils.countMatches(sortie.log(), "is offline") - lost);
     }
 }
