@@ -54,8 +54,20 @@ public final class JsonBody {
 
     /** The JSON is not what the request takes. */
     public static final class Invalid extends RuntimeException {
+        private final int line;
+
         Invalid(String message) {
+            this(message, 0);
+        }
+
+        private Invalid(String message, int line) {
             super(message, null, false, false);
+            this.line = line;
+        }
+
+        /** Where a fault in the syntax is, or zero. */
+        public int line() {
+            return line;
         }
     }
 
@@ -87,7 +99,8 @@ public final class JsonBody {
                             ? "The JSON is empty."
                             : "The JSON cannot be read"
                                     + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
-                                    + ": " + cause + ".");
+                                    + ": " + cause + ".",
+                    at == null ? 0 : Math.max(0, at.getLineNr()));
         }
     }
 

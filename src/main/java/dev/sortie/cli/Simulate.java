@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import tools.jackson.databind.json.JsonMapper;
 
 @CommandLine.Command(
         name = "simulate",
@@ -62,7 +63,7 @@ final class Simulate implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        SimulationRequest request = scenarioFile == null ? ScenarioFile.empty() : ScenarioFile.read(scenarioFile);
+        SimulationRequest request = ScenarioFile.read(scenarioFile);
         Sources sources = sources(request, mainTree != null ? mainTree : request.mainTree());
         SimulationResult result;
         try {
@@ -80,7 +81,7 @@ final class Simulate implements Callable<Integer> {
                                     + failure.message()));
         }
         command.getOut()
-                .println(ScenarioFile.JSON.writerWithDefaultPrettyPrinter().writeValueAsString(result));
+                .println(JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsString(result));
         return switch (result.status()) {
             case "SUCCESS" -> 0;
             case "RUNNING" -> STILL_RUNNING;

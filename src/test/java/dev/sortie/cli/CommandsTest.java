@@ -93,11 +93,11 @@ class CommandsTest {
             1 | {'actions': {'Go': [{'status': 'FAILURE'}]}}        | main.xml:1: The tree returned FAILURE
             3 | {'maxTicks': 2, 'actions': {'Go': [{'ms': 999}]}}   | ""
             2 | {'maxTick': 2}                                      | Did you mean 'maxTicks'?
-            2 | {'tickPeriodMs': 0}                                 | tickPeriodMs must be greater
-            2 | {'actions': {'Go': []}}                             | actions[Go] must not be empty
+            2 | {'tickPeriodMs': 0}                                 | 'tickPeriodMs' must be greater
+            2 | {'actions': {'Go': []}}                             | 'actions[Go]' must not be empty
             2 | {'blackboard': {'robot.x': 1}}                      | stands for telemetry
             2 | {'actions':                                         | scenario.json:1:
-            2 | null                                                | is a JSON object
+            2 | null                                                | must be an object
             """)
     void simulatesAScenario(int exitCode, String scenario, String message) throws IOException {
         assertThat(sortie(
