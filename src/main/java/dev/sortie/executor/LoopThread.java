@@ -1,5 +1,6 @@
 package dev.sortie.executor;
 
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 
 /** The thread that steps a loop, parks while it has nothing to do, and measures how busy it is. */
@@ -18,8 +19,12 @@ public final class LoopThread implements AutoCloseable {
     private long idleNanos;
 
     public LoopThread(Loop loop, String name) {
+        this(loop, task -> new Thread(task, name));
+    }
+
+    public LoopThread(Loop loop, ThreadFactory threads) {
         this.loop = loop;
-        thread = new Thread(this::run, name);
+        thread = threads.newThread(this::run);
         thread.setDaemon(true);
         thread.start();
     }

@@ -13,6 +13,14 @@ public final class Admission {
     private static final double MAX_UTILIZATION = 0.92;
     private static final int BYTES_OF_BOOKKEEPING = 1000;
 
+    /** Lists and objects take several times their length as JSON. */
+    private static final int BYTES_A_WEIGHT = 4;
+
+    /** Admitted missions may grow this far past the limit, and a blackboard this small may always grow. */
+    private static final double HEADROOM = 1.2;
+
+    private static final int SMALL_WEIGHT = 64 << 10;
+
     private record Use(int missions, int bytes) {}
 
     private final int maxMissions;
@@ -33,7 +41,7 @@ public final class Admission {
         return (double) bytes.get() / (double) maxBytes;
     }
 
-    void requireRoom(Loop loop, Programs.Checked checked, long blackboardBytes) {
+    void requireRoom(Loop loop, Programs.Checked checked, long blackboardWeight) {
         Program program = checked.require();
         if (loop.utilization() > MAX_UTILIZATION) {
             throw Refusal.overloaded("The tick loops are fully used. Try again later.");
@@ -42,10 +50,35 @@ public final class Admission {
             throw Refusal.overloaded(
                     "The service holds its limit of " + maxMissions + " unfinished missions. Try again later.");
         }
-        if (bytes.get() + program.stateBytes() + blackboardBytes + (programs.containsKey(program) ? 0 : checked.bytes())
-                > maxBytes) {
+        requireBytes(program.stateBytes()
+                + bytesOf(blackboardWeight)
+                + (programs.containsKey(program) ? 0 : checked.bytes()));
+    }
+
+    /** Refuses a large write that there is no room for. */
+    void requireRoomToWrite(long weight) {
+        if (weight > SMALL_WEIGHT) {
+            requireBytes(bytesOf(weight));
+        }
+    }
+
+    /** Whether a blackboard that has grown to this weight must give way, so that the heap does not run out. */
+    boolean isOutgrownBy(int weight) {
+        return weight > SMALL_WEIGHT && memoryShare() > HEADROOM;
+    }
+
+    private void requireBytes(long wanted) {
+        if (bytes.get() + wanted > maxBytes) {
             throw Refusal.overloaded("The memory for missions is used up. Try again later.");
         }
+    }
+
+    private static long bytesOf(long weight) {
+        return weight * BYTES_A_WEIGHT;
+    }
+
+    private static long bytesOf(Mission mission) {
+        return BYTES_OF_BOOKKEEPING + mission.run.tree.program().stateBytes() + bytesOf(mission.run.weight());
     }
 
     void admit(Mission mission, int programBytes) {
@@ -58,13 +91,13 @@ public final class Admission {
                 == 1) {
             bytes.addAndGet(programBytes);
         }
-        charge(mission, mission.run.bytes() + BYTES_OF_BOOKKEEPING);
+        charge(mission, bytesOf(mission));
     }
 
     /** Takes note of how far the mission's blackboard has grown. */
     void recharge(Mission mission) {
         if (mission.charged > 0) {
-            charge(mission, mission.run.bytes() + BYTES_OF_BOOKKEEPING);
+            charge(mission, bytesOf(mission));
         }
     }
 

@@ -128,8 +128,7 @@ public final class LocalFleet implements Fleet {
     public CompletableFuture<EventBatch> events(String id, @Nullable Long seen) {
         return attempt(() -> {
             Shard shard = shards.get(Ids.shardOfMission(id));
-            return offLoop(shard.ask(() -> {
-                        Mission mission = shard.find(id);
+            return offLoop(shard.askAbout(id, mission -> {
                         Watch watch = mission != null ? mission.watch() : shard.endedWatches.get(id);
                         return watch == null
                                 ? CompletableFuture.<EventLog.@Nullable Batch>completedFuture(null)
@@ -230,12 +229,11 @@ public final class LocalFleet implements Fleet {
             String id, Function<Mission, CompletableFuture<Still>> onLoop, Function<Still, T> view, Supplier<T> ended) {
         return attempt(() -> {
             Shard shard = shards.get(Ids.shardOfMission(id));
-            return offLoop(shard.ask(() -> {
-                        Mission mission = shard.find(id);
-                        return mission == null
-                                ? CompletableFuture.completedFuture(Optional.<Still>empty())
-                                : onLoop.apply(mission).thenApply(Optional::of);
-                    }))
+            return offLoop(shard.askAbout(
+                            id,
+                            mission -> mission == null
+                                    ? CompletableFuture.completedFuture(Optional.<Still>empty())
+                                    : onLoop.apply(mission).thenApply(Optional::of)))
                     .thenCompose(still -> still.isPresent()
                             ? CompletableFuture.completedFuture(view.apply(still.get()))
                             : read(ended));

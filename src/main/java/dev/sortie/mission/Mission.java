@@ -144,7 +144,7 @@ final class Mission {
     }
 
     void setPreempted(boolean now) {
-        if (preempted != now) {
+        if (preempted != now && ending == null) {
             preempted = now;
             saver.request();
             update();
@@ -180,6 +180,7 @@ final class Mission {
 
     void write(Map<String, @Nullable Object> entries, String by) {
         requireInput();
+        services().admission().requireRoomToWrite(Json.weight(entries));
         run.write(entries);
         note("write", by);
         if (watch != null) {
@@ -257,7 +258,6 @@ final class Mission {
         if (saver.isWanted() && !saver.isWriting() && !shard.isClosed()) {
             update();
             saver.write();
-            services().admission().recharge(this);
         }
     }
 

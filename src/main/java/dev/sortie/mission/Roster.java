@@ -4,6 +4,7 @@ import dev.sortie.robot.RobotSession;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.script.Values;
 import dev.sortie.store.Change;
+import dev.sortie.store.MissionStore;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A shard's robots, and the rules for adding, changing and deleting them. Belongs to the shard's loop. */
 final class Roster {
+    /** In one shard. */
+    static final int MAX_ROBOTS = 4000;
+
     private final Shard shard;
     private final Map<String, Lane> lanes = new TreeMap<>();
 
@@ -65,6 +69,9 @@ final class Roster {
         }
         if (known != null) {
             checkReplacement(known, robot);
+        } else if (lanes.size() >= MAX_ROBOTS) {
+            throw Refusal.conflict(
+                    "The fleet is at its limit of about " + MAX_ROBOTS * MissionStore.SHARDS + " robots.");
         }
         return change(robot.id(), new Change.PutRobot(robot.id(), Json.write(robot)), () -> {
                     if (known == null) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,6 +36,9 @@ final class Shard {
     final Map<String, Watch> endedWatches = new HashMap<>();
 
     private final Map<String, Mission> missions = new HashMap<>();
+    /** Missions whose first write is under way. Readers of the store can know of them before this loop hears back. */
+    private final Map<String, CompletableFuture<?>> arriving = new HashMap<>();
+
     private final Consumer<Shard> whenLost;
     private boolean closed;
 
@@ -49,9 +53,15 @@ final class Shard {
         return closed;
     }
 
-    @Nullable
-    Mission find(String id) {
-        return missions.get(id);
+    /** Like {@link #ask}, for a request that is given the mission, or null if that is not running here. */
+    <T extends @Nullable Object> CompletableFuture<T> askAbout(
+            String id, Function<@Nullable Mission, CompletableFuture<T>> request) {
+        return ask(() -> {
+            CompletableFuture<?> arrival = arriving.get(id);
+            return arrival == null
+                    ? request.apply(missions.get(id))
+                    : arrival.handle((unused, failure) -> id).thenCompose(unused -> askAbout(id, request));
+        });
     }
 
     /** Runs a request on the loop. The result completes there too. */
@@ -108,7 +118,9 @@ final class Shard {
         count(mission, checked.bytes());
         CompletableFuture<@Nullable Void> stored = mission.saver.stored();
         mission.save();
+        arriving.put(id, stored);
         return stored.whenComplete((unused, failure) -> {
+                    arriving.remove(id);
                     if (failure != null || closed) {
                         discount(mission);
                     }

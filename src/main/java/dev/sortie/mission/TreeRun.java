@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Ticks a mission's tree on a clock of its own, which stands still while it is not ticked, and hands it its inputs. */
 final class TreeRun extends Paced {
+    /** A blackboard is accounted for again when its weight has changed by this much. */
+    private static final int NOTABLE_WEIGHT = 1 << 10;
+
     final TreeState tree;
 
     private final Mission mission;
@@ -28,6 +31,7 @@ final class TreeRun extends Paced {
     private boolean reportsTicks;
 
     private boolean changed;
+    private int accountedRoom;
     private boolean hasNews;
 
     /** While ticking, the loop's time when the tree's was zero; otherwise the tree's time. */
@@ -45,6 +49,7 @@ final class TreeRun extends Paced {
         recorder = mission.recorder;
         ticker = mission.worker().ticker;
         reportsTicks = robot != null;
+        accountedRoom = tree.board().room();
         clock = time;
         ticks = progress.ticks();
         skippedTicks = progress.skippedTicks();
@@ -107,11 +112,13 @@ final class TreeRun extends Paced {
         return overruns;
     }
 
-    /** About how much memory the tree's state takes. */
+    /** About how large the tree's state is when it is written. */
     long bytes() {
-        return tree.program().stateBytes()
-                + Blackboard.MAX_WEIGHT
-                - tree.board().room();
+        return tree.program().stateBytes() + weight();
+    }
+
+    int weight() {
+        return Blackboard.MAX_WEIGHT - tree.board().room();
     }
 
     void telemetry(Map<String, @Nullable Object> values) {
@@ -134,6 +141,8 @@ final class TreeRun extends Paced {
     /** Writes all entries, or throws {@link ScriptException} and writes none. */
     void write(Map<String, @Nullable Object> entries) {
         tree.write(entries);
+        accountedRoom = tree.board().room();
+        mission.services().admission().recharge(mission);
         input(new HistoryEntry.Write(mission.wallMillis(), entries), entries);
     }
 
@@ -171,6 +180,9 @@ final class TreeRun extends Paced {
             changed = true;
             mission.worker().saveInTurn(mission);
         }
+        if (Math.abs(tree.board().room() - accountedRoom) > NOTABLE_WEIGHT) {
+            account();
+        }
         if (reportsTicks) {
             mission.ticked();
         }
@@ -195,6 +207,16 @@ final class TreeRun extends Paced {
     @Override
     protected void overran(long periods) {
         overruns += periods;
+    }
+
+    private void account() {
+        boolean grew = tree.board().room() < accountedRoom;
+        accountedRoom = tree.board().room();
+        mission.services().admission().recharge(mission);
+        if (grew && mission.services().admission().isOutgrownBy(weight())) {
+            mission.end(Ending.failed(
+                    Failure.Kind.ERROR, "The blackboard grew past the memory that is left for missions."));
+        }
     }
 
     private void input(HistoryEntry entry, Map<String, @Nullable Object> values) {

@@ -45,6 +45,7 @@ public final class ActionLedger {
     private final Set<RobotAction> cancelling = new LinkedHashSet<>();
     private @Nullable String bootId;
     private long downSince;
+    private boolean confirming;
 
     ActionLedger(Loop loop, Link link, RobotTimeouts timeouts, RobotSession.Listener listener) {
         this.loop = loop;
@@ -314,14 +315,26 @@ public final class ActionLedger {
         stray.accepted = true;
         open.put(id, stray);
         beginCancel(stray, earlier == null ? Timer.NEVER : loop.now());
-        if (earlier == null) {
-            // It may be the work of a process that has taken the robot over.
+        confirmStrays();
+        listener.cancelsChanged();
+    }
+
+    /** An unknown action may be the work of a process that has taken the robot over, and is left alone until that is ruled out. */
+    private void confirmStrays() {
+        List<RobotAction> held = confirming
+                ? List.of()
+                : cancelling.stream()
+                        .filter(action -> action.sendAt == Timer.NEVER)
+                        .toList();
+        if (!held.isEmpty()) {
+            confirming = true;
             listener.confirmOwnership(() -> {
-                stray.sendAt = loop.now();
+                confirming = false;
+                held.forEach(stray -> stray.sendAt = loop.now());
                 review();
+                confirmStrays();
             });
         }
-        listener.cancelsChanged();
     }
 
     private RobotAction oldestEnded() {

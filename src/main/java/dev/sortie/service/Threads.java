@@ -8,20 +8,24 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** The service's own threads: a few of each kind, and none for a mission, a robot or a timer. */
 final class Threads implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
     private static final int READERS = 8;
     private static final long COMMIT_RETRY_MILLIS = 250;
 
     final Time time = Time.system();
     final List<Loop> loops;
-    final ExecutorService journal = pool("journal", 1);
+    final ExecutorService journal = pool(vital("sortie-journal"), 1);
     final Executor journalAfterPause =
             CompletableFuture.delayedExecutor(COMMIT_RETRY_MILLIS, TimeUnit.MILLISECONDS, journal);
     final ExecutorService reader = pool("reader", READERS);
@@ -33,7 +37,7 @@ final class Threads implements AutoCloseable {
     Threads(int count) {
         loops = Stream.generate(() -> new Loop(time)).limit(count).toList();
         loopThreads = IntStream.range(0, count)
-                .mapToObj(index -> new LoopThread(loops.get(index), "sortie-loop-" + index))
+                .mapToObj(index -> new LoopThread(loops.get(index), vital("sortie-loop-" + index)))
                 .toList();
         compiler = pool("compiler", Math.max(2, count / 2));
         renderer = pool("renderer", Math.max(2, count / 2));
@@ -45,10 +49,30 @@ final class Threads implements AutoCloseable {
         List.of(journal, reader, compiler, renderer).forEach(ExecutorService::shutdownNow);
     }
 
-    /** Its queue is bounded by the number of requests that the API lets in. */
+    /** Without such a thread missions would hang while the process looks alive. A restart recovers them. */
+    private static ThreadFactory vital(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            thread.setUncaughtExceptionHandler((dead, cause) -> {
+                try {
+                    LOG.error("The thread {} died, so the process ends", name, cause);
+                } finally {
+                    Runtime.getRuntime().halt(1);
+                }
+            });
+            return thread;
+        };
+    }
+
     private static ExecutorService pool(String name, int size) {
         CustomizableThreadFactory factory = new CustomizableThreadFactory("sortie-" + name + "-");
         factory.setDaemon(true);
+        return pool(factory, size);
+    }
+
+    /** Its queue is bounded by the number of requests that the API lets in. */
+    private static ExecutorService pool(ThreadFactory factory, int size) {
         return new ThreadPoolExecutor(
                 size,
                 size,

@@ -7,8 +7,10 @@ import dev.sortie.engine.Failure;
 import dev.sortie.robot.Report;
 import dev.sortie.testing.Client;
 import dev.sortie.tree.Sources;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class LifeCycleTest {
@@ -198,6 +200,37 @@ class LifeCycleTest {
         assertThat(world.view(id))
                 .extracting(view -> view.ticks() - before, MissionView::skippedTicks)
                 .containsExactly(100L, 0L);
+    }
+
+    @Test
+    void aBlackboardThatOutgrowsTheMemoryFailsItsOwnMission() {
+        world.maxBytes = 10 << 20;
+        world.restart(0);
+        String grows =
+                "<Sequence><Script code=\"text := 'a'\"/><Repeat num_cycles='21'><Script code='text := text + text'/></Repeat><Sleep msec='900000'/></Sequence>";
+        String first = world.submitWithoutRobot(grows);
+        String second = world.submitWithoutRobot(grows);
+        assertThat(world.summary(second).error().message()).contains("past the memory");
+        assertThat(world.state(first)).isEqualTo(MissionState.RUNNING);
+        assertThatThrownBy(() -> world.await(world.fleet().write(first, Map.of("more", "a".repeat(1 << 20)), "tester")))
+                .hasMessageContaining("memory for missions");
+    }
+
+    @Test
+    void aRepeatedKeyFindsAMissionThatIsOnDiskButNotYetAcknowledged() {
+        Submission keyed = World.mission("<Drive/>", World.ROBOT, 0, false, null, Submission.Key.of("key", "request"));
+        List<CompletableFuture<MissionView>> early = new ArrayList<>();
+        world.store.afterCommit = () -> world.store
+                .missions
+                .keySet()
+                .forEach(id -> early.add(world.fleet().mission(id)));
+        String id = world.submit(keyed);
+        assertThat(world.await(early.get(0)).summary().id()).isEqualTo(id);
+        assertThat(world.await(world.fleet().submit(keyed)))
+                .extracting(
+                        Fleet.Submitted::repeated,
+                        again -> again.mission().summary().id())
+                .containsExactly(true, id);
     }
 
     @Test

@@ -47,6 +47,7 @@ final class World implements Time {
     final Programs programs;
     LongSupplier commitMillis = () -> 2;
     int maxMissions = 100_000;
+    long maxBytes = 1L << 30;
 
     /** The latest process. */
     Instance instance;
@@ -93,7 +94,7 @@ final class World implements Time {
                 new Adapters(List.of(network)),
                 ROBOTS.stream().map(id -> RobotSpec.of(id, "model", null)).toList(),
                 RobotTimeouts.DEFAULT,
-                new Admission(maxMissions, 1L << 30),
+                new Admission(maxMissions, maxBytes),
                 Observer.NONE,
                 random,
                 pool,
