@@ -4,6 +4,7 @@ import dev.sortie.mission.Shards;
 import dev.sortie.store.MissionStore;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -15,7 +16,10 @@ final class AllShards implements Placement {
     private static final Logger LOG = LoggerFactory.getLogger(AllShards.class);
     private static final long RELEASE_SECONDS = 20;
 
+    private static final Executor LATER = CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS);
+
     private final Shards shards;
+    private volatile boolean stopped;
 
     AllShards(Shards shards) {
         this.shards = shards;
@@ -23,11 +27,25 @@ final class AllShards implements Placement {
 
     @Override
     public void start() {
+        shards.whenLost(this::takeBack);
         each(shards::acquire).join();
+    }
+
+    /** Another process got in while the database was away. The store refuses this until that process has gone. */
+    private void takeBack(int shard) {
+        LATER.execute(() -> {
+            if (!stopped) {
+                var unused = shards.acquire(shard).exceptionally(refused -> {
+                    takeBack(shard);
+                    return null;
+                });
+            }
+        });
     }
 
     @Override
     public void stop() {
+        stopped = true;
         try {
             each(shards::release).orTimeout(RELEASE_SECONDS, TimeUnit.SECONDS).join();
         } catch (CompletionException e) {

@@ -38,6 +38,7 @@ final class AdvisoryLock implements StoreLock {
     private final ScheduledExecutorService keeper = Background.thread("store-lock");
     private @Nullable SingleConnectionDataSource session;
     private volatile boolean held;
+    private volatile long confirmedAt;
 
     private AdvisoryLock(DataSource source, boolean shared) {
         this.source = source;
@@ -65,7 +66,8 @@ final class AdvisoryLock implements StoreLock {
 
     @Override
     public boolean held() {
-        return held;
+        // A process that wakes from a freeze has not heard yet that its session is gone.
+        return held && System.nanoTime() - confirmedAt < SILENCE.toNanos();
     }
 
     private synchronized void keep() {
@@ -89,12 +91,14 @@ final class AdvisoryLock implements StoreLock {
     private synchronized boolean renew() {
         try {
             Sql sql = session == null ? connect() : new Sql(session);
+            long askedAt = System.nanoTime();
             if (!held) {
                 held = sql.number(tryLock) == 1;
             }
             if (held && sql.number(END_FROZEN_SESSIONS, PostgresDatabase.APPLICATION) > 0) {
                 LOG.warn("Ended a transaction whose process had stopped answering");
             }
+            confirmedAt = askedAt;
             return held;
         } catch (DataAccessException e) {
             disconnect();
