@@ -54,7 +54,8 @@ final class EventStreams {
     /** Clients come back by themselves, and must not hold the shutdown up. */
     @EventListener(ContextClosedEvent.class)
     void endAll() {
-        shutdown.tryEmitValue(true).orThrow();
+        // With a management port the event comes twice.
+        var unused = shutdown.tryEmitValue(true);
     }
 
     Mono<Void> serve(ServerHttpResponse response, Source source) {

@@ -20,7 +20,8 @@ final class Replies {
 
     /** A client that hangs up does not take back what it asked for. */
     static <T> Mono<T> of(CompletableFuture<T> result) {
-        return Mono.fromFuture(result, true);
+        // Cancelling a copy leaves the work alone, and keeps a failure that comes later out of the log.
+        return Mono.fromFuture(result.copy());
     }
 
     /** Makes a request in the name of whoever sent the exchange. */
