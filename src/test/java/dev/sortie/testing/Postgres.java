@@ -22,8 +22,8 @@ import org.testcontainers.postgresql.PostgreSQLContainer;
 
 /** A real PostgreSQL server on loopback: a container where Docker runs, the embedded binaries otherwise. */
 public final class Postgres implements AutoCloseable {
-    private static final String USER = "postgres";
-    private static final String PASSWORD = "database-secret";
+    public static final String USER = "postgres";
+    public static final String PASSWORD = "database-secret";
     private static Postgres shared;
 
     private interface Server {

@@ -1,0 +1,44 @@
+{{- define "sortie.environment" -}}
+- name: SPRING_CONFIG_IMPORT
+  value: file:/etc/sortie/config/application.yaml
+{{- range list "admin" "operator" "viewer" }}
+{{ include "sortie.secretVariable" (dict "name" (printf "SORTIE_SECURITY_%s_TOKEN" (upper .)) "secret" (include "sortie.tokenSecret" $) "key" (printf "%s-token" .) "optional" true) }}
+{{- end }}
+
+{{- with .Values.auth.oidc }}
+{{- if .issuerUri }}
+- name: SPRING_SECURITY_OAUTH2_RESOURCESERVER_JWT_ISSUER_URI
+  value: {{ quote .issuerUri }}
+- name: SPRING_SECURITY_OAUTH2_RESOURCESERVER_JWT_AUDIENCES
+  value: {{ required "auth.oidc.audience must be set, or tokens made for other services would be accepted" .audience | quote }}
+- name: SORTIE_SECURITY_ROLES_CLAIM
+  value: {{ quote .rolesClaim }}
+{{- end }}
+{{- end }}
+
+{{- with .Values.postgresql }}
+{{- if .url }}
+- name: SPRING_DATASOURCE_URL
+  value: {{ quote .url }}
+{{- if .existingSecret }}
+{{ include "sortie.secretVariable" (dict "name" "SPRING_DATASOURCE_USERNAME" "secret" .existingSecret "key" .usernameKey) }}
+{{ include "sortie.secretVariable" (dict "name" "SPRING_DATASOURCE_PASSWORD" "secret" .existingSecret "key" .passwordKey) }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- if .Values.grpc.enabled }}
+- name: SORTIE_GRPC_PORT
+  value: "9090"
+{{- if .Values.grpc.tlsSecret }}
+- name: SORTIE_GRPC_TLS_CERTIFICATE
+  value: /etc/sortie/grpc-tls/tls.crt
+- name: SORTIE_GRPC_TLS_PRIVATE_KEY
+  value: /etc/sortie/grpc-tls/tls.key
+{{- end }}
+{{- end }}
+
+{{- range .Values.env }}
+- {{ toJson . }}
+{{- end }}
+{{- end -}}

@@ -1,0 +1,112 @@
+image:
+  # No image is published: build the Dockerfile, push it to your registry and name it here.
+  repository: sortie
+  # The chart's appVersion unless set.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Two processes cannot share a store, so the schema allows 0 or 1.
+replicaCount: 1
+
+auth:
+  # A Secret with any of the keys admin-token, operator-token and viewer-token. Without one the chart makes random
+  # tokens and keeps them across upgrades. Name one if your tool only renders the chart, as Argo CD does.
+  existingSecret: ""
+  oidc:
+    # Accepts this provider's JWTs as well. Needs an audience.
+    issuerUri: ""
+    audience: ""
+    rolesClaim: roles
+
+# The volume for SQLite. It is not made when postgresql.url is set.
+persistence:
+  size: 10Gi
+  storageClass: ""
+  existingClaim: ""
+
+postgresql:
+  # jdbc:postgresql://host:5432/database, without the password.
+  url: ""
+  # A Secret with the user and the password.
+  existingSecret: ""
+  usernameKey: username
+  passwordKey: password
+
+service:
+  type: ClusterIP
+  port: 8080
+  annotations: {}
+
+# The listener for robots that dial in, with a Service of its own.
+grpc:
+  enabled: false
+  # A kubernetes.io/tls Secret. Without one, robots' tokens cross the network unencrypted.
+  tlsSecret: ""
+  service:
+    type: ClusterIP
+    port: 9090
+    annotations: {}
+
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  tlsSecret: ""
+  # Event streams must not be buffered or cut short. With another controller than ingress-nginx, add its equivalents.
+  annotations:
+    nginx.ingress.kubernetes.io/proxy-buffering: "off"
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
+    nginx.ingress.kubernetes.io/proxy-body-size: 16m
+
+monitoring:
+  # These two need the Prometheus Operator. The scrape uses the viewer token.
+  serviceMonitor:
+    enabled: false
+    interval: 15s
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"
+
+# No processor limit: throttling stops every tick loop for tens of milliseconds at a time.
+resources:
+  requests:
+    cpu: "1"
+    memory: 2Gi
+  limits:
+    memory: 2Gi
+
+# Any setting of docs/settings.md, written as in application.yaml. It goes into a ConfigMap, so give secrets by env.
+config: {}
+env: []
+volumes: []
+volumeMounts: []
+
+terminationGracePeriodSeconds: 60
+
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}

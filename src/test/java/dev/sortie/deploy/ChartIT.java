@@ -1,0 +1,225 @@
+package dev.sortie.deploy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.testing.Client;
+import dev.sortie.testing.Postgres;
+import dev.sortie.testing.SortieProcess;
+import dev.sortie.testing.TestAuthority;
+import dev.sortie.testing.TestRobot;
+import dev.sortie.testing.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+class ChartIT {
+    private static final String EVERYTHING =
+            "auth.existingSecret=tokens,auth.oidc.issuerUri=http://127.0.0.1:1,auth.oidc.audience=sortie,"
+                    + "postgresql.url=jdbc:postgresql://db/sortie,postgresql.existingSecret=db,grpc.enabled=true,grpc.tlsSecret=tls,"
+                    + "ingress.enabled=true,ingress.host=sortie.example,ingress.tlsSecret=tls,monitoring.serviceMonitor.enabled=true,"
+                    + "monitoring.prometheusRule.enabled=true,monitoring.dashboard.enabled=true,config.sortie.max-missions=1";
+
+    @TempDir
+    Path root;
+
+    private record Release(List<JsonNode> objects) {
+        static Release of(String values) {
+            Tool.run("helm", "lint", "--strict", "helm", "--set", values).succeeded();
+            return new Release(Image.parse(Tool.run("helm", "template", "fleet", "helm", "--set", values)
+                    .succeeded()));
+        }
+
+        JsonNode get(String kind, String name) {
+            return objects.stream()
+                    .filter(object -> object.path("kind").asString("").equals(kind)
+                            && object.at("/metadata/name").asString().equals(name))
+                    .findFirst()
+                    .orElseThrow();
+        }
+
+        JsonNode get(String kind) {
+            return get(kind, "fleet-sortie");
+        }
+
+        JsonNode container() {
+            return get("StatefulSet").at("/spec/template/spec/containers/0");
+        }
+
+        /** {@code secrets} has the values under {@code secret/key}. */
+        Map<String, String> environment(Map<String, String> secrets) {
+            Map<String, String> environment = new HashMap<>();
+            for (JsonNode variable : container().get("env")) {
+                JsonNode source = variable.at("/valueFrom/secretKeyRef");
+                String value = variable.has("value")
+                        ? variable.get("value").asString()
+                        : secrets.get(source.get("name").asString() + "/"
+                                + source.get("key").asString());
+                if (value == null) {
+                    assertThat(source.get("optional").asBoolean())
+                            .as("%s is optional", source)
+                            .isTrue();
+                } else {
+                    environment.put(variable.get("name").asString(), value);
+                }
+            }
+            return environment;
+        }
+
+        void mount(Path root, String volume, String file, String content) throws IOException {
+            String folder = container()
+                    .get("volumeMounts")
+                    .valueStream()
+                    .filter(mount -> mount.get("name").asString().equals(volume))
+                    .findFirst()
+                    .orElseThrow()
+                    .get("mountPath")
+                    .asString();
+            Files.writeString(Files.createDirectories(Path.of(root + folder)).resolve(file), content);
+        }
+
+        SortieProcess run(Path root, Map<String, String> environment) throws IOException {
+            mount(
+                    root,
+                    "config",
+                    "application.yaml",
+                    get("ConfigMap").at("/data/application.yaml").asString());
+            return Image.run(root, environment).awaitReady();
+        }
+    }
+
+    @Test
+    void byDefaultOneClosedPodKeepsSqliteOnItsVolume() throws IOException {
+        Release release = Release.of("replicaCount=1");
+        Map<String, String> secrets = new HashMap<>();
+        release.get("Secret")
+                .get("data")
+                .forEachEntry((key, value) -> secrets.put(
+                        "fleet-sortie/" + key, new String(Base64.getDecoder().decode(value.asString()), UTF_8)));
+        assertThat(release.get("StatefulSet")
+                        .at("/spec/volumeClaimTemplates/0/metadata/name")
+                        .asString())
+                .isEqualTo("data");
+        assertThat(release.container()
+                        .at("/securityContext/readOnlyRootFilesystem")
+                        .asBoolean())
+                .isTrue();
+        release.mount(root, "data", "marker", "");
+
+        try (SortieProcess sortie = release.run(root, release.environment(secrets))) {
+            for (String probe : List.of("startupProbe", "livenessProbe", "readinessProbe")) {
+                sortie.client()
+                        .get(release.container().get(probe).at("/httpGet/path").asString())
+                        .expect(200);
+            }
+            List<String> chartTest = release.get("Pod", "fleet-sortie-test")
+                    .at("/spec/containers/0/command")
+                    .valueStream()
+                    .map(JsonNode::asString)
+                    .toList();
+            Tool.run(Map.of("HOST", "127.0.0.1", "PORT", String.valueOf(sortie.port())), chartTest)
+                    .succeeded();
+            Client viewer = sortie.client().with("Authorization", "Bearer " + secrets.get("fleet-sortie/viewer-token"));
+            assertThat(viewer.get("/robots").expect(200).get("items")).isEmpty();
+            assertThat(root.resolve("data").toFile().list()).contains("marker", "sortie.db");
+        }
+    }
+
+    @Test
+    void withEverythingOnItUsesPostgresAndExistingSecrets() throws IOException {
+        Release release = Release.of(EVERYTHING);
+        assertThat(release.objects())
+                .extracting(object -> object.path("kind").asString(""))
+                .doesNotContain("Secret");
+        assertThat(release.get("StatefulSet").get("spec").has("volumeClaimTemplates"))
+                .isFalse();
+        assertThat(release.get("Ingress")
+                        .at("/metadata/annotations")
+                        .get("nginx.ingress.kubernetes.io/proxy-buffering")
+                        .asString())
+                .isEqualTo("off");
+        assertThat(release.get("PrometheusRule").get("spec"))
+                .isEqualTo(Image.parse(Files.readString(Path.of("helm/files/alerts.yaml")))
+                        .get(0));
+        assertThat(release.get("ConfigMap", "fleet-sortie-dashboard")
+                        .at("/data/sortie.json")
+                        .asString())
+                .isEqualTo(Files.readString(Path.of("helm/files/dashboard.json")));
+
+        Map<String, String> secrets = Map.of(
+                "tokens/admin-token",
+                "a".repeat(20),
+                "tokens/viewer-token",
+                "v".repeat(20),
+                "db/username",
+                Postgres.USER,
+                "db/password",
+                Postgres.PASSWORD);
+        Map<String, String> environment = release.environment(secrets);
+        int grpcPort = SortieProcess.freePort();
+        environment.replace(
+                "SPRING_DATASOURCE_URL",
+                StringUtils.substringBefore(Postgres.shared().newDatabase(), "?"));
+        environment.replace("SORTIE_GRPC_PORT", String.valueOf(grpcPort));
+        TestAuthority authority = new TestAuthority();
+        RobotSpec.Tls identity = authority.identity("127.0.0.1");
+        release.mount(root, "grpc-tls", "tls.crt", identity.certificate());
+        release.mount(root, "grpc-tls", "tls.key", identity.privateKey());
+
+        try (SortieProcess sortie = release.run(root, environment);
+                TestRobot robot = new TestRobot()) {
+            Client admin = sortie.client().with("Authorization", "Bearer " + secrets.get("tokens/admin-token"));
+            admin.json("PUT", "/robots/amr", Map.of("adapter", "grpc", "token", "r".repeat(20)))
+                    .expect(201);
+            robot.dial("amr", "r".repeat(20), "grpcs://127.0.0.1:" + grpcPort, authority.trust());
+            admin.awaitAt("/robots/amr", view -> view.get("link").asString().equals("ONLINE"));
+            admin.submit(Client.tree("<Work ms=\"60000\"/>"), "robot=amr");
+            assertThat(admin.xml("POST", "/missions", Client.tree("<AlwaysSuccess/>"))
+                            .detail())
+                    .contains("limit of 1 ");
+
+            JsonNode scrape = release.get("ServiceMonitor").at("/spec/endpoints/0");
+            JsonNode source = scrape.at("/authorization/credentials");
+            String token = secrets.get(
+                    source.get("name").asString() + "/" + source.get("key").asString());
+            assertThat(sortie.client()
+                            .with("Authorization", "Bearer " + token)
+                            .get(scrape.get("path").asString())
+                            .text())
+                    .contains("sortie_ticks_total");
+            assertThat(root.resolve("data")).doesNotExist();
+        }
+    }
+
+    @Test
+    void takesAnExistingVolume() {
+        JsonNode set = Release.of("persistence.existingClaim=mine").get("StatefulSet");
+        assertThat(set.findValuesAsString("claimName")).containsExactly("mine");
+        assertThat(set.get("spec").has("volumeClaimTemplates")).isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "replicaCount=2, replicaCount",
+        "persistance.size=1Gi, persistance",
+        "ingress.enabled=true, ingress.host",
+        "auth.oidc.issuerUri=https://id.example, auth.oidc.audience",
+        "postgresql.url=jdbc:postgresql://db/sortie?password=x, url"
+    })
+    void refusesValuesThatCannotWork(String values, String named) {
+        Tool.Result result = Tool.run("helm", "template", "helm", "--set", values);
+        assertThat(result.exitCode()).isNotZero();
+        assertThat(result.errors()).contains(named);
+    }
+}
