@@ -35,6 +35,9 @@ logging:
     console: "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %clr(%5p) %logger{0}: %m %kvp{NONE}%n%wEx"
   level:
     com.zaxxer.hikari: warn
+    org.apache.pekko: warn
+    # It warns several times a second while a takeover is under way.
+    org.apache.pekko.cluster.sharding.ShardRegion: error
     org.flywaydb: warn
     # It quotes a URL that it cannot read, password and all.
     org.postgresql: "off"

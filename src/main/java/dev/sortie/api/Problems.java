@@ -132,7 +132,7 @@ final class Problems implements WebExceptionHandler {
             case NOT_FOUND -> HttpStatus.NOT_FOUND;
             case CONFLICT -> HttpStatus.CONFLICT;
             case INVALID -> HttpStatus.UNPROCESSABLE_CONTENT;
-            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
+            case UNAVAILABLE, MOVING -> HttpStatus.SERVICE_UNAVAILABLE;
             case OVERLOADED -> HttpStatus.TOO_MANY_REQUESTS;
         };
     }

@@ -11,6 +11,8 @@ public final class Refusal extends RuntimeException {
         INVALID,
         /** The store or the owner is away for now. */
         UNAVAILABLE,
+        /** This process does not own the shard, or no longer does. The request can go to the one that does. */
+        MOVING,
         OVERLOADED
     }
 
@@ -51,7 +53,7 @@ public final class Refusal extends RuntimeException {
                 "The store is not available. The request takes effect, but is not on disk until the store is back.");
     }
 
-    static Refusal notOwner() {
-        return new Refusal(Kind.UNAVAILABLE, "This robot or mission is being recovered or handed over. Try again.");
+    public static Refusal notOwner() {
+        return new Refusal(Kind.MOVING, "This robot or mission is being recovered or handed over. Try again.");
     }
 }

@@ -37,6 +37,11 @@ public record Submission(
                 sources, libraryTree, robot, name, values, tickPeriodMs, priority, preempt, timeoutMs, key, by);
     }
 
+    public Submission withKey(Key other) {
+        return new Submission(
+                sources, libraryTree, robot, name, blackboard, tickPeriodMs, priority, preempt, timeoutMs, other, by);
+    }
+
     /** The shard that must take it, or none if any may. */
     public OptionalInt shard() {
         String name = robot != null ? robot : key != null ? key.key() : null;

@@ -2,6 +2,7 @@ package dev.sortie.store;
 
 import java.nio.file.Path;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
@@ -11,11 +12,21 @@ import org.springframework.core.env.Environment;
 class StoreConfiguration {
     @Bean
     Database database(StoreSettings settings, PostgresSettings postgres, Environment environment) {
-        if (postgres.url().isBlank()) {
-            return SqliteDatabase.open(Path.of(settings.dataDir()));
-        }
         boolean clustered = !environment.getProperty("sortie.cluster.port", "").isBlank();
-        return PostgresDatabase.open(postgres, clustered);
+        if (!postgres.url().isBlank()) {
+            return PostgresDatabase.open(postgres, clustered);
+        }
+        if (clustered) {
+            throw new FailureAnalyzedException(
+                    "sortie.cluster.port is set, but replicas can only share a PostgreSQL database.",
+                    "Give every replica the same spring.datasource.url, or leave out sortie.cluster.* to run alone.");
+        }
+        return SqliteDatabase.open(Path.of(settings.dataDir()));
+    }
+
+    @Bean
+    ReplicaStore replicaStore(Database database) {
+        return new ReplicaStore(database);
     }
 
     @Bean

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -17,16 +18,14 @@ public final class Relay implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicLong allowance = new AtomicLong(Long.MAX_VALUE);
 
-    public Relay(int targetPort) throws IOException {
+    /** With several targets it is a load balancer: each connection goes to the next one that listens. */
+    public Relay(int... targetPorts) throws IOException {
         threads.execute(() -> {
             try {
-                while (true) {
+                for (int turn = 0; ; turn++) {
                     Socket client = listener.accept();
                     sockets.add(client);
-                    Socket target = new Socket(InetAddress.getLoopbackAddress(), targetPort);
-                    sockets.add(target);
-                    threads.execute(() -> carry(client, target));
-                    threads.execute(() -> carry(target, client));
+                    connect(client, targetPorts, turn);
                 }
             } catch (IOException closed) {
                 // The relay has been closed.
@@ -49,6 +48,21 @@ public final class Relay implements AutoCloseable {
 
     public void thaw() {
         allowance.set(Long.MAX_VALUE);
+    }
+
+    private void connect(Socket client, int[] ports, int turn) throws IOException {
+        for (int tried = 0; tried < ports.length; tried++) {
+            try {
+                Socket target = new Socket(InetAddress.getLoopbackAddress(), ports[(turn + tried) % ports.length]);
+                sockets.add(target);
+                threads.execute(() -> carry(client, target));
+                threads.execute(() -> carry(target, client));
+                return;
+            } catch (SocketException nobodyListens) {
+                // The next one may.
+            }
+        }
+        client.close();
     }
 
     private void carry(Socket from, Socket to) {

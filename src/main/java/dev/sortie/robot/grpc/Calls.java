@@ -101,13 +101,18 @@ final class Calls {
         return (route.tls() == null ? channel.usePlaintext() : channel.sslContext(route.tls())).build();
     }
 
+    static <I, O> ServerServiceDefinition service(MethodDescriptor<I, O> method, ServerCallHandler<I, O> handler) {
+        return ServerServiceDefinition.builder(requireNonNull(method.getServiceName()))
+                .addMethod(method, handler)
+                .build();
+    }
+
     /** Starts a server whose handler is called on the network loops. */
-    static <I, O> Server serve(
+    static Server serve(
             InetSocketAddress address,
             RobotSpec.@Nullable Tls tls,
-            MethodDescriptor<I, O> method,
             int maxInboundBytes,
-            ServerCallHandler<I, O> handler) {
+            ServerServiceDefinition service) {
         NettyServerBuilder server = NettyServerBuilder.forAddress(address)
                 .bossEventLoopGroup(Network.LOOPS)
                 .workerEventLoopGroup(Network.LOOPS)
@@ -121,9 +126,7 @@ final class Calls {
                 .keepAliveTime(30, TimeUnit.SECONDS)
                 .permitKeepAliveTime(1, TimeUnit.SECONDS)
                 .permitKeepAliveWithoutCalls(true)
-                .addService(ServerServiceDefinition.builder(requireNonNull(method.getServiceName()))
-                        .addMethod(method, handler)
-                        .build());
+                .addService(service);
         if (tls != null) {
             server.sslContext(Certificates.build(GrpcSslContexts.configure(Certificates.server(tls))));
         }

@@ -5,6 +5,7 @@ import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.grpc.v1.Wire;
 import io.grpc.Server;
 import io.grpc.ServerCallHandler;
+import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +23,7 @@ public final class GrpcListener implements AutoCloseable {
     private final Server server;
 
     public GrpcListener(InetSocketAddress address, RobotSpec.@Nullable Tls tls, DialInRoute route) {
-        server = Calls.serve(address, tls, Calls.TO_FLEET, Connection.MAX_REPORT_BYTES, (call, headers) -> {
-            ServerCallHandler<Wire.RobotMessage, Wire.Command> handler =
-                    route.handlerFor(Calls.robotId(headers), headers.get(Calls.AUTHORIZATION));
-            return handler == null ? AcceptedStream.refuse(call, REFUSAL) : handler.startCall(call, headers);
-        });
+        server = Calls.serve(address, tls, Connection.MAX_REPORT_BYTES, service(route));
         LOG.info("Robots can dial in on {}, port {}", address.getHostString(), port());
         if (tls == null && !address.getAddress().isLoopbackAddress()) {
             LOG.warn(
@@ -34,8 +31,22 @@ public final class GrpcListener implements AutoCloseable {
         }
     }
 
+    /** What robots call, for a server that runs its handlers on the network loops. */
+    public static ServerServiceDefinition service(DialInRoute route) {
+        return Calls.service(Calls.TO_FLEET, (call, headers) -> {
+            ServerCallHandler<Wire.RobotMessage, Wire.Command> handler =
+                    route.handlerFor(Calls.robotId(headers), headers.get(Calls.AUTHORIZATION));
+            return handler == null ? AcceptedStream.refuse(call, REFUSAL) : handler.startCall(call, headers);
+        });
+    }
+
     public int port() {
         return server.getPort();
+    }
+
+    /** Takes no new streams, so that robots dial elsewhere. The open ones go on. */
+    public void drain() {
+        server.shutdown();
     }
 
     @Override

@@ -14,7 +14,10 @@ public final class GrpcRobotServer implements AutoCloseable {
 
     public GrpcRobotServer(Listening listening, Function<String, @Nullable LiveRobot> robots) {
         server = Calls.serve(
-                listening.address(), listening.tls(), Calls.TO_ROBOT, Calls.MAX_COMMAND_BYTES, (call, headers) -> {
+                listening.address(),
+                listening.tls(),
+                Calls.MAX_COMMAND_BYTES,
+                Calls.service(Calls.TO_ROBOT, (call, headers) -> {
                     if (!listening.admits(headers.get(Calls.AUTHORIZATION))) {
                         return AcceptedStream.refuse(
                                 call, Status.UNAUTHENTICATED.withDescription("the token is missing or wrong"));
@@ -27,7 +30,7 @@ public final class GrpcRobotServer implements AutoCloseable {
                     AcceptedStream<Wire.Command, Wire.RobotMessage> stream = new AcceptedStream<>(call);
                     new RobotEnd(stream, robot, reason -> {});
                     return stream.listener();
-                });
+                }));
     }
 
     public int port() {

@@ -1,0 +1,95 @@
+package dev.sortie.cluster;
+
+import dev.sortie.mission.Fleet;
+import dev.sortie.mission.LocalFleet;
+import dev.sortie.mission.Services;
+import dev.sortie.mission.Shards;
+import dev.sortie.robot.grpc.GrpcAdapter;
+import dev.sortie.robot.grpc.GrpcListener;
+import dev.sortie.service.Placement;
+import dev.sortie.store.ReplicaStore;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import org.apache.commons.lang3.StringUtils;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Primary;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+/** Puts the cluster's placement, fleet and route for robots in the place of a single instance's. */
+@Configuration(proxyBeanMethods = false)
+@Conditional(ClusterConfiguration.HasPort.class)
+class ClusterConfiguration {
+    /** How long a request waits for its shard to have an owner. A takeover takes less. */
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
+    static final class HasPort implements Condition {
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return StringUtils.isNotBlank(context.getEnvironment().getProperty("sortie.cluster.port"));
+        }
+    }
+
+    private final ClusterSettings settings;
+    private final ReplicaStore store;
+    private final Services services;
+    private final Credentials credentials;
+    private final ClusterMetrics metrics;
+    private final Holdings holdings;
+    private final Directory directory;
+    private final Request.Owner self;
+
+    ClusterConfiguration(
+            ClusterSettings settings,
+            ReplicaStore store,
+            Services services,
+            Shards shards,
+            LocalFleet local,
+            MeterRegistry registry) {
+        this.settings = settings;
+        this.store = store;
+        this.services = services;
+        credentials = new Credentials(store.secret("cluster-tls", Credentials::generate));
+        metrics = new ClusterMetrics(registry);
+        holdings = new Holdings(shards, metrics);
+        directory = new Directory(credentials.grpcClient());
+        self = new Request.Owner(local, holdings::has);
+    }
+
+    @Bean
+    @Primary
+    Fleet clusterFleet() {
+        return new ClusterFleet(
+                self.fleet(), new Router(self, directory, services.renderer(), PATIENCE, metrics.forwarded::increment));
+    }
+
+    @Bean
+    DialIns dialIns(GrpcAdapter adapter) {
+        return new DialIns(adapter.route(), holdings, directory);
+    }
+
+    @Bean
+    PeerServer peerServer(DialIns dialIns) {
+        return new PeerServer(
+                new InetSocketAddress(settings.address(), settings.forwardPort()),
+                credentials.grpcServer(),
+                self,
+                dialIns::ownHandlerFor,
+                services.renderer());
+    }
+
+    @Bean
+    @Primary
+    Placement membership(PeerServer server, ObjectProvider<GrpcListener> listener) {
+        String forwardAddress = settings.host() + ":" + server.port();
+        return new Membership(
+                new Node.Parts(
+                        settings, credentials, store, services.reader(), holdings, directory, metrics, forwardAddress),
+                () -> listener.ifAvailable(GrpcListener::drain));
+    }
+}

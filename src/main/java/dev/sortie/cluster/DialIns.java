@@ -1,0 +1,48 @@
+package dev.sortie.cluster;
+
+import dev.sortie.mission.Ids;
+import dev.sortie.robot.grpc.DialInRoute;
+import dev.sortie.robot.grpc.v1.Wire;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.Status;
+import org.jspecify.annotations.Nullable;
+
+/** Leads a robot that dials in to its owner, which alone checks its token. */
+final class DialIns implements DialInRoute {
+    private final DialInRoute local;
+    private final Holdings holdings;
+    private final Directory directory;
+
+    DialIns(DialInRoute local, Holdings holdings, Directory directory) {
+        this.local = local;
+        this.holdings = holdings;
+        this.directory = directory;
+    }
+
+    @Override
+    public @Nullable ServerCallHandler<Wire.RobotMessage, Wire.Command> handlerFor(
+            String robotId, @Nullable String authorization) {
+        int shard = Ids.shardOf(robotId);
+        Peer owner = holdings.has(shard) ? null : directory.owner(shard);
+        return owner == null
+                ? ownHandlerFor(robotId, authorization)
+                : (call, headers) -> StreamRelay.open(call, headers, owner.channel());
+    }
+
+    /** Passes nothing on, so that a stream is relayed once at most. */
+    @Nullable
+    ServerCallHandler<Wire.RobotMessage, Wire.Command> ownHandlerFor(String robotId, @Nullable String authorization) {
+        int shard = Ids.shardOf(robotId);
+        ServerCallHandler<Wire.RobotMessage, Wire.Command> handler = local.handlerFor(robotId, authorization);
+        if (handler != null || (holdings.has(shard) && directory.isHere(shard))) {
+            return handler;
+        }
+        return (call, headers) -> {
+            call.close(
+                    Status.UNAVAILABLE.withDescription("the robot is being handed over; dial again"), new Metadata());
+            return new ServerCall.Listener<>() {};
+        };
+    }
+}

@@ -1,0 +1,57 @@
+package dev.sortie.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sortie.mission.Shards;
+import dev.sortie.store.MissionStore;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Puts the acquisitions and releases of each shard in a row, across the actors and actor systems that ask for them. */
+final class Holdings {
+    private final Shards shards;
+    private final Map<Integer, CompletableFuture<?>> lastSteps = new HashMap<>();
+    private final Map<Integer, Runnable> listeners = new ConcurrentHashMap<>();
+
+    Holdings(Shards shards, ClusterMetrics metrics) {
+        this.shards = shards;
+        shards.whenLost(shard -> {
+            metrics.fenced.increment();
+            requireNonNull(listeners.get(shard)).run();
+        });
+    }
+
+    boolean has(int shard) {
+        return shards.owns(shard);
+    }
+
+    CompletableFuture<?> acquire(int shard, Runnable whenFenced) {
+        listeners.put(shard, whenFenced);
+        return next(shard, shards::acquire);
+    }
+
+    /** Never fails: without the last checkpoint, the next owner goes on from the one before. */
+    @CanIgnoreReturnValue
+    CompletableFuture<?> release(int shard) {
+        return next(shard, shards::release).exceptionally(failure -> null);
+    }
+
+    CompletableFuture<?> releaseAll() {
+        return CompletableFuture.allOf(
+                IntStream.range(0, MissionStore.SHARDS).mapToObj(this::release).toArray(CompletableFuture<?>[]::new));
+    }
+
+    private synchronized CompletableFuture<?> next(int shard, IntFunction<CompletableFuture<?>> step) {
+        CompletableFuture<?> done = lastSteps
+                .getOrDefault(shard, CompletableFuture.completedFuture(null))
+                .exceptionally(failure -> null)
+                .thenCompose(unused -> step.apply(shard));
+        lastSteps.put(shard, done);
+        return done;
+    }
+}

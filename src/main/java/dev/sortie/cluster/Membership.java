@@ -1,0 +1,117 @@
+package dev.sortie.cluster;
+
+import dev.sortie.service.Placement;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/** Keeps this replica in the cluster from its start to its shutdown. When it is put out, it lets go and joins anew. */
+final class Membership implements Placement {
+    private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+    private static final long STEP_MILLIS = 100;
+    private static final long LEAVE_SECONDS = 15;
+    private static final long END_SECONDS = 5;
+
+    private final Node.Parts parts;
+    private final Runnable beforeLeaving;
+    private final ScheduledExecutorService thread;
+    private volatile @Nullable Attendance attendance;
+    private boolean failing;
+    private boolean leaving;
+
+    Membership(Node.Parts parts, Runnable beforeLeaving) {
+        this.parts = parts;
+        this.beforeLeaving = beforeLeaving;
+        CustomizableThreadFactory threads = new CustomizableThreadFactory("sortie-cluster-");
+        threads.setDaemon(true);
+        thread = Executors.newSingleThreadScheduledExecutor(threads);
+        parts.metrics().gauge("replicas", "Members of the cluster", () -> count(Node::members));
+        parts.metrics().gauge("unreachable", "Members that do not answer", () -> count(Node::unreachable));
+        parts.metrics().gauge("shards.unplaced", "Shards without a known owner", parts.directory()::unplaced);
+    }
+
+    @Override
+    public void start() {
+        attendance = new Attendance(new Node(parts), parts.settings());
+        var unused = thread.scheduleWithFixedDelay(this::step, 0, STEP_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void stop() {
+        beforeLeaving.run();
+        // The steps go on meanwhile, since a replica that stops answering the roll is put out.
+        Attendance last =
+                CompletableFuture.supplyAsync(this::beginToLeave, thread).join();
+        if (last != null && last.node.isUp()) {
+            finish(last.node.leave(), LEAVE_SECONDS, "Handing the shards over");
+        }
+        CompletableFuture.runAsync(this::end, thread).join();
+        thread.shutdownNow();
+    }
+
+    @Override
+    public boolean isReady() {
+        Attendance now = attendance;
+        return now != null && now.isReady();
+    }
+
+    private @Nullable Attendance beginToLeave() {
+        leaving = true;
+        return attendance;
+    }
+
+    private void step() {
+        try {
+            Attendance now = attendance;
+            if (now == null) {
+                attendance = leaving ? null : new Attendance(new Node(parts), parts.settings());
+                return;
+            }
+            String reason = now.step();
+            if (reason != null && !leaving) {
+                LOG.warn("This replica is out of the cluster, because {}. It lets go and joins again", reason);
+                parts.metrics().rejoins.increment();
+                end();
+            }
+            failing = false;
+        } catch (RuntimeException e) {
+            // The journal reports an outage of the store.
+            if (!failing && !(e instanceof DataAccessException)) {
+                LOG.error("This replica cannot take part in the cluster, and keeps trying", e);
+            }
+            failing = true;
+        }
+    }
+
+    private void end() {
+        Attendance last = attendance;
+        attendance = null;
+        if (last != null) {
+            finish(last.node.terminate(), END_SECONDS, "Ending the actor system");
+            finish(parts.holdings().releaseAll(), END_SECONDS, "Storing the last checkpoints");
+            last.node.roll.close();
+        }
+    }
+
+    private int count(Function<Node, Set<String>> members) {
+        Attendance now = attendance;
+        return now == null ? 0 : members.apply(now.node).size();
+    }
+
+    private static void finish(CompletableFuture<?> work, long seconds, String what) {
+        try {
+            work.copy().orTimeout(seconds, TimeUnit.SECONDS).join();
+        } catch (CompletionException e) {
+            LOG.warn("{} did not finish within {} s", what, seconds);
+        }
+    }
+}

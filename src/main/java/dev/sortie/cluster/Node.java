@@ -1,0 +1,202 @@
+package dev.sortie.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.sortie.store.ReplicaStore;
+import java.net.InetSocketAddress;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import java.util.stream.StreamSupport;
+import org.apache.pekko.actor.ActorRef;
+import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.actor.AddressFromURIString;
+import org.apache.pekko.actor.BootstrapSetup;
+import org.apache.pekko.actor.CoordinatedShutdown;
+import org.apache.pekko.actor.Props;
+import org.apache.pekko.actor.setup.ActorSystemSetup;
+import org.apache.pekko.cluster.Cluster;
+import org.apache.pekko.cluster.Member;
+import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.sharding.ClusterSharding;
+import org.apache.pekko.cluster.sharding.ClusterShardingSettings;
+import org.apache.pekko.cluster.sharding.ShardRegion;
+import org.apache.pekko.remote.RemoteTransportException;
+import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
+import org.springframework.boot.diagnostics.FailureAnalyzedException;
+import org.springframework.core.NestedExceptionUtils;
+
+/** One life of this replica as a member of the cluster: an actor system, which can join only once. */
+final class Node {
+    private static final String SYSTEM = "sortie";
+
+    /** What outlives a node. {@code reader} is for calls that wait for the store. */
+    record Parts(
+            ClusterSettings settings,
+            Credentials credentials,
+            ReplicaStore store,
+            Executor reader,
+            Holdings holdings,
+            Directory directory,
+            ClusterMetrics metrics,
+            String forwardAddress) {}
+
+    /** Each of Pekko's shards has one entity, which stands for the shard of the same number. */
+    private static final class ByNumber implements ShardRegion.MessageExtractor {
+        @Override
+        public String entityId(Object number) {
+            return number.toString();
+        }
+
+        @Override
+        public Object entityMessage(Object number) {
+            return number;
+        }
+
+        @Override
+        public String shardId(Object number) {
+            return number.toString();
+        }
+    }
+
+    final Roll roll;
+
+    private final ActorSystem system;
+    private final Cluster cluster;
+    private final ActorRef locator;
+    private volatile boolean located;
+
+    Node(Parts parts) {
+        system = startSystem(parts);
+        cluster = Cluster.get(system);
+        roll = new Roll(parts.store(), parts.reader(), cluster.selfUniqueAddress());
+        ClusterSharding sharding = ClusterSharding.get(system);
+        ClusterShardingSettings defaults = ClusterShardingSettings.create(system);
+        ActorRef region = sharding.start(
+                "shards",
+                Props.create(ShardKeeper.class, () -> new ShardKeeper(parts.holdings(), roll, parts.forwardAddress())),
+                defaults,
+                new ByNumber(),
+                sharding.defaultShardAllocationStrategy(defaults),
+                ShardKeeper.Step.HAND_OVER);
+        locator = system.actorOf(
+                Props.create(
+                        Locator.class,
+                        () -> new Locator(region, parts.directory(), parts.metrics(), () -> located = true)),
+                "locator");
+    }
+
+    static RuntimeException cannotListen(InetSocketAddress address, String setting, Throwable cause) {
+        return new FailureAnalyzedException(
+                "Sortie cannot listen for other replicas on " + address.getHostString() + ":" + address.getPort() + ": "
+                        + NestedExceptionUtils.getMostSpecificCause(cause).getMessage(),
+                "Give sortie.cluster." + setting + " a free port, and sortie.cluster.address one of this machine's.",
+                cause);
+    }
+
+    String address() {
+        return Roll.addressOf(cluster.selfUniqueAddress());
+    }
+
+    /** {@code contacts} are {@code ip:port}, and do not include this replica. */
+    void join(Collection<String> contacts) {
+        cluster.joinSeedNodes(contacts.stream()
+                .map(contact -> AddressFromURIString.parse("pekko://" + SYSTEM + "@" + contact))
+                .toList());
+    }
+
+    void joinSelf() {
+        cluster.join(cluster.selfAddress());
+    }
+
+    /** Whether a cluster has welcomed it. It is {@link #isUp} once all members know. */
+    boolean hasJoined() {
+        return !cluster.selfMember().status().equals(MemberStatus.removed());
+    }
+
+    boolean isUp() {
+        return cluster.selfMember().status().equals(MemberStatus.up());
+    }
+
+    boolean isDowned() {
+        return cluster.isTerminated() || cluster.selfMember().status().equals(MemberStatus.down());
+    }
+
+    /** Whether it has learned where every shard is. It stays so while shards move. */
+    boolean hasLocatedAll() {
+        return located;
+    }
+
+    Set<String> members() {
+        return ids(cluster.state().getMembers());
+    }
+
+    Set<String> unreachable() {
+        return ids(cluster.state().getUnreachable());
+    }
+
+    void down(Set<String> ids) {
+        for (Member member : cluster.state().getMembers()) {
+            if (ids.contains(Roll.idOf(member.uniqueAddress()))) {
+                cluster.down(member.address());
+            }
+        }
+    }
+
+    /** Hands the shards over, leaves the cluster and ends. */
+    CompletableFuture<?> leave() {
+        // Its questions would keep the region from ending while no replica is left to answer them.
+        system.stop(locator);
+        return CoordinatedShutdown.get(system)
+                .runAll(CoordinatedShutdown.clusterLeavingReason())
+                .toCompletableFuture();
+    }
+
+    /** Ends without waiting for any other replica. */
+    CompletableFuture<?> terminate() {
+        system.terminate();
+        return system.getWhenTerminated().toCompletableFuture();
+    }
+
+    private ActorSystem startSystem(Parts parts) {
+        ClusterSettings settings = parts.settings();
+        int port = requireNonNull(settings.port());
+        Config addresses = ConfigFactory.parseMap(Map.of(
+                "canonical.hostname",
+                settings.host(),
+                "canonical.port",
+                port,
+                "bind.hostname",
+                settings.address().getHostAddress(),
+                "bind.port",
+                port));
+        ClassLoader loader = Node.class.getClassLoader();
+        Config config = ConfigFactory.load(
+                loader,
+                addresses
+                        .atPath("pekko.remote.artery")
+                        .withFallback(ConfigFactory.parseResources(loader, "cluster.conf")));
+        try {
+            return ActorSystem.create(
+                    SYSTEM,
+                    ActorSystemSetup.create(
+                            BootstrapSetup.create(config).withClassloader(loader),
+                            SSLEngineProviderSetup.create(unused -> parts.credentials()),
+                            new RollLease.Claim(() -> roll.strike(unreachable()))));
+        } catch (RemoteTransportException e) {
+            throw cannotListen(new InetSocketAddress(settings.address(), port), "port", e);
+        }
+    }
+
+    private static Set<String> ids(Iterable<Member> members) {
+        return StreamSupport.stream(members.spliterator(), false)
+                .map(member -> Roll.idOf(member.uniqueAddress()))
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+}

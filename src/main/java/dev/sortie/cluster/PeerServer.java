@@ -1,0 +1,112 @@
+package dev.sortie.cluster;
+
+import dev.sortie.robot.grpc.DialInRoute;
+import dev.sortie.robot.grpc.GrpcListener;
+import dev.sortie.robot.net.Network;
+import io.grpc.MethodDescriptor;
+import io.grpc.Server;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.ssl.SslContext;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Takes the requests and robots' streams that other replicas pass on. It has a port of its own, so that a large body
+ * never stands in the way of the cluster's heartbeats.
+ */
+final class PeerServer implements AutoCloseable {
+    static final int MAX_MESSAGE_BYTES = 256 << 20;
+    static final int WINDOW_BYTES = 1 << 20;
+    static final long KEEP_ALIVE_SECONDS = 10;
+
+    private static final String SERVICE = "sortie.cluster.v1.Replica";
+    private static final long LAST_REPLIES_SECONDS = 1;
+
+    private static final MethodDescriptor.Marshaller<byte[]> BYTES = new MethodDescriptor.Marshaller<>() {
+        @Override
+        public InputStream stream(byte[] bytes) {
+            return new ByteArrayInputStream(bytes);
+        }
+
+        @Override
+        public byte[] parse(InputStream stream) {
+            try {
+                return stream.readAllBytes();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    };
+
+    static final MethodDescriptor<byte[], byte[]> ASK = MethodDescriptor.newBuilder(BYTES, BYTES)
+            .setType(MethodDescriptor.MethodType.UNARY)
+            .setFullMethodName(MethodDescriptor.generateFullMethodName(SERVICE, "Ask"))
+            .build();
+
+    private final Request.Owner owner;
+    private final Executor coder;
+    private final Server server;
+
+    PeerServer(InetSocketAddress address, SslContext tls, Request.Owner owner, DialInRoute robots, Executor coder) {
+        this.owner = owner;
+        this.coder = coder;
+        server = NettyServerBuilder.forAddress(address)
+                .sslContext(tls)
+                .bossEventLoopGroup(Network.LOOPS)
+                .workerEventLoopGroup(Network.LOOPS)
+                .channelType(NioServerSocketChannel.class)
+                .directExecutor()
+                .handshakeTimeout(10, TimeUnit.SECONDS)
+                .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)
+                .permitKeepAliveTime(1, TimeUnit.SECONDS)
+                .flowControlWindow(WINDOW_BYTES)
+                .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                .addService(ServerServiceDefinition.builder(SERVICE)
+                        .addMethod(ASK, ServerCalls.asyncUnaryCall(this::serve))
+                        .build())
+                .addService(GrpcListener.service(robots))
+                .build();
+        try {
+            server.start();
+        } catch (IOException e) {
+            throw Node.cannotListen(address, "forward-port", e);
+        }
+    }
+
+    int port() {
+        return server.getPort();
+    }
+
+    @Override
+    public void close() {
+        try {
+            server.shutdown().awaitTermination(LAST_REPLIES_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        server.shutdownNow();
+    }
+
+    private void serve(byte[] request, StreamObserver<byte[]> caller) {
+        // With a handler, replying to a caller that has gone is not an error.
+        ((ServerCallStreamObserver<byte[]>) caller).setOnCancelHandler(() -> {});
+        var unused = CompletableFuture.supplyAsync(() -> Messages.request(request), coder)
+                .thenCompose(read -> read.on(owner).thenApplyAsync(Messages::success, coder))
+                .exceptionally(Messages::failure)
+                .thenAccept(reply -> {
+                    caller.onNext(reply);
+                    caller.onCompleted();
+                });
+    }
+}

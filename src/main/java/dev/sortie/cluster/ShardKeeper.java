@@ -1,0 +1,122 @@
+package dev.sortie.cluster;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import org.apache.pekko.actor.AbstractActorWithTimers;
+import org.apache.pekko.actor.ActorRef;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+
+/**
+ * The entity that holds a shard for as long as Pekko places it on this replica. Asked with the shard's number, it
+ * answers with this replica's forwarding address once the shard is recovered.
+ */
+final class ShardKeeper extends AbstractActorWithTimers {
+    private static final Logger LOG = LoggerFactory.getLogger(ShardKeeper.class);
+    private static final Duration RETRY = Duration.ofMillis(250);
+
+    /** Lets a replica that took the shard by mistake learn that it is out. */
+    private static final Duration AFTER_FENCE = Duration.ofSeconds(1);
+
+    enum Step {
+        CHECK_ROLL,
+        ACQUIRE,
+        ACQUIRED,
+        FAILED,
+        FENCED,
+        HAND_OVER,
+        RELEASED
+    }
+
+    private final ActorRef self = getSelf();
+    private final int shard = Integer.parseInt(self.path().name());
+    private final Holdings holdings;
+    private final Roll roll;
+    private final String address;
+    private final Set<ActorRef> askers = new HashSet<>();
+    private boolean held;
+    private volatile boolean warned;
+
+    ShardKeeper(Holdings holdings, Roll roll, String address) {
+        this.holdings = holdings;
+        this.roll = roll;
+        this.address = address;
+    }
+
+    @Override
+    public void preStart() {
+        checkRoll();
+    }
+
+    @Override
+    public Receive createReceive() {
+        return receiveBuilder()
+                .match(Integer.class, unused -> {
+                    askers.add(getSender());
+                    answer();
+                })
+                .matchEquals(Step.CHECK_ROLL, unused -> checkRoll())
+                .matchEquals(Step.ACQUIRE, unused -> acquire())
+                .matchEquals(Step.ACQUIRED, unused -> {
+                    held = true;
+                    answer();
+                })
+                .matchEquals(Step.FAILED, unused -> tryAgainAfter(RETRY))
+                .matchEquals(Step.FENCED, unused -> tryAgainAfter(AFTER_FENCE))
+                .matchEquals(Step.HAND_OVER, unused -> handOver())
+                .build();
+    }
+
+    /** A replica that is downed stops its entities without a handover. */
+    @Override
+    public void postStop() {
+        holdings.release(shard);
+    }
+
+    /** A replica that the others have given up on may not know it yet, and must not take a shard back from them. */
+    private void checkRoll() {
+        then(roll.isOn(), (isOn, failure) -> failure == null && isOn ? Step.ACQUIRE : Step.FAILED);
+    }
+
+    private void acquire() {
+        then(holdings.acquire(shard, () -> self.tell(Step.FENCED, self)), (unused, failure) -> {
+            if (failure != null && !warned) {
+                LOG.warn(
+                        "Shard {} cannot be acquired yet: {}",
+                        shard,
+                        NestedExceptionUtils.getMostSpecificCause(failure).toString());
+            }
+            warned = failure != null;
+            return failure == null ? Step.ACQUIRED : Step.FAILED;
+        });
+    }
+
+    private void tryAgainAfter(Duration pause) {
+        held = false;
+        getTimers().startSingleTimer(Step.CHECK_ROLL, Step.CHECK_ROLL, pause);
+    }
+
+    private void answer() {
+        if (held) {
+            askers.forEach(asker -> asker.tell(address, self));
+            askers.clear();
+        }
+    }
+
+    private void handOver() {
+        then(holdings.release(shard), (unused, failure) -> Step.RELEASED);
+        getContext()
+                .become(receiveBuilder()
+                        .matchEquals(Step.RELEASED, unused -> getContext().stop(self))
+                        .build());
+    }
+
+    private <T> void then(CompletableFuture<T> result, BiFunction<T, @Nullable Throwable, Step> next) {
+        var unused = result.handle(next).thenAccept(step -> self.tell(step, self));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.sortie.store;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * The roll of the replicas that make up the cluster. It is what keeps two groups that cannot reach each other from both
+ * going on. For PostgreSQL only, whose clock it uses. Every method blocks, and throws if the store fails.
+ */
+public final class ReplicaStore {
+    private static final String NOW = "(extract(epoch from clock_timestamp()) * 1000)::bigint";
+
+    /** {@code silence} is the time since it last answered the roll. */
+    public record Replica(String id, String address, Duration silence) {}
+
+    private final Database database;
+
+    ReplicaStore(Database database) {
+        this.database = database;
+    }
+
+    public List<Replica> all() {
+        return all(database.read());
+    }
+
+    /** Begins a new roll with one replica, unless a replica on the old one has answered within {@code patience}. */
+    public boolean found(String id, String address, Duration patience) {
+        return change(
+                roll -> roll.stream()
+                        .allMatch(other ->
+                                other.id().equals(id) || other.silence().compareTo(patience) > 0),
+                sql -> {
+                    sql.update("delete from replicas");
+                    insert(sql, id, address);
+                });
+    }
+
+    /** Adds a replica, if one of the {@code members} that it has joined is on the roll. */
+    public boolean enrol(String id, String address, Set<String> members) {
+        return change(
+                roll -> roll.stream().map(Replica::id).anyMatch(members::contains), sql -> insert(sql, id, address));
+    }
+
+    /** Strikes replicas off, unless the one that asks has been struck off itself. */
+    public boolean strike(String by, Set<String> ids) {
+        return change(
+                roll -> roll.stream().map(Replica::id).anyMatch(by::equals),
+                sql -> sql.batch("delete from replicas where id = ?", ids, Sql::row));
+    }
+
+    /** Notes that a replica is alive. Returns false if it is not on the roll. */
+    public boolean answer(String id) {
+        return database.write(sql -> sql.update("update replicas set alive_at = " + NOW + " where id = ?", id)) == 1;
+    }
+
+    /** The secret of this name, which is {@code proposal} for the first replica that asks. */
+    public String secret(String name, Supplier<String> proposal) {
+        String select = "select value from secrets where name = ?";
+        if (database.read().texts(select, name).isEmpty()) {
+            String value = proposal.get();
+            database.write(sql ->
+                    sql.update("insert into secrets (name, value) values (?, ?) on conflict do nothing", name, value));
+        }
+        return database.read().texts(select, name).get(0);
+    }
+
+    private boolean change(Predicate<List<Replica>> allowed, Consumer<Sql> change) {
+        return database.write(sql -> {
+            sql.update("update counters set value = value + 1 where name = 'replicas'");
+            boolean isAllowed = allowed.test(all(sql));
+            if (isAllowed) {
+                change.accept(sql);
+            }
+            return isAllowed;
+        });
+    }
+
+    private static List<Replica> all(Sql sql) {
+        return sql.list(
+                "select id, address, " + NOW + " - alive_at from replicas order by id",
+                (row, n) -> new Replica(row.getString(1), row.getString(2), Duration.ofMillis(row.getLong(3))));
+    }
+
+    private static void insert(Sql sql, String id, String address) {
+        sql.update(
+                "insert into replicas (id, address, alive_at) values (?, ?, " + NOW + ") on conflict do nothing",
+                id,
+                address);
+    }
+}

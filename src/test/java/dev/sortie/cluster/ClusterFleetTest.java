@@ -1,0 +1,171 @@
+package dev.sortie.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.sortie.mission.Fleet;
+import dev.sortie.mission.MissionView;
+import dev.sortie.mission.Refusal;
+import dev.sortie.mission.Submission;
+import dev.sortie.script.ScriptException;
+import dev.sortie.store.MissionStore;
+import dev.sortie.testing.Relay;
+import dev.sortie.tree.Sources;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Requests over real connections to owners that fail at the worst moment. */
+class ClusterFleetTest {
+    private static final Credentials CREDENTIALS = new Credentials(Credentials.generate());
+    private static final String MISSION = "01900000-0000-7000-8000-000000000005";
+    private static final Submission SUBMISSION =
+            new Submission(Sources.of("<root/>"), null, null, null, Map.of(), 10, 0, false, null, null, "test");
+
+    private final ExecutorService coder = Executors.newSingleThreadExecutor();
+    private final Directory directory = new Directory(CREDENTIALS.grpcClient());
+    private final Owner first = new Owner(CREDENTIALS);
+    private final Owner second = new Owner(CREDENTIALS);
+
+    private record Call(List<Object> arguments, CompletableFuture<Object> result) {}
+
+    /** A replica that answers when the test says so. */
+    private final class Owner {
+        final BlockingQueue<Call> calls = new LinkedBlockingQueue<>();
+        final Fleet fleet = (Fleet) Proxy.newProxyInstance(
+                Fleet.class.getClassLoader(), new Class<?>[] {Fleet.class}, (proxy, method, arguments) -> {
+                    Call call = new Call(Arrays.asList(arguments), new CompletableFuture<>());
+                    calls.add(call);
+                    return call.result();
+                });
+        final PeerServer server;
+
+        Owner(Credentials credentials) {
+            server = new PeerServer(
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                    credentials.grpcServer(),
+                    new Request.Owner(fleet, shard -> true),
+                    (robot, authorization) -> null,
+                    coder);
+        }
+
+        Call next() {
+            return await().atMost(Duration.ofSeconds(30)).until(calls::poll, Objects::nonNull);
+        }
+    }
+
+    @AfterEach
+    void close() {
+        loseTheOwner();
+        first.server.close();
+        second.server.close();
+        coder.shutdown();
+    }
+
+    @Test
+    void aSubmissionWhoseReplyWasLostIsRepeatedUnderOneKey() {
+        giveAllTo(first.server.port());
+        CompletableFuture<Fleet.Submitted> result = fleet().submit(SUBMISSION);
+        Submission sent = (Submission) first.next().arguments().get(0);
+
+        loseTheOwner();
+        giveAllTo(second.server.port());
+        Call again = second.next();
+        again.result().complete(new Fleet.Submitted(null, true));
+
+        assertThat(sent.key()).isNotNull();
+        assertThat(again.arguments()).containsExactly(sent);
+        assertThat(result.join().repeated()).isFalse();
+    }
+
+    @Test
+    void aWriteWhoseReplyWasLostIsNotRepeated() {
+        giveAllTo(first.server.port());
+        CompletableFuture<MissionView> result = fleet().write(MISSION, Map.of("go", true), "test");
+        first.next();
+
+        loseTheOwner();
+        giveAllTo(second.server.port());
+
+        assertThatThrownBy(result::join).hasMessageContaining("may or may not");
+        assertThat(second.calls).isEmpty();
+    }
+
+    @Test
+    void aWriteIsKeptFromAFrozenOwnerAndGoesToTheNext() throws IOException {
+        try (Relay frozen = new Relay(first.server.port())) {
+            frozen.freezeAfter(0);
+            giveAllTo(frozen.port());
+            CompletableFuture<MissionView> result = fleet().write(MISSION, Map.of("go", true), "test");
+
+            loseTheOwner();
+            giveAllTo(second.server.port());
+            second.next().result().completeExceptionally(Refusal.conflict("It arrived."));
+
+            assertThatThrownBy(result::join).hasRootCauseMessage("It arrived.");
+            assertThat(first.calls).isEmpty();
+        }
+    }
+
+    @Test
+    void aRequestFollowsItsShardAndArrivesUnchanged() {
+        Map<String, Object> entries = Map.of("half a pair", "\uD83E", "huge", Double.POSITIVE_INFINITY, "zero", -0.0);
+        giveAllTo(first.server.port());
+        CompletableFuture<MissionView> result = fleet().write(MISSION, entries, "test");
+        Call early = first.next();
+
+        giveAllTo(second.server.port());
+        early.result().completeExceptionally(Refusal.notOwner());
+        Call again = second.next();
+        again.result().completeExceptionally(new ScriptException("too large"));
+
+        assertThat(again.arguments()).containsExactly(MISSION, entries, "test");
+        assertThatThrownBy(result::join)
+                .cause()
+                .isInstanceOf(ScriptException.class)
+                .hasMessage("too large");
+    }
+
+    @Test
+    void nothingIsSentToAReplicaOfAnotherClusterAndTheWaitEnds() {
+        Owner stranger = new Owner(new Credentials(Credentials.generate()));
+        try (PeerServer server = stranger.server) {
+            giveAllTo(server.port());
+            assertThatThrownBy(fleet(Duration.ofMillis(100)).mission(MISSION)::join)
+                    .matches(Router::isMoving);
+            assertThat(stranger.calls).isEmpty();
+        }
+    }
+
+    private Fleet fleet() {
+        return fleet(Duration.ofSeconds(30));
+    }
+
+    private Fleet fleet(Duration patience) {
+        Request.Owner self = new Request.Owner(first.fleet, shard -> false);
+        return new ClusterFleet(self.fleet(), new Router(self, directory, coder, patience, () -> {}));
+    }
+
+    private void giveAllTo(int port) {
+        IntStream.range(0, MissionStore.SHARDS).forEach(shard -> directory.put(shard, "127.0.0.1:" + port));
+    }
+
+    private void loseTheOwner() {
+        IntStream.range(0, MissionStore.SHARDS).forEach(shard -> directory.remove(shard, true));
+    }
+}
