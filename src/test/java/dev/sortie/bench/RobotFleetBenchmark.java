@@ -1,15 +1,19 @@
 package dev.sortie.bench;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.sortie.testing.Client;
 import dev.sortie.testing.RobotProcess;
 import dev.sortie.testing.SortieProcess;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
+import tools.jackson.databind.JsonNode;
 
 /**
  * How late ticks are with many gRPC robots that each report ten times a second and each have a mission. The service is
@@ -43,11 +47,18 @@ public final class RobotFleetBenchmark {
                 api.json("PUT", "/robots/robot-" + i, Map.of("adapter", "grpc", "url", url))
                         .expect(201);
             }
+            await().atMost(Duration.ofMinutes(5))
+                    .pollInterval(Duration.ofSeconds(1))
+                    .until(() -> api.metric("sortie_robots{link=\"ONLINE\"}") == count);
             for (int i = 1; i <= count; i++) {
                 api.submit(TREE.formatted(safety, 3 + i % 8), "robot=robot-" + i);
             }
             TimeUnit.SECONDS.sleep(seconds);
             measure(sortie, seconds);
+            JsonNode failed = api.get("/missions?state=FAILED&limit=3").json().get("items");
+            if (!failed.isEmpty()) {
+                throw new IllegalStateException("The figures do not count, since missions failed: " + failed);
+            }
         } finally {
             FileUtils.deleteQuietly(folder.toFile());
         }

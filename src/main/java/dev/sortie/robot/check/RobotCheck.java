@@ -39,7 +39,7 @@ public final class RobotCheck {
     private final Consumer<Finding> findings;
     private final String run = "check-" + UUID.randomUUID();
     private final List<String> sent = new CopyOnWriteArrayList<>();
-    private volatile Probe probe;
+    private Probe probe;
     private volatile boolean stopping;
     private boolean passed = true;
 
@@ -58,7 +58,7 @@ public final class RobotCheck {
             rule("It lists the robot's nodes", this::listsNodes);
             rule("Each condition has its telemetry", this::conditionsHaveValues);
             rule("A report comes at least once a second", this::reportsOften);
-            rule("A cancel of an unknown id is confirmed", () -> confirmCancel(run + "-unknown"));
+            rule("A cancel of an unknown id is confirmed", () -> confirmCancel(probe, run + "-unknown"));
             rule("A wrong token is refused", this::refusesWrongToken);
             checkAction();
         }
@@ -67,12 +67,15 @@ public final class RobotCheck {
     }
 
     /** Cancels whatever the check started, and starts nothing more. Any thread may call it. */
-    public void stopEverything() {
+    public synchronized void stopEverything() {
         stopping = true;
         if (!sent.isEmpty()) {
             rule("Nothing that the check started is left running", () -> {
-                reconnect();
-                sent.forEach(this::confirmCancel);
+                // The rules may still be using their connection, on another thread.
+                try (Probe own = new Probe(adapter, robot, plan.epoch())) {
+                    own.firstReport();
+                    sent.forEach(id -> confirmCancel(own, id));
+                }
             });
             sent.clear();
         }
@@ -156,7 +159,7 @@ public final class RobotCheck {
 
     private void cancelIsReported(String id) {
         skipIfEnded(id);
-        confirmCancel(id);
+        confirmCancel(probe, id);
         if (!probe.waitUntil(() -> probe.hasEnded(id), REPORT_WAIT_MILLIS)) {
             throw Verdict.fail("the robot denied knowing an action that it had accepted, and did not report its end");
         }
@@ -196,18 +199,18 @@ public final class RobotCheck {
         }
     }
 
-    private void confirmCancel(String id) {
-        Answer answer = probe.cancel(id);
+    private void confirmCancel(Probe through, String id) {
+        Answer answer = through.cancel(id);
         require(
                 answer.kind() == Answer.Kind.UNKNOWN
-                        || probe.waitUntil(() -> probe.hasEnded(id), plan.patienceMillis()),
+                        || through.waitUntil(() -> through.hasEnded(id), plan.patienceMillis()),
                 "the robot neither denied knowing " + id + " nor reported its end. " + answer.message());
     }
 
     private void requireRefused(String id, long epoch, @Nullable String bootId) {
         Answer answer = send(id, epoch, bootId);
         if (answer.kind() != Answer.Kind.REFUSED) {
-            confirmCancel(id);
+            confirmCancel(probe, id);
             throw Verdict.fail("the start was not refused");
         }
     }

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.protobuf.Descriptors;
 import com.google.protobuf.Message;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.grpc.v1.Wire;
 import dev.sortie.robot.net.Certificates;
 import dev.sortie.robot.net.Dialer;
-import dev.sortie.robot.net.Endpoint;
 import dev.sortie.robot.net.Failures;
 import dev.sortie.robot.net.Network;
 import dev.sortie.robot.net.Tokens;
@@ -74,18 +74,6 @@ final class Calls {
         }
     }
 
-    static Endpoint endpoint(String url) {
-        Endpoint endpoint = Endpoint.parse(url.contains("://") ? url : "grpc://" + url.strip(), "grpc", "http");
-        if (!endpoint.path().isEmpty()) {
-            throw new IllegalArgumentException("A gRPC url has no path: it looks like grpc://host:port.");
-        }
-        return endpoint;
-    }
-
-    static Dialer dialer() {
-        return new Dialer(GrpcSslContexts::configure);
-    }
-
     static ManagedChannel channel(Dialer.Route route, int maxInboundBytes) {
         NettyChannelBuilder channel = NettyChannelBuilder.forAddress(route.address())
                 // gRPC's own check of an authority refuses the underscores that container names have.
@@ -142,11 +130,14 @@ final class Calls {
 
     private static <I extends Message, O extends Message> MethodDescriptor<I, O> method(
             String service, I request, O response) {
+        Descriptors.MethodDescriptor declared =
+                Wire.getDescriptor().findServiceByName(service).getMethods().get(0);
         return MethodDescriptor.newBuilder(
                         ProtoUtils.marshallerWithRecursionLimit(request, MAX_NESTING),
                         ProtoUtils.marshallerWithRecursionLimit(response, MAX_NESTING))
                 .setType(MethodDescriptor.MethodType.BIDI_STREAMING)
-                .setFullMethodName(MethodDescriptor.generateFullMethodName("sortie.robot.v1." + service, "Link"))
+                .setFullMethodName(MethodDescriptor.generateFullMethodName(
+                        declared.getService().getFullName(), declared.getName()))
                 .build();
     }
 }

@@ -8,6 +8,7 @@ import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.net.Dialer;
 import dev.sortie.robot.net.Endpoint;
 import dev.sortie.robot.net.Tokens;
+import io.grpc.netty.GrpcSslContexts;
 import org.apache.commons.lang3.StringUtils;
 import org.springframework.stereotype.Component;
 
@@ -18,7 +19,7 @@ public final class GrpcAdapter implements RobotAdapter {
             "A grpc robot without a url dials in, which needs sortie.grpc.port to be set.";
 
     private final WaitingRobots waiting = new WaitingRobots();
-    private final Dialer dialer = Calls.dialer();
+    private final Dialer dialer = new Dialer(GrpcSslContexts::configure);
     private final boolean listening;
 
     public GrpcAdapter(GrpcSettings settings) {
@@ -83,7 +84,12 @@ public final class GrpcAdapter implements RobotAdapter {
         waiting.forget(robot.id());
     }
 
-    private static Endpoint endpoint(RobotSpec robot) {
-        return Calls.endpoint(requireNonNull(robot.url()));
+    static Endpoint endpoint(RobotSpec robot) {
+        String url = requireNonNull(robot.url()).strip();
+        Endpoint endpoint = Endpoint.parse(url.contains("://") ? url : "grpc://" + url, "grpc", "http");
+        if (!endpoint.path().isEmpty()) {
+            throw new IllegalArgumentException("A gRPC url has no path: it looks like grpc://host:port.");
+        }
+        return endpoint;
     }
 }

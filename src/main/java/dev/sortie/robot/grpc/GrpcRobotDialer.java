@@ -1,7 +1,5 @@
 package dev.sortie.robot.grpc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.grpc.v1.Wire;
 import dev.sortie.robot.net.Certificates;
@@ -39,7 +37,7 @@ public final class GrpcRobotDialer implements AutoCloseable {
         this.self = self;
         this.robot = robot;
         this.whenLost = whenLost;
-        sortie = Calls.endpoint(requireNonNull(self.url()));
+        sortie = GrpcAdapter.endpoint(self);
         sortie.check(self);
         tls = sortie.secure() ? Certificates.build(GrpcSslContexts.configure(Certificates.client(self.tls()))) : null;
         dialAfter(0);

@@ -116,7 +116,8 @@ class GrpcListenerTest {
                 .hasMessageContaining("sortie.grpc.port");
         assertThatThrownBy(() -> adapter.check(RobotSpec.of("a", "grpc", "grpc://amr:1/path")))
                 .hasMessageContaining("no path");
-        assertThat(Stream.of("amr:1", "grpc://amr:1", "http://amr:1/").map(Calls::endpoint))
+        assertThat(Stream.of("amr:1", "grpc://amr:1", "http://amr:1/")
+                        .map(url -> GrpcAdapter.endpoint(RobotSpec.of("a", "grpc", url))))
                 .containsOnly(new Endpoint(false, "amr", 1, ""));
     }
 
