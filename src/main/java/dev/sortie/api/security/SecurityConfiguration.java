@@ -28,6 +28,7 @@ import org.springframework.security.web.server.firewall.ServerExchangeRejectedHa
 import org.springframework.security.web.server.firewall.ServerWebExchangeFirewall;
 import org.springframework.security.web.server.firewall.StrictServerWebExchangeFirewall;
 import org.springframework.web.cors.CorsConfiguration;
+import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
 @Configuration(proxyBeanMethods = false)
@@ -71,13 +72,24 @@ class SecurityConfiguration {
                 .logout(ServerHttpSecurity.LogoutSpec::disable)
                 .requestCache(ServerHttpSecurity.RequestCacheSpec::disable)
                 .securityContextRepository(NoOpServerSecurityContextRepository.getInstance())
-                .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY)))
+                .headers(headers -> headers.writer(SecurityConfiguration::writeContentPolicy))
                 .addFilterAt(authentication, SecurityWebFiltersOrder.AUTHENTICATION)
                 .addFilterAfter(new StreamExpiry(), SecurityWebFiltersOrder.AUTHORIZATION)
                 .authorizeExchange(requests -> requests.anyExchange().access(SecurityConfiguration::decide))
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(Denials::notSignedIn)
                         .accessDeniedHandler((exchange, cause) -> Denials.lacksRole(exchange)))
                 .build();
+    }
+
+    private static Mono<Void> writeContentPolicy(ServerWebExchange exchange) {
+        boolean docsPage =
+                exchange.getRequest().getPath().pathWithinApplication().value().startsWith("/swagger-ui/");
+        exchange.getResponse()
+                .getHeaders()
+                .set(
+                        "Content-Security-Policy",
+                        docsPage ? CONTENT_POLICY + "; style-src 'self' 'unsafe-inline'" : CONTENT_POLICY);
+        return Mono.empty();
     }
 
     private static Mono<AuthorizationResult> decide(Mono<Authentication> caller, AuthorizationContext context) {
