@@ -55,9 +55,11 @@ final class TreeRequests {
         compiler = Schedulers.fromExecutor(services.compiler());
     }
 
-    /** The result comes on a thread that may compile and block. */
-    <T extends TreeBody> Mono<Sent<T>> read(ServerWebExchange exchange, Class<T> type) {
+    /** The result comes on a thread that may compile and block. {@code ownParameters} are the caller's to read. */
+    <T extends TreeBody> Mono<Sent<T>> read(ServerWebExchange exchange, Class<T> type, String... ownParameters) {
         ServerHttpRequest request = exchange.getRequest();
+        Map<String, List<String>> query = new LinkedHashMap<>(request.getQueryParams());
+        Stream.of(ownParameters).forEach(query::remove);
         MediaType content = request.getHeaders().getContentType();
         if (MediaType.MULTIPART_FORM_DATA.includes(content)) {
             return PARTS.read(ResolvableType.forClass(Part.class), request, Map.of())
@@ -69,7 +71,7 @@ final class TreeRequests {
                                     bytes)))
                     .collectList()
                     .publishOn(compiler)
-                    .map(uploads -> fromUploads(request, uploads, type));
+                    .map(uploads -> fromUploads(query, uploads, type));
         }
         boolean json = Bodies.isJson(content);
         if (!json && !Bodies.isXml(content)) {
@@ -90,7 +92,7 @@ final class TreeRequests {
             if (!json) {
                 fields.put(TREE, TreeText.decode(body, charset(content)));
             }
-            T bound = bind(request, fields, type);
+            T bound = bind(query, fields, type);
             return new Sent<>(bound, sources(bound, Map.of(), null));
         });
     }
@@ -136,7 +138,7 @@ final class TreeRequests {
     }
 
     private static <T extends TreeBody> Sent<T> fromUploads(
-            ServerHttpRequest request, List<Upload> uploads, Class<T> type) {
+            Map<String, List<String>> query, List<Upload> uploads, Class<T> type) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         Map<String, String> files = new LinkedHashMap<>();
         List<String> mainFiles = new ArrayList<>();
@@ -156,14 +158,13 @@ final class TreeRequests {
                 mainFiles.add(file);
             }
         }
-        T bound = bind(request, fields, type);
+        T bound = bind(query, fields, type);
         return new Sent<>(bound, sources(bound, files, mainFiles.size() == 1 ? mainFiles.get(0) : null));
     }
 
-    private static <T> T bind(ServerHttpRequest request, Map<String, @Nullable Object> fields, Class<T> type) {
-        request.getQueryParams()
-                .forEach((name, values) ->
-                        values.forEach(value -> option(fields, name, requireNonNullElse(value, "true"))));
+    private static <T> T bind(Map<String, List<String>> query, Map<String, @Nullable Object> fields, Class<T> type) {
+        query.forEach(
+                (name, values) -> values.forEach(value -> option(fields, name, requireNonNullElse(value, "true"))));
         return JsonBody.bind(fields, type);
     }
 

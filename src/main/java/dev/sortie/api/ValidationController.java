@@ -11,10 +11,12 @@ import dev.sortie.simulation.SimulationResult;
 import dev.sortie.simulation.Simulator;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
+import dev.sortie.tree.Outline;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.Target;
 import dev.sortie.tree.TreeShape;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -25,6 +27,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
@@ -38,7 +41,8 @@ class ValidationController {
     record Validation(
             boolean valid,
             List<Diagnostic> diagnostics,
-            @Nullable TreeShape shape) {}
+            @Nullable TreeShape shape,
+            @Nullable List<Outline> nodes) {}
 
     private final TreeRequests trees;
     private final Fleet fleet;
@@ -57,22 +61,28 @@ class ValidationController {
     @PostMapping("/trees/validate")
     @TakesTree
     @Operation(summary = "Check a tree, for a robot if one is named")
-    Mono<Validation> validate(ServerWebExchange exchange) {
-        return trees.read(exchange, MissionRequest.class)
+    Mono<Validation> validate(
+            @Parameter(description = "Also list the nodes, even of a tree with errors.")
+                    @RequestParam(defaultValue = "false")
+                    boolean nodes,
+            ServerWebExchange exchange) {
+        return trees.read(exchange, MissionRequest.class, "nodes")
                 .flatMap(sent -> {
                     Sources sources = trees.resolve(sent).sources();
                     Set<String> supplied = requireNonNullElse(sent.fields().blackboard(), Map.<String, Object>of())
                             .keySet();
                     String robot = StringUtils.trimToNull(sent.fields().robot());
                     return robot == null
-                            ? Mono.just(check(sources, Target.VALIDATION, supplied))
+                            ? Mono.just(check(sources, Target.VALIDATION, supplied, nodes))
                             : Replies.of(fleet.offer(robot)
                                     .thenApplyAsync(
-                                            offer -> check(sources, offer.target(), supplied), services.compiler()));
+                                            offer -> check(sources, offer.target(), supplied, nodes),
+                                            services.compiler()));
                 })
                 .onErrorResume(
                         InvalidTreeException.class,
-                        unreadable -> Mono.just(new Validation(false, unreadable.diagnostics(), null)));
+                        unreadable -> Mono.just(
+                                new Validation(false, unreadable.diagnostics(), null, nodes ? List.of() : null)));
     }
 
     @PostMapping("/simulations")
@@ -93,8 +103,12 @@ class ValidationController {
         });
     }
 
-    private Validation check(Sources sources, Target target, Set<String> supplied) {
+    private Validation check(Sources sources, Target target, Set<String> supplied, boolean withNodes) {
         Programs.Checked checked = services.programs().check(sources, target);
-        return new Validation(checked.valid(), checked.diagnostics(supplied), checked.shape());
+        return new Validation(
+                checked.valid(),
+                checked.diagnostics(supplied),
+                checked.shape(),
+                withNodes ? Outline.of(sources, target, services.programs().types()) : null);
     }
 }

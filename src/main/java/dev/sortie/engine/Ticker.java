@@ -13,12 +13,20 @@ public final class Ticker {
     private byte[] statuses = {};
     private long[] words = {};
     private char[] counts = {};
+    private boolean isReplay;
+
+    /** A ticker under which trees with safety conditions settle too. A record holds all that those could have seen. */
+    public static Ticker forReplay() {
+        Ticker ticker = new Ticker();
+        ticker.isReplay = true;
+        return ticker;
+    }
 
     /** {@link TreeState#tick}, after which {@link TreeState#isSettled} is up to date. */
     public int tick(TreeState state, long time) {
 
         // A tick that wrote is most often followed by another that does, and then the copy would be wasted.
-        if (!state.skipsUnchanged || state.lastTickWrote || state.program().hasSafetyCondition()) {
+        if (!state.skipsUnchanged || state.lastTickWrote || (state.program().hasSafetyCondition() && !isReplay)) {
             int result = state.tick(time);
             state.lastTickWrote = state.board.changed();
             return result;

@@ -31,31 +31,41 @@ public sealed interface HistoryEntry {
     /** A stored part of a record. */
     record Part(int format, List<HistoryEntry> entries) {}
 
+    /** Something that the tree was given, with its clock at that moment. */
+    interface Input {
+        long time();
+    }
+
+    /** An entry that has the wall clock. */
+    interface Dated {
+        long at();
+    }
+
     /** Ticks in a row. {@code steps} holds pairs: so many milliseconds after the tick before, so many times. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and boxed it would be several times the size.
     record Ticks(long[] steps) implements HistoryEntry {}
 
     /** Input: entries of the main tree. Null unsets one. */
-    record Write(long at, Map<String, @Nullable Object> entries) implements HistoryEntry {}
+    record Write(long at, long time, Map<String, @Nullable Object> entries) implements HistoryEntry, Input, Dated {}
 
     /** Input: the values that changed, of those that the tree reads. */
-    record Telemetry(Map<String, @Nullable Object> values) implements HistoryEntry {}
+    record Telemetry(long time, Map<String, @Nullable Object> values) implements HistoryEntry, Input {}
 
     /** Input: how an action ended. */
-    record Result(int node, long run, boolean success, Map<String, @Nullable Object> outputs, String message)
-            implements HistoryEntry {}
+    record Result(long time, int node, long run, boolean success, Map<String, @Nullable Object> outputs, String message)
+            implements HistoryEntry, Input {}
 
     /** Input: the whole tree was halted from outside. */
-    record Stop(long at, long time) implements HistoryEntry {}
+    record Stop(long at, long time) implements HistoryEntry, Input, Dated {}
 
     record Start(int node, long run, String type, Map<String, Object> inputs) implements HistoryEntry {}
 
     record Halt(int node, long run, String type) implements HistoryEntry {}
 
     /** The tree's clock began to run. */
-    record Clock(long at, long time) implements HistoryEntry {}
+    record Clock(long at, long time) implements HistoryEntry, Dated {}
 
-    record State(long at, MissionState state, @Nullable Wait waitingFor) implements HistoryEntry {}
+    record State(long at, MissionState state, @Nullable Wait waitingFor) implements HistoryEntry, Dated {}
 
     /** An action under one id began, or with a {@code state} ended. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -65,9 +75,9 @@ public sealed interface HistoryEntry {
             int node,
             long run,
             Report.@Nullable ActionState state,
-            @Nullable String message) implements HistoryEntry {}
+            @Nullable String message) implements HistoryEntry, Dated {}
 
-    record Given(long at, String command, String by) implements HistoryEntry {}
+    record Given(long at, String command, String by) implements HistoryEntry, Dated {}
 
     /** The record ends here, although the mission went on. */
     record Truncated(long at, String reason) implements HistoryEntry {}

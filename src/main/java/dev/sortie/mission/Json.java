@@ -51,7 +51,7 @@ public final class Json {
     }
 
     /** The values as they should be written: 2 rather than 2.0. */
-    static Map<String, @Nullable Object> plain(Map<String, ? extends @Nullable Object> values) {
+    public static Map<String, @Nullable Object> plain(Map<String, ? extends @Nullable Object> values) {
         Map<String, @Nullable Object> plain = new LinkedHashMap<>();
         values.forEach((key, value) -> plain.put(key, value == null ? null : Values.forJson(value)));
         return plain;

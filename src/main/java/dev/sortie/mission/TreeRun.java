@@ -134,7 +134,7 @@ final class TreeRun extends Paced {
             }
         }
         if (read != null) {
-            input(new HistoryEntry.Telemetry(read), read);
+            input(new HistoryEntry.Telemetry(time(), read), read);
         }
     }
 
@@ -143,12 +143,12 @@ final class TreeRun extends Paced {
         tree.write(entries);
         accountedRoom = tree.board().room();
         mission.services().admission().recharge(mission);
-        input(new HistoryEntry.Write(mission.wallMillis(), entries), entries);
+        input(new HistoryEntry.Write(mission.wallMillis(), time(), entries), entries);
     }
 
     void finish(RemoteAction node, long run, boolean success, Map<String, @Nullable Object> outputs, String message) {
         node.finish(tree, success, outputs, message);
-        input(new HistoryEntry.Result(node.id(), run, success, outputs, message), outputs);
+        input(new HistoryEntry.Result(time(), node.id(), run, success, outputs, message), outputs);
     }
 
     void haltTree() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sortie.engine.Counters;
+import dev.sortie.engine.EntryName;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.TreeState;
 import dev.sortie.script.Values;
@@ -13,7 +14,6 @@ import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.Port;
 import dev.sortie.tree.PortModel;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
@@ -48,12 +48,13 @@ public record TreeView(String tree, List<NodeView> nodes) {
 
             @Nullable Boolean safety) {}
 
-    /** {@code text} is as in the file; {@code value} is what the entry that it names holds now. */
+    /** {@code text} is as in the file; {@code value} is what the {@code entry} that it leads to holds now. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record PortView(
             String name,
             PortModel.Direction direction,
             String text,
+            @Nullable EntryName entry,
             @Nullable Object value) {}
 
     public static TreeView of(TreeState tree) {
@@ -79,8 +80,7 @@ public record TreeView(String tree, List<NodeView> nodes) {
         Program program = tree.program();
         NodeDefinition definition = program.definition(id);
         MissionView.NodeChange status = MissionView.NodeChange.of(tree, id);
-        Map<String, String> guards = new LinkedHashMap<>();
-        definition.attributes().guards().forEach((guard, script) -> guards.put(guard.attribute(), script.source()));
+
         return new NodeView(
                 id,
                 id == 1 ? null : program.parent(id),
@@ -97,15 +97,16 @@ public record TreeView(String tree, List<NodeView> nodes) {
                 definition.ports().values().stream()
                         .map(port -> port(tree, id, port))
                         .toList(),
-                guards,
+                definition.attributes().guardTexts(),
                 definition.attributes().safety() ? true : null);
     }
 
     private static PortView port(TreeState tree, int id, Port port) {
-        Object value = port.key() == null ? null : tree.read(tree.program().resolve(id, port.key()));
+        EntryName entry = port.key() == null ? null : tree.program().resolve(id, port.key());
+        Object value = entry == null ? null : tree.read(entry);
         Object shown = value == null
                 ? null
                 : Values.weight(value) > LARGEST_SHOWN_VALUE ? Values.describe(value) : Values.forJson(value);
-        return new PortView(port.name(), port.model().direction(), port.text(), shown);
+        return new PortView(port.name(), port.model().direction(), port.text(), entry, shown);
     }
 }

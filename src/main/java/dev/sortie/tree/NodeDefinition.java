@@ -1,6 +1,7 @@
 package dev.sortie.tree;
 
 import dev.sortie.script.Script;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -28,6 +29,13 @@ public final class NodeDefinition {
             @Nullable Script condition,
             boolean safety,
             boolean autoremap) {
+
+        /** The guards' scripts by their attributes. */
+        public Map<String, String> guardTexts() {
+            Map<String, String> texts = new LinkedHashMap<>();
+            guards.forEach((guard, script) -> texts.put(guard.attribute(), script.source()));
+            return texts;
+        }
 
         public Stream<Script> scripts() {
             Stream<Script> inPorts = ports.values().stream().flatMap(port -> Stream.ofNullable(port.script()));

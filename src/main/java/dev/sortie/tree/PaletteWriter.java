@@ -32,7 +32,7 @@ public final class PaletteWriter {
         return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + XmlWriter.indented(root) + "\n";
     }
 
-    private static void addModel(Element palette, NodeModel model) {
+    static void addModel(Element palette, NodeModel model) {
         Element element = add(palette, model.kind().tag());
         element.attributes.put("ID", model.id());
         if (model.script() != null) {
@@ -65,7 +65,7 @@ public final class PaletteWriter {
         element.text = port.description();
     }
 
-    private static Element add(Element parent, String tag) {
+    static Element add(Element parent, String tag) {
         Element child = new Element(tag, parent.file, parent.line);
         parent.children.add(child);
         return child;

@@ -16,7 +16,7 @@ public final class TreeLoader {
         }
         // With a file unread, any complaint about a missing tree or leaf would be a guess.
         if (findings.hasErrors()) {
-            return new LoadResult(List.of(), findings.sorted());
+            return new LoadResult(List.of(), List.of(), findings.sorted());
         }
         Project project = new Project(files, sources, target, catalog, findings);
         boolean several = project.candidates.size() > 1;
@@ -28,7 +28,7 @@ public final class TreeLoader {
         if (several) {
             reportSeveral(project, target, findings);
         }
-        return new LoadResult(findings.hasErrors() ? List.of() : tops, findings.sorted());
+        return new LoadResult(findings.hasErrors() ? List.of() : tops, tops, findings.sorted());
     }
 
     private static void reportSeveral(Project project, Target target, Findings findings) {

@@ -1,0 +1,147 @@
+package dev.sortie.api;
+
+import dev.sortie.history.History;
+import dev.sortie.history.Log;
+import dev.sortie.history.ReplayReport;
+import dev.sortie.mission.Refusal;
+import dev.sortie.mission.Services;
+import dev.sortie.script.Values;
+import dev.sortie.simulation.Simulator;
+import dev.sortie.tree.Sources;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.http.ContentDisposition;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+@RestController
+@RequestMapping("/missions/{id}")
+@Tag(name = "History")
+class HistoryController {
+    private static final int MAX_OPEN_LOGS = 32;
+
+    /** A client that takes nothing for this long loses its place among the open logs. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final History history;
+    private final TreeRequests trees;
+    private final Simulations simulations;
+    private final Semaphore openLogs = new Semaphore(MAX_OPEN_LOGS);
+
+    HistoryController(Services services, TreeRequests trees, Simulations simulations) {
+        history = new History(services.store(), services.recipes(), Simulator.BUDGET);
+        this.trees = trees;
+        this.simulations = simulations;
+    }
+
+    @GetMapping("/log")
+    @Operation(summary = "Get what a mission went through, as JSON Lines or as a .btlog file")
+    @ApiResponse(
+            responseCode = "200",
+            description = "The log up to the last checkpoint.",
+            content = {
+                @Content(mediaType = MediaType.APPLICATION_NDJSON_VALUE),
+                @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE)
+            })
+    Mono<Void> log(
+            @PathVariable String id,
+            @Parameter(description = "jsonl or btlog. Without it, Accept decides.")
+                    @RequestParam(required = false)
+                    @Nullable
+                    String format,
+            @Parameter(description = "Leave out what came before this tick.") @RequestParam(defaultValue = "0")
+                    long fromTick,
+            ServerWebExchange exchange) {
+        Log.Format chosen = format(format, exchange.getRequest().getHeaders());
+        if (fromTick < 0) {
+            throw new JsonBody.Invalid("'fromTick' must be at least 0.");
+        }
+        return Mono.using(
+                this::admit,
+                unused -> simulations
+                        .run(() -> history.log(id, chosen, fromTick))
+                        .flatMap(log -> send(log, chosen, id, exchange.getResponse())),
+                Semaphore::release);
+    }
+
+    @PostMapping("/replay")
+    @TakesTree
+    @Operation(
+            summary =
+                    "Run a mission's record again. With a tree in the body, find the first tick in which that differs")
+    Mono<ReplayReport> replay(@PathVariable String id, ServerWebExchange exchange) {
+        HttpHeaders headers = exchange.getRequest().getHeaders();
+        boolean hasBody = headers.getContentLength() > 0 || headers.containsHeader(HttpHeaders.TRANSFER_ENCODING);
+        if (!hasBody && exchange.getRequest().getQueryParams().isEmpty()) {
+            return simulations.run(() -> history.replay(id, null));
+        }
+        return trees.read(exchange, MissionRequest.class).flatMap(sent -> {
+            boolean namesTree = sent.files() != null
+                    || sent.fields().treeName() != null
+                    || sent.fields().mainTree() != null;
+            Sources edited = namesTree ? trees.resolve(sent).sources() : null;
+            return simulations.run(() -> history.replay(id, edited));
+        });
+    }
+
+    private Semaphore admit() {
+        if (!openLogs.tryAcquire()) {
+            throw Refusal.overloaded("The limit of " + MAX_OPEN_LOGS + " logs at a time is reached. Try again later.");
+        }
+        return openLogs;
+    }
+
+    /** Each piece is made once the client has taken the one before, so a slow client holds no thread. */
+    private Mono<Void> send(Log log, Log.Format format, String id, ServerHttpResponse response) {
+        boolean binary = format == Log.Format.BTLOG;
+        Flux<DataBuffer> pieces = simulations
+                .run(() -> Optional.ofNullable(log.next()))
+                .repeat()
+                .takeWhile(Optional::isPresent)
+                .timeout(PATIENCE)
+                .map(piece -> response.bufferFactory().wrap(piece.orElseThrow()));
+        response.getHeaders()
+                .setContentType(binary ? MediaType.APPLICATION_OCTET_STREAM : MediaType.APPLICATION_NDJSON);
+        if (binary) {
+            response.getHeaders()
+                    .setContentDisposition(ContentDisposition.attachment()
+                            .filename(id + ".btlog")
+                            .build());
+        }
+        return response.writeWith(pieces);
+    }
+
+    private static Log.Format format(@Nullable String named, HttpHeaders headers) {
+        if (named == null) {
+            List<MediaType> accepted = headers.getAccept();
+            boolean binary = !accepted.isEmpty() && MediaType.APPLICATION_OCTET_STREAM.includes(accepted.get(0));
+            return binary ? Log.Format.BTLOG : Log.Format.JSON_LINES;
+        }
+        return switch (named.toLowerCase(Locale.ROOT)) {
+            case "jsonl", "ndjson" -> Log.Format.JSON_LINES;
+            case "btlog" -> Log.Format.BTLOG;
+            default ->
+                throw new JsonBody.Invalid("'format' must be jsonl or btlog, not " + Values.describe(named) + ".");
+        };
+    }
+}

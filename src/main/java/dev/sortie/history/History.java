@@ -1,0 +1,72 @@
+package dev.sortie.history;
+
+import dev.sortie.engine.Program;
+import dev.sortie.mission.Archive;
+import dev.sortie.mission.Recipes;
+import dev.sortie.store.MissionStore;
+import dev.sortie.tree.Sources;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Logs and replays of stored missions. Every method blocks. */
+public final class History {
+    private final Archive archive;
+    private final MissionStore store;
+    private final Recipes recipes;
+    private final Duration budget;
+
+    /** {@code budget} is the CPU time of one log or replay. */
+    public History(MissionStore store, Recipes recipes, Duration budget) {
+        archive = new Archive(store, recipes);
+        this.store = store;
+        this.recipes = recipes;
+        this.budget = budget;
+    }
+
+    /** A log that begins at {@code fromTick} opens with the statuses and entries that the tree had before it. */
+    public Log log(String mission, Log.Format format, long fromTick) {
+        return new Log(playback(mission), format, fromTick, new Budget(budget));
+    }
+
+    /** Runs the record again, and beside it the edited tree if there is one. */
+    public ReplayReport replay(String mission, @Nullable Sources edited) {
+        Playback playback = playback(mission);
+        MissionRecord record = playback.record;
+        Program program =
+                edited == null ? null : recipes.check(record.recipe, edited).require();
+        Comparison comparison = program == null ? null : new Comparison(playback, program);
+        Playback.Follower follower = comparison != null ? comparison : new Playback.Follower() {};
+        Budget time = new Budget(budget);
+        boolean inTime = time.run(
+                () -> playback.step(follower),
+                () -> playback.isOver() || (comparison != null && comparison.inConduct() != null));
+
+        List<Difference> found = Stream.of(
+                        comparison == null ? null : comparison.inBlackboard(),
+                        comparison == null ? null : comparison.inConduct(),
+                        playback.difference())
+                .filter(Objects::nonNull)
+                .toList();
+        String incomplete = inTime ? playback.truncation() : time.exhausted(playback.ticks());
+        return new ReplayReport(
+                (found.isEmpty() && incomplete != null) ? null : found.isEmpty(),
+                edited != null,
+                record.summary.state(),
+                playback.ticks(),
+                found.isEmpty() ? null : found.get(0),
+                found.size() < 2 ? null : found.get(1),
+                incomplete,
+                program == null
+                        ? List.of()
+                        : program.telemetryKeys().stream()
+                                .filter(key -> !record.program.telemetryKeys().contains(key))
+                                .toList());
+    }
+
+    private Playback playback(String mission) {
+        return new Playback(new MissionRecord(archive.row(mission), store, recipes));
+    }
+}

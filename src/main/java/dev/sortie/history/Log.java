@@ -1,0 +1,130 @@
+package dev.sortie.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.engine.Failure;
+import dev.sortie.engine.Transitions;
+import dev.sortie.engine.TreeState;
+import dev.sortie.mission.HistoryEntry;
+import dev.sortie.mission.MissionSummary;
+import org.jspecify.annotations.Nullable;
+
+/** A mission's log, made piece by piece from its record. One thread at a time may use it. */
+public final class Log {
+    private static final int PIECE_BYTES = 64 << 10;
+
+    public enum Format {
+        JSON_LINES,
+        BTLOG
+    }
+
+    private final Playback playback;
+    private final TreeState tree;
+    private final long fromTick;
+    private final Budget budget;
+    private final Output output = new Output();
+    private final LogWriter writer;
+    private final Transitions transitions;
+    private final Playback.Follower follower = new Follower();
+    private LogWriter.Stamp stamp;
+    private long wallAtTimeZero;
+    private boolean begun;
+    private boolean over;
+
+    Log(Playback playback, Format format, long fromTick, Budget budget) {
+        this.playback = playback;
+        this.fromTick = fromTick;
+        this.budget = budget;
+        tree = playback.own.tree;
+        MissionSummary mission = playback.record.summary;
+        wallAtTimeZero = mission.createdAt().toEpochMilli();
+        stamp = new LogWriter.Stamp(0, 0, wallAtTimeZero);
+        writer = format == Format.BTLOG
+                ? new BtLogWriter(output, mission, tree.program())
+                : new JsonLinesWriter(output, mission, tree);
+        transitions = new Transitions(tree, (id, from, to, times) -> writer.node(stamp, id, from, to, times));
+        begun = fromTick <= 1;
+    }
+
+    /** The next piece, or null after the last. Blocks. */
+    public byte @Nullable [] next() {
+        if (over) {
+            return null;
+        }
+        boolean inTime =
+                budget.run(this::step, () -> playback.isOver() || output.isFull() || output.waiting() >= PIECE_BYTES);
+        Difference strayed = playback.difference();
+        String cut = playback.truncation();
+        over = !inTime || output.isFull() || playback.isOver();
+        if (output.isFull()) {
+            writer.truncated(stamp, "The log reached its limit of " + (Output.MAX_BYTES >> 20) + " MiB.", true);
+        } else if (!inTime) {
+            writer.truncated(stampNow(), budget.exhausted(playback.ticks()), begun);
+        } else if (strayed != null) {
+            writer.truncated(
+                    stamp,
+                    "The tree no longer repeats its record at tick " + strayed.tick() + ". " + strayed.message(),
+                    false);
+        } else if (cut != null) {
+            writer.truncated(stampNow(), cut, false);
+        }
+        return output.take();
+    }
+
+    private void step() {
+        if (!begun && playback.ticks() + 1 >= fromTick) {
+            begun = true;
+            writer.joined(stampNow());
+            transitions.catchUp();
+            writer.written(stamp);
+        }
+        playback.step(follower);
+    }
+
+    private LogWriter.Stamp stampNow() {
+        return stampAt(wallAtTimeZero + playback.time());
+    }
+
+    private LogWriter.Stamp stampAt(long wall) {
+        stamp = new LogWriter.Stamp(playback.ticks(), playback.time(), Math.max(stamp.at(), wall));
+        return stamp;
+    }
+
+    private final class Follower implements Playback.Follower {
+        @Override
+        public void ticked() {
+            if (!begun) {
+                return;
+            }
+            if (tree.isSettled()) {
+                // The tick changed nothing, so what its conditions went through is no news.
+                transitions.catchUp();
+                return;
+            }
+            stampNow();
+            Failure error = playback.own.error();
+            transitions.report(error == null ? 0 : requireNonNullElse(error.nodeId(), 0));
+            playback.own.issued.stream().filter(Issued::standIn).forEach(command -> writer.standIn(stamp, command));
+            if (tree.board().changed()) {
+                writer.written(stamp);
+            }
+        }
+
+        @Override
+        public void passed(HistoryEntry entry) {
+            if (entry instanceof HistoryEntry.Clock clock) {
+                wallAtTimeZero = clock.at() - clock.time();
+            }
+            if (!begun) {
+                return;
+            }
+            writer.entry(entry instanceof HistoryEntry.Dated dated ? stampAt(dated.at()) : stampNow(), entry);
+            if (entry instanceof HistoryEntry.Stop) {
+                transitions.report(0);
+            }
+            if (entry instanceof HistoryEntry.Stop || entry instanceof HistoryEntry.Write) {
+                writer.written(stamp);
+            }
+        }
+    }
+}

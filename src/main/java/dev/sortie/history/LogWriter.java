@@ -1,0 +1,24 @@
+package dev.sortie.history;
+
+import dev.sortie.mission.HistoryEntry;
+
+/** One of a log's formats. */
+interface LogWriter {
+    /** When something happened: the ticks so far, the tree's clock, and the wall clock in milliseconds. */
+    record Stamp(long tick, long time, long at) {}
+
+    void node(Stamp stamp, int id, int from, int to, long times);
+
+    /** The blackboard may have changed. */
+    default void written(Stamp stamp) {}
+
+    default void entry(Stamp stamp, HistoryEntry entry) {}
+
+    default void standIn(Stamp stamp, Issued command) {}
+
+    /** The log begins in the middle of the run, and the record's earlier entries are left out. */
+    default void joined(Stamp stamp) {}
+
+    /** The log ends before the record does. {@code goesOn} says whether a log from a later tick would give more. */
+    default void truncated(Stamp stamp, String reason, boolean goesOn) {}
+}

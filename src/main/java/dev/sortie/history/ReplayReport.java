@@ -1,0 +1,27 @@
+package dev.sortie.history;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.mission.MissionState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a replay went.
+ *
+ * @param matches null if no difference was found but the replay could not reach the end, which {@code incomplete} explains
+ * @param state the mission's, at the checkpoint that the record reaches
+ * @param ticks those that were replayed
+ * @param difference the first one
+ * @param consequence after a difference in the blackboard, the first in commands or result, if any
+ * @param unrecordedTelemetry what only the edited tree reads. The record does not hold it, so the replay finds it missing
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ReplayReport(
+        @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable Boolean matches,
+        boolean edited,
+        MissionState state,
+        long ticks,
+        @Nullable Difference difference,
+        @Nullable Difference consequence,
+        @Nullable String incomplete,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> unrecordedTelemetry) {}

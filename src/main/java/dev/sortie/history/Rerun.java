@@ -1,0 +1,118 @@
+package dev.sortie.history;
+
+import dev.sortie.engine.Commands;
+import dev.sortie.engine.Failure;
+import dev.sortie.engine.Program;
+import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.Status;
+import dev.sortie.engine.TickError;
+import dev.sortie.engine.Ticker;
+import dev.sortie.engine.TreeState;
+import dev.sortie.mission.HistoryEntry;
+import dev.sortie.script.ScriptException;
+import dev.sortie.script.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One tree that is being given a record's inputs and ticks. */
+final class Rerun implements Commands {
+    final TreeState tree;
+
+    /** What the last tick or stop asked for. */
+    final List<Issued> issued = new ArrayList<>();
+
+    private final Ticker ticker = Ticker.forReplay();
+    private final Map<Long, RemoteAction> open = new HashMap<>();
+    private final int period;
+    private int result = Status.RUNNING;
+    private @Nullable Failure error;
+    private long due = TreeState.NEVER;
+
+    Rerun(Program program, int period) {
+        tree = new TreeState(program, this, true);
+        this.period = period;
+    }
+
+    /** RUNNING, the root's final result, or ERROR. */
+    String result() {
+        return error != null ? "ERROR" : Status.name(result);
+    }
+
+    @Nullable
+    Failure error() {
+        return error;
+    }
+
+    /** When a mission of this tree would be ticked next, were there no further input. */
+    long due() {
+        return due;
+    }
+
+    /** Ticks before this time are known to change nothing. */
+    long quietUntil() {
+        return tree.isSettled() ? tree.nextDeadline() : 0;
+    }
+
+    void tick(long time) {
+        issued.clear();
+        try {
+            result = ticker.tick(tree, Math.max(time, tree.now()));
+        } catch (TickError e) {
+            error = Failure.of(tree.program(), e);
+        }
+        long paced = tree.wantsTick() ? tree.now() : tree.isSettled() ? TreeState.NEVER : tree.now() + period;
+        due = Math.max(tree.now() + 1, Math.min(paced, tree.nextDeadline()));
+    }
+
+    void stop() {
+        issued.clear();
+        tree.haltAll();
+        due = TreeState.NEVER;
+    }
+
+    void write(HistoryEntry.Write write) {
+        input(write.time(), () -> tree.write(Values.ofEach(write.entries())));
+    }
+
+    void sense(HistoryEntry.Telemetry telemetry) {
+        input(telemetry.time(), () -> Values.ofEach(telemetry.values()).forEach(tree::setTelemetry));
+    }
+
+    void finish(long run, HistoryEntry.Result ended) {
+        RemoteAction action = open.remove(run);
+        if (action != null) {
+            input(ended.time(), () -> action.finish(tree, ended.success(), ended.outputs(), ended.message()));
+        }
+    }
+
+    @Override
+    public void start(RemoteAction action, long run, @Nullable Object[] inputs) {
+        open.put(run, action);
+        issued.add(Issued.start(action.type(), action.inputs(inputs), action.id(), run, false));
+    }
+
+    @Override
+    public void halt(RemoteAction action, long run) {
+        open.remove(run);
+        issued.add(Issued.halt(action.type(), action.id(), run));
+    }
+
+    @Override
+    public void standIn(RemoteAction action, @Nullable Object[] inputs) {
+        issued.add(Issued.start(action.type(), action.inputs(inputs), action.id(), tree.runs(), true));
+    }
+
+    private void input(long time, Runnable change) {
+        try {
+            change.run();
+        } catch (ScriptException e) {
+            error = Failure.of(Failure.Kind.ERROR, "An input of the record was refused: " + e.getMessage() + ".");
+        }
+        if (!tree.isSettled()) {
+            due = Math.min(due, time);
+        }
+    }
+}

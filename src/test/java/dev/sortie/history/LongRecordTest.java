@@ -1,0 +1,93 @@
+package dev.sortie.history;
+
+import static dev.sortie.testing.Client.tree;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.mission.Checkpoint;
+import dev.sortie.mission.HistoryEntry;
+import dev.sortie.mission.Json;
+import dev.sortie.mission.Services;
+import dev.sortie.store.MissionStore;
+import dev.sortie.testing.Client;
+import dev.sortie.testing.Service;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Records that a test cannot wait for, or that a sound mission does not make, put in place of a real one's. */
+class LongRecordTest {
+    private static final long A_YEAR_OF_TICKS = 3_153_600_000L;
+    private static final HistoryEntry CUT = new HistoryEntry.Truncated(0, "it was too long");
+
+    private final Services services = Service.shared().context().getBean(Services.class);
+
+    @Test
+    void ticksThatChangeNothingCostNothing() {
+        History history = with(new HistoryEntry.Ticks(new long[] {10, A_YEAR_OF_TICKS}), CUT);
+        String id = canceled("<ReactiveSequence><ScriptCondition code='true' _safety='true'/>"
+                + "<Repeat num_cycles='-1'><Sleep msec='4000000000'/></Repeat></ReactiveSequence>");
+
+        ReplayReport report = history.replay(id, null);
+        assertThat(report.ticks()).isEqualTo(A_YEAR_OF_TICKS);
+        assertThat(report.matches()).isNull();
+        assertThat(report.incomplete()).endsWith("because it was too long.");
+        assertThat(new String(history.log(id, Log.Format.JSON_LINES, 0).next(), UTF_8).lines())
+                .hasSizeLessThan(100)
+                .last()
+                .asString()
+                .contains("\"truncated\"", "\"tick\":" + A_YEAR_OF_TICKS);
+    }
+
+    @Test
+    void aCommandThatTheTreeNoLongerGivesIsFound() {
+        History history =
+                with(new HistoryEntry.Ticks(new long[] {10, 3}), new HistoryEntry.Start(1, 1, "Dock", Map.of()));
+
+        Difference difference =
+                history.replay(canceled("<Sleep msec='600000'/>"), null).difference();
+        assertThat(difference.tick()).isEqualTo(3);
+        assertThat(difference.message()).isEqualTo("The replay gives no command where the mission starts Dock.");
+    }
+
+    @Test
+    void anEndThatDiffersFromTheCheckpointIsFound() {
+        String id = canceled("<Sleep msec='600000'/>");
+
+        assertThat(with(new HistoryEntry.Write(0, 0, Map.of("x", 1)))
+                        .replay(id, null)
+                        .difference()
+                        .in())
+                .isEqualTo("blackboard");
+        assertThat(with(new HistoryEntry.Ticks(new long[] {10, 1}))
+                        .replay(id, null)
+                        .difference()
+                        .in())
+                .isEqualTo("result");
+    }
+
+    private static String canceled(String nodes) {
+        Client api = Service.shared().client();
+        String id = api.submit(tree(nodes), "");
+        api.awaitAt("/missions/" + id, mission -> mission.get("ticks").asInt() > 0);
+        api.post("/missions/" + id + "/cancel").expect(200);
+        api.awaitState(id, "CANCELED");
+        return id;
+    }
+
+    private History with(HistoryEntry... entries) {
+        MissionStore store = (MissionStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {MissionStore.class},
+                (proxy, method, arguments) -> method.getName().equals("history")
+                        ? IntStream.range((int) arguments[1], (int) arguments[1] + (int) arguments[2])
+                                .mapToObj(part -> Json.write(new HistoryEntry.Part(
+                                        Checkpoint.FORMAT, part == 0 ? List.of(entries) : List.of())))
+                                .toList()
+                        : method.invoke(services.store(), arguments));
+        return new History(store, services.recipes(), Duration.ofSeconds(10));
+    }
+}
