@@ -1,0 +1,14 @@
+import { get, patiently } from '../service/api.js';
+import { setTitle } from '../shell/route.js';
+
+/** A mission and its nodes. One whose tree can no longer be loaded has no nodes, and a `treeProblem`. */
+export async function loadMission(id, signal) {
+  const read = path => patiently(() => get(path, { signal }), signal);
+  const [mission, tree] = await Promise.all([
+    read(`missions/${id}`),
+    read(`missions/${id}/tree`).catch(error => ({ nodes: [], treeProblem: error.message })),
+  ]);
+  signal.throwIfAborted();
+  setTitle(mission.name);
+  return { mission, ...tree };
+}

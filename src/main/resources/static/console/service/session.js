@@ -1,0 +1,37 @@
+const TOKEN = 'sortie.token';
+
+/** Who is signed in. The token lasts as long as the tab, and only ever travels in a header. */
+class Session extends EventTarget {
+  /** The answer of GET /whoami, or null until it has been asked. */
+  identity = null;
+
+  get token() {
+    return sessionStorage.getItem(TOKEN);
+  }
+
+  isSignedIn() {
+    return !this.identity.signInRequired || Boolean(this.identity.role);
+  }
+
+  /** Only decides what is offered. The service checks every request itself. */
+  maySteer() {
+    return !this.identity.signInRequired || ['operator', 'admin'].includes(this.identity.role);
+  }
+
+  signIn(token, identity) {
+    sessionStorage.setItem(TOKEN, token);
+    this.#become(identity);
+  }
+
+  signOut() {
+    sessionStorage.removeItem(TOKEN);
+    this.#become({ signInRequired: true });
+  }
+
+  #become(identity) {
+    this.identity = identity;
+    this.dispatchEvent(new Event('change'));
+  }
+}
+
+export const session = new Session();
