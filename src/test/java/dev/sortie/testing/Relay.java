@@ -17,6 +17,7 @@ public final class Relay implements AutoCloseable {
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicLong allowance = new AtomicLong(Long.MAX_VALUE);
+    private volatile boolean cut;
 
     /** With several targets it is a load balancer: each connection goes to the next one that listens. */
     public Relay(int... targetPorts) throws IOException {
@@ -24,6 +25,10 @@ public final class Relay implements AutoCloseable {
             try {
                 for (int turn = 0; ; turn++) {
                     Socket client = listener.accept();
+                    if (cut) {
+                        client.close();
+                        continue;
+                    }
                     sockets.add(client);
                     connect(client, targetPorts, turn);
                 }
@@ -65,6 +70,14 @@ public final class Relay implements AutoCloseable {
         client.close();
     }
 
+    /** While the relay is cut, it ends every connection, old or new. */
+    public void setCut(boolean isCut) throws IOException {
+        cut = isCut;
+        if (isCut) {
+            endConnections();
+        }
+    }
+
     private void carry(Socket from, Socket to) {
         byte[] buffer = new byte[8192];
         try (from;
@@ -87,6 +100,10 @@ public final class Relay implements AutoCloseable {
     public void close() throws IOException {
         listener.close();
         threads.shutdownNow();
+        endConnections();
+    }
+
+    private void endConnections() throws IOException {
         for (Socket socket : sockets) {
             socket.close();
         }
