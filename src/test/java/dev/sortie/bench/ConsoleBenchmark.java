@@ -6,6 +6,7 @@ import com.microsoft.playwright.Page;
 import dev.sortie.testing.Chromium;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 
 /** Times the console in Chromium: a running tree of 1,000 nodes, and the lists over 20,000 missions. */
