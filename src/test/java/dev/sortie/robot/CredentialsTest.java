@@ -14,6 +14,7 @@ import dev.sortie.testing.TestRobot;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,6 +67,14 @@ class CredentialsTest {
         connect(adapter, SITE.identity("127.0.0.2"), "s3cret", IDENTITY);
 
         assertThat(heard.reason()).startsWith("TLS failed").contains("No subject alternative names matching");
+    }
+
+    @Test
+    void saysWhenTheRobotHasNoTls() {
+        String url = robot.serveGrpc().replace("grpc:", "grpcs:");
+        connection = new GrpcAdapter(GrpcSettings.NO_LISTENER).connect(RobotSpec.of("amr", "grpc", url), 1, heard);
+
+        assertThat(heard.reason()).isEqualTo("TLS failed: the other end does not speak TLS");
     }
 
     @ParameterizedTest

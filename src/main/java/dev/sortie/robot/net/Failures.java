@@ -3,6 +3,7 @@ package dev.sortie.robot.net;
 import static java.util.Objects.requireNonNullElse;
 
 import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.net.UnknownHostException;
 import java.nio.channels.ClosedChannelException;
 import javax.net.ssl.SSLException;
@@ -19,6 +20,10 @@ public final class Failures {
         }
         if (root instanceof ConnectTimeoutException) {
             return "connecting timed out";
+        }
+        if (root instanceof NotSslRecordException) {
+            // Its own message is all that came instead, in hex.
+            return "TLS failed: the other end does not speak TLS";
         }
         String message = root instanceof ClosedChannelException
                 ? "the connection was closed"
