@@ -1,5 +1,6 @@
 package dev.sortie.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,6 +8,11 @@ import dev.sortie.testing.Client;
 import dev.sortie.testing.Postgres;
 import dev.sortie.testing.SortieProcess;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -18,14 +24,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import reactor.netty.ByteBufFlux;
-import reactor.netty.http.client.HttpClient;
-import reactor.netty.resources.ConnectionProvider;
 
 /**
  * Measures the packaged jar over HTTP: durable submissions a second, recovery after kill -9, and listing among many
@@ -51,6 +58,7 @@ public final class StoreBenchmark {
     public static void main(String[] args) throws Exception {
         List<String> given = new ArrayList<>(List.of("sqlite", "20", "10000", "1000000"));
         IntStream.range(0, args.length).forEach(i -> given.set(i, args[i]));
+        System.setProperty("http.maxConnections", String.valueOf(CLIENTS));
         StoreBenchmark benchmark = new StoreBenchmark(given.get(0).equals("postgres"));
         try {
             benchmark.submitAndKill(Duration.ofSeconds(Long.parseLong(given.get(1))), Integer.parseInt(given.get(2)));
@@ -68,15 +76,11 @@ public final class StoreBenchmark {
 
     private void submitAndKill(Duration length, int running) {
         try (SortieProcess sortie = start()) {
-            HttpClient http = HttpClient.create(ConnectionProvider.create("clients", CLIENTS))
-                    .baseUrl(sortie.client().base());
+            URI missions = URI.create(sortie.client().base() + "/missions");
             for (String phase : List.of("warm-up", "warm-up", "measured")) {
                 Duration cpu = sortie.process().info().totalCpuDuration().orElseThrow();
                 long began = System.nanoTime();
-                List<Long> nanos = submit(
-                        http,
-                        BRIEF,
-                        Flux.range(0, Integer.MAX_VALUE).takeWhile(i -> System.nanoTime() - began < length.toNanos()));
+                List<Long> nanos = submit(missions, BRIEF, () -> System.nanoTime() - began < length.toNanos());
                 double seconds = (System.nanoTime() - began) / 1e9;
                 cpu = sortie.process().info().totalCpuDuration().orElseThrow().minus(cpu);
                 System.out.printf(
@@ -88,27 +92,47 @@ public final class StoreBenchmark {
                         percentiles(nanos),
                         cpu.toNanos() / 1e3 / nanos.size());
             }
-            assertThat(submit(http, ENDLESS, Flux.range(0, running))).hasSize(running);
+            AtomicInteger left = new AtomicInteger(running);
+            assertThat(submit(missions, ENDLESS, () -> left.getAndDecrement() > 0))
+                    .hasSize(running);
             await().until(() -> sortie.client().metric("sortie_missions{state=\"RUNNING\"}") == running);
         }
     }
 
     /** How long each submission took that was answered with 201. */
-    private static List<Long> submit(HttpClient http, String tree, Flux<Integer> turns) {
-        return turns.flatMap(
-                        turn -> http.headers(headers -> headers.set("Content-Type", "application/xml")
-                                        .set("Idempotency-Key", UUID.randomUUID()))
-                                .post()
-                                .uri("/missions")
-                                .send(ByteBufFlux.fromString(Mono.just(tree)))
-                                .responseSingle((response, body) ->
-                                        body.then(Mono.just(response.status().code())))
-                                .timed()
-                                .filter(answer -> answer.get() == 201)
-                                .map(answer -> answer.elapsedSinceSubscription().toNanos()),
-                        CLIENTS)
-                .collectList()
-                .block();
+    private static List<Long> submit(URI missions, String tree, BooleanSupplier more) {
+        Queue<Long> nanos = new ConcurrentLinkedQueue<>();
+        Runnable client = () -> {
+            while (more.getAsBoolean()) {
+                long asked = System.nanoTime();
+                if (post(missions, tree) == 201) {
+                    nanos.add(System.nanoTime() - asked);
+                }
+            }
+        };
+        CompletableFuture.allOf(Stream.generate(
+                                () -> CompletableFuture.runAsync(client, task -> new Thread(task).start()))
+                        .limit(CLIENTS)
+                        .toArray(CompletableFuture<?>[]::new))
+                .join();
+        return List.copyOf(nanos);
+    }
+
+    /** The JDK's oldest client takes the least of the processors that it shares with the service. */
+    private static int post(URI missions, String tree) {
+        try {
+            HttpURLConnection call = (HttpURLConnection) missions.toURL().openConnection();
+            call.setDoOutput(true);
+            call.setRequestProperty("Content-Type", "application/xml");
+            call.setRequestProperty("Idempotency-Key", UUID.randomUUID().toString());
+            call.getOutputStream().write(tree.getBytes(UTF_8));
+            try (InputStream body = call.getResponseCode() == 201 ? call.getInputStream() : call.getErrorStream()) {
+                body.transferTo(OutputStream.nullOutputStream());
+            }
+            return call.getResponseCode();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Copies a finished mission. The oldest tenth failed on a robot that has been idle since: the hard case for an index. */

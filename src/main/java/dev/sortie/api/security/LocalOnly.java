@@ -3,7 +3,7 @@ package dev.sortie.api.security;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.util.List;
-import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.env.Environment;
@@ -21,7 +21,6 @@ import reactor.core.publisher.Mono;
 final class LocalOnly implements WebFilter {
     private static final String WHAT_TO_SET = "sortie.security.admin-token (and .operator-token and .viewer-token), or"
             + " spring.security.oauth2.resourceserver.jwt.issuer-uri";
-    private static final Pattern PORT = Pattern.compile(":\\d*$");
 
     private final List<String> allowedOrigins;
 
@@ -56,7 +55,7 @@ final class LocalOnly implements WebFilter {
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
         // The header itself: the request's URI may come from forwarding headers, which a page can set.
         String host = exchange.getRequest().getHeaders().getFirst(HttpHeaders.HOST);
-        if (host != null && !isLoopback(PORT.matcher(host).replaceFirst(""))) {
+        if (host != null && !isLoopback(host)) {
             return Denials.refuse(
                     HttpStatus.FORBIDDEN,
                     "Without credentials Sortie answers only as localhost or a loopback address. For another Host, set "
@@ -75,7 +74,8 @@ final class LocalOnly implements WebFilter {
     }
 
     /** Never looks a name up. */
-    private static boolean isLoopback(String host) {
+    private static boolean isLoopback(String hostAndPort) {
+        String host = hostAndPort.endsWith("]") ? hostAndPort : StringUtils.substringBeforeLast(hostAndPort, ":");
         InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
         return literal == null ? host.equalsIgnoreCase("localhost") : literal.isLoopbackAddress();
     }

@@ -28,15 +28,12 @@ import org.springframework.security.web.server.firewall.ServerExchangeRejectedHa
 import org.springframework.security.web.server.firewall.ServerWebExchangeFirewall;
 import org.springframework.security.web.server.firewall.StrictServerWebExchangeFirewall;
 import org.springframework.web.cors.CorsConfiguration;
-import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
 @Configuration(proxyBeanMethods = false)
 class SecurityConfiguration {
     private static final Logger LOG = LoggerFactory.getLogger(SecurityConfiguration.class);
     private static final String AUDIENCES = "spring.security.oauth2.resourceserver.jwt.audiences";
-    private static final String CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none';"
-            + " base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
     @Bean
     SignIn signIn(SecuritySettings settings, ObjectProvider<ReactiveJwtDecoder> decoders, Environment environment) {
@@ -72,24 +69,14 @@ class SecurityConfiguration {
                 .logout(ServerHttpSecurity.LogoutSpec::disable)
                 .requestCache(ServerHttpSecurity.RequestCacheSpec::disable)
                 .securityContextRepository(NoOpServerSecurityContextRepository.getInstance())
-                .headers(headers -> headers.writer(SecurityConfiguration::writeContentPolicy))
+                .headers(ServerHttpSecurity.HeaderSpec::disable)
+                .addFilterAt(new BrowserRules(), SecurityWebFiltersOrder.HTTP_HEADERS_WRITER)
                 .addFilterAt(authentication, SecurityWebFiltersOrder.AUTHENTICATION)
                 .addFilterAfter(new StreamExpiry(), SecurityWebFiltersOrder.AUTHORIZATION)
                 .authorizeExchange(requests -> requests.anyExchange().access(SecurityConfiguration::decide))
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(Denials::notSignedIn)
                         .accessDeniedHandler((exchange, cause) -> Denials.lacksRole(exchange)))
                 .build();
-    }
-
-    private static Mono<Void> writeContentPolicy(ServerWebExchange exchange) {
-        boolean docsPage =
-                exchange.getRequest().getPath().pathWithinApplication().value().startsWith("/swagger-ui/");
-        exchange.getResponse()
-                .getHeaders()
-                .set(
-                        "Content-Security-Policy",
-                        docsPage ? CONTENT_POLICY + "; style-src 'self' 'unsafe-inline'" : CONTENT_POLICY);
-        return Mono.empty();
     }
 
     private static Mono<AuthorizationResult> decide(Mono<Authentication> caller, AuthorizationContext context) {
