@@ -40,7 +40,8 @@ final class PostgresDatabase {
         if (!isPostgres(settings.url())) {
             throw new FailureAnalyzedException(
                     "spring.datasource.url is not a PostgreSQL JDBC URL.",
-                    "Write it as jdbc:postgresql://host:5432/database, or leave it out to use SQLite in sortie.data-dir.");
+                    "Write it as jdbc:postgresql://host:5432/database, with spring.datasource.username and"
+                            + " spring.datasource.password. Or leave it out, to use SQLite in sortie.data-dir.");
         }
         DataSource source = source(settings, APPLICATION, 5);
         try {
@@ -62,6 +63,10 @@ final class PostgresDatabase {
     }
 
     private static boolean isPostgres(String url) {
+        // The driver would take a misplaced password for part of a name, and quote it in its error.
+        if (url.matches("[^?]*(@|password=).*")) {
+            return false;
+        }
         try {
             return DriverManager.getDriver(url).getClass().getName().equals("org.postgresql.Driver");
         } catch (SQLException noDriverTakesIt) {

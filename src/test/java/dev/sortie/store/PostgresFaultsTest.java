@@ -107,9 +107,14 @@ class PostgresFaultsTest {
 
     @Test
     void errorsQuoteNoSecret() {
-        assertThatThrownBy(() -> Rows.postgres("postgres://user:hunter2@127.0.0.1/db", false))
-                .hasMessageContaining("not a PostgreSQL JDBC URL")
-                .hasMessageNotContaining("hunter2");
+        for (String mistaken : List.of(
+                "postgres://user:hunter2@127.0.0.1/db",
+                "jdbc:postgresql://user:hunter2@127.0.0.1:1/db",
+                "jdbc:postgresql://127.0.0.1:1/db;password=hunter2")) {
+            assertThatThrownBy(() -> Rows.postgres(mistaken, false))
+                    .hasMessageContaining("not a PostgreSQL JDBC URL")
+                    .hasMessageNotContaining("hunter2");
+        }
         assertThatThrownBy(() -> Rows.postgres(url.replace("/test_", "/missing_"), false))
                 .hasMessageContaining("does not exist")
                 .hasMessageNotContaining("database-secret");
