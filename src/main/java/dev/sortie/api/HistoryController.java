@@ -1,5 +1,8 @@
 package dev.sortie.api;
 
+import static java.util.Objects.requireNonNullElse;
+import io.swagger.v3.oas.annotations.media.Schema;
+
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
 import dev.sortie.history.ReplayReport;
@@ -71,21 +74,31 @@ class HistoryController {
                     String format,
             @Parameter(description = "Leave out what came before this tick.") @RequestParam(defaultValue = "0")
                     long fromTick,
+@Parameter(description = "Keep only lines of these types.") @RequestParam(required = false) @Nullable List<String> types,
             ServerWebExchange exchange) {
         Log.Format chosen = format(format, exchange.getRequest().getHeaders());
         if (fromTick < 0) {
             throw new JsonBody.Invalid("'fromTick' must be at least 0.");
         }
-        return Mono.using(
+        if (types != null && !Log.TYPES.containsAll(types)) {
+throw new JsonBody.Invalid("'types' takes only these: " + String.join(", ", Log.TYPES) + ".");
+}
+Log.Selection selection = new Log.Selection(chosen, fromTick, requireNonNullElse(types, Log.TYPES));
+return Mono.using(
                 this::admit,
                 unused -> simulations
-                        .run(() -> history.log(id, chosen, fromTick))
+                        .run(() -> history.log(id, selection))
                         .flatMap(log -> send(log, chosen, id, exchange.getResponse())),
                 Semaphore::release);
     }
 
     @PostMapping("/replay")
-    @TakesTree
+    @io.swagger.v3.oas.annotations.parameters.RequestBody(
+description = "Nothing, or an edited tree in any form that POST /missions takes.",
+content = {
+@Content(mediaType = MediaType.APPLICATION_XML_VALUE, schema = @Schema(type = "string")),
+@Content(mediaType = MediaType.APPLICATION_JSON_VALUE, schema = @Schema(implementation = MissionRequest.class))
+})
     @Operation(
             summary =
                     "Run a mission's record again. With a tree in the body, find the first tick in which that differs")

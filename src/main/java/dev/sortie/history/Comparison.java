@@ -18,7 +18,8 @@ final class Comparison implements Playback.Follower {
     private final Playback playback;
     private final Rerun own;
     private final Rerun edited;
-    private final Map<Long, Long> editedRuns = new HashMap<>();
+    /** For a node of the mission's own tree, the edited tree's run that stands for its latest start. */
+private final Map<Integer, Long> editedRuns = new HashMap<>();
     private @Nullable Difference inBlackboard;
     private @Nullable Difference inConduct;
 
@@ -76,7 +77,7 @@ final class Comparison implements Playback.Follower {
         } else if (entry instanceof HistoryEntry.Telemetry telemetry) {
             edited.sense(telemetry);
         } else if (entry instanceof HistoryEntry.Result result) {
-            edited.finish(requireNonNullElse(editedRuns.remove(result.run()), 0L), result);
+            edited.finish(editedRuns.getOrDefault(result.node(), 0L), result);
         } else if (entry instanceof HistoryEntry.Stop) {
             edited.stop();
             compare(now(), own.issued, true);
@@ -110,11 +111,9 @@ final class Comparison implements Playback.Follower {
             return false;
         }
         if (expected.halt() != null) {
-            return editedRuns.remove(expected.run(), actual.run());
-        }
-        if (!expected.standIn()) {
-            editedRuns.put(expected.run(), actual.run());
-        }
-        return true;
+            return editedRuns.remove(expected.nodeId(), actual.run());
+}
+editedRuns.put(expected.nodeId(), actual.run());
+return true;
     }
 }

@@ -26,9 +26,8 @@ public final class History {
         this.budget = budget;
     }
 
-    /** A log that begins at {@code fromTick} opens with the statuses and entries that the tree had before it. */
-    public Log log(String mission, Log.Format format, long fromTick) {
-        return new Log(playback(mission), format, fromTick, new Budget(budget));
+    public Log log(String mission, Log.Selection selection) {
+return new Log(playback(mission), selection, new Budget(budget));
     }
 
     /** Runs the record again, and beside it the edited tree if there is one. */

@@ -1,5 +1,10 @@
 package dev.sortie.history;
 
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.engine.EntryName;
@@ -28,7 +33,8 @@ final class JsonLinesWriter implements LogWriter {
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
     private final Output output;
-    private final String missionId;
+    private final Set<String> unwanted = new HashSet<>(Log.TYPES);
+private final String missionId;
     private final TreeState tree;
     private final Program program;
     private final Map<Integer, Object> valuesBySlot = new HashMap<>();
@@ -36,8 +42,9 @@ final class JsonLinesWriter implements LogWriter {
     private long formattedAt = -1;
     private String formatted = "";
 
-    JsonLinesWriter(Output output, MissionSummary mission, TreeState tree) {
-        this.output = output;
+    JsonLinesWriter(Output output, MissionSummary mission, TreeState tree, Collection<String> types) {
+this.output = output;
+unwanted.removeAll(Set.copyOf(types));
         this.tree = tree;
         missionId = mission.id();
         program = tree.program();
@@ -52,8 +59,8 @@ final class JsonLinesWriter implements LogWriter {
 
     @Override
     public void node(Stamp stamp, int id, int from, int to, long times) {
-        if (!output.isFull()) {
-            line("node", stamp)
+        if (wants("node")) {
+line("node", stamp)
                     .about(id)
                     .with("previous", Status.name(from))
                     .with("status", Status.name(to))
@@ -66,6 +73,9 @@ final class JsonLinesWriter implements LogWriter {
 
     @Override
     public void written(Stamp stamp) {
+if (!wants("blackboard")) {
+return;
+}
         Map<Integer, Map<String, @Nullable Object>> changes = new TreeMap<>();
         tree.forEachEntry((name, slot) -> {
             Object value = tree.board().get(slot);
@@ -83,8 +93,8 @@ final class JsonLinesWriter implements LogWriter {
 
     @Override
     public void standIn(Stamp stamp, Issued command) {
-        if (!output.isFull()) {
-            String id = missionId + "-" + command.run();
+        if (wants("action")) {
+String id = missionId + "-" + command.run();
             action(stamp, "started", command.nodeId())
                     .with("id", id)
                     .with("inputs", command.inputs())
@@ -152,7 +162,11 @@ final class JsonLinesWriter implements LogWriter {
                 .bytes());
     }
 
-    private Line action(Stamp stamp, String phase, int node) {
+    private boolean wants(Object type) {
+return !output.isFull() && !unwanted.contains(type);
+}
+
+private Line action(Stamp stamp, String phase, int node) {
         return line("action", stamp)
                 .with("phase", phase)
                 .about(node)
@@ -190,7 +204,9 @@ final class JsonLinesWriter implements LogWriter {
         }
 
         void write() {
-            output.add(bytes());
+            if (wants(requireNonNull(fields.get("type")))) {
+output.add(bytes());
+}
         }
     }
 }

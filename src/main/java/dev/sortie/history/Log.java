@@ -1,5 +1,8 @@
 package dev.sortie.history;
 
+import java.util.Collection;
+import java.util.List;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.engine.Failure;
@@ -18,7 +21,20 @@ public final class Log {
         BTLOG
     }
 
-    private final Playback playback;
+    /** The types of line that a reader can choose among. */
+public static final List<String> TYPES = List.of("node", "blackboard", "telemetry", "action", "state", "command");
+
+/**
+ * What is asked for.
+ *
+ * @param fromTick a log that begins later than the first tick opens with what the tree held before it
+ * @param types the lines to keep, of {@link #TYPES}
+ */
+public record Selection(Format format, long fromTick, Collection<String> types) {
+public static final Selection ALL_LINES = new Selection(Format.JSON_LINES, 0, TYPES);
+}
+
+private final Playback playback;
     private final TreeState tree;
     private final long fromTick;
     private final Budget budget;
@@ -31,17 +47,17 @@ public final class Log {
     private boolean begun;
     private boolean over;
 
-    Log(Playback playback, Format format, long fromTick, Budget budget) {
+    Log(Playback playback, Selection selection, Budget budget) {
         this.playback = playback;
-        this.fromTick = fromTick;
+        fromTick = selection.fromTick();
         this.budget = budget;
         tree = playback.own.tree;
         MissionSummary mission = playback.record.summary;
         wallAtTimeZero = mission.createdAt().toEpochMilli();
         stamp = new LogWriter.Stamp(0, 0, wallAtTimeZero);
-        writer = format == Format.BTLOG
+        writer = selection.format() == Format.BTLOG
                 ? new BtLogWriter(output, mission, tree.program())
-                : new JsonLinesWriter(output, mission, tree);
+                : new JsonLinesWriter(output, mission, tree, selection.types());
         transitions = new Transitions(tree, (id, from, to, times) -> writer.node(stamp, id, from, to, times));
         begun = fromTick <= 1;
     }

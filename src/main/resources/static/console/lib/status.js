@@ -15,6 +15,7 @@ export const MARKS = {
   SKIPPED: { shape: DIAMOND, sign: 'm6.8 5.3 2.7 2.7-2.7 2.7' },
   PAUSED: { shape: CIRCLE, sign: 'M6 5v6m4-6v6' },
   QUEUED: { shape: CIRCLE, sign: 'M8 4.2V8l2.6 1.8' },
+  COMMAND: { shape: 'M8 1a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7M1.5 15.5a6.5 6 0 0 1 13 0z', sign: '' },
   WARNING: { shape: 'M8 0 16.5 15H-.5z', sign: 'M8 6v3.5m0 2.7v.1' },
 };
 

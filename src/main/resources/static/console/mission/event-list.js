@@ -20,8 +20,11 @@ export function toEvent(line) {
     const text = `Mission ${line.state.toLowerCase()}`;
     return { at, key: `${text} ${line.waitingFor} ${at}`, isState: true, mark: line.state, text, detail: line.waitingFor && waitText(line.waitingFor) };
   }
+  if (line.type === 'mission') {
+    return { at, key: 'submitted', mark: 'QUEUED', text: `Submitted by ${line.by}` };
+  }
   if (line.type === 'command') {
-    return { at, key: `${line.command} ${at}`, text: `${COMMANDS[line.command] ?? word(line.command)} by ${line.by}` };
+    return { at, key: `${line.command} ${at}`, mark: 'COMMAND', text: `${COMMANDS[line.command] ?? word(line.command)} by ${line.by}` };
   }
   return line.type === 'truncated' ? { at, key: 'truncated', mark: 'WARNING', text: line.reason } : undefined;
 }

@@ -2,7 +2,6 @@ import { readLog } from '../service/log.js';
 import { MAX_EVENTS, toEvent } from './event-list.js';
 
 const PAST_TICKS = 5000;
-const PAST_LINES = 50_000;
 
 /** What is known of a mission, kept up to date by its events. Changes of nodes go straight to the tree. */
 export class LiveMission {
@@ -46,7 +45,7 @@ export class LiveMission {
   async loadPast(signal) {
     const { id, ticks } = this.mission;
     this.#heard = [];
-    const lines = await readLog(id, Math.max(0, ticks - PAST_TICKS), PAST_LINES, signal);
+    const lines = await readLog(id, { fromTick: Math.max(0, ticks - PAST_TICKS), types: 'action,state,command' }, signal);
     this.events = lines.map(toEvent).filter(event => event).slice(-MAX_EVENTS);
     // A state has no id by which to know it again, so the log's last one stands for the same one heard meanwhile.
     const lastState = this.events.findLast(event => event.isState);
@@ -58,7 +57,7 @@ export class LiveMission {
   #take(mission) {
     this.mission = mission;
     this.entries = new Map(Object.entries(mission.blackboard));
-    mission.actions.forEach(({ nodeId, progress }) => this.#tree.node(nodeId) && this.#tree.update(nodeId, { progress }));
+    mission.actions.forEach(({ nodeId, progress }) => this.#tree.update(nodeId, { progress }));
   }
 
   #setStatus({ id, status, lastResult }) {

@@ -66,11 +66,9 @@ export async function showMission({ root, id, query, signal }) {
   }
 
   function openOn(nodeId) {
-    const failed = tree.node(live.mission.error?.nodeId);
-    if (failed) {
-      tree.update(failed.id, { finding: 'FAILURE' });
-    }
-    tree.select(nodeId ?? failed?.id);
+    const failed = live.mission.error?.nodeId;
+    tree.update(failed, { finding: 'FAILURE' });
+    tree.select(nodeId ?? failed);
   }
 
   openOn(query.get('node'));

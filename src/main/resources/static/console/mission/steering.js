@@ -12,7 +12,7 @@ export function commandButtons({ id, name, state, waitingFor }) {
   }
   const give = command => send('POST', `missions/${id}/${command}`);
   const question = {
-    title: `Cancel ${name}?`,
+    title: `Cancel “${name}”?`,
     text: 'The robot stops what it is doing. A canceled mission cannot be resumed.',
     yes: 'Cancel mission',
     no: 'Keep it',

@@ -14,15 +14,13 @@ import { Recording } from './recording.js';
 import { timeline } from './timeline.js';
 import { replayButtons, reportNotice } from './tools.js';
 
-const MAX_LINES = 200_000;
-
 /** Browsers limit how often the address may be replaced. */
 const ADDRESS_MILLIS = 400;
 
 export async function showReplay({ root, id, query, signal }) {
   const fromTick = Number.parseInt(query.get('fromTick'), 10) || 0;
   root.append(empty('Reading the mission’s log…'));
-  const [{ mission, nodes }, lines] = await Promise.all([loadMission(id, signal), readLog(id, fromTick, MAX_LINES, signal)]);
+  const [{ mission, nodes }, lines] = await Promise.all([loadMission(id, signal), readLog(id, { fromTick }, signal)]);
   const recording = new Recording(lines);
   const [details, blackboard, telemetry, events, verdict] = Array.from({ length: 5 }, () => h('div', {}));
   const noteAddress = throttled(async () => remember({ step: recording.place, node: tree.selected?.id }), ADDRESS_MILLIS, signal);

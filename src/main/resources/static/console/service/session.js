@@ -25,7 +25,7 @@ class Session extends EventTarget {
 
   signOut() {
     sessionStorage.removeItem(TOKEN);
-    this.#become({ signInRequired: true });
+    this.#become(null);
   }
 
   #become(identity) {

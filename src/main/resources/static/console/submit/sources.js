@@ -21,7 +21,9 @@ export function sourceButtons(project, zone, onLoaded, signal) {
     project.replace(entry.files);
     onLoaded({ isExample, mainTree: entry.mainTree ?? '' });
   });
-  get('trees', { signal }).then(({ items }) => items.length && choice.append(group('Library', 'l', items.map(({ name }) => name))), console.warn);
+  get('trees', { signal })
+    .then(({ items }) => items.length && choice.append(group('Library', 'l', items.map(({ name }) => name))))
+    .catch(error => signal.aborted || console.warn(error));
 
   const hasFiles = event => event.dataTransfer.types.includes('Files');
   const drop = action((unused, event) => add(event.dataTransfer.files));

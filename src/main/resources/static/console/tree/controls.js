@@ -30,7 +30,7 @@ export function toolbar(tree) {
   return h('div', { class: 'tree-tools' },
     search,
     tally,
-    iconButton('fold', 'Fold or unfold all subtrees', () => tree.foldSubtrees()),
+    iconButton('fold', 'Fold or unfold branches', () => tree.foldBranches()),
     iconButton('turn', 'Turn the tree', () => tree.turn()),
     iconButton('minus', 'Zoom out', () => tree.viewport.zoom(1 / ZOOM_STEP)),
     iconButton('plus', 'Zoom in', () => tree.viewport.zoom(ZOOM_STEP)),

@@ -11,6 +11,8 @@ const READABLE_SCALE = 0.6;
 const PART_SCALE = 0.8;
 const LARGEST_FIT = 1.15;
 const FOLLOW_MILLIS = 1500;
+const LARGE_TREE = 200;
+const SLACK_PIXELS = 260;
 
 /** The picture of a tree. Its `element` must be on the page before it is given nodes. */
 export class TreeView {
@@ -22,7 +24,6 @@ export class TreeView {
   #activeEdges = svg('g', { class: 'active' });
   #figures = svg('g', {});
   #canvas;
-  #drawing;
   #isTurned = false;
   #followedAt = 0;
   #changed = new Set();
@@ -35,15 +36,23 @@ export class TreeView {
     this.#canvas = svg('svg', { class: 'canvas', role: 'tree', tabindex: 0, 'aria-label': 'Behavior tree' }, content);
     this.#canvas.onclick = event => this.#click(event);
     this.#canvas.onkeydown = event => this.nodes.length && handleKey(this, event);
-    this.viewport = new Viewport(this.#canvas, content);
+    this.viewport = new Viewport(this.#canvas, content, () => this.#cull());
     this.element = h('section', { class: 'tree' }, toolbar(this), this.#canvas, hasStatuses && legend());
-    const resizes = new ResizeObserver(() => this.viewport.isUsers || this.#frame());
+    const resizes = new ResizeObserver(() => {
+      this.viewport.measure();
+      if (this.viewport.isUsers) {
+        this.#cull();
+      } else {
+        this.#frame();
+      }
+    });
     resizes.observe(this.#canvas);
     signal.addEventListener('abort', () => resizes.disconnect());
   }
 
   /** Takes the API's list of nodes. */
   setNodes(list) {
+    this.viewport.measure();
     this.viewport.isUsers &&= list.length === this.nodes.length;
     this.nodes = linkNodes(list);
     this.selected = null;
@@ -51,7 +60,7 @@ export class TreeView {
     if (list.length && !this.#isTurned && !this.viewport.isUsers) {
       this.#makeFigures(this.nodes[0]);
       const [down, right] = ['down', 'right'].map(way => this.viewport.scaleToFit(layOut(this.nodes[0], way)));
-      this.direction = down >= Math.min(right, PART_SCALE) ? 'down' : 'right';
+      this.direction = down >= Math.max(READABLE_SCALE, Math.min(right, PART_SCALE)) ? 'down' : 'right';
     }
     this.#draw();
     if (!this.viewport.isUsers) {
@@ -65,8 +74,10 @@ export class TreeView {
 
   /** Changes a node's `status`, `lastResult` or `progress`. It is drawn with the next frame. */
   update(id, fields) {
-    this.#changed.add(Object.assign(this.node(id), fields));
-    this.#refreshSoon();
+    if (this.node(id)) {
+      this.#changed.add(Object.assign(this.node(id), fields));
+      this.#refreshSoon();
+    }
   }
 
   /** Selects a node, or with null none, and brings it into view. */
@@ -81,7 +92,7 @@ export class TreeView {
     node?.figure.element.setAttribute('aria-selected', 'true');
     this.#canvas.setAttribute('aria-activedescendant', node?.figure.element.id ?? '');
     if (node && (!this.viewport.contains(box(node)) || this.viewport.scale < READABLE_SCALE)) {
-      this.viewport.show(this.#drawing, Math.max(this.viewport.scale, PART_SCALE), box(node));
+      this.viewport.show(Math.max(this.viewport.scale, PART_SCALE), box(node));
     }
     this.#onSelect(node);
   }
@@ -105,9 +116,12 @@ export class TreeView {
     this.viewport.shift(node.x - x, node.y - y);
   }
 
-  foldSubtrees() {
+  /** Folds the subtrees, or in a tree without any the branches that do not run. If something is folded, unfolds all. */
+  foldBranches() {
     const fold = !this.nodes.some(node => node.folded);
-    this.nodes.forEach(node => { node.folded = fold && node.kind === 'subtree'; });
+    const hasSubtrees = this.nodes.some(node => node.kind === 'subtree');
+    const isBranch = node => (hasSubtrees ? node.kind === 'subtree' : node.above !== null && node.size > 1 && node.status !== 'RUNNING');
+    this.nodes.forEach(node => { node.folded = fold && isBranch(node); });
     this.#draw();
     this.#frame();
   }
@@ -126,10 +140,10 @@ export class TreeView {
 
   #frame(leastScale = READABLE_SCALE) {
     if (this.nodes.length) {
-      const scale = Math.min(LARGEST_FIT, this.viewport.scaleToFit(this.#drawing));
+      const scale = Math.min(LARGEST_FIT, this.viewport.scaleToFit(this.viewport.drawing));
       const focus = this.selected ?? this.#runningLeaf() ?? this.nodes[0];
       this.viewport.isUsers = false;
-      this.viewport.show(this.#drawing, scale < leastScale ? PART_SCALE : scale, box(standIn(focus)));
+      this.viewport.show(scale < leastScale ? PART_SCALE : scale, box(standIn(focus)));
     }
   }
 
@@ -145,14 +159,28 @@ export class TreeView {
     this.shown = [];
     if (this.nodes.length) {
       this.#makeFigures(this.nodes[0]);
-      this.#drawing = layOut(this.nodes[0], this.direction);
-      this.shown = this.#drawing.shown;
+      this.viewport.drawing = layOut(this.nodes[0], this.direction);
+      this.shown = this.viewport.drawing.shown;
     }
     for (const node of this.shown) {
       node.figure.place(this.direction);
       node.figure.element.classList.toggle('found', Boolean(node.isFound));
-      this.#figures.append(node.figure.element);
       this.#paint(node);
+    }
+    this.#cull();
+  }
+
+  /** The browser lays out all text again at each step of a zoom, so a large tree has only what is in sight on the page. */
+  #cull() {
+    const isLarge = this.shown.length > LARGE_TREE;
+    const slack = SLACK_PIXELS * Math.max(1, this.viewport.scale);
+    for (const node of this.shown) {
+      const { element } = node.figure;
+      if (isLarge && !this.viewport.contains(box(node), slack)) {
+        element.remove();
+      } else if (!element.parentNode) {
+        this.#figures.append(element);
+      }
     }
   }
 
@@ -164,7 +192,7 @@ export class TreeView {
   }
 
   #refresh() {
-    this.#changed.forEach(node => node.figure?.element.isConnected && this.#paint(node));
+    this.#changed.forEach(node => node.figure?.edge.isConnected && this.#paint(node));
     this.#changed.clear();
     // Until the user takes over, a tree that is larger than the view keeps what runs in sight.
     if (!this.viewport.isUsers && !this.selected && performance.now() > this.#followedAt + FOLLOW_MILLIS) {

@@ -1,21 +1,31 @@
 const MARGIN = 28;
-const LEAST_SCALE = 0.02;
+const LEAST_SCALE = 0.002;
 const MOST_SCALE = 2.5;
 const DRAG_PIXELS = 4;
+
+/** Below this scale text is left out. A tree is then squeezed only across, so that it does not shrink to a line. */
+const FAR_SCALE = 0.3;
 
 /** Pans and zooms a group inside an SVG element, by mouse, wheel and touch. */
 export class Viewport {
   /** Whether the user has chosen what is in view, so that nothing else may move it. */
   isUsers = false;
   wasDragged = false;
+  /** The size of what is shown. */
+  drawing = { width: 1, height: 1 };
   scale = 1;
+  #scaleX = 1;
+  #scaleY = 1;
   #x = 0;
   #y = 0;
+  #size = null;
+  #onMove;
   #frame;
   #content;
   #pointers = new Map();
 
-  constructor(frame, content) {
+  constructor(frame, content, onMove) {
+    this.#onMove = onMove;
     this.#frame = frame;
     this.#content = content;
     frame.addEventListener('wheel', event => this.#wheel(event), { passive: false });
@@ -29,39 +39,51 @@ export class Viewport {
     }
   }
 
+  /** Takes note of the frame's size. Asking for it at every move would make the browser lay the page out each time. */
+  measure() {
+    this.#size = this.#frame.getBoundingClientRect();
+  }
+
   scaleToFit({ width, height }) {
-    const frame = this.#frame.getBoundingClientRect();
-    return Math.min((frame.width - 2 * MARGIN) / width, (frame.height - 2 * MARGIN) / height);
+    return Math.min((this.#size.width - 2 * MARGIN) / width, (this.#size.height - 2 * MARGIN) / height);
   }
 
-  /** Shows a drawing at a scale. Where it does not fit, it is moved towards the box `focus` without leaving a gap. */
-  show(drawing, scale, focus) {
-    const frame = this.#frame.getBoundingClientRect();
-    this.scale = Math.max(LEAST_SCALE, scale);
-    const place = (room, size, middle) => (size * this.scale <= room - 2 * MARGIN + 1
-      ? (room - size * this.scale) / 2
-      : Math.min(MARGIN, Math.max(room - MARGIN - size * this.scale, room / 2 - middle * this.scale)));
+  /** Shows the drawing at a scale. Where it does not fit, it is moved towards the box `focus` without leaving a gap. */
+  show(scale, focus) {
+    const place = (room, size, middle) => (size <= room - 2 * MARGIN + 1
+      ? (room - size) / 2
+      : Math.min(MARGIN, Math.max(room - MARGIN - size, room / 2 - middle)));
+    this.#rescale(scale);
     this.#move(
-      place(frame.width, drawing.width, focus.x + focus.width / 2),
-      place(frame.height, drawing.height, focus.y + focus.height / 2));
+      place(this.#size.width, this.drawing.width * this.#scaleX, (focus.x + focus.width / 2) * this.#scaleX),
+      place(this.#size.height, this.drawing.height * this.#scaleY, (focus.y + focus.height / 2) * this.#scaleY));
   }
 
-  contains({ x, y, width, height }) {
-    const frame = this.#frame.getBoundingClientRect();
-    const [left, top] = [this.#x + x * this.scale, this.#y + y * this.scale];
-    return left >= 0 && top >= 0 && left + width * this.scale <= frame.width && top + height * this.scale <= frame.height;
+  /** Whether a box of the drawing lies wholly in the frame, or within `slack` pixels around it. */
+  contains({ x, y, width, height }, slack = 0) {
+    const [left, top] = [this.#x + x * this.#scaleX, this.#y + y * this.#scaleY];
+    return left >= -slack && left + width * this.#scaleX <= this.#size.width + slack
+      && top >= -slack && top + height * this.#scaleY <= this.#size.height + slack;
   }
 
   /** Moves the view by a distance in the drawing. */
   shift(dx, dy) {
-    this.#move(this.#x - dx * this.scale, this.#y - dy * this.scale);
+    this.#move(this.#x - dx * this.#scaleX, this.#y - dy * this.#scaleY);
   }
 
-  zoom(factor, around = this.#centre()) {
-    const applied = Math.min(MOST_SCALE, Math.max(LEAST_SCALE, this.scale * factor)) / this.scale;
+  zoom(factor, around = { x: this.#size.width / 2, y: this.#size.height / 2 }) {
+    const [x, y] = [(around.x - this.#x) / this.#scaleX, (around.y - this.#y) / this.#scaleY];
     this.isUsers = true;
-    this.scale *= applied;
-    this.#move(around.x - (around.x - this.#x) * applied, around.y - (around.y - this.#y) * applied);
+    this.#rescale(Math.max(this.scale * factor, Math.min(this.scale, FAR_SCALE, this.scaleToFit(this.drawing))));
+    this.#move(around.x - x * this.#scaleX, around.y - y * this.#scaleY);
+  }
+
+  #rescale(wanted) {
+    const scale = Math.min(MOST_SCALE, Math.max(LEAST_SCALE, wanted));
+    const stretched = (room, size) => Math.max(scale, Math.min((room - 2 * MARGIN) / size, FAR_SCALE ** 2 / scale, 1));
+    this.scale = scale;
+    this.#scaleX = stretched(this.#size.width, this.drawing.width);
+    this.#scaleY = stretched(this.#size.height, this.drawing.height);
   }
 
   #wheel(event) {
@@ -91,18 +113,14 @@ export class Viewport {
 
   #move(x, y) {
     [this.#x, this.#y] = [x, y];
-    this.#content.setAttribute('transform', `translate(${x} ${y}) scale(${this.scale})`);
-    this.#frame.classList.toggle('far', this.scale < 0.3);
+    this.#content.setAttribute('transform', `translate(${x} ${y}) scale(${this.#scaleX} ${this.#scaleY})`);
+    this.#frame.classList.toggle('far', this.scale < FAR_SCALE);
+    this.#onMove();
   }
 
   #at({ clientX, clientY }) {
     const frame = this.#frame.getBoundingClientRect();
     return { x: clientX - frame.x, y: clientY - frame.y };
-  }
-
-  #centre() {
-    const frame = this.#frame.getBoundingClientRect();
-    return { x: frame.width / 2, y: frame.height / 2 };
   }
 }
 

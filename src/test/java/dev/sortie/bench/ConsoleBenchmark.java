@@ -63,7 +63,7 @@ public final class ConsoleBenchmark {
                 "Open 1,000 nodes",
                 "location.hash = '/submit'",
                 "location.hash = '/missions/" + id + "'",
-                "document.querySelectorAll('.node').length === 1000");
+                "document.querySelectorAll('.edge').length === 1000");
         System.out.println("Running: " + page.evaluate(FRAMES.formatted("")));
         page.getByLabel("Show the whole tree").click();
         System.out.println("Running, all in view: " + page.evaluate(FRAMES.formatted("")));

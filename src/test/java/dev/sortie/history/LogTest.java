@@ -87,7 +87,8 @@ class LogTest {
         assertThat(field(lines, "blackboard", "entries")).last().isEqualTo("{\"note\":\"a\\nb\"}");
         assertThat(field(lines, "telemetry", "values")).first().asString().contains("battery");
         assertThat(field(lines, "command", "command")).containsExactly("write", "cancel");
-        assertThat(field(lines, "command", "by")).containsOnly("anonymous");
+        assertThat(log(id, "?types=command")).extracting(line -> line.get("type").asString()).containsExactly("mission", "command", "command");
+assertThat(field(lines, "command", "by")).containsOnly("anonymous");
         assertThat(field(lines, "state", "state")).containsSubsequence("CANCELING", "CANCELED");
         assertThat(lines)
                 .filteredOn(line -> line.has("halted"))
@@ -141,7 +142,7 @@ class LogTest {
         Services services = Service.shared().context().getBean(Services.class);
         History hurried = new History(services.store(), services.recipes(), Duration.ZERO);
 
-        Log log = hurried.log(id, Log.Format.JSON_LINES, 0);
+        Log log = hurried.log(id, Log.Selection.ALL_LINES);
         assertThat(new String(log.next(), UTF_8).lines()).last().asString().contains("\"truncated\"", "CPU time");
         assertThat(log.next()).isNull();
         assertThat(hurried.replay(id, null).matches()).isNull();
@@ -156,7 +157,8 @@ class LogTest {
                         .get("detail")
                         .asString())
                 .contains("jsonl or btlog");
-        // More than can be open at once, so that a refusal is seen to give its place back.
+        api.get("/missions/" + id + "/log?types=nodes").expect(400);
+// More than can be open at once, so that a refusal is seen to give its place back.
         for (int i = 0; i < 40; i++) {
             api.get("/missions/none/log").expect(404);
         }

@@ -35,7 +35,7 @@ class LongRecordTest {
         assertThat(report.ticks()).isEqualTo(A_YEAR_OF_TICKS);
         assertThat(report.matches()).isNull();
         assertThat(report.incomplete()).endsWith("because it was too long.");
-        assertThat(new String(history.log(id, Log.Format.JSON_LINES, 0).next(), UTF_8).lines())
+        assertThat(new String(history.log(id, Log.Selection.ALL_LINES).next(), UTF_8).lines())
                 .hasSizeLessThan(100)
                 .last()
                 .asString()
