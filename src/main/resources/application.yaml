@@ -35,6 +35,8 @@ logging:
     console: "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %clr(%5p) %logger{0}: %m %kvp{NONE}%n%wEx"
   level:
     com.zaxxer.hikari: warn
+    # It warns whenever a client leaves in the middle of a stream, as a closed browser tab does.
+    reactor.netty.channel.FluxReceive: error
     org.apache.pekko: warn
     # It warns several times a second while a takeover is under way.
     org.apache.pekko.cluster.sharding.ShardRegion: error

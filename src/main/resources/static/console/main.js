@@ -42,10 +42,15 @@ async function show() {
     if (!signal.aborted) {
       setTitle('Not available');
       root.className = 'view';
-      root.replaceChildren(h('div', { class: 'card notice-page' },
-        h('h1', {}, 'This cannot be shown'),
-        h('p', {}, error.message),
-        h('a', { class: 'button', href: '#/' }, 'Back to the fleet')));
+      root.replaceChildren(
+        h(
+          'div',
+          { class: 'card notice-page' },
+          h('h1', {}, 'This cannot be shown'),
+          h('p', {}, error.message),
+          h('a', { class: 'button', href: '#/' }, 'Back to the fleet'),
+        ),
+      );
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.sortie.api;
 
 import static java.util.Objects.requireNonNullElse;
-import io.swagger.v3.oas.annotations.media.Schema;
 
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
@@ -14,6 +13,7 @@ import dev.sortie.tree.Sources;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
@@ -74,17 +74,18 @@ class HistoryController {
                     String format,
             @Parameter(description = "Leave out what came before this tick.") @RequestParam(defaultValue = "0")
                     long fromTick,
-@Parameter(description = "Keep only lines of these types.") @RequestParam(required = false) @Nullable List<String> types,
+            @Parameter(description = "Keep only lines of these types.") @RequestParam(required = false) @Nullable
+                    List<String> types,
             ServerWebExchange exchange) {
         Log.Format chosen = format(format, exchange.getRequest().getHeaders());
         if (fromTick < 0) {
             throw new JsonBody.Invalid("'fromTick' must be at least 0.");
         }
         if (types != null && !Log.TYPES.containsAll(types)) {
-throw new JsonBody.Invalid("'types' takes only these: " + String.join(", ", Log.TYPES) + ".");
-}
-Log.Selection selection = new Log.Selection(chosen, fromTick, requireNonNullElse(types, Log.TYPES));
-return Mono.using(
+            throw new JsonBody.Invalid("'types' takes only these: " + String.join(", ", Log.TYPES) + ".");
+        }
+        Log.Selection selection = new Log.Selection(chosen, fromTick, requireNonNullElse(types, Log.TYPES));
+        return Mono.using(
                 this::admit,
                 unused -> simulations
                         .run(() -> history.log(id, selection))
@@ -94,11 +95,13 @@ return Mono.using(
 
     @PostMapping("/replay")
     @io.swagger.v3.oas.annotations.parameters.RequestBody(
-description = "Nothing, or an edited tree in any form that POST /missions takes.",
-content = {
-@Content(mediaType = MediaType.APPLICATION_XML_VALUE, schema = @Schema(type = "string")),
-@Content(mediaType = MediaType.APPLICATION_JSON_VALUE, schema = @Schema(implementation = MissionRequest.class))
-})
+            description = "Nothing, or an edited tree in any form that POST /missions takes.",
+            content = {
+                @Content(mediaType = MediaType.APPLICATION_XML_VALUE, schema = @Schema(type = "string")),
+                @Content(
+                        mediaType = MediaType.APPLICATION_JSON_VALUE,
+                        schema = @Schema(implementation = MissionRequest.class))
+            })
     @Operation(
             summary =
                     "Run a mission's record again. With a tree in the body, find the first tick in which that differs")

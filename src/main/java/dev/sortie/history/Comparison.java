@@ -1,7 +1,5 @@
 package dev.sortie.history;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
 import dev.sortie.mission.HistoryEntry;
@@ -19,7 +17,8 @@ final class Comparison implements Playback.Follower {
     private final Rerun own;
     private final Rerun edited;
     /** For a node of the mission's own tree, the edited tree's run that stands for its latest start. */
-private final Map<Integer, Long> editedRuns = new HashMap<>();
+    private final Map<Integer, Long> editedRuns = new HashMap<>();
+
     private @Nullable Difference inBlackboard;
     private @Nullable Difference inConduct;
 
@@ -112,8 +111,8 @@ private final Map<Integer, Long> editedRuns = new HashMap<>();
         }
         if (expected.halt() != null) {
             return editedRuns.remove(expected.nodeId(), actual.run());
-}
-editedRuns.put(expected.nodeId(), actual.run());
-return true;
+        }
+        editedRuns.put(expected.nodeId(), actual.run());
+        return true;
     }
 }

@@ -27,7 +27,7 @@ public final class History {
     }
 
     public Log log(String mission, Log.Selection selection) {
-return new Log(playback(mission), selection, new Budget(budget));
+        return new Log(playback(mission), selection, new Budget(budget));
     }
 
     /** Runs the record again, and beside it the edited tree if there is one. */

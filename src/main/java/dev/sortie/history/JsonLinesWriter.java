@@ -1,11 +1,7 @@
 package dev.sortie.history;
 
-import java.util.Collection;
-import java.util.HashSet;
-import java.util.Set;
-import static java.util.Objects.requireNonNull;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.EntryName;
 import dev.sortie.engine.Program;
@@ -18,11 +14,14 @@ import dev.sortie.robot.Report;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,7 @@ final class JsonLinesWriter implements LogWriter {
 
     private final Output output;
     private final Set<String> unwanted = new HashSet<>(Log.TYPES);
-private final String missionId;
+    private final String missionId;
     private final TreeState tree;
     private final Program program;
     private final Map<Integer, Object> valuesBySlot = new HashMap<>();
@@ -43,8 +42,8 @@ private final String missionId;
     private String formatted = "";
 
     JsonLinesWriter(Output output, MissionSummary mission, TreeState tree, Collection<String> types) {
-this.output = output;
-unwanted.removeAll(Set.copyOf(types));
+        this.output = output;
+        unwanted.removeAll(Set.copyOf(types));
         this.tree = tree;
         missionId = mission.id();
         program = tree.program();
@@ -60,7 +59,7 @@ unwanted.removeAll(Set.copyOf(types));
     @Override
     public void node(Stamp stamp, int id, int from, int to, long times) {
         if (wants("node")) {
-line("node", stamp)
+            line("node", stamp)
                     .about(id)
                     .with("previous", Status.name(from))
                     .with("status", Status.name(to))
@@ -73,9 +72,9 @@ line("node", stamp)
 
     @Override
     public void written(Stamp stamp) {
-if (!wants("blackboard")) {
-return;
-}
+        if (!wants("blackboard")) {
+            return;
+        }
         Map<Integer, Map<String, @Nullable Object>> changes = new TreeMap<>();
         tree.forEachEntry((name, slot) -> {
             Object value = tree.board().get(slot);
@@ -94,7 +93,7 @@ return;
     @Override
     public void standIn(Stamp stamp, Issued command) {
         if (wants("action")) {
-String id = missionId + "-" + command.run();
+            String id = missionId + "-" + command.run();
             action(stamp, "started", command.nodeId())
                     .with("id", id)
                     .with("inputs", command.inputs())
@@ -163,10 +162,10 @@ String id = missionId + "-" + command.run();
     }
 
     private boolean wants(Object type) {
-return !output.isFull() && !unwanted.contains(type);
-}
+        return !output.isFull() && !unwanted.contains(type);
+    }
 
-private Line action(Stamp stamp, String phase, int node) {
+    private Line action(Stamp stamp, String phase, int node) {
         return line("action", stamp)
                 .with("phase", phase)
                 .about(node)
@@ -205,8 +204,8 @@ private Line action(Stamp stamp, String phase, int node) {
 
         void write() {
             if (wants(requireNonNull(fields.get("type")))) {
-output.add(bytes());
-}
+                output.add(bytes());
+            }
         }
     }
 }

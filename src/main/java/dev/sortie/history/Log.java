@@ -1,8 +1,5 @@
 package dev.sortie.history;
 
-import java.util.Collection;
-import java.util.List;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.engine.Failure;
@@ -10,6 +7,8 @@ import dev.sortie.engine.Transitions;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.HistoryEntry;
 import dev.sortie.mission.MissionSummary;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A mission's log, made piece by piece from its record. One thread at a time may use it. */
@@ -22,19 +21,19 @@ public final class Log {
     }
 
     /** The types of line that a reader can choose among. */
-public static final List<String> TYPES = List.of("node", "blackboard", "telemetry", "action", "state", "command");
+    public static final List<String> TYPES = List.of("node", "blackboard", "telemetry", "action", "state", "command");
 
-/**
- * What is asked for.
- *
- * @param fromTick a log that begins later than the first tick opens with what the tree held before it
- * @param types the lines to keep, of {@link #TYPES}
- */
-public record Selection(Format format, long fromTick, Collection<String> types) {
-public static final Selection ALL_LINES = new Selection(Format.JSON_LINES, 0, TYPES);
-}
+    /**
+     * What is asked for.
+     *
+     * @param fromTick a log that begins later than the first tick opens with what the tree held before it
+     * @param types the lines to keep, of {@link #TYPES}
+     */
+    public record Selection(Format format, long fromTick, Collection<String> types) {
+        public static final Selection ALL_LINES = new Selection(Format.JSON_LINES, 0, TYPES);
+    }
 
-private final Playback playback;
+    private final Playback playback;
     private final TreeState tree;
     private final long fromTick;
     private final Budget budget;

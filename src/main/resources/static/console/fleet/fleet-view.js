@@ -20,12 +20,16 @@ export async function showFleet({ root, query, signal }) {
   };
   refresh();
   every(POLL_MILLIS, refresh, signal);
-  await follow('events', (type, data) => {
-    if (type === 'snapshot') {
-      robots.setMissions(data.missions);
-    } else if (type === 'mission') {
-      robots.noteMission(data);
-    }
-    refresh();
-  }, signal);
+  await follow(
+    'events',
+    (type, data) => {
+      if (type === 'snapshot') {
+        robots.setMissions(data.missions);
+      } else if (type === 'mission') {
+        robots.noteMission(data);
+      }
+      refresh();
+    },
+    signal,
+  );
 }

@@ -17,10 +17,18 @@ const STATES = [
 
 /** One page of missions. It is read again whenever something may have changed, so its cost does not grow with the store. */
 export function missionList(query, signal) {
-  const filter = { state: query.get('state') ?? '', robot: query.get('robot') ?? '', cursor: query.get('cursor') ?? '' };
+  const filter = {
+    state: query.get('state') ?? '',
+    robot: query.get('robot') ?? '',
+    cursor: query.get('cursor') ?? '',
+  };
   const earlierCursors = [];
   const body = h('div', {});
-  const states = h('select', { 'aria-label': 'State', onchange: () => refilter({ state: states.value }) }, options(STATES, filter.state));
+  const states = h(
+    'select',
+    { 'aria-label': 'State', onchange: () => refilter({ state: states.value }) },
+    options(STATES, filter.state),
+  );
   const robotChoice = h('select', { 'aria-label': 'Robot', onchange: () => refilter({ robot: robotChoice.value }) });
   let robots = [];
   let page = null;
@@ -59,13 +67,19 @@ export function missionList(query, signal) {
       }
     };
     const isFiltered = Object.values(filter).some(value => value);
-    patch(body,
+    patch(
+      body,
       page.refusal && notice('ERROR', page.refusal),
       page.items.length > 0 && table(page.items),
       page.items.length === 0 && (isFiltered ? empty('No mission fits these filters.') : welcome(robots)),
-      (filter.cursor || page.next) && h('nav', { class: 'row end paging', 'aria-label': 'Pages' },
-        h('button', { disabled: !filter.cursor, onclick: () => turnTo(earlierCursors.pop() ?? '') }, 'Newer'),
-        h('button', { disabled: !page.next, onclick: older }, 'Older')));
+      (filter.cursor || page.next) &&
+        h(
+          'nav',
+          { class: 'row end paging', 'aria-label': 'Pages' },
+          h('button', { disabled: !filter.cursor, onclick: () => turnTo(earlierCursors.pop() ?? '') }, 'Newer'),
+          h('button', { disabled: !page.next, onclick: older }, 'Older'),
+        ),
+    );
   }
 
   function setRobots(all) {
@@ -79,9 +93,12 @@ export function missionList(query, signal) {
 
   setRobots([]);
   return {
-    element: h('section', { 'aria-label': 'Missions' },
+    element: h(
+      'section',
+      { 'aria-label': 'Missions' },
       h('div', { class: 'heading' }, h('h2', {}, 'Missions'), h('span', { class: 'grow' }), states, robotChoice),
-      body),
+      body,
+    ),
     refresh: throttled(load, 400, signal),
     setRobots,
   };
@@ -92,9 +109,24 @@ function options(choices, chosen) {
 }
 
 function table(missions) {
-  return h('div', { class: 'card flush', 'data-key': 'table' }, h('table', { class: 'missions' },
-    h('thead', {}, h('tr', {}, ['Mission', 'State', 'Robot', 'Note', 'Submitted', 'Duration'].map(name => h('th', { scope: 'col' }, name)))),
-    h('tbody', {}, missions.map(row))));
+  return h(
+    'div',
+    { class: 'card flush', 'data-key': 'table' },
+    h(
+      'table',
+      { class: 'missions' },
+      h(
+        'thead',
+        {},
+        h(
+          'tr',
+          {},
+          ['Mission', 'State', 'Robot', 'Note', 'Submitted', 'Duration'].map(name => h('th', { scope: 'col' }, name)),
+        ),
+      ),
+      h('tbody', {}, missions.map(row)),
+    ),
+  );
 }
 
 /** A row has room for the node and the reason, but not for the rest. */
@@ -104,11 +136,14 @@ function gist({ message, file, line }) {
 
 function row({ id, name, state, robot, waitingFor, error, createdAt, startedAt, endedAt }) {
   const note = error ? gist(error) : waitingFor && waitText(waitingFor);
-  return h('tr', { 'data-key': id },
+  return h(
+    'tr',
+    { 'data-key': id },
     h('td', {}, h('a', { href: `#/missions/${id}` }, name || id)),
     h('td', {}, chip(state)),
     h('td', {}, robot ?? h('span', { class: 'muted' }, '–')),
     h('td', { class: 'muted', title: note }, waitingFor === 'operator' ? chip('WARNING', 'Needs an answer') : note),
     h('td', { class: 'muted' }, clock(createdAt)),
-    h('td', { class: 'muted' }, startedAt && duration(new Date(endedAt ?? Date.now()) - new Date(startedAt))));
+    h('td', { class: 'muted' }, startedAt && duration(new Date(endedAt ?? Date.now()) - new Date(startedAt))),
+  );
 }

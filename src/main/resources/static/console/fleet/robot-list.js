@@ -12,18 +12,28 @@ const MORE = 60;
 const LOW_BATTERY = 20;
 
 export function robotList(signal, onRobots) {
-  const search = h('input', { type: 'search', placeholder: 'Find a robot', 'aria-label': 'Find a robot', hidden: true, oninput: draw });
+  const search = h('input', {
+    type: 'search',
+    placeholder: 'Find a robot',
+    'aria-label': 'Find a robot',
+    hidden: true,
+    oninput: draw,
+  });
   const tally = h('span', { class: 'muted' });
   const cards = h('div', {});
   const missions = new Map();
   let robots = [];
   let limit = AT_FIRST;
 
-  const refresh = throttled(async () => {
-    robots = (await get('robots', { signal })).items;
-    onRobots(robots);
-    draw();
-  }, 500, signal);
+  const refresh = throttled(
+    async () => {
+      robots = (await get('robots', { signal })).items;
+      onRobots(robots);
+      draw();
+    },
+    500,
+    signal,
+  );
 
   function draw() {
     const words = search.value.trim().toLowerCase();
@@ -38,10 +48,18 @@ export function robotList(signal, onRobots) {
     };
     search.hidden = robots.length <= AT_FIRST && !words;
     tally.textContent = `${robots.filter(robot => robot.link === 'ONLINE').length} of ${robots.length} online`;
-    patch(cards,
-      h('ul', { class: 'robots' }, found.slice(0, limit).map(robot => card(robot, missions.get(robot.mission), refresh))),
-      found.length === 0 && empty(words ? 'No robot has this in its name.' : 'There are no robots yet. Add one with PUT /robots/{id}.'),
-      found.length > limit && h('button', { class: 'quiet more', onclick: showMore }, `Show more (${found.length - limit} hidden)`));
+    patch(
+      cards,
+      h(
+        'ul',
+        { class: 'robots' },
+        found.slice(0, limit).map(robot => card(robot, missions.get(robot.mission), refresh)),
+      ),
+      found.length === 0 &&
+        empty(words ? 'No robot has this in its name.' : 'There are no robots yet. Add one with PUT /robots/{id}.'),
+      found.length > limit &&
+        h('button', { class: 'quiet more', onclick: showMore }, `Show more (${found.length - limit} hidden)`),
+    );
   }
 
   function noteMission(mission) {
@@ -53,9 +71,12 @@ export function robotList(signal, onRobots) {
   }
 
   return {
-    element: h('section', { 'aria-label': 'Robots' },
+    element: h(
+      'section',
+      { 'aria-label': 'Robots' },
       h('div', { class: 'heading' }, h('h2', {}, 'Robots'), tally, h('span', { class: 'grow' }), search),
-      cards),
+      cards,
+    ),
     refresh,
     noteMission,
     setMissions(unfinished) {
@@ -69,31 +90,71 @@ const needsCare = robot => robot.blocked || robot.link !== 'ONLINE';
 
 function card(robot, mission, refresh) {
   const isOnline = robot.link === 'ONLINE';
-  return h('li', { class: 'card robot', 'data-key': robot.id },
-    h('div', { class: 'row spread' },
-      h('a', { class: 'robot-name clip', href: `#/${queryString({ robot: robot.id })}`, title: `The missions of ${robot.id}` }, robot.id),
-      isOnline ? chip('SUCCESS', 'Online') : chip('FAILURE', 'Offline')),
-    h('div', { class: 'row spread muted' }, battery(robot.telemetry.battery), robot.adapter === 'sim' ? 'simulated' : robot.adapter),
-    h('div', { class: 'row spread robot-work' },
+  return h(
+    'li',
+    { class: 'card robot', 'data-key': robot.id },
+    h(
+      'div',
+      { class: 'row spread' },
+      h(
+        'a',
+        {
+          class: 'robot-name clip',
+          href: `#/${queryString({ robot: robot.id })}`,
+          title: `The missions of ${robot.id}`,
+        },
+        robot.id,
+      ),
+      isOnline ? chip('SUCCESS', 'Online') : chip('FAILURE', 'Offline'),
+    ),
+    h(
+      'div',
+      { class: 'row spread muted' },
+      battery(robot.telemetry.battery),
+      robot.adapter === 'sim' ? 'simulated' : robot.adapter,
+    ),
+    h(
+      'div',
+      { class: 'row spread robot-work' },
       robot.mission
-        ? h('a', { class: 'row clip', href: `#/missions/${robot.mission}` },
-          mark(mission?.state ?? 'RUNNING'), h('span', { class: 'clip' }, mission?.name ?? 'Current mission'))
+        ? h(
+            'a',
+            { class: 'row clip', href: `#/missions/${robot.mission}` },
+            mark(mission?.state ?? 'RUNNING'),
+            h('span', { class: 'clip' }, mission?.name ?? 'Current mission'),
+          )
         : h('span', { class: 'muted' }, 'No mission'),
-      robot.queueLength > 0 && h('a', { class: 'nowrap', 'data-key': 'queue', href: `#/${queryString({ robot: robot.id, state: 'QUEUED' })}` },
-        `${robot.queueLength} queued`)),
+      robot.queueLength > 0 &&
+        h(
+          'a',
+          { class: 'nowrap', 'data-key': 'queue', href: `#/${queryString({ robot: robot.id, state: 'QUEUED' })}` },
+          `${robot.queueLength} queued`,
+        ),
+    ),
     !isOnline && robot.linkError && h('p', { class: 'refusal small wrap' }, robot.linkError),
-    robot.blocked && h('div', { class: 'row spread' },
-      chip('WARNING', 'Has not confirmed a stop'),
-      session.maySteer() && h('button', { onclick: action(() => release(robot).then(refresh)) }, 'Release')));
+    robot.blocked &&
+      h(
+        'div',
+        { class: 'row spread wrapping' },
+        chip('WARNING', 'Stop not confirmed'),
+        session.maySteer() && h('button', { onclick: action(() => release(robot).then(refresh)) }, 'Release'),
+      ),
+  );
 }
 
 function battery(percent) {
   return typeof percent === 'number'
-    ? h('span', { class: 'row' },
-      h('span', { class: `battery ${percent < LOW_BATTERY ? 'low' : ''}` },
-        h('span', { style: { width: `${Math.max(0, Math.min(100, percent))}%` } })),
-      h('span', { class: 'unseen' }, 'Battery'),
-      `${Math.round(percent)}%`)
+    ? h(
+        'span',
+        { class: 'row' },
+        h(
+          'span',
+          { class: `battery ${percent < LOW_BATTERY ? 'low' : ''}` },
+          h('span', { style: { width: `${Math.max(0, Math.min(100, percent))}%` } }),
+        ),
+        h('span', { class: 'unseen' }, 'Battery'),
+        `${Math.round(percent)}%`,
+      )
     : h('span', {}, 'No battery reading');
 }
 

@@ -12,12 +12,22 @@ export function welcome(robots) {
     const body = { tree: await exampleText(EXAMPLES[0]), robot: robot.id };
     location.hash = `/missions/${(await send('POST', 'missions', { body })).id}`;
   });
-  return h('div', { class: 'card welcome', 'data-key': 'welcome' },
+  return h(
+    'div',
+    { class: 'card welcome', 'data-key': 'welcome' },
     h('h3', {}, 'No missions yet'),
-    h('p', { class: 'muted' }, robot
-      ? `Watch the simulated robot ${robot.id} fetch a crate and deliver it, or bring a tree of your own.`
-      : 'Missions show here as soon as they are submitted.'),
-    h('div', { class: 'row' },
+    h(
+      'p',
+      { class: 'muted' },
+      robot
+        ? `Watch the simulated robot ${robot.id} fetch a crate and deliver it, or bring a tree of your own.`
+        : 'Missions show here as soon as they are submitted.',
+    ),
+    h(
+      'div',
+      { class: 'row' },
       robot && h('button', { class: 'solid', onclick: run }, icon('play'), 'Run an example'),
-      h('a', { class: 'button', href: '#/submit' }, session.maySteer() ? 'Submit a tree' : 'Check a tree')));
+      h('a', { class: 'button', href: '#/submit' }, session.maySteer() ? 'Submit a tree' : 'Check a tree'),
+    ),
+  );
 }

@@ -60,11 +60,13 @@ function patchChildren(element, model) {
 
 function identified(parent) {
   const counts = new Map();
-  return new Map([...parent.childNodes].map(node => {
-    const kind = `${node.nodeName} ${node.dataset?.key ?? ''}`;
-    counts.set(kind, (counts.get(kind) ?? 0) + 1);
-    return [`${counts.get(kind)} ${kind}`, node];
-  }));
+  return new Map(
+    [...parent.childNodes].map(node => {
+      const kind = `${node.nodeName} ${node.dataset?.key ?? ''}`;
+      counts.set(kind, (counts.get(kind) ?? 0) + 1);
+      return [`${counts.get(kind)} ${kind}`, node];
+    }),
+  );
 }
 
 function patchNode(node, next) {
@@ -82,6 +84,8 @@ function patchNode(node, next) {
       node.setAttribute(name, value);
     }
   }
-  HANDLERS.forEach(name => { node[name] = next[name]; });
+  HANDLERS.forEach(name => {
+    node[name] = next[name];
+  });
   patchChildren(node, next);
 }

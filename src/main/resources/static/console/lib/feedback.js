@@ -33,12 +33,18 @@ function toast(message) {
 /** Asks before something that cannot be taken back. Resolves to whether the user agreed. */
 export function confirmed({ title, text, yes, no }) {
   return new Promise(resolve => {
-    const dialog = h('dialog', { class: 'card', 'aria-label': title },
+    const dialog = h(
+      'dialog',
+      { class: 'card', 'aria-label': title },
       h('h2', {}, title),
       h('p', {}, text),
-      h('div', { class: 'row end' },
+      h(
+        'div',
+        { class: 'row end' },
         h('button', { onclick: () => dialog.close(), autofocus: true }, no),
-        h('button', { class: 'danger solid', onclick: () => dialog.close('yes') }, yes)));
+        h('button', { class: 'danger solid', onclick: () => dialog.close('yes') }, yes),
+      ),
+    );
     dialog.onclose = () => {
       dialog.remove();
       resolve(dialog.returnValue === 'yes');

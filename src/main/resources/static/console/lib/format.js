@@ -17,7 +17,9 @@ export function duration(millis) {
     return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
   }
   const minutes = Math.floor(seconds / 60);
-  return minutes < 60 ? `${minutes} min ${Math.floor(seconds % 60)} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes < 60
+    ? `${minutes} min ${Math.floor(seconds % 60)} s`
+    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 export function count(number, noun) {
@@ -39,5 +41,7 @@ export function value(json) {
 }
 
 export function pairs(object) {
-  return Object.entries(object ?? {}).map(([key, json]) => `${key}=${value(json)}`).join('  ');
+  return Object.entries(object ?? {})
+    .map(([key, json]) => `${key}=${value(json)}`)
+    .join('  ');
 }

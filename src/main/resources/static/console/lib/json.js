@@ -4,5 +4,6 @@ export function parseJson(text) {
     return JSON.parse(text);
   }
   return JSON.parse(text, (key, value, { source }) =>
-    (typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? JSON.rawJSON(source) : value));
+    typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? JSON.rawJSON(source) : value,
+  );
 }

@@ -45,9 +45,12 @@ export const markOf = state => MARK_OF_STATE[state] ?? state;
 
 export function mark(state) {
   const { shape, sign } = MARKS[markOf(state)] ?? { shape: '', sign: '' };
-  return svg('svg', { class: 'mark', viewBox: '0 0 16 16', 'data-mark': markOf(state), 'aria-hidden': 'true' },
+  return svg(
+    'svg',
+    { class: 'mark', viewBox: '0 0 16 16', 'data-mark': markOf(state), 'aria-hidden': 'true' },
     svg('path', { class: 'mark-shape', d: shape }),
-    svg('path', { class: 'mark-sign', d: sign }));
+    svg('path', { class: 'mark-sign', d: sign }),
+  );
 }
 
 export function chip(state, label = word(state)) {

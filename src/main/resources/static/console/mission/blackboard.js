@@ -16,14 +16,20 @@ export function blackboardPanel(missionId) {
     close();
   };
   const unset = h('button', { type: 'button', class: 'quiet danger', onclick: action(() => write(null)) }, 'Unset');
-  const form = h('form', { class: 'entry-form', hidden: true, onsubmit: action(() => write(typed(text.value))) },
+  const form = h(
+    'form',
+    { class: 'entry-form', hidden: true, onsubmit: action(() => write(typed(text.value))) },
     h('label', { class: 'field' }, 'Key', key),
     h('label', { class: 'field' }, 'Value, as JSON or plain text', text),
-    h('div', { class: 'row' },
+    h(
+      'div',
+      { class: 'row' },
       h('button', { class: 'solid' }, 'Write'),
       h('button', { type: 'button', onclick: close }, 'Close'),
       h('span', { class: 'grow' }),
-      unset));
+      unset,
+    ),
+  );
   form.onkeydown = event => {
     if (event.key === 'Escape') {
       close();
@@ -52,8 +58,12 @@ export function blackboardPanel(missionId) {
     element: panel('Blackboard', rows, editing),
     draw(entries, isEditable) {
       editing.hidden = !isEditable;
-      patch(rows, entryRows(entries, 'No entries.', (name, json) =>
-        entryRow(name, entryValue(json), isEditable && iconButton('edit', `Edit ${name}`, () => edit(name, json)))));
+      patch(
+        rows,
+        entryRows(entries, 'No entries.', (name, json) =>
+          entryRow(name, entryValue(json), isEditable && iconButton('edit', `Edit ${name}`, () => edit(name, json))),
+        ),
+      );
     },
   };
 }

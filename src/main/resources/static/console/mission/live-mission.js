@@ -23,7 +23,9 @@ export class LiveMission {
     } else if (type === 'nodes') {
       data.changes.forEach(change => this.#setStatus(change));
     } else if (type === 'blackboard') {
-      Object.entries(data.entries).forEach(([key, json]) => (json === null ? this.entries.delete(key) : this.entries.set(key, json)));
+      Object.entries(data.entries).forEach(([key, json]) =>
+        json === null ? this.entries.delete(key) : this.entries.set(key, json),
+      );
     } else if (type === 'action') {
       this.#tree.update(data.nodeId, { progress: data.progress, ...(data.message && { message: data.message }) });
       this.#hear({ ...data, type, action: data.type, at: Date.now() });
@@ -45,8 +47,15 @@ export class LiveMission {
   async loadPast(signal) {
     const { id, ticks } = this.mission;
     this.#heard = [];
-    const lines = await readLog(id, { fromTick: Math.max(0, ticks - PAST_TICKS), types: 'action,state,command' }, signal);
-    this.events = lines.map(toEvent).filter(event => event).slice(-MAX_EVENTS);
+    const lines = await readLog(
+      id,
+      { fromTick: Math.max(0, ticks - PAST_TICKS), types: 'action,state,command' },
+      signal,
+    );
+    this.events = lines
+      .map(toEvent)
+      .filter(event => event)
+      .slice(-MAX_EVENTS);
     // A state has no id by which to know it again, so the log's last one stands for the same one heard meanwhile.
     const lastState = this.events.findLast(event => event.isState);
     this.#heard

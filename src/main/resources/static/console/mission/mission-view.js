@@ -27,30 +27,54 @@ export async function showMission({ root, id, query, signal }) {
   const blackboard = blackboardPanel(id);
   const tree = new TreeView({ onSelect, signal });
   root.classList.add('mission');
-  root.append(top, notices, tree.element, h('aside', {},
-    panel('Node', details), blackboard.element, mission.robot ? panel('Telemetry', telemetry) : '', panel('Events', events)));
+  root.append(
+    top,
+    notices,
+    tree.element,
+    h(
+      'aside',
+      {},
+      panel('Node', details),
+      blackboard.element,
+      mission.robot ? panel('Telemetry', telemetry) : '',
+      panel('Events', events),
+    ),
+  );
   tree.setNodes(nodes);
   const live = new LiveMission(mission, tree);
   const isOver = () => isFinal(live.mission.state);
 
-  const redraw = throttled(async () => {
-    root.dataset.state = live.mission.state;
-    patch(top, header(live.mission, false, commandButtons(live.mission)));
-    patch(notices, treeProblem && notice('ERROR', treeProblem), missionNotices(live.mission, tree));
-    patch(details, nodeDetails(tree.selected));
-    patch(events, eventList(live.events));
-    blackboard.draw(live.entries, session.maySteer() && !isOver());
-  }, REDRAW_MILLIS, signal);
-  const refresher = read => throttled(() => read().then(() => { redraw(); }), 300, signal);
+  const redraw = throttled(
+    async () => {
+      root.dataset.state = live.mission.state;
+      patch(top, header(live.mission, false, commandButtons(live.mission)));
+      patch(notices, treeProblem && notice('ERROR', treeProblem), missionNotices(live.mission, tree));
+      patch(details, nodeDetails(tree.selected));
+      patch(events, eventList(live.events));
+      blackboard.draw(live.entries, session.maySteer() && !isOver());
+    },
+    REDRAW_MILLIS,
+    signal,
+  );
+  const refresher = read =>
+    throttled(
+      () =>
+        read().then(() => {
+          redraw();
+        }),
+      300,
+      signal,
+    );
   const readQuestions = refresher(async () => live.supplement(await get(`missions/${id}`, { signal })));
   const readPast = refresher(() => live.loadPast(signal));
   const readNodes = refresher(async () => {
     const fresh = tree.selected ? (await get(`missions/${id}/tree`, { signal })).nodes : [];
     fresh.forEach(({ id: nodeId, ticks, successes, failures, halts, ports, message }) =>
-      Object.assign(tree.node(nodeId), { ticks, successes, failures, halts, ports, message }));
+      Object.assign(tree.node(nodeId), { ticks, successes, failures, halts, ports, message }),
+    );
   });
   const readTelemetry = refresher(async () => {
-    const robot = mission.robot && !isOver() && await get(`robots/${encodeURIComponent(mission.robot)}`, { signal });
+    const robot = mission.robot && !isOver() && (await get(`robots/${encodeURIComponent(mission.robot)}`, { signal }));
     patch(telemetry, robot ? telemetryRows(robot) : empty('The mission is over. Its replay has what the tree read.'));
   });
 
@@ -78,28 +102,35 @@ export async function showMission({ root, id, query, signal }) {
     readPast();
     return;
   }
-  await follow(`missions/${id}/events`, (type, data) => {
-    live.apply(type, data);
-    if (type === 'snapshot' || isOver()) {
-      readPast();
-    }
-    if (type === 'state' || (type === 'action' && data.type === 'AskOperator')) {
-      readQuestions();
-    }
-    if (type === 'state' && isOver()) {
-      openOn(data.error?.nodeId ?? tree.selected?.id);
-      poll();
-    }
-    redraw();
-  }, signal);
+  await follow(
+    `missions/${id}/events`,
+    (type, data) => {
+      live.apply(type, data);
+      if (type === 'snapshot' || isOver()) {
+        readPast();
+      }
+      if (type === 'state' || (type === 'action' && data.type === 'AskOperator')) {
+        readQuestions();
+      }
+      if (type === 'state' && isOver()) {
+        openOn(data.error?.nodeId ?? tree.selected?.id);
+        poll();
+      }
+      redraw();
+    },
+    signal,
+  );
 }
 
 function missionNotices({ id, state, error, waitingFor, questions }, tree) {
   const asked = isFinal(state) ? [] : questions;
   return [
-    error && notice('FAILED',
-      h('span', { class: 'wrap' }, error.message),
-      tree.node(error.nodeId) && h('button', { onclick: () => tree.select(error.nodeId) }, 'Show the node')),
+    error &&
+      notice(
+        'FAILED',
+        h('span', { class: 'wrap' }, error.message),
+        tree.node(error.nodeId) && h('button', { onclick: () => tree.select(error.nodeId) }, 'Show the node'),
+      ),
     waitingFor && waitingFor !== 'operator' && notice('QUEUED', `${waitText(waitingFor)}.`),
     asked.map(question => questionNotice(id, question)),
   ];

@@ -25,18 +25,31 @@ export function commandButtons({ id, name, state, waitingFor }) {
       button('Pause', 'pause', () => give('pause'), { disabled: state !== 'RUNNING' && waitingFor !== 'preemption' }),
       button('Resume', 'play', () => give('resume'), { disabled: state !== 'PAUSED' }),
     ],
-    button('Cancel', 'stop', async () => await confirmed(question) && give('cancel'), { class: 'danger' }),
+    button('Cancel', 'stop', async () => (await confirmed(question)) && give('cancel'), { class: 'danger' }),
   ];
 }
 
 export function questionNotice(missionId, { id, question, options }) {
   const answer = text => send('POST', `missions/${missionId}/answer`, { body: { question: id, answer: text } });
   const ways = options.length
-    ? h('div', { class: 'row wrapping' }, options.map(option => h('button', { onclick: action(() => answer(option)) }, option)))
-    : h('form', { class: 'row', onsubmit: action(form => answer(form.elements.answer.value)) },
-      h('input', { name: 'answer', 'aria-label': 'Answer', autocomplete: 'off', required: true }),
-      h('button', { class: 'solid' }, 'Answer'));
-  return h('div', { 'data-key': id }, notice('WARNING',
-    h('strong', { class: 'wrap' }, question),
-    session.maySteer() ? ways : h('span', { class: 'muted' }, 'Only an operator can answer.')));
+    ? h(
+        'div',
+        { class: 'row wrapping' },
+        options.map(option => h('button', { onclick: action(() => answer(option)) }, option)),
+      )
+    : h(
+        'form',
+        { class: 'row', onsubmit: action(form => answer(form.elements.answer.value)) },
+        h('input', { name: 'answer', 'aria-label': 'Answer', autocomplete: 'off', required: true }),
+        h('button', { class: 'solid' }, 'Answer'),
+      );
+  return h(
+    'div',
+    { 'data-key': id },
+    notice(
+      'WARNING',
+      h('strong', { class: 'wrap' }, question),
+      session.maySteer() ? ways : h('span', { class: 'muted' }, 'Only an operator can answer.'),
+    ),
+  );
 }

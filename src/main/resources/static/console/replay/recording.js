@@ -55,7 +55,16 @@ export class Recording {
 
   /** A node's status, last result and message at the present step. */
   node(id) {
-    return this.#nodes.get(id) ?? { status: 'IDLE', lastResult: undefined, message: undefined, successes: 0, failures: 0, halts: 0 };
+    return (
+      this.#nodes.get(id) ?? {
+        status: 'IDLE',
+        lastResult: undefined,
+        message: undefined,
+        successes: 0,
+        failures: 0,
+        halts: 0,
+      }
+    );
   }
 
   /** The value of an entry, or of a field of one. */
@@ -88,8 +97,9 @@ export class Recording {
     const last = this.steps.at(-1);
     const at = Date.parse(line.at);
     // Telemetry that moved nothing is no step of its own.
-    const isNew = this.steps.length === 1
-      || (last.isWorthShowing && (at - last.at > STEP_MILLIS || (line.tick !== last.tick && last.hasMoves)));
+    const isNew =
+      this.steps.length === 1 ||
+      (last.isWorthShowing && (at - last.at > STEP_MILLIS || (line.tick !== last.tick && last.hasMoves)));
     const step = isNew ? this.#addStep(line) : last;
     step.at = step.isWorthShowing ? step.at : at;
     step.tick = line.tick;
@@ -111,7 +121,7 @@ export class Recording {
     if (line.type === 'node') {
       change(this.#nodes, line.nodeId, moved(this.node(line.nodeId), line));
     } else if (line.type === 'blackboard' || line.type === 'telemetry') {
-      const entries = this.#scope(line.type === 'telemetry' ? TELEMETRY : line.subtree ?? 0);
+      const entries = this.#scope(line.type === 'telemetry' ? TELEMETRY : (line.subtree ?? 0));
       Object.entries(line.entries ?? line.values).forEach(([key, value]) => change(entries, key, value));
     }
   }

@@ -23,10 +23,17 @@ export async function showReplay({ root, id, query, signal }) {
   const [{ mission, nodes }, lines] = await Promise.all([loadMission(id, signal), readLog(id, { fromTick }, signal)]);
   const recording = new Recording(lines);
   const [details, blackboard, telemetry, events, verdict] = Array.from({ length: 5 }, () => h('div', {}));
-  const noteAddress = throttled(async () => remember({ step: recording.place, node: tree.selected?.id }), ADDRESS_MILLIS, signal);
+  const noteAddress = throttled(
+    async () => remember({ step: recording.place, node: tree.selected?.id }),
+    ADDRESS_MILLIS,
+    signal,
+  );
   const redraw = oncePerFrame(() => {
     const { events: happened } = recording.step;
-    patch(details, nodeDetails(tree.selected, port => recording.read(port.entry)));
+    patch(
+      details,
+      nodeDetails(tree.selected, port => recording.read(port.entry)),
+    );
     patch(blackboard, entryRows(recording.blackboard, 'No entries.'));
     patch(telemetry, entryRows(recording.telemetry, 'The tree has read none.'));
     patch(events, eventList(recording.events.slice(Math.max(0, happened - MAX_EVENTS), happened)));
@@ -58,8 +65,16 @@ export async function showReplay({ root, id, query, signal }) {
     h('header', { class: 'mission-top' }, header(mission, true, replayButtons(id, onReport))),
     h('div', { class: 'notices', 'aria-live': 'polite' }, extentNotices(mission, recording, fromTick), verdict),
     tree.element,
-    h('aside', {}, panel('Node', details), panel('Blackboard', blackboard), mission.robot && panel('Telemetry', telemetry), panel('Events', events)),
-    h('footer', { class: 'transport' }, controls.element, actions.element));
+    h(
+      'aside',
+      {},
+      panel('Node', details),
+      panel('Blackboard', blackboard),
+      mission.robot && panel('Telemetry', telemetry),
+      panel('Events', events),
+    ),
+    h('footer', { class: 'transport' }, controls.element, actions.element),
+  );
   tree.setNodes(nodes.map(node => ({ ...node, ticks: undefined, ...recording.node(node.id) })));
   goTo(Number.parseInt(query.get('step'), 10) || 0);
   tree.select(query.get('node'));
@@ -69,7 +84,9 @@ function extentNotices({ id, endedAt }, { truncation }, fromTick) {
   const link = (tick, label) => h('a', { href: `#/missions/${id}/replay?fromTick=${tick}` }, label);
   return [
     !endedAt && notice('QUEUED', 'The mission is not over. This is its history up to when you opened it.'),
-    fromTick > 0 && notice('QUEUED', `This part begins at tick ${fromTick.toLocaleString()}.`, link(0, 'Back to the start')),
-    truncation && notice('WARNING', truncation.reason, truncation.fromTick > fromTick && link(truncation.fromTick, 'Next part')),
+    fromTick > 0 &&
+      notice('QUEUED', `This part begins at tick ${fromTick.toLocaleString()}.`, link(0, 'Back to the start')),
+    truncation &&
+      notice('WARNING', truncation.reason, truncation.fromTick > fromTick && link(truncation.fromTick, 'Next part')),
   ];
 }

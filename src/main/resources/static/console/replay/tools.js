@@ -13,15 +13,24 @@ export function replayButtons(id, onReport) {
     await replay(body);
   });
   const picker = h('input', { type: 'file', accept: '.xml', multiple: true, hidden: true, onchange: compare });
-  const save = format => action(async () => {
-    const file = await (await request('GET', `missions/${id}/log?format=${format}`)).blob();
-    const href = URL.createObjectURL(file);
-    h('a', { href, download: `${id}.${format}` }).click();
-    URL.revokeObjectURL(href);
-  });
+  const save = format =>
+    action(async () => {
+      const file = await (await request('GET', `missions/${id}/log?format=${format}`)).blob();
+      const href = URL.createObjectURL(file);
+      h('a', { href, download: `${id}.${format}` }).click();
+      URL.revokeObjectURL(href);
+    });
   return [
-    h('button', { title: 'Run the record again, and see that it gives the same', onclick: action(() => replay()) }, 'Verify'),
-    h('button', { title: 'Find the first tick in which an edited tree differs', onclick: () => picker.click() }, 'Compare a tree…'),
+    h(
+      'button',
+      { title: 'Run the record again, and see that it gives the same', onclick: action(() => replay()) },
+      'Verify',
+    ),
+    h(
+      'button',
+      { title: 'Find the first tick in which an edited tree differs', onclick: () => picker.click() },
+      'Compare a tree…',
+    ),
     h('button', { title: 'The log as JSON Lines', onclick: save('jsonl') }, 'Save log'),
     h('button', { title: 'The log for Groot2', onclick: save('btlog') }, 'Save .btlog'),
     picker,
@@ -35,6 +44,8 @@ export function reportNotice({ matches, edited, ticks, difference, consequence, 
     consequence && `Then, in tick ${consequence.tick}: ${consequence.message}`,
     incomplete,
     unrecordedTelemetry && `The record does not hold the telemetry ${unrecordedTelemetry.join(', ')}.`,
-  ].filter(sentence => sentence).join(' ');
+  ]
+    .filter(sentence => sentence)
+    .join(' ');
   return notice(matches ? 'SUCCESS' : difference ? 'FAILURE' : 'WARNING', h('span', { class: 'wrap' }, text));
 }

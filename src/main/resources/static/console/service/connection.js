@@ -14,17 +14,21 @@ export function reconnected() {
 
 async function probe() {
   const banner = document.getElementById('connection');
-  banner.replaceChildren(notice('WARNING', 'The service cannot be reached. What you see may be out of date. Trying again…'));
+  banner.replaceChildren(
+    notice('WARNING', 'The service cannot be reached. What you see may be out of date. Trying again…'),
+  );
   document.body.classList.add('offline');
   do {
     await sleep(PROBE_MILLIS);
-  } while (!await answers());
+  } while (!(await answers()));
   banner.replaceChildren();
   document.body.classList.remove('offline');
   outage = null;
 }
 
 function answers() {
-  return fetch('whoami', { cache: 'no-store', signal: AbortSignal.timeout(PROBE_TIMEOUT_MILLIS) })
-    .then(response => response.status < 500, () => false);
+  return fetch('whoami', { cache: 'no-store', signal: AbortSignal.timeout(PROBE_TIMEOUT_MILLIS) }).then(
+    response => response.status < 500,
+    () => false,
+  );
 }

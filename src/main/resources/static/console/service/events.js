@@ -61,6 +61,8 @@ async function read(response, position, onEvent, attempt) {
 }
 
 function visible(signal) {
-  return document.hidden
-    && new Promise(resolve => document.addEventListener('visibilitychange', resolve, { once: true, signal }));
+  return (
+    document.hidden &&
+    new Promise(resolve => document.addEventListener('visibilitychange', resolve, { once: true, signal }))
+  );
 }

@@ -22,17 +22,28 @@ function switchTheme() {
 export function drawBar(path) {
   const { name, role, signInRequired } = session.identity;
   const link = (href, label, isCurrent) => h('a', { href, 'aria-current': isCurrent && 'page' }, label);
-  patch(document.getElementById('bar'),
+  patch(
+    document.getElementById('bar'),
     h('a', { class: 'brand', href: '#/' }, h('img', { src: 'console/icon.svg', alt: '' }), 'Sortie'),
-    h('nav', { class: 'tabs', 'aria-label': 'Main' }, session.isSignedIn() && [
-      link('#/', 'Fleet', path !== '/submit'),
-      link('#/submit', 'Submit', path === '/submit'),
-      link('docs', 'API'),
-    ]),
-    signInRequired && role && h('span', { class: 'row' },
-      h('span', { class: 'muted' }, name === role ? `Signed in as ${role}` : `${name} · ${role}`),
-      h('button', { class: 'quiet', onclick: () => session.signOut() }, 'Sign out')),
-    iconButton('theme', 'Switch between light and dark', switchTheme));
+    h(
+      'nav',
+      { class: 'tabs', 'aria-label': 'Main' },
+      session.isSignedIn() && [
+        link('#/', 'Fleet', path !== '/submit'),
+        link('#/submit', 'Submit', path === '/submit'),
+        link('docs', 'API'),
+      ],
+    ),
+    signInRequired &&
+      role &&
+      h(
+        'span',
+        { class: 'row' },
+        h('span', { class: 'muted' }, name === role ? `Signed in as ${role}` : `${name} · ${role}`),
+        h('button', { class: 'quiet', onclick: () => session.signOut() }, 'Sign out'),
+      ),
+    iconButton('theme', 'Switch between light and dark', switchTheme),
+  );
 }
 
 applyTheme();

@@ -11,7 +11,7 @@ export function showSignIn(root) {
   const refusal = h('p', { class: 'refusal', role: 'alert' });
   const onsubmit = action(async () => {
     const token = input.value.trim();
-    const identity = FITS_IN_A_HEADER.test(token) && await get('whoami', { token }).catch(unlessRefused);
+    const identity = FITS_IN_A_HEADER.test(token) && (await get('whoami', { token }).catch(unlessRefused));
     if (identity?.role) {
       session.signIn(token, identity);
     } else {
@@ -20,12 +20,17 @@ export function showSignIn(root) {
     }
   });
   setTitle('Sign in');
-  root.append(h('form', { class: 'card notice-page', onsubmit },
-    h('h1', {}, 'Sign in'),
-    h('p', { class: 'muted' }, 'Paste your access token. It is kept until you close this tab.'),
-    h('label', { class: 'field' }, 'Token', input),
-    refusal,
-    h('button', { class: 'solid' }, 'Sign in')));
+  root.append(
+    h(
+      'form',
+      { class: 'card notice-page', onsubmit },
+      h('h1', {}, 'Sign in'),
+      h('p', { class: 'muted' }, 'Paste your access token. It is kept until you close this tab.'),
+      h('label', { class: 'field' }, 'Token', input),
+      refusal,
+      h('button', { class: 'solid' }, 'Sign in'),
+    ),
+  );
   input.focus();
 }
 

@@ -25,10 +25,16 @@ export function editor(project, onChange) {
     numberLines();
     onChange();
   };
-  area.onscroll = () => [numbers, stripes].forEach(layer => { layer.style.translate = `0 ${-area.scrollTop}px`; });
+  area.onscroll = () =>
+    [numbers, stripes].forEach(layer => {
+      layer.style.translate = `0 ${-area.scrollTop}px`;
+    });
 
   function numberLines() {
-    numbers.textContent = area.value.split('\n').map((line, place) => place + 1).join('\n');
+    numbers.textContent = area.value
+      .split('\n')
+      .map((line, place) => place + 1)
+      .join('\n');
   }
 
   function open(name) {
@@ -45,12 +51,24 @@ export function editor(project, onChange) {
       open(project.current);
       onChange();
     };
-    patch(tabs, [...project.files.keys()].map(name => h('span', { class: 'file', 'data-key': name, 'aria-current': name === project.current && 'true' },
-      h('button', { class: 'quiet', onclick: () => open(name) }, name),
-      iconButton('close', `Remove ${name}`, () => remove(name)))));
+    patch(
+      tabs,
+      [...project.files.keys()].map(name =>
+        h(
+          'span',
+          { class: 'file', 'data-key': name, 'aria-current': name === project.current && 'true' },
+          h('button', { class: 'quiet', onclick: () => open(name) }, name),
+          iconButton('close', `Remove ${name}`, () => remove(name)),
+        ),
+      ),
+    );
     // Errors come last, so that they cover a warning on the same line.
     const found = diagnostics.filter(({ file }) => file === project.current).reverse();
-    patch(stripes, shownLine && stripe(shownLine, 'RUNNING'), found.map(({ line, severity }) => stripe(line, severity.toUpperCase())));
+    patch(
+      stripes,
+      shownLine && stripe(shownLine, 'RUNNING'),
+      found.map(({ line, severity }) => stripe(line, severity.toUpperCase())),
+    );
   }
 
   open(project.current);

@@ -20,17 +20,35 @@ export function launchForm(options, robots, { onChange, onDryRun, onStart }) {
   const text = attributes => h('input', { autocomplete: 'off', spellcheck: 'false', ...attributes });
   const dryRun = h('button', { onclick: action(onDryRun) }, 'Dry run');
   // Not a form, so that Enter in a field cannot set a robot off.
-  const start = h('button', { class: 'solid', hidden: !session.maySteer(), onclick: action(onStart) }, icon('play'), 'Start mission');
-  const element = h('footer', { class: 'launch' },
-    field('Robot', 'robot', h('select', {},
-      h('option', { value: '' }, 'No robot'),
-      robots.map(robot => h('option', { value: robot.id }, robotLabel(robot))))),
+  const start = h(
+    'button',
+    { class: 'solid', hidden: !session.maySteer(), onclick: action(onStart) },
+    icon('play'),
+    'Start mission',
+  );
+  const element = h(
+    'footer',
+    { class: 'launch' },
+    field(
+      'Robot',
+      'robot',
+      h(
+        'select',
+        {},
+        h('option', { value: '' }, 'No robot'),
+        robots.map(robot => h('option', { value: robot.id }, robotLabel(robot))),
+      ),
+    ),
     field('Name', 'name', text({ placeholder: 'That of the tree' })),
     field('Main tree', 'mainTree', text({ placeholder: 'As the file says' })),
     field('Blackboard', 'blackboard', text({ class: 'mono', placeholder: '{"laps": 3}' })),
     field('Dry run scenario', 'scenario', text({ class: 'mono', placeholder: SCENARIO })),
-    h('div', { class: 'row' }, dryRun, start));
-  const load = () => Object.entries(controls).forEach(([name, control]) => { control.value = options[name]; });
+    h('div', { class: 'row' }, dryRun, start),
+  );
+  const load = () =>
+    Object.entries(controls).forEach(([name, control]) => {
+      control.value = options[name];
+    });
   load();
   return {
     element,
@@ -43,7 +61,9 @@ export function launchForm(options, robots, { onChange, onDryRun, onStart }) {
 }
 
 function robotLabel({ id, adapter, link, mission }) {
-  const notes = [adapter === 'sim' && 'simulated', link !== 'ONLINE' && 'offline', mission && 'busy'].filter(note => note);
+  const notes = [adapter === 'sim' && 'simulated', link !== 'ONLINE' && 'offline', mission && 'busy'].filter(
+    note => note,
+  );
   return notes.length ? `${id} (${notes.join(', ')})` : id;
 }
 

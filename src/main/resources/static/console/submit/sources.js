@@ -10,19 +10,45 @@ export function sourceButtons(project, zone, onLoaded, signal) {
     onLoaded({});
   };
   const picker = h('input', { type: 'file', accept: '.xml,.btproj', multiple: true, hidden: true });
-  picker.onchange = action(() => add(picker.files).finally(() => { picker.value = ''; }));
+  picker.onchange = action(() =>
+    add(picker.files).finally(() => {
+      picker.value = '';
+    }),
+  );
 
-  const group = (label, kind, names) => h('optgroup', { label }, names.map(name => h('option', { value: `${kind}${name}` }, name)));
-  const choice = h('select', { 'aria-label': 'Start from' }, h('option', { value: '' }, 'Start from…'), group('Examples', 'e', EXAMPLES));
+  const group = (label, kind, names) =>
+    h(
+      'optgroup',
+      { label },
+      names.map(name => h('option', { value: `${kind}${name}` }, name)),
+    );
+  const choice = h(
+    'select',
+    { 'aria-label': 'Start from' },
+    h('option', { value: '' }, 'Start from…'),
+    group('Examples', 'e', EXAMPLES),
+  );
   choice.onchange = action(async () => {
     const [isExample, name] = [choice.value[0] === 'e', choice.value.slice(1)];
     choice.value = '';
-    const entry = isExample ? { files: { [`${name}.xml`]: await exampleText(name) } } : await get(`trees/${encodeURIComponent(name)}`);
+    const entry = isExample
+      ? { files: { [`${name}.xml`]: await exampleText(name) } }
+      : await get(`trees/${encodeURIComponent(name)}`);
     project.replace(entry.files);
     onLoaded({ isExample, mainTree: entry.mainTree ?? '' });
   });
   get('trees', { signal })
-    .then(({ items }) => items.length && choice.append(group('Library', 'l', items.map(({ name }) => name))))
+    .then(
+      ({ items }) =>
+        items.length &&
+        choice.append(
+          group(
+            'Library',
+            'l',
+            items.map(({ name }) => name),
+          ),
+        ),
+    )
     .catch(error => signal.aborted || console.warn(error));
 
   const hasFiles = event => event.dataTransfer.types.includes('Files');

@@ -23,7 +23,11 @@ export async function showSubmit({ root, signal }) {
   options.robot = robots.some(({ id }) => id === options.robot) ? options.robot : '';
   const [findings, dryRun] = [h('div', {}), h('div', { class: 'dry-run' })];
   const text = editor(project, check);
-  const tree = new TreeView({ onSelect: node => node && text.showLine(node.file, node.line), signal, hasStatuses: false });
+  const tree = new TreeView({
+    onSelect: node => node && text.showLine(node.file, node.line),
+    signal,
+    hasStatuses: false,
+  });
   const form = launchForm(options, robots, { onChange: check, onDryRun, onStart });
   let checking = new AbortController();
   let submissionKey;
@@ -50,7 +54,9 @@ export async function showSubmit({ root, signal }) {
         return;
       }
       await sleep(TYPING_MILLIS, current);
-      show(await patiently(() => send('POST', 'trees/validate?nodes=true', { body: upload(), signal: current }), current));
+      show(
+        await patiently(() => send('POST', 'trees/validate?nodes=true', { body: upload(), signal: current }), current),
+      );
     } catch (error) {
       if (!current.aborted) {
         patch(findings, h('p', { class: 'refusal wrap' }, error.message));
@@ -66,8 +72,15 @@ export async function showSubmit({ root, signal }) {
       text.focus();
       text.showLine(found.file, found.line);
     };
-    patch(findings, project.isEmpty ? empty('Errors and warnings show here as you type.') : diagnosticList(validation, onPick));
-    tree.element.dataset.blank = nodes.length ? '' : project.isEmpty ? 'The tree is drawn here.' : 'There is no tree to draw yet.';
+    patch(
+      findings,
+      project.isEmpty ? empty('Errors and warnings show here as you type.') : diagnosticList(validation, onPick),
+    );
+    tree.element.dataset.blank = nodes.length
+      ? ''
+      : project.isEmpty
+        ? 'The tree is drawn here.'
+        : 'There is no tree to draw yet.';
     tree.setNodes(withFindings(nodes, diagnostics));
     text.mark(diagnostics);
     form.enable(valid);
@@ -114,11 +127,20 @@ export async function showSubmit({ root, signal }) {
 
   root.classList.add('submit');
   root.append(
-    h('section', { class: 'source' },
-      h('div', { class: 'source-tools' }, h('h1', { class: 'grow' }, 'Submit a tree'), sourceButtons(project, root, onLoaded, signal)),
+    h(
+      'section',
+      { class: 'source' },
+      h(
+        'div',
+        { class: 'source-tools' },
+        h('h1', { class: 'grow' }, 'Submit a tree'),
+        sourceButtons(project, root, onLoaded, signal),
+      ),
       text.element,
-      h('div', { class: 'findings' }, findings, dryRun)),
+      h('div', { class: 'findings' }, findings, dryRun),
+    ),
     tree.element,
-    form.element);
+    form.element,
+  );
   await check();
 }

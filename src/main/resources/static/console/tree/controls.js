@@ -27,27 +27,34 @@ export function toolbar(tree) {
       goTo(place + (event.shiftKey ? -1 : 1));
     }
   };
-  return h('div', { class: 'tree-tools' },
+  return h(
+    'div',
+    { class: 'tree-tools' },
     search,
     tally,
     iconButton('fold', 'Fold or unfold branches', () => tree.foldBranches()),
     iconButton('turn', 'Turn the tree', () => tree.turn()),
     iconButton('minus', 'Zoom out', () => tree.viewport.zoom(1 / ZOOM_STEP)),
     iconButton('plus', 'Zoom in', () => tree.viewport.zoom(ZOOM_STEP)),
-    iconButton('fit', 'Show the whole tree', () => tree.fit()));
+    iconButton('fit', 'Show the whole tree', () => tree.fit()),
+  );
 }
 
 export function legend() {
-  return h('div', { class: 'legend' },
-    ['RUNNING', 'SUCCESS', 'FAILURE', 'HALTED', 'SKIPPED'].map(status => h('span', {}, mark(status), word(status))));
+  return h(
+    'div',
+    { class: 'legend' },
+    ['RUNNING', 'SUCCESS', 'FAILURE', 'HALTED', 'SKIPPED'].map(status => h('span', {}, mark(status), word(status))),
+  );
 }
 
 /** The arrow keys follow the picture: along an edge to a parent or child, or across to a neighbour. */
 export function handleKey(tree, event) {
   const node = tree.selected;
-  const [back, on, previous, next] = tree.direction === 'down'
-    ? ['ArrowUp', 'ArrowDown', 'ArrowLeft', 'ArrowRight']
-    : ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'];
+  const [back, on, previous, next] =
+    tree.direction === 'down'
+      ? ['ArrowUp', 'ArrowDown', 'ArrowLeft', 'ArrowRight']
+      : ['ArrowLeft', 'ArrowRight', 'ArrowUp', 'ArrowDown'];
   const go = find => () => tree.select(node ? (find() ?? node).id : 1);
   const neighbour = step => {
     const level = tree.shown.filter(other => other.depth === node.depth);

@@ -25,14 +25,23 @@ export class Figure {
     node.width = Math.max(64, left + textWidth + (sign ? PADDING : left));
     this.#node = node;
     this.edge = svg('path', { class: 'edge' });
-    this.element = svg('g', { id: `node-${node.id}`, class: `node ${node.kind}`, role: 'treeitem', 'aria-level': node.depth + 1, 'data-id': node.id },
+    this.element = svg(
+      'g',
+      {
+        id: `node-${node.id}`,
+        class: `node ${node.kind}`,
+        role: 'treeitem',
+        'aria-level': node.depth + 1,
+        'data-id': node.id,
+      },
       svg('title', {}, node.name === node.type ? node.name : `${node.name} (${node.type})`),
       svg('rect', { class: 'box', width: node.width, height: NODE_HEIGHT, rx: node.kind === 'condition' ? MIDDLE : 7 }),
       sign && svg('text', { class: 'symbol', x: left / 2 + 1, y: MIDDLE + 5 }, sign),
       svg('text', { class: 'title', x: left, y: sequel || subtitle ? 18 : MIDDLE + 4.5 }, title),
       sequel && svg('text', { class: 'title', x: left, y: 33 }, sequel),
       subtitle && svg('text', { class: 'subtitle', x: left, y: 32 }, subtitle),
-      svg('g', { class: 'badge', transform: `translate(${node.width - 11} -6)` }, this.#markShape, this.#markSign));
+      svg('g', { class: 'badge', transform: `translate(${node.width - 11} -6)` }, this.#markShape, this.#markSign),
+    );
     if (node.children.length) {
       this.#fold = this.element.appendChild(svg('g', { class: 'fold' }));
     }
@@ -51,7 +60,8 @@ export class Figure {
       this.#fold.replaceChildren(
         svg('circle', { r: 14 }),
         svg('rect', { x: -width / 2, y: -7, width, height: 14, rx: 7 }),
-        svg('text', { y: 3.5 }, label));
+        svg('text', { y: 3.5 }, label),
+      );
     }
   }
 
@@ -74,7 +84,9 @@ export class Figure {
 
   #showProgress(share) {
     if (share) {
-      this.#progress ??= this.element.appendChild(svg('rect', { class: 'progress', x: 5, y: NODE_HEIGHT - 6, height: 3, rx: 1.5 }));
+      this.#progress ??= this.element.appendChild(
+        svg('rect', { class: 'progress', x: 5, y: NODE_HEIGHT - 6, height: 3, rx: 1.5 }),
+      );
     }
     this.#progress?.setAttribute('width', Math.min(1, Math.max(0, share ?? 0)) * (this.#node.width - 10));
   }

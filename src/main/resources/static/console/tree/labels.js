@@ -68,7 +68,7 @@ function fit(whole) {
   let text = whole;
   let width = widthOf(text);
   while (width > MAX_TEXT_WIDTH) {
-    text = shorten(text, Math.min(text.length - 1, Math.ceil(text.length * MAX_TEXT_WIDTH / width)));
+    text = shorten(text, Math.min(text.length - 1, Math.ceil((text.length * MAX_TEXT_WIDTH) / width)));
     width = widthOf(text);
   }
   return { text, width };

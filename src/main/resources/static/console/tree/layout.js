@@ -27,12 +27,18 @@ export function layOut(root, direction) {
     const below = [];
     for (const child of children) {
       const own = outline(child);
-      child.offset = own.reduce((most, [low], level) =>
-        (below[level] ? Math.max(most, below[level][1] + siblings - low) : most), 0);
-      own.forEach(([low, high], level) => { below[level] = [below[level]?.[0] ?? low + child.offset, high + child.offset]; });
+      child.offset = own.reduce(
+        (most, [low], level) => (below[level] ? Math.max(most, below[level][1] + siblings - low) : most),
+        0,
+      );
+      own.forEach(([low, high], level) => {
+        below[level] = [below[level]?.[0] ?? low + child.offset, high + child.offset];
+      });
     }
     const middle = (children.at(-1)?.offset ?? 0) / 2;
-    children.forEach(child => { child.offset -= middle; });
+    children.forEach(child => {
+      child.offset -= middle;
+    });
     return [[-breadth(node) / 2, breadth(node) / 2], ...below.map(([low, high]) => [low - middle, high - middle])];
   }
 
@@ -59,6 +65,8 @@ export function edgePath(node, direction) {
   const [from, to] = [Math.round(above.middle), Math.round(node.middle)];
   const radius = Math.min(8, Math.abs(to - from));
   const start = down ? above.y + NODE_HEIGHT : above.x + above.width;
-  return `M${point(start, from)}L${point(above.fork, from)}L${point(above.fork, to - radius * Math.sign(to - from))}`
-    + `Q${point(above.fork, to)} ${point(above.fork + radius, to)}L${point(down ? node.y : node.x, to)}`;
+  return (
+    `M${point(start, from)}L${point(above.fork, from)}L${point(above.fork, to - radius * Math.sign(to - from))}` +
+    `Q${point(above.fork, to)} ${point(above.fork + radius, to)}L${point(down ? node.y : node.x, to)}`
+  );
 }

@@ -11,10 +11,17 @@ export function linkNodes(list) {
     node.depth = node.above ? node.above.depth + 1 : 0;
     widths[node.depth] = (widths[node.depth] ?? 0) + 1;
   }
-  nodes.slice(1).reverse().forEach(node => { node.above.size += node.size; });
+  nodes
+    .slice(1)
+    .reverse()
+    .forEach(node => {
+      node.above.size += node.size;
+    });
   let total = 0;
   const firstHidden = widths.findIndex(width => (total += width) > UNFOLDED);
-  nodes.forEach(node => { node.folded = firstHidden > 0 && node.depth >= firstHidden - 1 && node.size > 1; });
+  nodes.forEach(node => {
+    node.folded = firstHidden > 0 && node.depth >= firstHidden - 1 && node.size > 1;
+  });
   return nodes;
 }
 
@@ -32,11 +39,12 @@ export function standIn(node) {
 }
 
 export function matches(node, words) {
-  return [node.name, node.type, ...(node.ports ?? []).map(port => port.text)]
-    .some(text => text.toLowerCase().includes(words));
+  return [node.name, node.type, ...(node.ports ?? []).map(port => port.text)].some(text =>
+    text.toLowerCase().includes(words),
+  );
 }
 
 /** A node's status, or for an idle one how its last run ended. */
 export function outcome({ status = 'IDLE', lastResult }) {
-  return status === 'IDLE' ? lastResult ?? 'IDLE' : status;
+  return status === 'IDLE' ? (lastResult ?? 'IDLE') : status;
 }

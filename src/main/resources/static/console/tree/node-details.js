@@ -15,22 +15,43 @@ export function nodeDetails(node, valueOf = port => port.value) {
   const result = outcome(node);
   const isPast = node.status === 'IDLE' && result !== 'IDLE';
   return [
-    h('div', { class: 'row spread', 'data-key': 'name' },
+    h(
+      'div',
+      { class: 'row spread', 'data-key': 'name' },
       h('strong', { class: 'wrap' }, node.name),
-      chip(result, isPast ? `Last run: ${result.toLowerCase()}` : word(result))),
-    h('p', { class: 'muted wrap' }, [
-      node.type !== node.name && node.type, node.kind, node.safety && 'safety', `${node.file}:${node.line}`,
-    ].filter(fact => fact).join(' · ')),
+      chip(result, isPast ? `Last run: ${result.toLowerCase()}` : word(result)),
+    ),
+    h(
+      'p',
+      { class: 'muted wrap' },
+      [node.type !== node.name && node.type, node.kind, node.safety && 'safety', `${node.file}:${node.line}`]
+        .filter(fact => fact)
+        .join(' · '),
+    ),
     node.message && h('p', { class: 'message wrap', 'data-key': 'message' }, node.message),
-    h('dl', { class: 'counters' }, COUNTERS.filter(name => node[name] !== undefined).map(name =>
-      h('div', {}, h('dt', {}, word(name)), h('dd', {}, node[name].toLocaleString())))),
-    (node.ports ?? []).map(port => entryRow(port.name, portText(port, valueOf), h('span', { class: 'muted small' }, DIRECTIONS[port.direction]))),
-    Object.entries(node.guards ?? {}).map(([name, script]) => entryRow(name, h('code', { class: 'entry-value' }, script))),
+    h(
+      'dl',
+      { class: 'counters' },
+      COUNTERS.filter(name => node[name] !== undefined).map(name =>
+        h('div', {}, h('dt', {}, word(name)), h('dd', {}, node[name].toLocaleString())),
+      ),
+    ),
+    (node.ports ?? []).map(port =>
+      entryRow(port.name, portText(port, valueOf), h('span', { class: 'muted small' }, DIRECTIONS[port.direction])),
+    ),
+    Object.entries(node.guards ?? {}).map(([name, script]) =>
+      entryRow(name, h('code', { class: 'entry-value' }, script)),
+    ),
   ];
 }
 
 function portText(port, valueOf) {
   const now = port.entry && valueOf(port);
-  return h('code', { class: 'entry-value' },
-    port.entry ? [h('span', { class: 'muted' }, `${port.text} = `), now === undefined ? h('i', {}, 'unset') : value(now)] : port.text);
+  return h(
+    'code',
+    { class: 'entry-value' },
+    port.entry
+      ? [h('span', { class: 'muted' }, `${port.text} = `), now === undefined ? h('i', {}, 'unset') : value(now)]
+      : port.text,
+  );
 }

@@ -86,7 +86,9 @@ export class TreeView {
     this.selected?.figure.element.removeAttribute('aria-selected');
     this.selected = node;
     if (node && standIn(node) !== node) {
-      [...ancestors(node)].forEach(above => { above.folded = false; });
+      [...ancestors(node)].forEach(above => {
+        above.folded = false;
+      });
       this.#draw();
     }
     node?.figure.element.setAttribute('aria-selected', 'true');
@@ -120,8 +122,11 @@ export class TreeView {
   foldBranches() {
     const fold = !this.nodes.some(node => node.folded);
     const hasSubtrees = this.nodes.some(node => node.kind === 'subtree');
-    const isBranch = node => (hasSubtrees ? node.kind === 'subtree' : node.above !== null && node.size > 1 && node.status !== 'RUNNING');
-    this.nodes.forEach(node => { node.folded = fold && isBranch(node); });
+    const isBranch = node =>
+      hasSubtrees ? node.kind === 'subtree' : node.above !== null && node.size > 1 && node.status !== 'RUNNING';
+    this.nodes.forEach(node => {
+      node.folded = fold && isBranch(node);
+    });
     this.#draw();
     this.#frame();
   }

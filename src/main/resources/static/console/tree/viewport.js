@@ -50,20 +50,26 @@ export class Viewport {
 
   /** Shows the drawing at a scale. Where it does not fit, it is moved towards the box `focus` without leaving a gap. */
   show(scale, focus) {
-    const place = (room, size, middle) => (size <= room - 2 * MARGIN + 1
-      ? (room - size) / 2
-      : Math.min(MARGIN, Math.max(room - MARGIN - size, room / 2 - middle)));
+    const place = (room, size, middle) =>
+      size <= room - 2 * MARGIN + 1
+        ? (room - size) / 2
+        : Math.min(MARGIN, Math.max(room - MARGIN - size, room / 2 - middle));
     this.#rescale(scale);
     this.#move(
       place(this.#size.width, this.drawing.width * this.#scaleX, (focus.x + focus.width / 2) * this.#scaleX),
-      place(this.#size.height, this.drawing.height * this.#scaleY, (focus.y + focus.height / 2) * this.#scaleY));
+      place(this.#size.height, this.drawing.height * this.#scaleY, (focus.y + focus.height / 2) * this.#scaleY),
+    );
   }
 
   /** Whether a box of the drawing lies wholly in the frame, or within `slack` pixels around it. */
   contains({ x, y, width, height }, slack = 0) {
     const [left, top] = [this.#x + x * this.#scaleX, this.#y + y * this.#scaleY];
-    return left >= -slack && left + width * this.#scaleX <= this.#size.width + slack
-      && top >= -slack && top + height * this.#scaleY <= this.#size.height + slack;
+    return (
+      left >= -slack &&
+      left + width * this.#scaleX <= this.#size.width + slack &&
+      top >= -slack &&
+      top + height * this.#scaleY <= this.#size.height + slack
+    );
   }
 
   /** Moves the view by a distance in the drawing. */

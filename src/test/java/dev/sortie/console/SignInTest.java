@@ -35,6 +35,7 @@ class SignInTest {
 
             String id = api.submit(tree("<AskOperator question='Go?' options='yes;no'/>"), "");
             tab.open(api.base(), "/missions/" + id);
+            tab.page.reload();
             signIn(VIEWER);
             assertThat(tab.page.locator(".notices")).containsText("Only an operator can answer.");
             for (String button : List.of("Pause", "Resume", "Cancel", "yes", "Add an entry")) {

@@ -87,8 +87,10 @@ class LogTest {
         assertThat(field(lines, "blackboard", "entries")).last().isEqualTo("{\"note\":\"a\\nb\"}");
         assertThat(field(lines, "telemetry", "values")).first().asString().contains("battery");
         assertThat(field(lines, "command", "command")).containsExactly("write", "cancel");
-        assertThat(log(id, "?types=command")).extracting(line -> line.get("type").asString()).containsExactly("mission", "command", "command");
-assertThat(field(lines, "command", "by")).containsOnly("anonymous");
+        assertThat(log(id, "?types=command"))
+                .extracting(line -> line.get("type").asString())
+                .containsExactly("mission", "command", "command");
+        assertThat(field(lines, "command", "by")).containsOnly("anonymous");
         assertThat(field(lines, "state", "state")).containsSubsequence("CANCELING", "CANCELED");
         assertThat(lines)
                 .filteredOn(line -> line.has("halted"))
@@ -158,7 +160,7 @@ assertThat(field(lines, "command", "by")).containsOnly("anonymous");
                         .asString())
                 .contains("jsonl or btlog");
         api.get("/missions/" + id + "/log?types=nodes").expect(400);
-// More than can be open at once, so that a refusal is seen to give its place back.
+        // More than can be open at once, so that a refusal is seen to give its place back.
         for (int i = 0; i < 40; i++) {
             api.get("/missions/none/log").expect(404);
         }

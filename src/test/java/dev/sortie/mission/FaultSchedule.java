@@ -73,7 +73,7 @@ final class FaultSchedule {
                 .as("nothing is left running")
                 .isEmpty());
         accepted.forEach(this::checkOutcome);
-accepted.stream().findFirst().ifPresent(id -> RecordCheck.of(world, id));
+        accepted.stream().findFirst().ifPresent(id -> RecordCheck.of(world, id));
         return accepted.stream().map(id -> stored(id).state()).toList();
     }
 

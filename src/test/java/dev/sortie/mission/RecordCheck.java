@@ -1,5 +1,10 @@
 package dev.sortie.mission;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.history.History;
+import dev.sortie.history.Log;
 import dev.sortie.history.ReplayReport;
 import java.time.Duration;
 import java.util.HashMap;
@@ -8,11 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.sortie.history.Log;
-import dev.sortie.history.History;
-
 /** Whatever befell a mission, its record repeats it, and its log leads to the statuses and counts that were stored. */
 final class RecordCheck {
     private RecordCheck() {}
@@ -20,27 +20,35 @@ final class RecordCheck {
     static void of(World world, String id) {
         Recipes recipes = world.instance.services.recipes();
         History history = new History(world.store, recipes, Duration.ofMinutes(1));
-        ReplayReport report = history.replay(id, recipes.body(world.store.missions.get(id).recipe()).sources());
+        ReplayReport report = history.replay(
+                id, recipes.body(world.store.missions.get(id).recipe()).sources());
         assertThat(report.matches()).as("%s", report).isTrue();
 
         Map<Integer, String> statuses = new HashMap<>();
         Set<Integer> succeeded = new HashSet<>();
         Log log = history.log(id, Log.Selection.ALL_LINES);
         for (byte[] piece; (piece = log.next()) != null; ) {
-            new String(piece, UTF_8).lines().filter(line -> line.startsWith("{\"type\":\"node\"")).forEach(line -> {
-                JsonNode move = Json.read(line, JsonNode.class);
-                int node = move.get("nodeId").asInt();
-                String status = move.get("status").asString();
-                assertThat(move.get("previous").asString()).as(line).isEqualTo(statuses.getOrDefault(node, "IDLE"));
-                statuses.put(node, status.equals("SKIPPED") ? "IDLE" : status);
-                if (status.equals("SUCCESS")) {
-                    succeeded.add(node);
-                }
-            });
+            new String(piece, UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith("{\"type\":\"node\""))
+                    .forEach(line -> {
+                        JsonNode move = Json.read(line, JsonNode.class);
+                        int node = move.get("nodeId").asInt();
+                        String status = move.get("status").asString();
+                        assertThat(move.get("previous").asString())
+                                .as(line)
+                                .isEqualTo(statuses.getOrDefault(node, "IDLE"));
+                        statuses.put(node, status.equals("SKIPPED") ? "IDLE" : status);
+                        if (status.equals("SUCCESS")) {
+                            succeeded.add(node);
+                        }
+                    });
         }
         for (TreeView.NodeView node : new Archive(world.store, recipes).tree(id).nodes()) {
             assertThat(statuses.getOrDefault(node.id(), "IDLE")).as(node.path()).isEqualTo(node.status());
-            assertThat(succeeded.contains(node.id())).as("%s has succeeded", node.path()).isEqualTo(node.counters().successes() > 0);
+            assertThat(succeeded.contains(node.id()))
+                    .as("%s has succeeded", node.path())
+                    .isEqualTo(node.counters().successes() > 0);
         }
     }
 }
