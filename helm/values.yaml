@@ -6,8 +6,18 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# Two processes cannot share a store, so the schema allows 0 or 1.
+# More than 1 needs cluster.enabled.
 replicaCount: 1
+
+cluster:
+  # The pods share the robots, and take over from each other. Needs postgresql.url.
+  enabled: false
+  # Whether pods must be on different nodes (required), or only should (preferred). Unused if affinity has its own rule.
+  antiAffinity: preferred
+  # How many pods a node drain may take away at a time.
+  maxUnavailable: 1
+  # Lets only the pods of this release reach the ports between replicas.
+  networkPolicy: true
 
 auth:
   # A Secret with any of the keys admin-token, operator-token and viewer-token. Without one the chart makes random

@@ -55,3 +55,12 @@ groups:
         annotations:
           summary: "{{ $value | humanizePercentage }} of the memory for missions is taken"
           description: At 100% new missions get 429. Cancel forgotten missions, or give Sortie a larger heap.
+
+      - alert: SortieShardsUnplaced
+        expr: sortie_cluster_shards_unplaced{job="sortie"} > 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Shards for which a replica knows no owner: {{ $value }}"
+          description: Read its log. Check that it reaches PostgreSQL and the other replicas, and that they reach it.

@@ -38,6 +38,22 @@
 {{- end }}
 {{- end }}
 
+{{- if .Values.cluster.enabled }}
+- name: SORTIE_CLUSTER_PORT
+  value: "7355"
+- name: SORTIE_CLUSTER_FORWARD_PORT
+  value: "7356"
+- name: SORTIE_CLUSTER_SEEDS
+  value: {{ include "sortie.name" . }}-pods:7355
+- name: SORTIE_CLUSTER_ADDRESS
+  valueFrom:
+    fieldRef:
+      fieldPath: status.podIP
+# A pod stays ready while the database is away for all, so that cancels still reach robots.
+- name: MANAGEMENT_ENDPOINT_HEALTH_GROUP_READINESS_INCLUDE
+  value: readinessState,membership
+{{- end }}
+
 {{- range .Values.env }}
 - {{ toJson . }}
 {{- end }}

@@ -34,6 +34,16 @@ nodeSelector: {{ toJson .Values.nodeSelector }}
 tolerations: {{ toJson .Values.tolerations }}
 {{- end -}}
 
+{{- define "sortie.affinity" -}}
+{{- $affinity := deepCopy .Values.affinity }}
+{{- if and .Values.cluster.enabled (not $affinity.podAntiAffinity) }}
+{{- $apart := dict "topologyKey" "kubernetes.io/hostname" "labelSelector" (dict "matchLabels" (include "sortie.selector" . | fromYaml)) }}
+{{- $rule := ternary $apart (dict "weight" 100 "podAffinityTerm" $apart) (eq .Values.cluster.antiAffinity "required") }}
+{{- $_ := set $affinity "podAntiAffinity" (dict (printf "%sDuringSchedulingIgnoredDuringExecution" .Values.cluster.antiAffinity) (list $rule)) }}
+{{- end }}
+{{- toJson $affinity }}
+{{- end -}}
+
 {{- define "sortie.secretVariable" -}}
 - name: {{ .name }}
   valueFrom:

@@ -1,5 +1,5 @@
-# The pod is not ready while its store is down, but it still delivers cancels and no other pod could take them.
-# So every Service keeps it.
+# A single pod is not ready while its store is down, but it still delivers cancels and no other pod could take them.
+# So every Service keeps it. In a cluster only the headless one does, by which pods find each other.
 apiVersion: v1
 kind: Service
 metadata:
@@ -9,7 +9,7 @@ metadata:
   annotations: {{ toJson .Values.service.annotations }}
 spec:
   type: {{ .Values.service.type }}
-  publishNotReadyAddresses: true
+  publishNotReadyAddresses: {{ not .Values.cluster.enabled }}
   selector:
     {{- include "sortie.selector" . | nindent 4 }}
   ports:
@@ -29,6 +29,10 @@ spec:
     {{- include "sortie.selector" . | nindent 4 }}
   ports:
     - {name: http, port: 8080, targetPort: http}
+    {{- if .Values.cluster.enabled }}
+    - {name: cluster, port: 7355, targetPort: cluster}
+    - {name: forward, port: 7356, targetPort: forward}
+    {{- end }}
 {{- if .Values.grpc.enabled }}
 ---
 apiVersion: v1
@@ -40,7 +44,7 @@ metadata:
   annotations: {{ toJson .Values.grpc.service.annotations }}
 spec:
   type: {{ .Values.grpc.service.type }}
-  publishNotReadyAddresses: true
+  publishNotReadyAddresses: {{ not .Values.cluster.enabled }}
   selector:
     {{- include "sortie.selector" . | nindent 4 }}
   ports:

@@ -11,6 +11,10 @@ spec:
   serviceName: {{ include "sortie.name" . }}-pods
   # Lets an upgrade replace a pod that never became ready.
   podManagementPolicy: Parallel
+  {{- if .Values.cluster.enabled }}
+  # A new pod takes its share before an upgrade stops the next.
+  minReadySeconds: 10
+  {{- end }}
   selector:
     matchLabels:
       {{- include "sortie.selector" . | nindent 6 }}
@@ -22,7 +26,7 @@ spec:
         {{- merge (dict "checksum/config" (toJson .Values.config | sha256sum)) .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       {{- include "sortie.podBasics" . | nindent 6 }}
-      affinity: {{ toJson .Values.affinity }}
+      affinity: {{ include "sortie.affinity" . }}
       {{- with .Values.priorityClassName }}
       priorityClassName: {{ quote . }}
       {{- end }}
@@ -41,6 +45,17 @@ spec:
             {{- if .Values.grpc.enabled }}
             - name: grpc
               containerPort: 9090
+            {{- end }}
+            {{- if .Values.cluster.enabled }}
+            - name: cluster
+              containerPort: 7355
+            - name: forward
+              containerPort: 7356
+          # Services need a moment to stop sending to a pod that is being deleted.
+          lifecycle:
+            preStop:
+              exec:
+                command: [sleep, "5"]
             {{- end }}
           startupProbe:
             httpGet: {path: /actuator/health/liveness, port: http}

@@ -78,3 +78,16 @@ tests:
             exp_annotations:
               summary: 90% of the memory for missions is taken
               description: At 100% new missions get 429. Cancel forgotten missions, or give Sortie a larger heap.
+
+  - interval: 15s
+    input_series:
+      - {series: 'sortie_cluster_shards_unplaced{job="sortie"}', values: 0 21 0 64x8}
+    alert_rule_test:
+      - {alertname: SortieShardsUnplaced, eval_time: 15s}
+      - alertname: SortieShardsUnplaced
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {job: sortie, severity: critical}
+            exp_annotations:
+              summary: "Shards for which a replica knows no owner: 64"
+              description: Read its log. Check that it reaches PostgreSQL and the other replicas, and that they reach it.

@@ -6,7 +6,6 @@ import dev.sortie.mission.Services;
 import dev.sortie.mission.Shards;
 import dev.sortie.robot.grpc.GrpcAdapter;
 import dev.sortie.robot.grpc.GrpcListener;
-import dev.sortie.service.Placement;
 import dev.sortie.store.ReplicaStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.InetSocketAddress;
@@ -85,7 +84,7 @@ class ClusterConfiguration {
 
     @Bean
     @Primary
-    Placement membership(PeerServer server, ObjectProvider<GrpcListener> listener) {
+    Membership membership(PeerServer server, ObjectProvider<GrpcListener> listener) {
         String forwardAddress = settings.host() + ":" + server.port();
         return new Membership(
                 new Node.Parts(

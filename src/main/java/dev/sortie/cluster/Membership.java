@@ -11,11 +11,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** Keeps this replica in the cluster from its start to its shutdown. When it is put out, it lets go and joins anew. */
-final class Membership implements Placement {
+final class Membership implements Placement, HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
     private static final long STEP_MILLIS = 100;
     private static final long LEAVE_SECONDS = 15;
@@ -62,6 +64,12 @@ final class Membership implements Placement {
     public boolean isReady() {
         Attendance now = attendance;
         return now != null && now.isReady();
+    }
+
+    /** Unlike the fleet's health, it stays up while the database is away for all replicas. */
+    @Override
+    public Health health() {
+        return (isReady() ? Health.up() : Health.down()).build();
     }
 
     private @Nullable Attendance beginToLeave() {

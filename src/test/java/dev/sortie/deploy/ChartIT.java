@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.store.MissionStore;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Postgres;
 import dev.sortie.testing.SortieProcess;
@@ -17,6 +18,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +32,8 @@ class ChartIT {
                     + "postgresql.url=jdbc:postgresql://db/sortie,postgresql.existingSecret=db,grpc.enabled=true,grpc.tlsSecret=tls,"
                     + "ingress.enabled=true,ingress.host=sortie.example,ingress.tlsSecret=tls,monitoring.serviceMonitor.enabled=true,"
                     + "monitoring.prometheusRule.enabled=true,monitoring.dashboard.enabled=true,config.sortie.max-missions=1";
+    private static final String CLUSTER =
+            "cluster.enabled=true,replicaCount=3,postgresql.url=jdbc:postgresql://db/sortie";
 
     @TempDir
     Path root;
@@ -62,6 +66,10 @@ class ChartIT {
             Map<String, String> environment = new HashMap<>();
             for (JsonNode variable : container().get("env")) {
                 JsonNode source = variable.at("/valueFrom/secretKeyRef");
+                if (variable.at("/valueFrom/fieldRef/fieldPath").asString("").equals("status.podIP")) {
+                    environment.put(variable.get("name").asString(), "127.0.0.1");
+                    continue;
+                }
                 String value = variable.has("value")
                         ? variable.get("value").asString()
                         : secrets.get(source.get("name").asString() + "/"
@@ -203,6 +211,44 @@ class ChartIT {
     }
 
     @Test
+    void clusteredPodsAreSpreadGuardedAndFormACluster() throws IOException {
+        Release release = Release.of(CLUSTER);
+        JsonNode set = release.get("StatefulSet").get("spec");
+        JsonNode pods = set.get("selector");
+        JsonNode policy = release.get("NetworkPolicy").get("spec");
+        Map<String, String> environment = release.environment(Map.of("fleet-sortie/admin-token", "a".repeat(20)));
+        assertThat(set.at("/template/spec/affinity/podAntiAffinity").findValue("labelSelector"))
+                .isEqualTo(pods);
+        assertThat(release.get("PodDisruptionBudget").at("/spec/selector")).isEqualTo(pods);
+        assertThat(policy.at("/ingress/0").findValuesAsString("port")).containsExactly("8080");
+        assertThat(policy.at("/ingress/1/from/0/podSelector")).isEqualTo(pods);
+        assertThat(policy.at("/ingress/1").findValuesAsString("port"))
+                .containsExactly(
+                        environment.get("SORTIE_CLUSTER_PORT"), environment.get("SORTIE_CLUSTER_FORWARD_PORT"));
+        assertThat(release.get("Service").at("/spec/publishNotReadyAddresses").asBoolean())
+                .isFalse();
+        assertThat(environment.get("SORTIE_CLUSTER_SEEDS"))
+                .isEqualTo(set.get("serviceName").asString() + ":" + environment.get("SORTIE_CLUSTER_PORT"));
+
+        int port = SortieProcess.freePort();
+        environment.replace("SPRING_DATASOURCE_URL", Postgres.shared().newDatabase());
+        environment.replace("SORTIE_CLUSTER_PORT", String.valueOf(port));
+        environment.replace("SORTIE_CLUSTER_FORWARD_PORT", "0");
+        environment.replace("SORTIE_CLUSTER_SEEDS", "localhost:" + port);
+        try (SortieProcess sortie = release.run(root, environment)) {
+            Client admin = sortie.client().with("Authorization", "Bearer " + "a".repeat(20));
+            assertThat(admin.metric("sortie_shards")).isEqualTo(MissionStore.SHARDS);
+            String monitoring = Files.readString(Path.of("helm/files/dashboard.json"))
+                    + Files.readString(Path.of("helm/files/alerts.yaml"));
+            assertThat(Pattern.compile("sortie_cluster_\\w+")
+                            .matcher(monitoring)
+                            .results())
+                    .isNotEmpty()
+                    .allSatisfy(name -> assertThat(admin.metric(name.group())).isNotNegative());
+        }
+    }
+
+    @Test
     void takesAnExistingVolume() {
         JsonNode set = Release.of("persistence.existingClaim=mine").get("StatefulSet");
         assertThat(set.findValuesAsString("claimName")).containsExactly("mine");
@@ -212,6 +258,7 @@ class ChartIT {
     @ParameterizedTest
     @CsvSource({
         "replicaCount=2, replicaCount",
+        "cluster.enabled=true, postgresql.url",
         "persistance.size=1Gi, persistance",
         "ingress.enabled=true, ingress.host",
         "auth.oidc.issuerUri=https://id.example, auth.oidc.audience",
