@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sortie.script.Values;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -40,6 +41,21 @@ public final class Json {
         return MAPPER.writer()
                 .with(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
                 .writeValueAsString(value);
+    }
+
+    /** A hash of the values in a request, which neither their order nor a later release's further fields change. */
+    static String fingerprint(Object request) {
+        return hash(canonical(withoutNulls(MAPPER.convertValue(request, Map.class))));
+    }
+
+    private static Map<?, ?> withoutNulls(Map<?, ?> fields) {
+        Map<Object, Object> given = new HashMap<>();
+        fields.forEach((name, value) -> {
+            if (value != null) {
+                given.put(name, value instanceof Map<?, ?> nested ? withoutNulls(nested) : value);
+            }
+        });
+        return given;
     }
 
     static String hash(String text) {

@@ -28,7 +28,7 @@ public record Submission(
     /** An idempotency key, and a hash of the request as the client sent it, which a repeat must match. */
     public record Key(String key, String fingerprint) {
         public static Key of(String key, Object request) {
-            return new Key(Json.hash(key), Json.hash(Json.canonical(request)));
+            return new Key(Json.hash(key), Json.fingerprint(request));
         }
     }
 

@@ -120,7 +120,7 @@ final class FaultSchedule {
                 random.nextInt(3),
                 random.nextBoolean(),
                 chance(0.1) ? random.nextLong(1, 8000) : null,
-                Submission.Key.of(key, tree));
+                Submission.Key.of(key, Map.of("tree", tree)));
         // A client that is unsure repeats its request.
         for (int copy = random.nextInt(1, 4); copy > 0; copy--) {
             at(

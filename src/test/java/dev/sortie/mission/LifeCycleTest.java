@@ -218,7 +218,7 @@ class LifeCycleTest {
 
     @Test
     void aRepeatedKeyFindsAMissionThatIsOnDiskButNotYetAcknowledged() {
-        Submission keyed = World.mission("<Drive/>", World.ROBOT, 0, false, null, Submission.Key.of("key", "request"));
+        Submission keyed = World.mission("<Drive/>", World.ROBOT, 0, false, null, Submission.Key.of("key", Map.of()));
         List<CompletableFuture<MissionView>> early = new ArrayList<>();
         world.store.afterCommit = () -> world.store
                 .missions

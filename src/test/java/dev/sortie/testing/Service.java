@@ -1,12 +1,10 @@
 package dev.sortie.testing;
 
 import dev.sortie.Sortie;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.assertj.core.util.Files;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
@@ -21,11 +19,12 @@ public final class Service implements AutoCloseable {
 
     /** Settings look like {@code --sortie.link-timeout=5s}. */
     public Service(String... settings) {
-        try {
-            data = Files.createTempDirectory("sortie-");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        this(Files.newTemporaryFolder().toPath(), settings);
+    }
+
+    /** On a store that is there already. The folder is deleted on closing. */
+    public Service(Path data, String... settings) {
+        this.data = data;
         SpringApplication application = new SpringApplication(Sortie.class);
         // Closing a service that used the shared event loops would take every other server in this JVM with it.
         ReactorResourceFactory ownLoops = new ReactorResourceFactory();
