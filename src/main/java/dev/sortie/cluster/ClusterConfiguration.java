@@ -1,5 +1,6 @@
 package dev.sortie.cluster;
 
+import dev.sortie.mission.Archive;
 import dev.sortie.mission.Fleet;
 import dev.sortie.mission.LocalFleet;
 import dev.sortie.mission.Services;
@@ -84,7 +85,8 @@ class ClusterConfiguration {
 
     @Bean
     @Primary
-    Membership membership(PeerServer server, ObjectProvider<GrpcListener> listener) {
+    Membership membership(PeerServer server, ObjectProvider<GrpcListener> listener, Archive archive) {
+        archive.rehearseRecovery();
         String forwardAddress = settings.host() + ":" + server.port();
         return new Membership(
                 new Node.Parts(

@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.sortie.store.ReplicaStore;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +28,7 @@ import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.sharding.ClusterSharding;
 import org.apache.pekko.cluster.sharding.ClusterShardingSettings;
 import org.apache.pekko.cluster.sharding.ShardRegion;
+import org.apache.pekko.pattern.Patterns;
 import org.apache.pekko.remote.RemoteTransportException;
 import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
@@ -35,6 +37,9 @@ import org.springframework.core.NestedExceptionUtils;
 /** One life of this replica as a member of the cluster: an actor system, which can join only once. */
 final class Node {
     private static final String SYSTEM = "sortie";
+
+    /** A handover waits for any replica that is unreachable to be put out. */
+    private static final Duration LONGEST_HANDOVER = Duration.ofSeconds(12);
 
     /** What outlives a node. {@code reader} is for calls that wait for the store. */
     record Parts(
@@ -69,6 +74,7 @@ final class Node {
 
     private final ActorSystem system;
     private final Cluster cluster;
+    private final ActorRef region;
     private final ActorRef locator;
     private volatile boolean located;
 
@@ -78,7 +84,7 @@ final class Node {
         roll = new Roll(parts.store(), parts.reader(), cluster.selfUniqueAddress());
         ClusterSharding sharding = ClusterSharding.get(system);
         ClusterShardingSettings defaults = ClusterShardingSettings.create(system);
-        ActorRef region = sharding.start(
+        region = sharding.start(
                 "shards",
                 Props.create(ShardKeeper.class, () -> new ShardKeeper(parts.holdings(), roll, parts.forwardAddress())),
                 defaults,
@@ -153,8 +159,11 @@ final class Node {
     CompletableFuture<?> leave() {
         // Its questions would keep the region from ending while no replica is left to answer them.
         system.stop(locator);
-        return CoordinatedShutdown.get(system)
-                .runAll(CoordinatedShutdown.clusterLeavingReason())
+        // Once the coordinated shutdown has begun, the other replicas would no longer be told that a keeper has
+        // stopped.
+        return Patterns.gracefulStop(region, LONGEST_HANDOVER, ShardRegion.gracefulShutdownInstance())
+                .thenCompose(
+                        unused -> CoordinatedShutdown.get(system).runAll(CoordinatedShutdown.clusterLeavingReason()))
                 .toCompletableFuture();
     }
 

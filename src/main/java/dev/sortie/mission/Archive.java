@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads missions from the store. Every method blocks. */
 public final class Archive {
+    private static final int REHEARSED = 20;
+
     private final MissionStore store;
     private final Recipes recipes;
 
@@ -52,6 +54,18 @@ public final class Archive {
             throw Refusal.noMission(id);
         }
         return row;
+    }
+
+    /** Reads a few running missions as a recovery would, so that no robot waits for a new process to load that code. */
+    public void rehearseRecovery() {
+        try {
+            for (MissionSummary running :
+                    list(Set.of(MissionState.RUNNING), null, null, REHEARSED).items()) {
+                tree(row(running.id()));
+            }
+        } catch (RuntimeException e) {
+            // A real recovery reports it.
+        }
     }
 
     MissionSummary summary(String id) {
