@@ -9,6 +9,7 @@ import dev.sortie.mission.Refusal;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
@@ -19,12 +20,14 @@ import org.slf4j.LoggerFactory;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.codec.DecodingException;
 import org.springframework.core.io.buffer.DataBufferLimitException;
+import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
@@ -42,6 +45,7 @@ import reactor.core.publisher.Mono;
 final class Problems implements WebExceptionHandler {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
     private static final String RETRY_SECONDS = "1";
+    private static final Duration LONGEST_DRAIN = Duration.ofSeconds(5);
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record Problem(
@@ -80,8 +84,21 @@ final class Problems implements WebExceptionHandler {
                 requireNonNullElse(verdict.detail(), status.getReasonPhrase()),
                 exchange.getRequest().getPath().value(),
                 failure instanceof InvalidTreeException invalid ? invalid.diagnostics() : null);
-        return response.writeWith(
-                Mono.just(response.bufferFactory().wrap(Json.write(problem).getBytes(UTF_8))));
+        return drain(exchange.getRequest())
+                .then(response.writeWith(Mono.just(
+                        response.bufferFactory().wrap(Json.write(problem).getBytes(UTF_8)))));
+    }
+
+    /** Many clients read no answer until they have sent the whole body, and would only see the connection break. */
+    private static Mono<Void> drain(ServerHttpRequest request) {
+        if (request.getHeaders().getContentLength() <= 0 || request.getHeaders().containsHeader(HttpHeaders.EXPECT)) {
+            return Mono.empty();
+        }
+        return request.getBody()
+                .doOnNext(DataBufferUtils::release)
+                .then()
+                .timeout(LONGEST_DRAIN)
+                .onErrorComplete();
     }
 
     private static Verdict verdict(Throwable failure) {

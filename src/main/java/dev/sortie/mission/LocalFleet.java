@@ -23,6 +23,9 @@ import org.slf4j.LoggerFactory;
 public final class LocalFleet implements Fleet {
     private static final Logger LOG = LoggerFactory.getLogger(LocalFleet.class);
 
+    /** They are written on the mission's loop, between other missions' ticks. */
+    private static final int MAX_ENTRIES_AT_ONCE = 20_000;
+
     private final Services services;
     private final Shards shards;
     private final Archive archive;
@@ -80,8 +83,7 @@ public final class LocalFleet implements Fleet {
                             Programs.Checked checked = services.programs().check(submission.sources(), offer.target());
                             checked.require();
                             Recipes.Stored recipe = services.recipes().store(checked, offer);
-                            Submission checkedValues =
-                                    submission.withBlackboard(Values.ofEach(submission.blackboard()));
+                            Submission checkedValues = submission.withBlackboard(values(submission.blackboard()));
                             String id = ids.next(
                                     shard.lease.shard(), services.time().wallMillis());
                             return render(
@@ -115,7 +117,7 @@ public final class LocalFleet implements Fleet {
 
     @Override
     public CompletableFuture<MissionView> write(String id, Map<String, @Nullable Object> entries, String by) {
-        return CompletableFuture.supplyAsync(() -> Values.ofEach(entries), services.renderer())
+        return CompletableFuture.supplyAsync(() -> values(entries), services.renderer())
                 .thenCompose(values -> change(id, mission -> mission.write(values, by), false));
     }
 
@@ -202,6 +204,14 @@ public final class LocalFleet implements Fleet {
             }
             return lane.offer();
         });
+    }
+
+    private static Map<String, @Nullable Object> values(Map<String, @Nullable Object> entries) {
+        if (entries.size() > MAX_ENTRIES_AT_ONCE) {
+            throw Refusal.invalid(
+                    "The request writes more than the limit of " + MAX_ENTRIES_AT_ONCE + " entries at once.");
+        }
+        return Values.ofEach(entries);
     }
 
     private static CompletableFuture<Still> look(Mission mission) {

@@ -11,7 +11,8 @@ final class Recorder {
 
     private static final int SAVE_FROM = 8 << 10;
     private static final int WEIGHT_OF_AN_ENTRY = 48;
-    private static final long[] NO_STEPS = {};
+    private static final int WEIGHT_OF_A_RUN = 8;
+    private static final char[] NO_STEPS = {};
 
     /** How far a record has got. {@code lastTick} is the tree's time at the last tick in it. */
     record Position(int parts, long weight, long lastTick, boolean truncated) {
@@ -23,7 +24,9 @@ final class Recorder {
     private long count;
 
     private final Mission mission;
-    private long[] steps = NO_STEPS;
+    /** Pairs as in {@link HistoryEntry.Ticks}. They are narrow, since on a crowded loop every mission gathers many. */
+    private char[] steps = NO_STEPS;
+
     private int stepCount;
     private @Nullable List<HistoryEntry> entries;
     private int unsaved;
@@ -46,7 +49,7 @@ final class Recorder {
     void tick(long time) {
         if (time - lastTick != step) {
             if (closeRun()) {
-                grow(2 * Long.BYTES);
+                grow(WEIGHT_OF_A_RUN);
             }
             step = time - lastTick;
         }
@@ -96,10 +99,13 @@ final class Recorder {
 
     private boolean closeRun() {
         boolean any = count > 0 && !truncated;
-        if (any) {
+        if (any && Math.max(step, count) <= Character.MAX_VALUE) {
             steps = stepCount < steps.length ? steps : Arrays.copyOf(steps, Math.max(4, stepCount * 2));
-            steps[stepCount++] = step;
-            steps[stepCount++] = count;
+            steps[stepCount++] = (char) step;
+            steps[stepCount++] = (char) count;
+        } else if (any) {
+            closeSteps();
+            list().add(new HistoryEntry.Ticks(new long[] {step, count}));
         }
         count = 0;
         return any;
@@ -107,8 +113,14 @@ final class Recorder {
 
     private void closeTicks() {
         closeRun();
+        closeSteps();
+    }
+
+    private void closeSteps() {
         if (stepCount > 0) {
-            list().add(new HistoryEntry.Ticks(Arrays.copyOf(steps, stepCount)));
+            long[] wide = new long[stepCount];
+            Arrays.setAll(wide, index -> steps[index]);
+            list().add(new HistoryEntry.Ticks(wide));
             steps = NO_STEPS;
             stepCount = 0;
         }

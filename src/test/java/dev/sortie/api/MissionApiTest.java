@@ -8,6 +8,9 @@ import dev.sortie.testing.Client;
 import dev.sortie.testing.Events;
 import dev.sortie.testing.Service;
 import dev.sortie.testing.SortieProcess;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -204,6 +207,22 @@ class MissionApiTest {
                         .get("detail")
                         .asString())
                 .contains("16 MiB");
+    }
+
+    @Test
+    void aClientThatSendsAllBeforeItReadsGetsItsRefusalToo() throws IOException {
+        URI service = URI.create(client.base());
+        try (Socket socket = new Socket(service.getHost(), service.getPort())) {
+            byte[] body = new byte[2 * RequestLimits.MAX_BODY_BYTES];
+            socket.getOutputStream()
+                    .write(
+                            ("POST /missions HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Type: application/xml\r\nContent-Length: "
+                                            + body.length + "\r\n\r\n")
+                                    .getBytes(UTF_8));
+            socket.getOutputStream().write(body);
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                    .startsWith("HTTP/1.1 413");
+        }
     }
 
     @Test
