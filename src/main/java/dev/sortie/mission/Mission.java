@@ -18,8 +18,8 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * One mission's life cycle. Its state follows from a few facts (started, paused, preempted, ending) and from its robot;
- * {@link #update} draws the consequences after any of them changes. Belongs to its shard's loop.
+ * One mission's life cycle. {@link #update} draws the consequences whenever its {@link Standing} or its robot changes.
+ * Belongs to its shard's loop.
  */
 final class Mission {
     private static final Logger LOG = LoggerFactory.getLogger(Mission.class);
@@ -47,10 +47,7 @@ final class Mission {
     /** What {@link Admission} holds against this mission. */
     long charged;
 
-    private @Nullable Instant startedAt;
-    private boolean paused;
-    private boolean preempted;
-    private @Nullable Ending ending;
+    private final Standing standing;
 
     /** The final summary, from when it is decided. It is made known once it is on disk. */
     private @Nullable MissionSummary last;
@@ -76,10 +73,7 @@ final class Mission {
         this.lane = lane;
         this.summary = summary;
         this.recipe = recipe;
-        startedAt = summary.startedAt();
-        paused = progress.paused();
-        preempted = progress.preempted();
-        ending = progress.ending();
+        standing = new Standing(summary, progress);
         commands = progress.commands();
         lastEventId = shard.lease.generation() * EVENT_IDS_A_LEASE;
         saver = new Saver(this, birth);
@@ -118,11 +112,11 @@ final class Mission {
     }
 
     boolean isStarted() {
-        return startedAt != null;
+        return standing.startedAt != null;
     }
 
     boolean isEnding() {
-        return ending != null;
+        return standing.ending != null;
     }
 
     boolean isFinishing() {
@@ -136,34 +130,24 @@ final class Mission {
     }
 
     void start() {
-        startedAt = Instant.ofEpochMilli(wallMillis());
+        standing.startedAt = Instant.ofEpochMilli(wallMillis());
         services()
                 .observer()
-                .leftQueue(Duration.between(summary.createdAt(), startedAt).toMillis());
+                .leftQueue(Duration.between(summary.createdAt(), standing.startedAt)
+                        .toMillis());
         update();
     }
 
     void setPreempted(boolean now) {
-        if (preempted != now && ending == null) {
-            preempted = now;
+        if (standing.preempted != now && standing.ending == null) {
+            standing.preempted = now;
             saver.request();
             update();
         }
     }
 
     void command(Command command, String by) {
-        MissionState state = state();
-        if (ending != null && !(command == Command.CANCEL && state == MissionState.CANCELING)) {
-            throw Refusal.conflict(
-                    "The mission is ending as " + ending.state() + ", so there is nothing to " + command.verb() + ".");
-        }
-        if (command != Command.CANCEL && !isStarted()) {
-            throw Refusal.conflict("The mission is QUEUED. It can only be canceled.");
-        }
-        if (command == Command.RESUME && preempted && !paused) {
-            throw Refusal.conflict("The mission is preempted, and resumes by itself when the other one ends.");
-        }
-        if (command == Command.CANCEL ? ending != null : paused == (command == Command.PAUSE)) {
+        if (!standing.isChangedBy(command)) {
             return;
         }
         if (command == Command.RESUME) {
@@ -173,7 +157,7 @@ final class Mission {
         if (command == Command.CANCEL) {
             end(Ending.CANCELED);
         } else {
-            paused = command == Command.PAUSE;
+            standing.paused = command == Command.PAUSE;
             update();
         }
     }
@@ -196,8 +180,8 @@ final class Mission {
 
     /** Halts the tree. The mission takes the final state once its actions have stopped. */
     void end(Ending how) {
-        if (ending == null) {
-            ending = how;
+        if (standing.ending == null) {
+            standing.ending = how;
             run.haltTree();
             saver.request();
             if (watch != null) {
@@ -209,7 +193,7 @@ final class Mission {
 
     /** Fails without waiting for the robot any longer. */
     void giveUp(Failure fault) {
-        ending = ending == null ? Ending.failed(fault) : ending.spoiledBy(fault);
+        standing.ending = standing.ending == null ? Ending.failed(fault) : standing.ending.spoiledBy(fault);
         run.haltTree();
         calls.abandon();
         update();
@@ -227,7 +211,7 @@ final class Mission {
         if (!live || last != null) {
             return;
         }
-        boolean running = state() == MissionState.RUNNING && ending == null;
+        boolean running = standing.isRunning();
         boolean linked = lane == null || lane.session.isOnline();
         if (running && linked && lane != null && !run.isActive()) {
             Failure mismatch = Offer.of(lane.session).mismatch(run.tree.program());
@@ -239,13 +223,13 @@ final class Mission {
         }
         if (running && linked) {
             calls.resume();
-        } else if (!running && ending == null) {
+        } else if (!running && standing.ending == null) {
             calls.suspend();
         }
         if (timeout != null) {
             timeout.setRunning(running);
         }
-        awaitLink(!linked && (running || (ending != null && !calls.isEmpty())));
+        awaitLink(!linked && (running || (standing.ending != null && !calls.isEmpty())));
         // Last, because telemetry that the tree cannot take ends the mission from in here.
         run.setTicking(running && linked);
         if (last == null) {
@@ -311,7 +295,7 @@ final class Mission {
     Still still() {
         boolean stuck =
                 !services().journal().isHealthy() && live && (last != null || calls.any(MissionView.Phase.STARTING));
-        return still(stuck ? summary.in(summary.state(), Wait.STORE, startedAt) : summary);
+        return still(stuck ? summary.in(summary.state(), Wait.STORE, standing.startedAt) : summary);
     }
 
     Still stillToStore() {
@@ -321,9 +305,9 @@ final class Mission {
     private Still still(MissionSummary shown) {
         Checkpoint.Progress progress = new Checkpoint.Progress(
                 wallMillis(),
-                paused,
-                preempted,
-                ending,
+                standing.paused,
+                standing.preempted,
+                standing.ending,
                 new Checkpoint.Reading(run.time(), run.isActive()),
                 timeout == null ? Checkpoint.Reading.ZERO : timeout.reading(),
                 run.ticks(),
@@ -335,48 +319,20 @@ final class Mission {
         return new Still(shown, progress, run.tree.copy());
     }
 
-    private MissionState state() {
-        if (ending != null && ending.state() == MissionState.CANCELED) {
-            return MissionState.CANCELING;
-        }
-        if (startedAt == null) {
-            return MissionState.QUEUED;
-        }
-        return paused || preempted ? MissionState.PAUSED : MissionState.RUNNING;
-    }
-
-    private @Nullable Wait waitingFor(MissionState state) {
-        boolean stopping = (ending != null || state == MissionState.PAUSED) && calls.any(MissionView.Phase.CANCELING);
-        if (lane != null && (stopping || (state == MissionState.RUNNING && ending == null))) {
-            if (!lane.session.isOnline()) {
-                return Wait.LINK;
-            }
-            if (stopping || lane.session.actions().isBlocked()) {
-                return Wait.CANCEL;
-            }
-        }
-        if (ending != null) {
-            return null;
-        }
-        if (state == MissionState.QUEUED) {
-            return Wait.ROBOT;
-        }
-        return preempted ? Wait.PREEMPTION : calls.hasQuestion() ? Wait.OPERATOR : null;
-    }
-
     private void makeKnown() {
-        MissionState state = state();
-        Wait wait = waitingFor(state);
+        MissionState state = standing.state();
+        Wait wait = standing.waitingFor(lane == null ? null : lane.session, calls);
         if (state != summary.state() || wait != summary.waitingFor()) {
-            publish(summary.in(state, wait, startedAt));
+            publish(summary.in(state, wait, standing.startedAt));
             announce(summary);
         }
-        if (ending != null && calls.isEmpty()) {
+        if (standing.ending != null && calls.isEmpty()) {
             if (watch != null) {
                 watch.written();
             }
             // A first watcher who comes before the commit takes one id for its snapshot.
-            last = summary.ended(ending, Instant.ofEpochMilli(wallMillis()), lastEventId + (watch == null ? 2 : 1));
+            last = summary.ended(
+                    standing.ending, Instant.ofEpochMilli(wallMillis()), lastEventId + (watch == null ? 2 : 1));
             announce(last);
         }
     }
@@ -427,9 +383,7 @@ final class Mission {
     }
 
     private void requireInput() {
-        if (ending != null) {
-            throw Refusal.conflict("The mission is ending as " + ending.state() + ", and takes no more input.");
-        }
+        standing.requireOpenForInput();
         services().journal().requireHealthy();
     }
 
