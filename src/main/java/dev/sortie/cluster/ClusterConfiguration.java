@@ -7,6 +7,7 @@ import dev.sortie.mission.Services;
 import dev.sortie.mission.Shards;
 import dev.sortie.robot.grpc.GrpcAdapter;
 import dev.sortie.robot.grpc.GrpcListener;
+import dev.sortie.robot.http.HttpAdapter;
 import dev.sortie.store.ReplicaStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.InetSocketAddress;
@@ -85,8 +86,13 @@ class ClusterConfiguration {
 
     @Bean
     @Primary
-    Membership membership(PeerServer server, ObjectProvider<GrpcListener> listener, Archive archive) {
-        archive.rehearseRecovery();
+    Membership membership(
+            PeerServer server,
+            ObjectProvider<GrpcListener> listener,
+            Archive archive,
+            HttpAdapter http,
+            GrpcAdapter grpc) {
+        Rehearsal.run(archive, http, grpc);
         String forwardAddress = settings.host() + ":" + server.port();
         return new Membership(
                 new Node.Parts(

@@ -5,18 +5,23 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.mission.Shards;
 import dev.sortie.store.MissionStore;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Puts the acquisitions and releases of each shard in a row, across the actors and actor systems that ask for them. */
 final class Holdings {
+    private static final long BETWEEN_HANDOVERS_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
+
     private final Shards shards;
     private final Map<Integer, CompletableFuture<?>> lastSteps = new HashMap<>();
     private final Map<Integer, Runnable> listeners = new ConcurrentHashMap<>();
+    private long nextHandoverAt = System.nanoTime();
 
     Holdings(Shards shards, ClusterMetrics metrics) {
         this.shards = shards;
@@ -33,6 +38,17 @@ final class Holdings {
     CompletableFuture<?> acquire(int shard, Runnable whenFenced) {
         listeners.put(shard, whenFenced);
         return next(shard, shards::acquire);
+    }
+
+    /**
+     * How long a shard is to be kept before it is handed over. Shards are placed one after the other, so of many that
+     * were released at once, the last one's robots would wait for all the others.
+     */
+    synchronized Duration takeTurn() {
+        long now = System.nanoTime();
+        long wait = Math.max(0, nextHandoverAt - now);
+        nextHandoverAt = now + wait + BETWEEN_HANDOVERS_NANOS;
+        return Duration.ofNanos(wait);
     }
 
     /** Never fails: without the last checkpoint, the next owner goes on from the one before. */

@@ -20,7 +20,7 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 final class Membership implements Placement, HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
     private static final long STEP_MILLIS = 100;
-    private static final long LEAVE_SECONDS = 15;
+    private static final long LEAVE_SECONDS = 20;
     private static final long END_SECONDS = 5;
 
     private final Node.Parts parts;
@@ -53,7 +53,7 @@ final class Membership implements Placement, HealthIndicator {
         // The steps go on meanwhile, since a replica that stops answering the roll is put out.
         Attendance last =
                 CompletableFuture.supplyAsync(this::beginToLeave, thread).join();
-        if (last != null && last.node.isUp()) {
+        if (last != null && last.node.isUp() && last.node.members().size() > 1) {
             finish(last.node.leave(), LEAVE_SECONDS, "Handing the shards over");
         }
         CompletableFuture.runAsync(this::end, thread).join();

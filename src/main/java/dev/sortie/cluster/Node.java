@@ -4,16 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.sortie.store.MissionStore;
 import dev.sortie.store.ReplicaStore;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
@@ -37,9 +40,12 @@ import org.springframework.core.NestedExceptionUtils;
 /** One life of this replica as a member of the cluster: an actor system, which can join only once. */
 final class Node {
     private static final String SYSTEM = "sortie";
+    private static final String SHARDS = "shards";
 
     /** A handover waits for any replica that is unreachable to be put out. */
-    private static final Duration LONGEST_HANDOVER = Duration.ofSeconds(12);
+    private static final Duration LONGEST_HANDOVER = Duration.ofSeconds(15);
+
+    private static final Duration LONGEST_RECOVERY = Duration.ofSeconds(3);
 
     /** What outlives a node. {@code reader} is for calls that wait for the store. */
     record Parts(
@@ -85,7 +91,7 @@ final class Node {
         ClusterSharding sharding = ClusterSharding.get(system);
         ClusterShardingSettings defaults = ClusterShardingSettings.create(system);
         region = sharding.start(
-                "shards",
+                SHARDS,
                 Props.create(ShardKeeper.class, () -> new ShardKeeper(parts.holdings(), roll, parts.forwardAddress())),
                 defaults,
                 new ByNumber(),
@@ -162,6 +168,7 @@ final class Node {
         // Once the coordinated shutdown has begun, the other replicas would no longer be told that a keeper has
         // stopped.
         return Patterns.gracefulStop(region, LONGEST_HANDOVER, ShardRegion.gracefulShutdownInstance())
+                .thenCompose(unused -> awaitNextOwners())
                 .thenCompose(
                         unused -> CoordinatedShutdown.get(system).runAll(CoordinatedShutdown.clusterLeavingReason()))
                 .toCompletableFuture();
@@ -171,6 +178,19 @@ final class Node {
     CompletableFuture<?> terminate() {
         system.terminate();
         return system.getWhenTerminated().toCompletableFuture();
+    }
+
+    /** This replica may have the coordinator. If that left now, the shards would wait until it has moved too. */
+    private CompletableFuture<?> awaitNextOwners() {
+        ActorRef proxy = ClusterSharding.get(system).startProxy(SHARDS, Optional.empty(), new ByNumber());
+        return CompletableFuture.allOf(IntStream.range(0, MissionStore.SHARDS)
+                        .mapToObj(shard ->
+                                Patterns.ask(proxy, shard, LONGEST_RECOVERY).toCompletableFuture())
+                        .toArray(CompletableFuture<?>[]::new))
+                .handle((unused, nobodyIsLeft) -> {
+                    system.stop(proxy);
+                    return proxy;
+                });
     }
 
     private ActorSystem startSystem(Parts parts) {

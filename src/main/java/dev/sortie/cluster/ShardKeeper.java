@@ -30,6 +30,7 @@ final class ShardKeeper extends AbstractActorWithTimers {
         FAILED,
         FENCED,
         HAND_OVER,
+        RELEASE,
         RELEASED
     }
 
@@ -68,7 +69,10 @@ final class ShardKeeper extends AbstractActorWithTimers {
                 })
                 .matchEquals(Step.FAILED, unused -> tryAgainAfter(RETRY))
                 .matchEquals(Step.FENCED, unused -> tryAgainAfter(AFTER_FENCE))
-                .matchEquals(Step.HAND_OVER, unused -> handOver())
+                .matchEquals(
+                        Step.HAND_OVER,
+                        unused -> getTimers().startSingleTimer(Step.RELEASE, Step.RELEASE, holdings.takeTurn()))
+                .matchEquals(Step.RELEASE, unused -> release())
                 .build();
     }
 
@@ -108,7 +112,7 @@ final class ShardKeeper extends AbstractActorWithTimers {
         }
     }
 
-    private void handOver() {
+    private void release() {
         then(holdings.release(shard), (unused, failure) -> Step.RELEASED);
         getContext()
                 .become(receiveBuilder()

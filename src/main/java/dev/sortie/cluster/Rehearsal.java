@@ -1,0 +1,77 @@
+package dev.sortie.cluster;
+
+import dev.sortie.executor.Loop;
+import dev.sortie.executor.LoopThread;
+import dev.sortie.executor.Time;
+import dev.sortie.mission.Archive;
+import dev.sortie.robot.Connection;
+import dev.sortie.robot.Report;
+import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.robot.Start;
+import dev.sortie.robot.grpc.GrpcRobotServer;
+import dev.sortie.robot.http.HttpRobotServer;
+import dev.sortie.robot.net.Listening;
+import dev.sortie.robot.sim.Behavior;
+import dev.sortie.robot.sim.LiveRobot;
+import dev.sortie.robot.sim.Observer;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs what a handover needs before the replica joins. Otherwise the first robots that it is given would stand still for
+ * a second or two while that code is loaded.
+ */
+final class Rehearsal {
+    private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
+    private static final long PATIENCE_SECONDS = 5;
+
+    private Rehearsal() {}
+
+    static void run(Archive archive, RobotAdapter http, RobotAdapter grpc) {
+        archive.rehearseRecovery();
+        String token = UUID.randomUUID().toString();
+        Listening listening = new Listening(Listening.onLoopback().address(), token, null);
+        Loop loop = new Loop(Time.system());
+        LoopThread thread = new LoopThread(loop, "sortie-rehearsal");
+        LiveRobot robot = new LiveRobot(loop, Behavior.DEFAULT, Observer.NONE);
+        try (thread;
+                HttpRobotServer httpRobot = new HttpRobotServer(listening, id -> robot);
+                GrpcRobotServer grpcRobot = new GrpcRobotServer(listening, id -> robot)) {
+            drive(http, listening, httpRobot.port(), token);
+            drive(grpc, listening, grpcRobot.port(), token);
+        } catch (RuntimeException e) {
+            LOG.debug("The rehearsal failed, so the first handover will be slower", e);
+        }
+    }
+
+    private static void drive(RobotAdapter adapter, Listening listening, int port, String token) {
+        String url = adapter.name() + "://"
+                + ClusterSettings.literal(listening.address().getAddress()) + ":" + port;
+        CompletableFuture<Boolean> heard = new CompletableFuture<>();
+        Connection connection = adapter.connect(
+                new RobotSpec("rehearsal", adapter.name(), url, token, null, Map.of()), 1, new Connection.Listener() {
+                    @Override
+                    public void report(Report report, int bytes) {
+                        heard.complete(true);
+                    }
+
+                    @Override
+                    public void closed(String reason) {
+                        heard.completeExceptionally(new IllegalStateException(reason));
+                    }
+                });
+        try {
+            heard.thenCompose(unused ->
+                            connection.start(new Start(adapter.name(), "Work", Map.of("ms", 0.0), "", 1, null)))
+                    .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .join();
+        } finally {
+            connection.close();
+        }
+    }
+}
