@@ -104,9 +104,17 @@ final class Membership implements Placement, HealthIndicator {
         Attendance last = attendance;
         attendance = null;
         if (last != null) {
-            finish(last.node.terminate(), END_SECONDS, "Ending the actor system");
+            CompletableFuture<?> ended = last.node.terminate();
+            finish(ended, END_SECONDS, "Ending the actor system");
             finish(parts.holdings().releaseAll(), END_SECONDS, "Storing the last checkpoints");
             last.node.roll.close();
+            if (!ended.isDone() && !leaving) {
+                LOG.error(
+                        "The cluster's port is still taken, so this replica cannot join again. It exits to be restarted");
+                leaving = true;
+                // On another thread, because the shutdown waits for this one.
+                new Thread(() -> System.exit(1), "sortie-exit").start();
+            }
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
@@ -23,6 +24,7 @@ import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.AddressFromURIString;
 import org.apache.pekko.actor.BootstrapSetup;
 import org.apache.pekko.actor.CoordinatedShutdown;
+import org.apache.pekko.actor.PoisonPill;
 import org.apache.pekko.actor.Props;
 import org.apache.pekko.actor.setup.ActorSystemSetup;
 import org.apache.pekko.cluster.Cluster;
@@ -41,6 +43,7 @@ import org.springframework.core.NestedExceptionUtils;
 final class Node {
     private static final String SYSTEM = "sortie";
     private static final String SHARDS = "shards";
+    private static final long STREAMS_END_SECONDS = 2;
 
     /** A handover waits for any replica that is unreachable to be put out. */
     private static final Duration LONGEST_HANDOVER = Duration.ofSeconds(15);
@@ -177,6 +180,10 @@ final class Node {
     /** Ends without waiting for any other replica. */
     CompletableFuture<?> terminate() {
         system.terminate();
+        // The transport waits for all its streams before it frees the port, and now and then one does not end.
+        CompletableFuture.delayedExecutor(STREAMS_END_SECONDS, TimeUnit.SECONDS)
+                .execute(() -> system.actorSelection("/system/Materializers/*")
+                        .tell(PoisonPill.getInstance(), ActorRef.noSender()));
         return system.getWhenTerminated().toCompletableFuture();
     }
 
