@@ -10,6 +10,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** A TCP relay on loopback that can fall silent without closing anything, as a frozen process or a cut cable does. */
 public final class Relay implements AutoCloseable {
@@ -17,6 +19,7 @@ public final class Relay implements AutoCloseable {
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicLong allowance = new AtomicLong(Long.MAX_VALUE);
+    private volatile IntPredicate avoided = port -> false;
     private volatile boolean cut;
 
     /** With several targets it is a load balancer: each connection goes to the next one that listens. */
@@ -55,7 +58,13 @@ public final class Relay implements AutoCloseable {
         allowance.set(Long.MAX_VALUE);
     }
 
-    private void connect(Socket client, int[] ports, int turn) throws IOException {
+    /** Sends no new connection to the targets that pass this test, as after failed health checks. */
+    public void avoid(IntPredicate ports) {
+        avoided = ports;
+    }
+
+    private void connect(Socket client, int[] targets, int turn) throws IOException {
+        int[] ports = IntStream.of(targets).filter(avoided.negate()).toArray();
         for (int tried = 0; tried < ports.length; tried++) {
             try {
                 Socket target = new Socket(InetAddress.getLoopbackAddress(), ports[(turn + tried) % ports.length]);
