@@ -252,7 +252,7 @@ final class Shard {
     private void discount(Mission mission) {
         services.admission().release(mission);
         mission.recorder.take();
-        worker.forget(mission);
+        worker.sweep.remove(mission);
         if (mission.lane != null) {
             mission.lane.missions--;
         }

@@ -92,7 +92,7 @@ final class TreeRun extends Paced {
 
     void saved() {
         changed = false;
-        mission.worker().forget(mission);
+        mission.worker().sweep.remove(mission);
     }
 
     long time() {
@@ -178,7 +178,7 @@ final class TreeRun extends Paced {
         }
         if (!changed && !tree.isSettled()) {
             changed = true;
-            mission.worker().saveInTurn(mission);
+            mission.worker().sweep.add(mission, ticks == 1);
         }
         if (Math.abs(tree.board().room() - accountedRoom) > NOTABLE_WEIGHT) {
             account();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sortie.engine.Failure;
 import dev.sortie.script.Values;
 import dev.sortie.store.MissionRow;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +45,19 @@ class RecoveryTest {
         assertThat(world.state(id)).isEqualTo(MissionState.RUNNING);
         world.run(2000);
         assertThat(world.state(id)).isEqualTo(MissionState.SUCCEEDED);
+    }
+
+    @Test
+    void theTimersOfManyNewMissionsAreOnDiskWithinSeconds() {
+        IntStream.range(0, 1000)
+                .mapToObj(unused ->
+                        world.fleet().submit(World.mission("<Sleep msec='60000'/>", null, 0, false, null, null)))
+                .toList()
+                .forEach(world::await);
+        world.run(2500);
+        assertThat(world.store.missions.values())
+                .hasSize(1000)
+                .allMatch(row -> row.checkpoint().contains("deadline"));
     }
 
     @Test
