@@ -19,6 +19,9 @@
   <properties>
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <!-- Many tests mostly wait for a process or a socket, and none lives long enough to gain from the optimizer. -->
+    <forkCount>2</forkCount>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <start-class>dev.sortie.Sortie</start-class>
     <jmh.version>1.37</jmh.version>
     <pekko.version>1.7.0</pekko.version>
