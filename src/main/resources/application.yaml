@@ -9,6 +9,10 @@ spring:
   lifecycle:
     timeout-per-shutdown-phase: 10s
 management:
+  observations:
+    enable:
+      # Timing each request takes a noticeable part of a submission's processor time.
+      http: false
   endpoints:
     web:
       exposure:

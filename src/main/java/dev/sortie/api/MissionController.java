@@ -13,12 +13,13 @@ import dev.sortie.mission.Submission;
 import dev.sortie.mission.TreeView;
 import dev.sortie.script.Values;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.NotNull;
-import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -28,13 +29,13 @@ import java.util.stream.Collectors;
 import org.apache.commons.lang3.EnumUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -46,6 +47,7 @@ import reactor.core.scheduler.Schedulers;
 @RequestMapping("/missions")
 @Tag(name = "Missions")
 class MissionController {
+    private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
     private static final int MAX_PAGE = 1000;
     private static final int MAX_KEY_LENGTH = 1000;
 
@@ -70,25 +72,34 @@ class MissionController {
     @PostMapping
     @TakesTree
     @Operation(summary = "Submit a mission")
-    @ApiResponse(responseCode = "201", description = "The mission is on disk.")
-    Mono<ResponseEntity<MissionView>> submit(
-            ServerWebExchange exchange,
-            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key) {
+    @Parameter(name = IDEMPOTENCY_KEY, in = ParameterIn.HEADER, schema = @Schema(type = "string"))
+    @ApiResponse(
+            responseCode = "201",
+            description = "The mission is on disk.",
+            content = @Content(schema = @Schema(implementation = MissionView.class)))
+    Mono<Void> submit(ServerWebExchange exchange) {
+        // The busiest route does without Spring's binding and content negotiation.
+        String key = exchange.getRequest().getHeaders().getFirst(IDEMPOTENCY_KEY);
         if (key != null && (key.isBlank() || key.length() > MAX_KEY_LENGTH)) {
             throw new JsonBody.Invalid("An Idempotency-Key has 1 to " + MAX_KEY_LENGTH + " characters.");
         }
         return Replies.caller(exchange)
                 .flatMap(by -> trees.read(exchange, MissionRequest.class)
                         .flatMap(sent -> Replies.of(fleet.submit(submission(sent, key, by)))))
-                .map(submitted -> ResponseEntity.created(URI.create(
-                                "/missions/" + submitted.mission().summary().id()))
-                        .headers(headers -> {
-                            if (submitted.repeated()) {
-                                headers.set("Idempotent-Replayed", "true");
-                            }
-                        })
-                        .contentType(MediaType.APPLICATION_JSON)
-                        .body(submitted.mission()));
+                .flatMap(submitted -> {
+                    HttpHeaders headers = exchange.getResponse().getHeaders();
+                    headers.set(
+                            HttpHeaders.LOCATION,
+                            "/missions/" + submitted.mission().summary().id());
+                    if (submitted.repeated()) {
+                        headers.set("Idempotent-Replayed", "true");
+                    }
+                    return Replies.write(
+                            exchange.getResponse(),
+                            HttpStatus.CREATED,
+                            MediaType.APPLICATION_JSON_VALUE,
+                            submitted.mission());
+                });
     }
 
     @GetMapping

@@ -1,10 +1,8 @@
 package dev.sortie.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.sortie.mission.Json;
 import dev.sortie.mission.Refusal;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
@@ -68,8 +66,7 @@ final class Problems implements WebExceptionHandler {
                 thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
         Verdict verdict = verdict(failure);
         HttpStatus status = HttpStatus.valueOf(verdict.status().value());
-        response.setStatusCode(status);
-        response.getHeaders().setContentType(MediaType.APPLICATION_PROBLEM_JSON);
+
         response.getHeaders().remove(HttpHeaders.CONTENT_LENGTH);
         if (failure instanceof ErrorResponse error) {
             response.getHeaders().putAll(error.getHeaders());
@@ -85,8 +82,7 @@ final class Problems implements WebExceptionHandler {
                 exchange.getRequest().getPath().value(),
                 failure instanceof InvalidTreeException invalid ? invalid.diagnostics() : null);
         return drain(exchange.getRequest())
-                .then(response.writeWith(Mono.just(
-                        response.bufferFactory().wrap(Json.write(problem).getBytes(UTF_8)))));
+                .then(Replies.write(response, status, MediaType.APPLICATION_PROBLEM_JSON_VALUE, problem));
     }
 
     /** Many clients read no answer until they have sent the whole body, and would only see the connection break. */

@@ -2,12 +2,16 @@ package dev.sortie.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.mission.Json;
 import java.security.Principal;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
@@ -31,6 +35,13 @@ final class Replies {
 
     static Mono<String> caller(ServerWebExchange exchange) {
         return exchange.getPrincipal().map(Principal::getName).defaultIfEmpty("anonymous");
+    }
+
+    static Mono<Void> write(ServerHttpResponse response, HttpStatus status, String contentType, Object value) {
+        response.setStatusCode(status);
+        response.getHeaders().set(HttpHeaders.CONTENT_TYPE, contentType);
+        return response.writeWith(
+                Mono.just(response.bufferFactory().wrap(Json.write(value).getBytes(UTF_8))));
     }
 
     /** Whether the client asks for XML before JSON. */
