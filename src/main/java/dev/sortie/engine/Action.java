@@ -15,7 +15,7 @@ public abstract class Action extends Node {
     protected void onHalted(TreeState state) {}
 
     @Override
-    protected final int tick(TreeState state) {
+    protected int tick(TreeState state) {
         int status = status(state);
         if (status == RUNNING) {
             return onRunning(state);

@@ -169,7 +169,7 @@ public abstract class Node extends Step {
     }
 
     /** An error cut this visit short. The node counts as running, so that the halt that follows gets through it. */
-    private TickError interrupted(TreeState state, Throwable cause) {
+    final TickError interrupted(TreeState state, Throwable cause) {
         if (children.length > 0 && cause instanceof TickError) {
             state.statuses[id] = RUNNING;
         }

@@ -104,6 +104,13 @@ public class RemoteAction extends Action {
         state.wake();
     }
 
+    /** As any action's. At a call site of their own, the compiler can inline a robot's two phases. */
+    @Override
+    protected final int tick(TreeState state) {
+        int status = status(state);
+        return status == RUNNING ? onRunning(state) : Status.isCompleted(status) ? status : onStart(state);
+    }
+
     @Override
     protected int onStart(TreeState state) {
         @Nullable Object[] values = inputs.length == 0 ? NO_VALUES : new Object[inputs.length];

@@ -8,6 +8,18 @@ final class SubTree extends Decorator {
 
     @Override
     protected int tick(TreeState state) {
-        return tickChild(state);
+        return resetIfEnded(state, child.execute(state));
+    }
+
+    /** {@link #execute} for a SubTree without guards. */
+    int executePlain(TreeState state) {
+        int result;
+        try {
+            result = tick(state);
+        } catch (TickError e) {
+            throw interrupted(state, e);
+        }
+        record(state, result);
+        return result;
     }
 }
