@@ -2,8 +2,10 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -16,19 +18,24 @@ class FaultSimulationTest {
 
     @Test
     void noMissionIsLostAndNoActionStartsTwiceOrTooEarly() {
-        Map<MissionState, Integer> endings = new EnumMap<>(MissionState.class);
-        for (long seed = FIRST_SEED; seed < FIRST_SEED + SCHEDULES; seed++) {
-            try {
-                new FaultSchedule(seed).run().forEach(state -> endings.merge(state, 1, Integer::sum));
-            } catch (AssertionError | RuntimeException e) {
-                throw new AssertionError("Failed with -Dseed=" + seed + " -Dschedules=1: " + e.getMessage(), e);
-            }
-        }
+        Map<MissionState, Long> endings = LongStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES)
+                .parallel()
+                .mapToObj(FaultSimulationTest::run)
+                .flatMap(List::stream)
+                .collect(Collectors.groupingBy(state -> state, Collectors.counting()));
         if (SCHEDULES >= 100) {
             assertThat(endings)
                     .as("the schedules reach every ending often")
                     .hasSize(3)
                     .allSatisfy((state, count) -> assertThat(count).isGreaterThan(SCHEDULES / 10));
+        }
+    }
+
+    private static List<MissionState> run(long seed) {
+        try {
+            return new FaultSchedule(seed).run();
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError("Failed with -Dseed=" + seed + " -Dschedules=1: " + e.getMessage(), e);
         }
     }
 }
