@@ -21,7 +21,7 @@ COPY --from=build /build/layers/application/ ./
 ENV SERVER_ADDRESS=0.0.0.0
 ENV SORTIE_DATA_DIR=/data
 ENV LOGGING_STRUCTURED_FORMAT_CONSOLE=ecs
-ENV JDK_JAVA_OPTIONS="-XX:+UseG1GC -XX:MaxRAMPercentage=60"
+ENV JDK_JAVA_OPTIONS="-XX:+UseZGC -XX:MaxRAMPercentage=60"
 
 # It writes only to /data and /tmp. Native libraries are unpacked into /tmp, so mount that without noexec.
 USER 10001:10001
