@@ -1,5 +1,6 @@
 package dev.sortie.executor;
 
+import java.lang.invoke.VarHandle;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
@@ -19,6 +20,8 @@ public final class Loop implements Executor {
     static final long NANOS_A_MILLI = 1_000_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+    private static final double MAX_UTILIZATION = 0.92;
+    private static final double MAX_CORE_SHARE = 0.7;
     private static final int TASKS_A_STEP = 64;
     private static final int TIMERS_A_STEP = 128;
 
@@ -30,6 +33,9 @@ public final class Loop implements Executor {
 
     /** The share of the last moments that the loop spent working. */
     volatile double utilization;
+
+    /** The share of a core that it used meanwhile, which is less if other threads kept it waiting for one. */
+    volatile double coreShare;
 
     /** Whether ticks that nothing from outside asked for should wait for their period. */
     boolean busy;
@@ -53,7 +59,7 @@ public final class Loop implements Executor {
     public void execute(Runnable task) {
         inbox.add(task);
         // The task must be visible before the flag is read, or a thread that is about to park could miss it.
-        java.lang.invoke.VarHandle.fullFence();
+        VarHandle.fullFence();
         Thread thread = parked;
         if (thread != null) {
             LockSupport.unpark(thread);
@@ -121,6 +127,11 @@ public final class Loop implements Executor {
 
     public double utilization() {
         return utilization;
+    }
+
+    /** Whether more work would make ticks late. The rest of a core is for checkpoints, requests and the collector. */
+    public boolean isFull() {
+        return utilization > MAX_UTILIZATION || coreShare > MAX_CORE_SHARE;
     }
 
     long readClock() {

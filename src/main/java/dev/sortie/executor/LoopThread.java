@@ -1,5 +1,7 @@
 package dev.sortie.executor;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 
@@ -12,11 +14,14 @@ public final class LoopThread implements AutoCloseable {
 
     private static final double BUSY_FROM = 0.4;
 
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
     private final Loop loop;
     private final Thread thread;
     private volatile boolean closed;
     private long windowStart;
     private long idleNanos;
+    private long cpuNanos;
 
     public LoopThread(Loop loop, String name) {
         this(loop, task -> new Thread(task, name));
@@ -59,11 +64,17 @@ public final class LoopThread implements AutoCloseable {
         loop.parked = null;
     }
 
+    private static double smooth(double earlier, double latest) {
+        return earlier * (1 - SMOOTHING) + latest * SMOOTHING;
+    }
+
     private void closeWindow() {
-        double share = 1 - (double) idleNanos / (loop.nanos - windowStart);
-        double smoothed = loop.utilization * (1 - SMOOTHING) + share * SMOOTHING;
-        loop.utilization = smoothed;
-        loop.busy = smoothed > BUSY_FROM;
+        double window = (double) (loop.nanos - windowStart);
+        long cpu = THREADS.getCurrentThreadCpuTime();
+        loop.coreShare = smooth(loop.coreShare, (double) (cpu - cpuNanos) / window);
+        loop.utilization = smooth(loop.utilization, 1 - (double) idleNanos / window);
+        loop.busy = loop.utilization > BUSY_FROM;
+        cpuNanos = cpu;
         loop.stats.accrueSkips(loop.now());
         windowStart = loop.nanos;
         idleNanos = 0;

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Refuses a new mission that the loops or the heap have no room for, so that the running ones keep their period. */
 public final class Admission {
-    private static final double MAX_UTILIZATION = 0.92;
+
     private static final int BYTES_OF_BOOKKEEPING = 1000;
 
     /** Lists and objects take several times their length as JSON. */
@@ -43,7 +43,7 @@ public final class Admission {
 
     void requireRoom(Loop loop, Programs.Checked checked, long blackboardWeight) {
         Program program = checked.require();
-        if (loop.utilization() > MAX_UTILIZATION) {
+        if (loop.isFull()) {
             throw Refusal.overloaded("The tick loops are fully used. Try again later.");
         }
         if (missions.get() >= maxMissions) {
