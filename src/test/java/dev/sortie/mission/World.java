@@ -38,6 +38,7 @@ final class World implements Time {
     static final List<String> ROBOTS = List.of(ROBOT, "amr-2");
 
     private static final long EPOCH_MILLIS = 1_800_000_000_000L;
+    private static final LoggerContext LOGS = (LoggerContext) LoggerFactory.getILoggerFactory();
     private static final ThreadLocal<World> RUNNING = new ThreadLocal<>();
 
     private record Event(long time, long order, Runnable task) {}
@@ -65,9 +66,8 @@ final class World implements Time {
         random = new Random(seed);
         programs = new Programs(new NodeTypes(
                 Stream.concat(BuiltInNodes.all().stream(), Stream.of(plugins)).toList(), Map.of()));
-        LoggerContext logs = (LoggerContext) LoggerFactory.getILoggerFactory();
-        if (logs.getTurboFilterList().stream().noneMatch(Silence.class::isInstance)) {
-            logs.addTurboFilter(new Silence());
+        if (LOGS.getTurboFilterList().stream().noneMatch(Silence.class::isInstance)) {
+            LOGS.addTurboFilter(new Silence());
         }
     }
 
