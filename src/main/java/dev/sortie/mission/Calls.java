@@ -239,7 +239,8 @@ final class Calls implements Commands {
         if (call.phase() != MissionView.Phase.SUSPENDED) {
             report(call, status);
         }
-        call.restartAt = call.action == null ? 0 : call.action.resultDueBy();
+        // A late report of progress has the action cancelled and denied once more, which must not shorten the wait.
+        call.restartAt = call.action == null ? call.restartAt : call.action.resultDueBy();
         call.action = null;
         Loop loop = mission.worker().loop;
         if (call.halted) {

@@ -74,6 +74,19 @@ class LifeCycleTest {
     }
 
     @Test
+    void aSecondDenialDoesNotEndTheWaitForALateResult() {
+        String id = world.submit("<Sequence><Lift/><Drive/></Sequence>");
+        world.weather.reportDelay = () -> 300;
+        robot.send(Report.ActionStatus.of(id + "-1", Report.ActionState.RUNNING, ""));
+        world.weather.reportDelay = () -> 1000;
+        robot.succeed();
+        world.command(id, Command.PAUSE);
+        world.command(id, Command.RESUME);
+        world.run(2000);
+        assertThat(robot.startedTypes()).containsExactly("Lift", "Drive");
+    }
+
+    @Test
     void aPreemptedMissionGoesOnAfterwardsAheadOfTheQueue() {
         String low = submit("<Drive/>", 0, false);
         submit("<Lift/>", 0, true);
