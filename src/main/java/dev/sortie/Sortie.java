@@ -1,6 +1,6 @@
 package dev.sortie;
 
-import dev.sortie.cli.Commands;
+import dev.sortie.cli.Cli;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -12,7 +12,7 @@ public final class Sortie {
     private Sortie() {}
 
     public static void main(String[] args) {
-        Commands.exitIfNamed(args);
+        Cli.exitIfNamed(args);
         SpringApplication.run(Sortie.class, args);
     }
 }

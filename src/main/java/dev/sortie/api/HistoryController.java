@@ -2,10 +2,10 @@ package dev.sortie.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
 import dev.sortie.history.ReplayReport;
-import dev.sortie.mission.Refusal;
 import dev.sortie.mission.Services;
 import dev.sortie.script.Values;
 import dev.sortie.simulation.Simulator;

@@ -3,7 +3,7 @@ package dev.sortie.api;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.sortie.mission.Refusal;
+import dev.sortie.common.Refusal;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;

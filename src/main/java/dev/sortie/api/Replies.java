@@ -2,7 +2,7 @@ package dev.sortie.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sortie.mission.Json;
+import dev.sortie.common.Json;
 import java.security.Principal;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

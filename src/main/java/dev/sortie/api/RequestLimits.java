@@ -1,6 +1,6 @@
 package dev.sortie.api;
 
-import dev.sortie.mission.Refusal;
+import dev.sortie.common.Refusal;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.core.annotation.Order;

@@ -3,9 +3,9 @@ package dev.sortie.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.library.TreeLibrary;
 import dev.sortie.mission.LibraryTree;
-import dev.sortie.mission.Refusal;
 import dev.sortie.mission.Services;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Sources;

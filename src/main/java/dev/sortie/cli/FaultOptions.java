@@ -3,7 +3,7 @@ package dev.sortie.cli;
 import dev.sortie.executor.Loop;
 import dev.sortie.robot.sim.Behavior;
 import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.Observer;
+import dev.sortie.robot.sim.RobotObserver;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -47,7 +47,7 @@ final class FaultOptions {
     @Option(names = "--reboot-every-ms", paramLabel = "MS", description = "Fault: restarts, and forgets its actions.")
     int rebootEveryMillis;
 
-    LiveRobot robot(Loop loop, Observer observer) {
+    LiveRobot robot(Loop loop, RobotObserver observer) {
         if (reportMillis < 1
                 || stopAfterMillis < 1
                 || IntStream.of(delayMillis, brakingMillis, dropEveryMillis, dropForMillis, rebootEveryMillis)

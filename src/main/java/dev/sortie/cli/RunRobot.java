@@ -11,9 +11,9 @@ import dev.sortie.robot.grpc.GrpcRobotDialer;
 import dev.sortie.robot.grpc.GrpcRobotServer;
 import dev.sortie.robot.http.HttpRobotServer;
 import dev.sortie.robot.net.Listening;
-import dev.sortie.robot.net.Tokens;
+import dev.sortie.robot.net.RobotTokens;
 import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.Observer;
+import dev.sortie.robot.sim.RobotObserver;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,7 +82,7 @@ final class RunRobot implements Callable<Integer> {
         LoggingSystem.get(getClass().getClassLoader()).setLogLevel(null, LogLevel.ERROR);
         Loop loop = new Loop(Time.system());
         Map<String, LiveRobot> robots = new LinkedHashMap<>();
-        ids().forEach(each -> robots.put(each, faults.robot(loop, quiet ? Observer.NONE : new Printer(each))));
+        ids().forEach(each -> robots.put(each, faults.robot(loop, quiet ? RobotObserver.NONE : new Printer(each))));
         LoopThread thread = new LoopThread(loop, "robots");
         try (thread) {
             print(connect(robots));
@@ -106,7 +106,7 @@ final class RunRobot implements Callable<Integer> {
     }
 
     private String connect(Map<String, LiveRobot> robots) {
-        Tokens.check(credentials.token);
+        RobotTokens.check(credentials.token);
         String secure = credentials.tls() == null ? "" : "s";
         if (transport.httpPort != null) {
             int port = new HttpRobotServer(
@@ -144,7 +144,7 @@ final class RunRobot implements Callable<Integer> {
         requireNonNull(spec).commandLine().getOut().println(Lines.printable(line));
     }
 
-    private final class Printer implements Observer {
+    private final class Printer implements RobotObserver {
         private final String robotId;
 
         Printer(String robotId) {

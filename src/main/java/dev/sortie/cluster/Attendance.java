@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings a {@link Node} into the cluster and onto the roll, and finds out when it is no longer there. For one thread. */
+/** Brings a {@link ClusterNode} into the cluster and onto the roll, and finds out when it is no longer there. For one thread. */
 final class Attendance {
     private static final Logger LOG = LoggerFactory.getLogger(Attendance.class);
 
@@ -20,7 +20,7 @@ final class Attendance {
 
     private static final Duration BETWEEN_ANSWERS = Duration.ofMillis(500);
 
-    final Node node;
+    final ClusterNode node;
 
     private final ClusterSettings settings;
     private Set<String> contacts = Set.of();
@@ -30,7 +30,7 @@ final class Attendance {
     private boolean founded;
     private volatile boolean enrolled;
 
-    Attendance(Node node, ClusterSettings settings) {
+    Attendance(ClusterNode node, ClusterSettings settings) {
         this.node = node;
         this.settings = settings;
     }

@@ -41,7 +41,7 @@ class ClusterConfiguration {
     private final Services services;
     private final Credentials credentials;
     private final ClusterMetrics metrics;
-    private final Holdings holdings;
+    private final ShardTransitions holdings;
     private final Directory directory;
     private final Request.Owner self;
 
@@ -57,7 +57,7 @@ class ClusterConfiguration {
         this.services = services;
         credentials = new Credentials(store.secret("cluster-tls", Credentials::generate));
         metrics = new ClusterMetrics(registry);
-        holdings = new Holdings(shards, metrics);
+        holdings = new ShardTransitions(shards, metrics);
         directory = new Directory(credentials.grpcClient());
         self = new Request.Owner(local, holdings::has);
     }
@@ -92,10 +92,10 @@ class ClusterConfiguration {
             Archive archive,
             HttpAdapter http,
             GrpcAdapter grpc) {
-        Rehearsal.run(archive, http, grpc);
+        WarmUp.run(archive, http, grpc);
         String forwardAddress = settings.host() + ":" + server.port();
         return new Membership(
-                new Node.Parts(
+                new ClusterNode.Parts(
                         settings, credentials, store, services.reader(), holdings, directory, metrics, forwardAddress),
                 () -> listener.ifAvailable(GrpcListener::drain));
     }

@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** Leads a robot that dials in to its owner, which alone checks its token. */
 final class DialIns implements DialInRoute {
     private final DialInRoute local;
-    private final Holdings holdings;
+    private final ShardTransitions holdings;
     private final Directory directory;
 
-    DialIns(DialInRoute local, Holdings holdings, Directory directory) {
+    DialIns(DialInRoute local, ShardTransitions holdings, Directory directory) {
         this.local = local;
         this.holdings = holdings;
         this.directory = directory;

@@ -13,7 +13,7 @@ import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.Terminated;
 import org.apache.pekko.cluster.Cluster;
 
-/** Keeps the {@link Directory} true by watching each {@link ShardKeeper}. Asking for one is also what starts it. */
+/** Keeps the {@link Directory} true by watching each {@link ShardEntity}. Asking for one is also what starts it. */
 final class Locator extends AbstractActorWithTimers {
     private enum Ask {
         BEGIN,

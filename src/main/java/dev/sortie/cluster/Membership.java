@@ -23,27 +23,27 @@ final class Membership implements Placement, HealthIndicator {
     private static final long LEAVE_SECONDS = 20;
     private static final long END_SECONDS = 5;
 
-    private final Node.Parts parts;
+    private final ClusterNode.Parts parts;
     private final Runnable beforeLeaving;
     private final ScheduledExecutorService thread;
     private volatile @Nullable Attendance attendance;
     private boolean failing;
     private boolean leaving;
 
-    Membership(Node.Parts parts, Runnable beforeLeaving) {
+    Membership(ClusterNode.Parts parts, Runnable beforeLeaving) {
         this.parts = parts;
         this.beforeLeaving = beforeLeaving;
         CustomizableThreadFactory threads = new CustomizableThreadFactory("sortie-cluster-");
         threads.setDaemon(true);
         thread = Executors.newSingleThreadScheduledExecutor(threads);
-        parts.metrics().gauge("replicas", "Members of the cluster", () -> count(Node::members));
-        parts.metrics().gauge("unreachable", "Members that do not answer", () -> count(Node::unreachable));
+        parts.metrics().gauge("replicas", "Members of the cluster", () -> count(ClusterNode::members));
+        parts.metrics().gauge("unreachable", "Members that do not answer", () -> count(ClusterNode::unreachable));
         parts.metrics().gauge("shards.unplaced", "Shards without a known owner", parts.directory()::unplaced);
     }
 
     @Override
     public void start() {
-        attendance = new Attendance(new Node(parts), parts.settings());
+        attendance = new Attendance(new ClusterNode(parts), parts.settings());
         var unused = thread.scheduleWithFixedDelay(this::step, 0, STEP_MILLIS, TimeUnit.MILLISECONDS);
     }
 
@@ -81,7 +81,7 @@ final class Membership implements Placement, HealthIndicator {
         try {
             Attendance now = attendance;
             if (now == null) {
-                attendance = leaving ? null : new Attendance(new Node(parts), parts.settings());
+                attendance = leaving ? null : new Attendance(new ClusterNode(parts), parts.settings());
                 return;
             }
             String reason = now.step();
@@ -118,7 +118,7 @@ final class Membership implements Placement, HealthIndicator {
         }
     }
 
-    private int count(Function<Node, Set<String>> members) {
+    private int count(Function<ClusterNode, Set<String>> members) {
         Attendance now = attendance;
         return now == null ? 0 : members.apply(now.node).size();
     }

@@ -3,7 +3,7 @@ package dev.sortie.cluster;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.sortie.mission.Refusal;
+import dev.sortie.common.Refusal;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;

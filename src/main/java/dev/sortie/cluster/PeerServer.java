@@ -80,7 +80,7 @@ final class PeerServer implements AutoCloseable {
         try {
             server.start();
         } catch (IOException e) {
-            throw Node.cannotListen(address, "forward-port", e);
+            throw ClusterNode.cannotListen(address, "forward-port", e);
         }
     }
 

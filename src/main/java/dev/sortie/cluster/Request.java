@@ -1,13 +1,13 @@
 package dev.sortie.cluster;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sortie.common.Refusal;
 import dev.sortie.mission.Command;
 import dev.sortie.mission.EventBatch;
 import dev.sortie.mission.Fleet;
 import dev.sortie.mission.Ids;
 import dev.sortie.mission.MissionView;
 import dev.sortie.mission.Offer;
-import dev.sortie.mission.Refusal;
 import dev.sortie.mission.RobotView;
 import dev.sortie.mission.Submission;
 import dev.sortie.mission.TreeView;

@@ -1,6 +1,6 @@
 package dev.sortie.cluster;
 
-import dev.sortie.mission.Refusal;
+import dev.sortie.common.Refusal;
 import dev.sortie.store.MissionStore;
 import java.time.Duration;
 import java.util.List;

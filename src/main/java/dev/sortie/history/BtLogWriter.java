@@ -3,10 +3,10 @@ package dev.sortie.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Status;
 import dev.sortie.mission.MissionSummary;
-import dev.sortie.mission.Refusal;
 import dev.sortie.tree.ExpandedWriter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -18,11 +18,11 @@ final class BtLogWriter implements LogWriter {
     private static final int MAX_UID = 0xFFFF;
     private static final int TIMESTAMP_BITS = 48;
 
-    private final Output output;
+    private final LogBuffer output;
     private final long firstMillis;
     private long lastMicros = -1;
 
-    BtLogWriter(Output output, MissionSummary mission, Program program) {
+    BtLogWriter(LogBuffer output, MissionSummary mission, Program program) {
         this.output = output;
         firstMillis =
                 requireNonNullElse(mission.startedAt(), mission.createdAt()).toEpochMilli();

@@ -36,7 +36,7 @@ public final class History {
         MissionRecord record = playback.record;
         Program program =
                 edited == null ? null : recipes.check(record.recipe, edited).require();
-        Comparison comparison = program == null ? null : new Comparison(playback, program);
+        TreeComparison comparison = program == null ? null : new TreeComparison(playback, program);
         Playback.Follower follower = comparison != null ? comparison : new Playback.Follower() {};
         Budget time = new Budget(budget);
         boolean inTime = time.run(

@@ -2,7 +2,7 @@ package dev.sortie.history;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.sortie.mission.Json;
+import dev.sortie.common.Json;
 import dev.sortie.script.Values;
 import java.util.Map;
 import java.util.Objects;

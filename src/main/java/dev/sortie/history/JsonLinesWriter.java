@@ -3,12 +3,12 @@ package dev.sortie.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.common.Json;
 import dev.sortie.engine.EntryName;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.HistoryEntry;
-import dev.sortie.mission.Json;
 import dev.sortie.mission.MissionSummary;
 import dev.sortie.robot.Report;
 import java.time.Instant;
@@ -31,7 +31,7 @@ final class JsonLinesWriter implements LogWriter {
     private static final DateTimeFormatter MILLIS =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
-    private final Output output;
+    private final LogBuffer output;
     private final Set<String> unwanted = new HashSet<>(Log.TYPES);
     private final String missionId;
     private final TreeState tree;
@@ -41,7 +41,7 @@ final class JsonLinesWriter implements LogWriter {
     private long formattedAt = -1;
     private String formatted = "";
 
-    JsonLinesWriter(Output output, MissionSummary mission, TreeState tree, Collection<String> types) {
+    JsonLinesWriter(LogBuffer output, MissionSummary mission, TreeState tree, Collection<String> types) {
         this.output = output;
         unwanted.removeAll(Set.copyOf(types));
         this.tree = tree;

@@ -37,7 +37,7 @@ public final class Log {
     private final TreeState tree;
     private final long fromTick;
     private final Budget budget;
-    private final Output output = new Output();
+    private final LogBuffer output = new LogBuffer();
     private final LogWriter writer;
     private final Transitions transitions;
     private final Playback.Follower follower = new Follower();
@@ -72,7 +72,7 @@ public final class Log {
         String cut = playback.truncation();
         over = !inTime || output.isFull() || playback.isOver();
         if (output.isFull()) {
-            writer.truncated(stamp, "The log reached its limit of " + (Output.MAX_BYTES >> 20) + " MiB.", true);
+            writer.truncated(stamp, "The log reached its limit of " + (LogBuffer.MAX_BYTES >> 20) + " MiB.", true);
         } else if (!inTime) {
             writer.truncated(stampNow(), budget.exhausted(playback.ticks()), begun);
         } else if (strayed != null) {

@@ -1,6 +1,6 @@
 package dev.sortie.library;
 
-import dev.sortie.mission.Refusal;
+import dev.sortie.common.Refusal;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.TreeFolders;

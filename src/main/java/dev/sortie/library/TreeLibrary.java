@@ -1,8 +1,8 @@
 package dev.sortie.library;
 
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Programs;
-import dev.sortie.mission.Json;
-import dev.sortie.mission.Refusal;
 import dev.sortie.script.Values;
 import dev.sortie.store.LibraryStore;
 import dev.sortie.tree.Diagnostic;

@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.RobotAdapter;

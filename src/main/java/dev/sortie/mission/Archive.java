@@ -2,6 +2,8 @@ package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeState;
 import dev.sortie.robot.RobotSpec;

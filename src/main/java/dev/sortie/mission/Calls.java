@@ -2,6 +2,8 @@ package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Commands;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;

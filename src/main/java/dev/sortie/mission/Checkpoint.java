@@ -1,6 +1,7 @@
 package dev.sortie.mission;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.common.Json;
 import dev.sortie.engine.Commands;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.TreeCheckpoint;

@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Json;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.robot.RobotSpec;
 import java.util.List;
 import java.util.Map;

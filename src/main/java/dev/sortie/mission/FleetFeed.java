@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Json;
 import dev.sortie.store.FleetEvent;
 import java.util.ArrayList;
 import java.util.EnumSet;

@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.store.MissionStore;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;

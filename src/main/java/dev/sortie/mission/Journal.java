@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.executor.Time;
 import dev.sortie.store.Change;
 import dev.sortie.store.Lease;

@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Json;
 import dev.sortie.executor.Timer;
 import dev.sortie.robot.ActionLedger;
 import dev.sortie.robot.RobotAction;

@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Programs;
 import dev.sortie.robot.ActionLedger;
 import dev.sortie.robot.RobotSpec;

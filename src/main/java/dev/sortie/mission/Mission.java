@@ -3,6 +3,7 @@ package dev.sortie.mission;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.common.Json;
 import dev.sortie.engine.Commands;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.TreeState;

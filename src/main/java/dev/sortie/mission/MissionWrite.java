@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Json;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.store.Change;

@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sortie.common.Json;
 import dev.sortie.engine.Programs;
 import dev.sortie.script.Values;
 import dev.sortie.store.MissionStore;

@@ -1,5 +1,7 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.robot.RobotSession;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.script.Values;

@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.store.MissionStore;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,8 @@ package dev.sortie.mission;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
 import dev.sortie.engine.TreeState;

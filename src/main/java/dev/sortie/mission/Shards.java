@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.executor.Loop;
 import dev.sortie.store.MissionStore;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.robot.RobotSession;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

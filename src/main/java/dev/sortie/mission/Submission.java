@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Json;
 import dev.sortie.tree.Sources;
 import java.util.Map;
 import java.util.OptionalInt;

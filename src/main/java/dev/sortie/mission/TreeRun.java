@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.common.Json;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.Status;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Counters;
 import dev.sortie.engine.EntryName;
 import dev.sortie.engine.Program;

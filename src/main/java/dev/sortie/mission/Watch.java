@@ -3,6 +3,8 @@ package dev.sortie.mission;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.EntryName;
 import dev.sortie.engine.TreeState;
 import dev.sortie.executor.Timer;

@@ -2,6 +2,7 @@ package dev.sortie.service;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.NodeTypes;
 import dev.sortie.engine.Programs;
@@ -18,7 +19,6 @@ import dev.sortie.mission.Journal;
 import dev.sortie.mission.LocalFleet;
 import dev.sortie.mission.Observer;
 import dev.sortie.mission.Recipes;
-import dev.sortie.mission.Refusal;
 import dev.sortie.mission.Services;
 import dev.sortie.mission.Shards;
 import dev.sortie.plugin.Plugins;

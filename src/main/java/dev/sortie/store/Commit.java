@@ -25,7 +25,7 @@ final class Commit {
     private final long wallMillis;
     private final NetChanges changes;
 
-    Commit(Sql sql, Recipes recipes, long wallMillis) {
+    Commit(Sql sql, RecipeTable recipes, long wallMillis) {
         this.sql = sql;
         this.wallMillis = wallMillis;
         this.changes = new NetChanges(sql, recipes, wallMillis);

@@ -11,7 +11,7 @@ final class NetChanges {
     private record Robot(int shard, Change.PutRobot put) {}
 
     private final Sql sql;
-    private final Recipes recipes;
+    private final RecipeTable recipes;
     private final long wallMillis;
     private final Map<String, String> recipeBodies = new TreeMap<>();
     private final Map<String, MissionRow> created = new LinkedHashMap<>();
@@ -20,7 +20,7 @@ final class NetChanges {
     private final Map<String, Robot> robots = new LinkedHashMap<>();
     private final List<Change.Announce> events = new ArrayList<>();
 
-    NetChanges(Sql sql, Recipes recipes, long wallMillis) {
+    NetChanges(Sql sql, RecipeTable recipes, long wallMillis) {
         this.sql = sql;
         this.recipes = recipes;
         this.wallMillis = wallMillis;
@@ -94,6 +94,6 @@ final class NetChanges {
                 insert into history (mission, part, entries) select id, ?, ? from missions where id = ?
                 on conflict (mission, part) do update set entries = excluded.entries
                 """, history, part -> Sql.row(part.number(), part.entries(), part.mission()));
-        EventLog.append(sql, events, wallMillis);
+        FleetEventTable.append(sql, events, wallMillis);
     }
 }

@@ -38,9 +38,9 @@ final class Retention implements AutoCloseable {
     void sweep(long wallMillis) {
         long endedBefore = wallMillis - keep.missions().toMillis();
         drain(sql -> pruneMissions(sql, endedBefore));
-        drain(sql -> EventLog.prune(sql, wallMillis - keep.events().toMillis(), BATCH));
+        drain(sql -> FleetEventTable.prune(sql, wallMillis - keep.events().toMillis(), BATCH));
         // Until then the mission that last used a recipe is still kept, so there is no need to look.
-        drain(sql -> Recipes.prune(sql, endedBefore, BATCH));
+        drain(sql -> RecipeTable.prune(sql, endedBefore, BATCH));
     }
 
     private void drain(Function<Sql, Integer> batch) {

@@ -20,7 +20,7 @@ final class SqlMissionStore implements MissionStore {
             row.getString(8));
 
     private final Database database;
-    private final Recipes recipes = new Recipes();
+    private final RecipeTable recipes = new RecipeTable();
 
     SqlMissionStore(Database database) {
         this.database = database;
@@ -103,11 +103,11 @@ final class SqlMissionStore implements MissionStore {
 
     @Override
     public long lastEventId() {
-        return EventLog.lastId(database.read());
+        return FleetEventTable.lastId(database.read());
     }
 
     @Override
     public List<FleetEvent> eventsAfter(long after, int limit) {
-        return EventLog.after(database.read(), after, limit);
+        return FleetEventTable.after(database.read(), after, limit);
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
 import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.Observer;
+import dev.sortie.robot.sim.RobotObserver;
 import dev.sortie.robot.sim.SimAdapter;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
@@ -27,7 +27,7 @@ import org.apache.commons.io.FileUtils;
  * telemetry to the cancel that it causes, with a tick period of 100 ms. The service is the packaged jar, except for
  * {@code sim}, whose robot can only be watched from inside. Argument: samples (500), after as many to warm up.
  */
-public final class RobotLatencyBenchmark implements Observer {
+public final class RobotLatencyBenchmark implements RobotObserver {
     private static final String LONG_WORK = "<Work ms=\"600000\"/>";
 
     private final BlockingQueue<Long> starts = new LinkedBlockingQueue<>();

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.mission.Fleet;
 import dev.sortie.mission.MissionView;
-import dev.sortie.mission.Refusal;
 import dev.sortie.mission.Submission;
 import dev.sortie.script.ScriptException;
 import dev.sortie.store.MissionStore;

@@ -4,9 +4,9 @@ import static dev.sortie.testing.Client.tree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.common.Json;
 import dev.sortie.mission.Checkpoint;
 import dev.sortie.mission.HistoryEntry;
-import dev.sortie.mission.Json;
 import dev.sortie.mission.Services;
 import dev.sortie.store.MissionStore;
 import dev.sortie.testing.Client;

@@ -2,6 +2,8 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Report;
@@ -22,7 +24,7 @@ import java.util.stream.IntStream;
 
 /**
  * One seeded run: a stormy half minute of submissions, commands and faults, and then calm in which everything must end.
- * {@link ModelRobot} and {@link Network} check each command as it comes.
+ * {@link ModelRobot} and {@link ModelNetwork} check each command as it comes.
  */
 final class FaultSchedule {
     private static final long STORM_MILLIS = 30_000;

@@ -3,6 +3,7 @@ package dev.sortie.mission;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
 import dev.sortie.robot.Report;
 import dev.sortie.testing.Client;

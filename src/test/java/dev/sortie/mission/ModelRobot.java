@@ -40,7 +40,7 @@ final class ModelRobot {
     final Map<String, Run> runs = new LinkedHashMap<>();
 
     final Map<String, Object> telemetry = new HashMap<>(Map.of("PathClear", true, "Charged", true, "battery", 80.0));
-    final List<Network.Line> lines = new ArrayList<>();
+    final List<ModelNetwork.Line> lines = new ArrayList<>();
     List<String> actions = ACTIONS;
 
     /** Without one, it keeps the ids that it has started across reboots. */
@@ -86,7 +86,7 @@ final class ModelRobot {
     }
 
     void dropLinks() {
-        List.copyOf(lines).forEach(Network.Line::cut);
+        List.copyOf(lines).forEach(ModelNetwork.Line::cut);
     }
 
     void reboot() {

@@ -44,7 +44,7 @@ final class World implements Time {
     private record Event(long time, long order, Runnable task) {}
 
     final MemoryStore store = new MemoryStore();
-    final Network.Weather weather = new Network.Weather();
+    final ModelNetwork.Weather weather = new ModelNetwork.Weather();
     final Programs programs;
     LongSupplier commitMillis = () -> 2;
     int maxMissions = 100_000;
@@ -81,7 +81,7 @@ final class World implements Time {
 
     final class Instance {
         final Loop loop = new Loop(World.this);
-        final Network network = new Network(World.this);
+        final ModelNetwork network = new ModelNetwork(World.this);
         final Journal journal =
                 new Journal(store, World.this, later(() -> commitMillis.getAsLong()), later(() -> 250), Observer.NONE);
         final Executor pool = later(() -> 0);

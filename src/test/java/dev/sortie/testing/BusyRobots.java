@@ -15,7 +15,7 @@ import dev.sortie.robot.http.HttpRobotServer;
 import dev.sortie.robot.net.Listening;
 import dev.sortie.robot.sim.Behavior;
 import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.Observer;
+import dev.sortie.robot.sim.RobotObserver;
 import dev.sortie.script.Values;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ public final class BusyRobots implements AutoCloseable {
     private final List<GrpcRobotDialer> dialers = new ArrayList<>();
     private final List<String> faults = new CopyOnWriteArrayList<>();
 
-    private final class Robot implements Observer {
+    private final class Robot implements RobotObserver {
         // It holds on through a takeover, as a robot must whose missions are to survive one.
         final LiveRobot live = new LiveRobot(loop, Behavior.DEFAULT.stoppingAfter(Replicas.PATIENCE.toMillis()), this);
         final String id;

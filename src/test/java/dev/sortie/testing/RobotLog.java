@@ -2,7 +2,7 @@ package dev.sortie.testing;
 
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
-import dev.sortie.robot.sim.Observer;
+import dev.sortie.robot.sim.RobotObserver;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** What a simulated robot really did, for a test to compare with what Sortie says. */
-public final class RobotLog implements Observer {
+public final class RobotLog implements RobotObserver {
     private final List<Start> starts = new CopyOnWriteArrayList<>();
     private final List<String> lines = new CopyOnWriteArrayList<>();
     private final Set<String> running = ConcurrentHashMap.newKeySet();

@@ -32,7 +32,7 @@ public final class BuiltInNodes {
                         Delay.TYPES,
                         RunOnce.TYPES,
                         Precondition.TYPES,
-                        Loop.TYPES,
+                        LoopNode.TYPES,
                         ForEach.TYPES,
                         WhenUpdated.TYPES,
                         Throttle.TYPES,

@@ -17,7 +17,7 @@ final class DialedStream<I, O extends MessageLite> extends Duplex<I, O> {
 
     DialedStream(Dialer.Route route, MethodDescriptor<O, I> method, Metadata metadata, int maxInboundBytes) {
         super(route.loop());
-        channel = Calls.channel(route, maxInboundBytes);
+        channel = GrpcMethods.channel(route, maxInboundBytes);
         call = channel.newCall(method, CallOptions.DEFAULT.withExecutor(this::onLoop));
         call.start(new Events(), metadata);
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * and ends when the other side does not read.
  */
 abstract class Duplex<I, O extends MessageLite> {
-    private static final long MAX_UNSENT_BYTES = 2L * Calls.MAX_COMMAND_BYTES;
+    private static final long MAX_UNSENT_BYTES = 2L * GrpcMethods.MAX_COMMAND_BYTES;
 
     interface Receiver<I> {
         void received(I message);

@@ -7,7 +7,7 @@ import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.net.Dialer;
 import dev.sortie.robot.net.Endpoint;
-import dev.sortie.robot.net.Tokens;
+import dev.sortie.robot.net.RobotTokens;
 import io.grpc.netty.GrpcSslContexts;
 import org.apache.commons.lang3.StringUtils;
 import org.springframework.stereotype.Component;
@@ -52,7 +52,7 @@ public final class GrpcAdapter implements RobotAdapter {
         } else if (!listening) {
             throw new IllegalArgumentException(NO_LISTENER);
         } else {
-            Tokens.check(robot.token());
+            RobotTokens.check(robot.token());
         }
     }
 
@@ -70,8 +70,8 @@ public final class GrpcAdapter implements RobotAdapter {
                 (route, heard) -> new GrpcConnection(
                         new DialedStream<>(
                                 route,
-                                Calls.TO_ROBOT,
-                                Calls.metadata(robot.id(), robot.token()),
+                                GrpcMethods.TO_ROBOT,
+                                GrpcMethods.metadata(robot.id(), robot.token()),
                                 Connection.MAX_REPORT_BYTES),
                         robot.token(),
                         epoch,

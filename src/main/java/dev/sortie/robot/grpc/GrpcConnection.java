@@ -6,7 +6,7 @@ import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
 import dev.sortie.robot.grpc.v1.Wire;
 import dev.sortie.robot.net.ReportValues;
-import dev.sortie.robot.net.Tokens;
+import dev.sortie.robot.net.RobotTokens;
 import dev.sortie.script.ScriptException;
 import io.grpc.Status;
 import java.util.HashMap;
@@ -91,7 +91,7 @@ final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMess
     @Override
     public void ended(String reason) {
         if (!closed) {
-            listener.closed(Tokens.hide(token, reason));
+            listener.closed(RobotTokens.hide(token, reason));
         }
     }
 
@@ -113,7 +113,7 @@ final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMess
             return false;
         }
         CompletableFuture<Answer> waiting = unanswered.remove(answer.getSequence());
-        return waiting != null && waiting.complete(new Answer(kind, Tokens.hide(token, answer.getMessage())));
+        return waiting != null && waiting.complete(new Answer(kind, RobotTokens.hide(token, answer.getMessage())));
     }
 
     private CompletionStage<Answer> ask(Wire.Command.Builder command) {

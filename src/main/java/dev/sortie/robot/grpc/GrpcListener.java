@@ -23,7 +23,7 @@ public final class GrpcListener implements AutoCloseable {
     private final Server server;
 
     public GrpcListener(InetSocketAddress address, RobotSpec.@Nullable Tls tls, DialInRoute route) {
-        server = Calls.serve(address, tls, Connection.MAX_REPORT_BYTES, service(route));
+        server = GrpcMethods.serve(address, tls, Connection.MAX_REPORT_BYTES, service(route));
         LOG.info("Robots can dial in on {}, port {}", address.getHostString(), port());
         if (tls == null && !address.getAddress().isLoopbackAddress()) {
             LOG.warn(
@@ -33,9 +33,9 @@ public final class GrpcListener implements AutoCloseable {
 
     /** What robots call, for a server that runs its handlers on the network loops. */
     public static ServerServiceDefinition service(DialInRoute route) {
-        return Calls.service(Calls.TO_FLEET, (call, headers) -> {
+        return GrpcMethods.service(GrpcMethods.TO_FLEET, (call, headers) -> {
             ServerCallHandler<Wire.RobotMessage, Wire.Command> handler =
-                    route.handlerFor(Calls.robotId(headers), headers.get(Calls.AUTHORIZATION));
+                    route.handlerFor(GrpcMethods.robotId(headers), headers.get(GrpcMethods.AUTHORIZATION));
             return handler == null ? AcceptedStream.refuse(call, REFUSAL) : handler.startCall(call, headers);
         });
     }

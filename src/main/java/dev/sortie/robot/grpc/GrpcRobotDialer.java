@@ -67,9 +67,9 @@ public final class GrpcRobotDialer implements AutoCloseable {
         } else if (!closed) {
             stream = new DialedStream<>(
                     new Dialer.Route(sortie, address, tls, loop),
-                    Calls.TO_FLEET,
-                    Calls.metadata(self.id(), self.token()),
-                    Calls.MAX_COMMAND_BYTES);
+                    GrpcMethods.TO_FLEET,
+                    GrpcMethods.metadata(self.id(), self.token()),
+                    GrpcMethods.MAX_COMMAND_BYTES);
             new RobotEnd(stream, robot, this::lost);
         }
     }

@@ -13,16 +13,16 @@ public final class GrpcRobotServer implements AutoCloseable {
     private final Server server;
 
     public GrpcRobotServer(Listening listening, Function<String, @Nullable LiveRobot> robots) {
-        server = Calls.serve(
+        server = GrpcMethods.serve(
                 listening.address(),
                 listening.tls(),
-                Calls.MAX_COMMAND_BYTES,
-                Calls.service(Calls.TO_ROBOT, (call, headers) -> {
-                    if (!listening.admits(headers.get(Calls.AUTHORIZATION))) {
+                GrpcMethods.MAX_COMMAND_BYTES,
+                GrpcMethods.service(GrpcMethods.TO_ROBOT, (call, headers) -> {
+                    if (!listening.admits(headers.get(GrpcMethods.AUTHORIZATION))) {
                         return AcceptedStream.refuse(
                                 call, Status.UNAUTHENTICATED.withDescription("the token is missing or wrong"));
                     }
-                    LiveRobot robot = robots.apply(Calls.robotId(headers));
+                    LiveRobot robot = robots.apply(GrpcMethods.robotId(headers));
                     if (robot == null) {
                         return AcceptedStream.refuse(
                                 call, Status.NOT_FOUND.withDescription("there is no robot of this id"));

@@ -7,7 +7,7 @@ import dev.sortie.robot.Connection;
 import dev.sortie.robot.Start;
 import dev.sortie.robot.grpc.v1.Wire;
 import dev.sortie.robot.net.LoopConnection;
-import dev.sortie.robot.net.Tokens;
+import dev.sortie.robot.net.RobotTokens;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
@@ -36,7 +36,7 @@ final class WaitingRobots implements DialInRoute {
     public @Nullable ServerCallHandler<Wire.RobotMessage, Wire.Command> handlerFor(
             String robotId, @Nullable String authorization) {
         Berth berth = berths.get(robotId);
-        return berth != null && Tokens.matches(authorization, berth.token) ? berth : null;
+        return berth != null && RobotTokens.matches(authorization, berth.token) ? berth : null;
     }
 
     /** One robot's place. Either the stream or the connection may come first. Its lock is held for a few assignments. */

@@ -7,7 +7,7 @@ import dev.sortie.robot.Connection;
 import dev.sortie.robot.Start;
 import dev.sortie.robot.net.Dialer;
 import dev.sortie.robot.net.Failures;
-import dev.sortie.robot.net.Tokens;
+import dev.sortie.robot.net.RobotTokens;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelOption;
@@ -152,12 +152,12 @@ final class HttpConnection implements Connection {
             // A gateway gave up, and the robot behind it may yet act.
             answer.completeExceptionally(new IOException("the robot's gateway answered " + status));
         } else if (code / 100 != 4) {
-            answer.complete(Answer.retry(Tokens.hide(token, "it answered " + status)));
+            answer.complete(Answer.retry(RobotTokens.hide(token, "it answered " + status)));
         }
         return beginning(content).doOnNext(text -> {
             if (!answer.isDone()) {
                 answer.complete(Answer.refused(
-                        HttpJson.refusal(Tokens.hide(token, text), Tokens.hide(token, status.toString()))));
+                        HttpJson.refusal(RobotTokens.hide(token, text), RobotTokens.hide(token, status.toString()))));
             }
         });
     }
@@ -184,7 +184,7 @@ final class HttpConnection implements Connection {
                 .headers(headers -> {
                     headers.set(HttpAdapter.EPOCH_HEADER, epoch).set(HttpHeaderNames.USER_AGENT, "Sortie");
                     if (token != null) {
-                        headers.set(HttpHeaderNames.AUTHORIZATION, Tokens.header(token));
+                        headers.set(HttpHeaderNames.AUTHORIZATION, RobotTokens.header(token));
                     }
                 });
         SslContext tls = route.tls();

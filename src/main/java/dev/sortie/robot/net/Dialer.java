@@ -135,7 +135,7 @@ public final class Dialer {
 
         @Override
         public void closed(String reason) {
-            reasons.add(Tokens.hide(robot.token(), reason));
+            reasons.add(RobotTokens.hide(robot.token(), reason));
             if (reported || !routes.hasNext()) {
                 listener.closed(String.join("; ", reasons));
             } else {

@@ -50,7 +50,7 @@ public record Endpoint(boolean secure, String host, int port, String path) {
     /** Refuses what could never be dialed, as far as that shows without a name server. */
     public void check(RobotSpec robot) {
         AddressGuard.checkHost(host);
-        Tokens.check(robot.token());
+        RobotTokens.check(robot.token());
         if (robot.tls() != null) {
             if (!secure) {
                 throw new IllegalArgumentException(

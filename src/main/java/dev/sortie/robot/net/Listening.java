@@ -12,7 +12,7 @@ public record Listening(InetSocketAddress address, @Nullable String token, Robot
     }
 
     public boolean admits(@Nullable String authorization) {
-        return token == null || Tokens.matches(authorization, token);
+        return token == null || RobotTokens.matches(authorization, token);
     }
 
     @Override

@@ -11,7 +11,7 @@ final class Body {
     /** Low enough for a first patrol to need the charger. */
     private static final double FIRST_CHARGE = 55;
 
-    Point position = Point.DOCK;
+    Position position = Position.DOCK;
     double battery = FIRST_CHARGE;
     double speed;
     boolean docked = true;
@@ -21,7 +21,7 @@ final class Body {
     boolean slipped;
     String load = "";
 
-    void moveTo(Point next) {
+    void moveTo(Position next) {
         battery = Math.max(0, battery - position.distanceTo(next) * DRAIN_A_METRE);
         position = next;
     }

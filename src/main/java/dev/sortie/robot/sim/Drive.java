@@ -3,13 +3,13 @@ package dev.sortie.robot.sim;
 /** Drives in a straight line, as far as the battery lasts. The dock can always be reached, on the reserve. */
 final class Drive extends Task {
     private final Body body;
-    private final Point from;
-    private final Point to;
+    private final Position from;
+    private final Position to;
     private final double speed;
     private final boolean arrives;
     private final boolean docks;
 
-    private Drive(Body body, Point to, double speed, boolean arrives, boolean docks) {
+    private Drive(Body body, Position to, double speed, boolean arrives, boolean docks) {
         super(body.position.distanceTo(to) / speed * 1000);
         this.body = body;
         from = body.position;
@@ -19,7 +19,7 @@ final class Drive extends Task {
         this.docks = docks;
     }
 
-    static Drive to(Body body, Point goal, double speed) {
+    static Drive to(Body body, Position goal, double speed) {
         double distance = body.position.distanceTo(goal);
         double range = body.battery / Body.DRAIN_A_METRE;
         boolean arrives = distance <= range;
@@ -27,7 +27,7 @@ final class Drive extends Task {
     }
 
     static Drive home(Body body, double speed) {
-        return new Drive(body, Point.DOCK, speed, true, true);
+        return new Drive(body, Position.DOCK, speed, true, true);
     }
 
     @Override

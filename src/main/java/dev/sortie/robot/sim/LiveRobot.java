@@ -28,7 +28,7 @@ public final class LiveRobot {
     private final AtomicLong commands = new AtomicLong();
     private volatile boolean reachable = true;
 
-    public LiveRobot(Loop loop, Behavior behavior, Observer observer) {
+    public LiveRobot(Loop loop, Behavior behavior, RobotObserver observer) {
         this.loop = loop;
         robot = new SimulatedRobot(newBootId(), behavior, observer);
         reports = Timer.of(loop, this::report);
@@ -78,7 +78,7 @@ public final class LiveRobot {
         loop.execute(() -> robot.behave(behavior));
     }
 
-    public void observe(Observer observer) {
+    public void observe(RobotObserver observer) {
         loop.execute(() -> robot.observe(observer));
     }
 

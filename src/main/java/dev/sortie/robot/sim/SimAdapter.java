@@ -18,16 +18,16 @@ public final class SimAdapter implements RobotAdapter, AutoCloseable {
     private final Map<String, LiveRobot> robots = new ConcurrentHashMap<>();
     private final Loop loop;
     private final @Nullable LoopThread thread;
-    private final Observer observer;
+    private final RobotObserver observer;
 
     public SimAdapter() {
         loop = new Loop(Time.system());
         thread = new LoopThread(loop, "sortie-sim");
-        observer = Observer.NONE;
+        observer = RobotObserver.NONE;
     }
 
     /** On a loop that the caller steps. */
-    public SimAdapter(Loop loop, Observer observer) {
+    public SimAdapter(Loop loop, RobotObserver observer) {
         this.loop = loop;
         thread = null;
         this.observer = observer;

@@ -27,7 +27,7 @@ public final class SimulatedRobot {
     private final Map<String, Object> sensed = new HashMap<>();
     private Map<String, Object> reportedTelemetry = Map.of();
     private Behavior behavior;
-    private Observer observer;
+    private RobotObserver observer;
     private String bootId;
     private long epoch = Long.MIN_VALUE;
     private long heardAt;
@@ -54,7 +54,7 @@ public final class SimulatedRobot {
         }
     }
 
-    public SimulatedRobot(String bootId, Behavior behavior, Observer observer) {
+    public SimulatedRobot(String bootId, Behavior behavior, RobotObserver observer) {
         this.bootId = bootId;
         this.behavior = behavior;
         this.observer = observer;
@@ -68,7 +68,7 @@ public final class SimulatedRobot {
         behavior = other;
     }
 
-    public void observe(Observer other) {
+    public void observe(RobotObserver other) {
         observer = other;
     }
 

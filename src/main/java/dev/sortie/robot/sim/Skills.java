@@ -76,7 +76,7 @@ final class Skills {
         if (goal == null) {
             throw new IllegalArgumentException("DriveTo needs a goal");
         }
-        return Drive.to(body, Point.of(goal), number(inputs, "speed", TOP_SPEED, 0.01, TOP_SPEED));
+        return Drive.to(body, Position.of(goal), number(inputs, "speed", TOP_SPEED, 0.01, TOP_SPEED));
     }
 
     private Result pickUp(String item) {

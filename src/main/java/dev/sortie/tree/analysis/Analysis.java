@@ -38,7 +38,7 @@ public final class Analysis {
     public void check(ExpandedTree tree, NodeModel model, boolean isMain) {
         branches.check(tree.definition(1));
         new StaleSafety(tree, this).check();
-        Entries entries = new Entries(tree, model);
+        EntryUsage entries = new EntryUsage(tree, model);
         entries.reportUnwritten(this, isMain);
         new StaticConditions(tree, entries, this).check();
     }

@@ -13,13 +13,13 @@ import java.util.List;
 /** Finds script conditions that a reactive control asks on every tick although nothing that they read changes. */
 final class StaticConditions {
     private final ExpandedTree tree;
-    private final Entries entries;
+    private final EntryUsage entries;
     private final Analysis analysis;
 
     /** The nodes that have set their entries by the time the current node starts, and do not run beside it. */
     private final BitSet done = new BitSet();
 
-    StaticConditions(ExpandedTree tree, Entries entries, Analysis analysis) {
+    StaticConditions(ExpandedTree tree, EntryUsage entries, Analysis analysis) {
         this.tree = tree;
         this.entries = entries;
         this.analysis = analysis;
@@ -68,8 +68,8 @@ final class StaticConditions {
         List<String> writableFromOutside = new ArrayList<>();
         for (String name : script.reads()) {
             Entry entry = tree.resolve(id, name);
-            int writer = entry == null ? Entries.SEVERAL : entries.writer(entry);
-            if (entry == null || writer <= Entries.NOBODY || !done.get(writer)) {
+            int writer = entry == null ? EntryUsage.SEVERAL : entries.writer(entry);
+            if (entry == null || writer <= EntryUsage.NOBODY || !done.get(writer)) {
                 return;
             }
             if (entry.scope() == ExpandedTree.MAIN) {

@@ -51,7 +51,7 @@ class GrpcListenerTest {
         adapter.connect(spec("kärry-2", "two"), 7, new Heard());
         Robot real = connected();
 
-        Robot impostor = new Robot(Calls.metadata(id, token), true);
+        Robot impostor = new Robot(GrpcMethods.metadata(id, token), true);
 
         assertThat(Heard.outcome(impostor.end)).contains("UNAUTHENTICATED");
         assertThat(impostor.commands).isEmpty();
@@ -63,7 +63,7 @@ class GrpcListenerTest {
     void aSecondStreamReplacesTheFirstAndWaitsForItsConnection() throws InterruptedException {
         Robot first = connected();
 
-        Robot second = new Robot(Calls.metadata("kärry-1", "one"), true);
+        Robot second = new Robot(GrpcMethods.metadata("kärry-1", "one"), true);
         second.send(REPORT);
 
         assertThat(heard.reason()).isEqualTo("the robot opened another stream");
@@ -82,13 +82,13 @@ class GrpcListenerTest {
         adapter.forget(spec("kärry-1", "one"));
 
         assertThat(Heard.outcome(robot.end)).contains("removed");
-        assertThat(Heard.outcome(new Robot(Calls.metadata("kärry-1", "one"), true).end))
+        assertThat(Heard.outcome(new Robot(GrpcMethods.metadata("kärry-1", "one"), true).end))
                 .contains("UNAUTHENTICATED");
     }
 
     @Test
     void givesUpOnARobotThatDoesNotRead() throws InterruptedException {
-        new Robot(Calls.metadata("kärry-1", "one"), false).send(REPORT);
+        new Robot(GrpcMethods.metadata("kärry-1", "one"), false).send(REPORT);
         heard.nextReport();
 
         Start large = new Start("a", "Dock", Map.of("map", "x".repeat(1 << 20)), "m", 7, null);
@@ -122,7 +122,7 @@ class GrpcListenerTest {
     }
 
     private Robot connected() throws InterruptedException {
-        Robot robot = new Robot(Calls.metadata("kärry-1", "one"), true);
+        Robot robot = new Robot(GrpcMethods.metadata("kärry-1", "one"), true);
         robot.send(REPORT);
         heard.nextReport();
         assertThat(robot.next().hasHeartbeat()).isTrue();
@@ -146,7 +146,7 @@ class GrpcListenerTest {
                     null,
                     loop);
             loop.execute(() -> {
-                stream = new DialedStream<>(route, Calls.TO_FLEET, metadata, Calls.MAX_COMMAND_BYTES);
+                stream = new DialedStream<>(route, GrpcMethods.TO_FLEET, metadata, GrpcMethods.MAX_COMMAND_BYTES);
                 if (reads) {
                     stream.open(this);
                 }

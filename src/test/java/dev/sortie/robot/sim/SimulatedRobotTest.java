@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class SimulatedRobotTest {
     private final List<String> started = new ArrayList<>();
-    private final SimulatedRobot robot = new SimulatedRobot("boot-1", Behavior.DEFAULT, new Observer() {
+    private final SimulatedRobot robot = new SimulatedRobot("boot-1", Behavior.DEFAULT, new RobotObserver() {
         @Override
         public void started(Start start) {
             started.add(start.id());

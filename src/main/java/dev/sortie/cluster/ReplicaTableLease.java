@@ -15,7 +15,7 @@ import org.apache.pekko.coordination.lease.javadsl.Lease;
  * other off the roll goes on, even if it is a single survivor. The other can never win afterwards, so nothing is held
  * and nothing has to expire.
  */
-final class RollLease extends Lease {
+final class ReplicaTableLease extends Lease {
     /** Hands the lease, which Pekko makes by its name, what it needs. */
     static final class Claim extends Setup {
         private final Supplier<CompletionStage<Boolean>> strikeUnreachable;
@@ -28,7 +28,7 @@ final class RollLease extends Lease {
     private final LeaseSettings settings;
     private final Claim claim;
 
-    RollLease(LeaseSettings settings, ExtendedActorSystem system) {
+    ReplicaTableLease(LeaseSettings settings, ExtendedActorSystem system) {
         this.settings = settings;
         claim = system.settings().setup().get(Claim.class).orElseThrow();
     }

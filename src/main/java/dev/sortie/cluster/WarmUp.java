@@ -14,7 +14,7 @@ import dev.sortie.robot.http.HttpRobotServer;
 import dev.sortie.robot.net.Listening;
 import dev.sortie.robot.sim.Behavior;
 import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.Observer;
+import dev.sortie.robot.sim.RobotObserver;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -26,11 +26,11 @@ import org.slf4j.LoggerFactory;
  * Runs what a handover needs before the replica joins. Otherwise the first robots that it is given would stand still for
  * a second or two while that code is loaded.
  */
-final class Rehearsal {
-    private static final Logger LOG = LoggerFactory.getLogger(Rehearsal.class);
+final class WarmUp {
+    private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
     private static final long PATIENCE_SECONDS = 5;
 
-    private Rehearsal() {}
+    private WarmUp() {}
 
     static void run(Archive archive, RobotAdapter http, RobotAdapter grpc) {
         archive.rehearseRecovery();
@@ -38,7 +38,7 @@ final class Rehearsal {
         Listening listening = new Listening(Listening.onLoopback().address(), token, null);
         Loop loop = new Loop(Time.system());
         LoopThread thread = new LoopThread(loop, "sortie-rehearsal");
-        LiveRobot robot = new LiveRobot(loop, Behavior.DEFAULT, Observer.NONE);
+        LiveRobot robot = new LiveRobot(loop, Behavior.DEFAULT, RobotObserver.NONE);
         try (thread;
                 HttpRobotServer httpRobot = new HttpRobotServer(listening, id -> robot);
                 GrpcRobotServer grpcRobot = new GrpcRobotServer(listening, id -> robot)) {

@@ -21,7 +21,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Which nodes read and write which entries. */
-final class Entries {
+final class EntryUsage {
     static final int SEVERAL = -1;
     static final int NOBODY = 0;
 
@@ -36,7 +36,7 @@ final class Entries {
     private final Set<Entry> given = new HashSet<>();
     private boolean writesAny;
 
-    Entries(ExpandedTree tree, NodeModel model) {
+    EntryUsage(ExpandedTree tree, NodeModel model) {
         this.tree = tree;
         for (PortModel port : model.ports()) {
             given.add(new Entry(ExpandedTree.MAIN, port.name()));

@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  * LoopInt, LoopDouble, LoopBool and LoopString: write each item of a list to an entry and run the child for it, one
  * item a tick. The list is read once, when the loop starts. A failing child ends the loop.
  */
-final class Loop extends Decorator {
+final class LoopNode extends Decorator {
     static final List<NodeType> TYPES = List.of(
             type("LoopInt", PortType.INTEGERS, PortType.INTEGER),
             type("LoopDouble", PortType.NUMBERS, PortType.NUMBER),
@@ -30,7 +30,7 @@ final class Loop extends Decorator {
     private final Output value;
     private final Input ifEmpty;
 
-    private Loop(NodeContext context) {
+    private LoopNode(NodeContext context) {
         super(context);
         items = new Items(context, "queue", UnaryOperator.identity());
         value = context.output("value");
@@ -45,7 +45,7 @@ final class Loop extends Decorator {
                         PortModel.required("queue", list, "The items: a;b;c, or an entry with a list."),
                         PortModel.optional("if_empty", PortType.STATUS, "SUCCESS", "The result once no item is left."),
                         PortModel.output("value", item, "The current item.")),
-                Loop::new);
+                LoopNode::new);
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.sortie.mission;
+package dev.sortie.common;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -44,7 +44,7 @@ public final class Json {
     }
 
     /** A hash of the values in a request, which neither their order nor a later release's further fields change. */
-    static String fingerprint(Object request) {
+    public static String fingerprint(Object request) {
         return hash(canonical(withoutNulls(MAPPER.convertValue(request, Map.class))));
     }
 
@@ -58,7 +58,7 @@ public final class Json {
         return given;
     }
 
-    static String hash(String text) {
+    public static String hash(String text) {
         try {
             return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
         } catch (NoSuchAlgorithmException e) {
@@ -74,7 +74,7 @@ public final class Json {
     }
 
     /** About how many bytes the values take. */
-    static int weight(Map<String, ? extends @Nullable Object> values) {
+    public static int weight(Map<String, ? extends @Nullable Object> values) {
         long weight = 0;
         for (Map.Entry<String, ? extends @Nullable Object> entry : values.entrySet()) {
             weight += entry.getKey().length() + Values.weight(entry.getValue()) + 32;

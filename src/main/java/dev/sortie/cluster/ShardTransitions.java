@@ -15,7 +15,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Puts the acquisitions and releases of each shard in a row, across the actors and actor systems that ask for them. */
-final class Holdings {
+final class ShardTransitions {
     private static final long BETWEEN_HANDOVERS_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
 
     private final Shards shards;
@@ -23,7 +23,7 @@ final class Holdings {
     private final Map<Integer, Runnable> listeners = new ConcurrentHashMap<>();
     private long nextHandoverAt = System.nanoTime();
 
-    Holdings(Shards shards, ClusterMetrics metrics) {
+    ShardTransitions(Shards shards, ClusterMetrics metrics) {
         this.shards = shards;
         shards.whenLost(shard -> {
             metrics.fenced.increment();

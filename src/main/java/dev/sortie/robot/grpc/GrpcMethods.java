@@ -12,7 +12,7 @@ import dev.sortie.robot.net.Certificates;
 import dev.sortie.robot.net.Dialer;
 import dev.sortie.robot.net.Failures;
 import dev.sortie.robot.net.Network;
-import dev.sortie.robot.net.Tokens;
+import dev.sortie.robot.net.RobotTokens;
 import dev.sortie.script.Values;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
 /** The protocol's two methods, their metadata, and the channels and servers that carry them. */
-final class Calls {
+final class GrpcMethods {
     static final Metadata.Key<String> AUTHORIZATION =
             Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
     static final Metadata.Key<String> ROBOT_ID = Metadata.Key.of("sortie-robot-id", Metadata.ASCII_STRING_MARSHALLER);
@@ -54,13 +54,13 @@ final class Calls {
 
     private static final int MAX_STREAMS_A_SOCKET = 10_000;
 
-    private Calls() {}
+    private GrpcMethods() {}
 
     static Metadata metadata(String robotId, @Nullable String token) {
         Metadata metadata = new Metadata();
         metadata.put(ROBOT_ID, UriUtils.encode(robotId, UTF_8));
         if (token != null) {
-            metadata.put(AUTHORIZATION, Tokens.header(token));
+            metadata.put(AUTHORIZATION, RobotTokens.header(token));
         }
         return metadata;
     }

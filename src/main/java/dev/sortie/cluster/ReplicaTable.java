@@ -12,7 +12,7 @@ import org.apache.pekko.cluster.UniqueAddress;
 import org.springframework.dao.DataAccessException;
 
 /** One actor system's place on the roll in PostgreSQL. */
-final class Roll {
+final class ReplicaTable {
     /** A cluster that has not answered the roll for this long is taken to be gone, and a new one may be founded. */
     private static final Duration GONE = Duration.ofSeconds(5);
 
@@ -30,7 +30,7 @@ final class Roll {
     private volatile boolean closed;
 
     /** Methods that return a future run on {@code executor}. The others block, and are for one thread. */
-    Roll(ReplicaStore store, Executor executor, UniqueAddress self) {
+    ReplicaTable(ReplicaStore store, Executor executor, UniqueAddress self) {
         this.store = store;
         this.executor = executor;
         id = idOf(self);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Runs an edited tree beside a mission's own. Nodes are never matched up: the trees agree for as long as they give the
  * same commands, and the n-th start of one gets the result of the n-th start of the other.
  */
-final class Comparison implements Playback.Follower {
+final class TreeComparison implements Playback.Follower {
     private final Playback playback;
     private final Rerun own;
     private final Rerun edited;
@@ -22,7 +22,7 @@ final class Comparison implements Playback.Follower {
     private @Nullable Difference inBlackboard;
     private @Nullable Difference inConduct;
 
-    Comparison(Playback playback, Program program) {
+    TreeComparison(Playback playback, Program program) {
         this.playback = playback;
         own = playback.own;
         edited = new Rerun(program, playback.record.summary.tickPeriodMs());

@@ -6,23 +6,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A place on the simulated floor, in metres from the dock. */
-record Point(double x, double y) {
-    static final Point DOCK = new Point(0, 0);
+record Position(double x, double y) {
+    static final Position DOCK = new Position(0, 0);
 
     private static final int REACH = 20;
-    private static final Map<String, Point> NAMED = Map.of(
+    private static final Map<String, Position> NAMED = Map.of(
             "dock", DOCK,
-            "gate", new Point(6, 0),
-            "storage", new Point(6, 6),
-            "office", new Point(0, 6),
-            "bay-1", new Point(-5, 3),
-            "bay-2", new Point(-5, -3));
+            "gate", new Position(6, 0),
+            "storage", new Position(6, 6),
+            "office", new Position(0, 6),
+            "bay-1", new Position(-5, 3),
+            "bay-2", new Position(-5, -3));
 
     /**
      * Reads a name, {@code x;y}, {@code [x, y]} or {@code {"x": …, "y": …}}. Every name is a place, so that any tree
      * can be tried.
      */
-    static Point of(Object goal) {
+    static Position of(Object goal) {
         if (goal instanceof Map<?, ?> fields) {
             return onTheFloor(fields.get("x"), fields.get("y"));
         }
@@ -33,19 +33,19 @@ record Point(double x, double y) {
         }
         String name = Values.text(goal);
         int hash = name.hashCode();
-        return NAMED.getOrDefault(name, new Point(Math.floorMod(hash, 13) - 6, Math.floorMod(hash / 13, 13) - 6));
+        return NAMED.getOrDefault(name, new Position(Math.floorMod(hash, 13) - 6, Math.floorMod(hash / 13, 13) - 6));
     }
 
-    double distanceTo(Point other) {
+    double distanceTo(Position other) {
         return Math.hypot(other.x - x, other.y - y);
     }
 
-    Point towards(Point goal, double share) {
-        return new Point(x + (goal.x - x) * share, y + (goal.y - y) * share);
+    Position towards(Position goal, double share) {
+        return new Position(x + (goal.x - x) * share, y + (goal.y - y) * share);
     }
 
-    private static Point onTheFloor(@Nullable Object x, @Nullable Object y) {
-        Point point = new Point(Values.number(x), Values.number(y));
+    private static Position onTheFloor(@Nullable Object x, @Nullable Object y) {
+        Position point = new Position(Values.number(x), Values.number(y));
         if (Math.abs(point.x) <= REACH && Math.abs(point.y) <= REACH) {
             return point;
         }

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
  * The adapter between a simulated process and the model robots. Like HTTP it keeps reports in order, but not commands
  * or their answers, which it may delay, repeat and lose.
  */
-final class Network implements RobotAdapter {
+final class ModelNetwork implements RobotAdapter {
     /** Shared by the processes of a world. */
     static final class Weather {
         LongSupplier delay = () -> 1;
@@ -37,7 +37,7 @@ final class Network implements RobotAdapter {
     private final Set<String> cancelled = new HashSet<>();
     private final List<Line> lines = new ArrayList<>();
 
-    Network(World world) {
+    ModelNetwork(World world) {
         this.world = world;
         weather = world.weather;
     }

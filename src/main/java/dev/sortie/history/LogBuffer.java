@@ -3,7 +3,7 @@ package dev.sortie.history;
 import java.io.ByteArrayOutputStream;
 
 /** The bytes of a log that wait to be sent. Once it is full it takes no more. */
-final class Output {
+final class LogBuffer {
     static final long MAX_BYTES = 256L << 20;
 
     /** What one tick may add. */

@@ -1,4 +1,4 @@
-package dev.sortie.mission;
+package dev.sortie.common;
 
 import dev.sortie.script.Values;
 
@@ -43,11 +43,11 @@ public final class Refusal extends RuntimeException {
         return new Refusal(Kind.NOT_FOUND, "There is no mission " + Values.describe(id) + ".");
     }
 
-    static Refusal storeDown() {
+    public static Refusal storeDown() {
         return new Refusal(Kind.UNAVAILABLE, "The store is not available, so nothing was changed. Try again.");
     }
 
-    static Refusal notYetStored() {
+    public static Refusal notYetStored() {
         return new Refusal(
                 Kind.UNAVAILABLE,
                 "The store is not available. The request takes effect, but is not on disk until the store is back.");

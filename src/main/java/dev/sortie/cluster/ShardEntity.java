@@ -16,8 +16,8 @@ import org.springframework.core.NestedExceptionUtils;
  * The entity that holds a shard for as long as Pekko places it on this replica. Asked with the shard's number, it
  * answers with this replica's forwarding address once the shard is recovered.
  */
-final class ShardKeeper extends AbstractActorWithTimers {
-    private static final Logger LOG = LoggerFactory.getLogger(ShardKeeper.class);
+final class ShardEntity extends AbstractActorWithTimers {
+    private static final Logger LOG = LoggerFactory.getLogger(ShardEntity.class);
     private static final Duration RETRY = Duration.ofMillis(250);
 
     /** Lets a replica that took the shard by mistake learn that it is out. */
@@ -36,14 +36,14 @@ final class ShardKeeper extends AbstractActorWithTimers {
 
     private final ActorRef self = getSelf();
     private final int shard = Integer.parseInt(self.path().name());
-    private final Holdings holdings;
-    private final Roll roll;
+    private final ShardTransitions holdings;
+    private final ReplicaTable roll;
     private final String address;
     private final Set<ActorRef> askers = new HashSet<>();
     private boolean held;
     private volatile boolean warned;
 
-    ShardKeeper(Holdings holdings, Roll roll, String address) {
+    ShardEntity(ShardTransitions holdings, ReplicaTable roll, String address) {
         this.holdings = holdings;
         this.roll = roll;
         this.address = address;

@@ -4,8 +4,8 @@ import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
 
 /** Hears what a simulated robot does, on the thread that runs it. */
-public interface Observer {
-    Observer NONE = new Observer() {};
+public interface RobotObserver {
+    RobotObserver NONE = new RobotObserver() {};
 
     /** The robot has begun an action. A repeated or refused start is not one. */
     default void started(Start start) {}

@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Robots' bearer tokens. */
-public final class Tokens {
+public final class RobotTokens {
     private static final String SCHEME = "Bearer ";
     private static final Pattern ALLOWED = Pattern.compile("[!-~]{1,4096}");
 
-    private Tokens() {}
+    private RobotTokens() {}
 
     public static void check(@Nullable String token) {
         if (token != null && !ALLOWED.matcher(token).matches()) {

@@ -6,14 +6,14 @@ import java.util.List;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The fleet's events, a row for each commit. The counter's row lock makes ids rise in the order of commits. */
-final class EventLog {
+final class FleetEventTable {
     private static final JsonMapper JSON = JsonMapper.shared();
     private static final int EVENTS_PER_ROW = 500;
     private static final int ROWS_PER_READ = 32;
 
     private record Row(long lastId, String events) {}
 
-    private EventLog() {}
+    private FleetEventTable() {}
 
     static void append(Sql sql, List<Change.Announce> events, long wallMillis) {
         if (events.isEmpty()) {

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CommandsTest {
+class CliTest {
     @TempDir
     Path folder;
 
@@ -35,7 +35,7 @@ class CommandsTest {
     private final StringWriter err = new StringWriter();
 
     private int sortie(Object... args) {
-        return Commands.run(
+        return Cli.run(
                 new PrintWriter(out),
                 new PrintWriter(err),
                 Stream.of(args).map(String::valueOf).toArray(String[]::new));

@@ -40,7 +40,7 @@ import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.NestedExceptionUtils;
 
 /** One life of this replica as a member of the cluster: an actor system, which can join only once. */
-final class Node {
+final class ClusterNode {
     private static final String SYSTEM = "sortie";
     private static final String SHARDS = "shards";
     private static final long STREAMS_END_SECONDS = 2;
@@ -56,7 +56,7 @@ final class Node {
             Credentials credentials,
             ReplicaStore store,
             Executor reader,
-            Holdings holdings,
+            ShardTransitions holdings,
             Directory directory,
             ClusterMetrics metrics,
             String forwardAddress) {}
@@ -79,7 +79,7 @@ final class Node {
         }
     }
 
-    final Roll roll;
+    final ReplicaTable roll;
 
     private final ActorSystem system;
     private final Cluster cluster;
@@ -87,19 +87,19 @@ final class Node {
     private final ActorRef locator;
     private volatile boolean located;
 
-    Node(Parts parts) {
+    ClusterNode(Parts parts) {
         system = startSystem(parts);
         cluster = Cluster.get(system);
-        roll = new Roll(parts.store(), parts.reader(), cluster.selfUniqueAddress());
+        roll = new ReplicaTable(parts.store(), parts.reader(), cluster.selfUniqueAddress());
         ClusterSharding sharding = ClusterSharding.get(system);
         ClusterShardingSettings defaults = ClusterShardingSettings.create(system);
         region = sharding.start(
                 SHARDS,
-                Props.create(ShardKeeper.class, () -> new ShardKeeper(parts.holdings(), roll, parts.forwardAddress())),
+                Props.create(ShardEntity.class, () -> new ShardEntity(parts.holdings(), roll, parts.forwardAddress())),
                 defaults,
                 new ByNumber(),
                 sharding.defaultShardAllocationStrategy(defaults),
-                ShardKeeper.Step.HAND_OVER);
+                ShardEntity.Step.HAND_OVER);
         locator = system.actorOf(
                 Props.create(
                         Locator.class,
@@ -116,7 +116,7 @@ final class Node {
     }
 
     String address() {
-        return Roll.addressOf(cluster.selfUniqueAddress());
+        return ReplicaTable.addressOf(cluster.selfUniqueAddress());
     }
 
     /** {@code contacts} are {@code ip:port}, and do not include this replica. */
@@ -158,7 +158,7 @@ final class Node {
 
     void down(Set<String> ids) {
         for (Member member : cluster.state().getMembers()) {
-            if (ids.contains(Roll.idOf(member.uniqueAddress()))) {
+            if (ids.contains(ReplicaTable.idOf(member.uniqueAddress()))) {
                 cluster.down(member.address());
             }
         }
@@ -212,7 +212,7 @@ final class Node {
                 settings.address().getHostAddress(),
                 "bind.port",
                 port));
-        ClassLoader loader = Node.class.getClassLoader();
+        ClassLoader loader = ClusterNode.class.getClassLoader();
         Config config = ConfigFactory.load(
                 loader,
                 addresses
@@ -224,7 +224,7 @@ final class Node {
                     ActorSystemSetup.create(
                             BootstrapSetup.create(config).withClassloader(loader),
                             SSLEngineProviderSetup.create(unused -> parts.credentials()),
-                            new RollLease.Claim(() -> roll.strike(unreachable()))));
+                            new ReplicaTableLease.Claim(() -> roll.strike(unreachable()))));
         } catch (RemoteTransportException e) {
             throw cannotListen(new InetSocketAddress(settings.address(), port), "port", e);
         }
@@ -232,7 +232,7 @@ final class Node {
 
     private static Set<String> ids(Iterable<Member> members) {
         return StreamSupport.stream(members.spliterator(), false)
-                .map(member -> Roll.idOf(member.uniqueAddress()))
+                .map(member -> ReplicaTable.idOf(member.uniqueAddress()))
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 }

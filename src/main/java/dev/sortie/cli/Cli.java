@@ -16,7 +16,7 @@ import picocli.CommandLine;
             RunRobot.class,
             CheckRobot.class,
         })
-public final class Commands {
+public final class Cli {
     /** The exit code for arguments or files that cannot be used. */
     static final int UNUSABLE = 2;
 
@@ -27,7 +27,7 @@ public final class Commands {
             description = "Shows this help.")
     boolean help;
 
-    private Commands() {}
+    private Cli() {}
 
     /** Runs a command and ends the process, or returns if the arguments are the service's. */
     @SuppressWarnings("SystemExitOutsideMain") // This is the first thing that main does.
@@ -38,7 +38,7 @@ public final class Commands {
     }
 
     static int run(PrintWriter out, PrintWriter err, String... args) {
-        return new CommandLine(new Commands())
+        return new CommandLine(new Cli())
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)

@@ -10,7 +10,7 @@ import java.util.Map;
  * Writes each recipe once, however many missions share it. A commit skips a recipe that it marked as used within
  * {@link #TRUSTED}, and pruning spares one for the far longer {@link #SPARED}, so the two cannot race.
  */
-final class Recipes {
+final class RecipeTable {
     static final Duration TRUSTED = Duration.ofHours(1);
     static final Duration SPARED = Duration.ofDays(1);
 
