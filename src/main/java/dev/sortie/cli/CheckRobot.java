@@ -2,13 +2,13 @@ package dev.sortie.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.adapter.grpc.GrpcAdapter;
+import dev.sortie.adapter.grpc.GrpcSettings;
+import dev.sortie.adapter.http.HttpAdapter;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.check.Finding;
 import dev.sortie.robot.check.RobotCheck;
-import dev.sortie.robot.grpc.GrpcAdapter;
-import dev.sortie.robot.grpc.GrpcSettings;
-import dev.sortie.robot.http.HttpAdapter;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.sortie.cli;
 
+import dev.sortie.adapter.net.Certificates;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.robot.net.Certificates;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.sortie.cli;
 
 import dev.sortie.executor.Loop;
-import dev.sortie.robot.sim.Behavior;
-import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.RobotObserver;
+import dev.sortie.simrobot.Behavior;
+import dev.sortie.simrobot.LiveRobot;
+import dev.sortie.simrobot.RobotObserver;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.IntStream;

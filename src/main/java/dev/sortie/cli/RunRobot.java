@@ -2,18 +2,18 @@ package dev.sortie.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.adapter.grpc.GrpcRobotDialer;
+import dev.sortie.adapter.grpc.GrpcRobotServer;
+import dev.sortie.adapter.http.HttpRobotServer;
+import dev.sortie.adapter.net.Listening;
+import dev.sortie.adapter.net.RobotTokens;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.LoopThread;
 import dev.sortie.executor.Time;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
-import dev.sortie.robot.grpc.GrpcRobotDialer;
-import dev.sortie.robot.grpc.GrpcRobotServer;
-import dev.sortie.robot.http.HttpRobotServer;
-import dev.sortie.robot.net.Listening;
-import dev.sortie.robot.net.RobotTokens;
-import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.RobotObserver;
+import dev.sortie.simrobot.LiveRobot;
+import dev.sortie.simrobot.RobotObserver;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.sortie.cluster;
 
+import dev.sortie.adapter.grpc.GrpcAdapter;
+import dev.sortie.adapter.grpc.GrpcListener;
+import dev.sortie.adapter.http.HttpAdapter;
 import dev.sortie.mission.Archive;
 import dev.sortie.mission.Fleet;
 import dev.sortie.mission.LocalFleet;
 import dev.sortie.mission.Services;
 import dev.sortie.mission.Shards;
-import dev.sortie.robot.grpc.GrpcAdapter;
-import dev.sortie.robot.grpc.GrpcListener;
-import dev.sortie.robot.http.HttpAdapter;
 import dev.sortie.store.ReplicaStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.InetSocketAddress;

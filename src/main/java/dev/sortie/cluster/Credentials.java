@@ -1,7 +1,7 @@
 package dev.sortie.cluster;
 
+import dev.sortie.adapter.net.Certificates;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.robot.net.Certificates;
 import io.grpc.netty.GrpcSslContexts;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.handler.ssl.SslContext;

@@ -1,7 +1,7 @@
 package dev.sortie.cluster;
 
+import dev.sortie.adapter.grpc.DialInRoute;
 import dev.sortie.mission.Ids;
-import dev.sortie.robot.grpc.DialInRoute;
 import dev.sortie.robot.grpc.v1.Wire;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;

@@ -1,7 +1,7 @@
 package dev.sortie.cluster;
 
-import dev.sortie.robot.net.Failures;
-import dev.sortie.robot.net.Network;
+import dev.sortie.adapter.net.Failures;
+import dev.sortie.adapter.net.Network;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;

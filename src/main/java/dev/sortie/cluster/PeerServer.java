@@ -1,8 +1,8 @@
 package dev.sortie.cluster;
 
-import dev.sortie.robot.grpc.DialInRoute;
-import dev.sortie.robot.grpc.GrpcListener;
-import dev.sortie.robot.net.Network;
+import dev.sortie.adapter.grpc.DialInRoute;
+import dev.sortie.adapter.grpc.GrpcListener;
+import dev.sortie.adapter.net.Network;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;

@@ -1,6 +1,6 @@
 package dev.sortie.cluster;
 
-import dev.sortie.robot.net.Network;
+import dev.sortie.adapter.net.Network;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;

@@ -1,5 +1,8 @@
 package dev.sortie.cluster;
 
+import dev.sortie.adapter.grpc.GrpcRobotServer;
+import dev.sortie.adapter.http.HttpRobotServer;
+import dev.sortie.adapter.net.Listening;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.LoopThread;
 import dev.sortie.executor.Time;
@@ -9,12 +12,9 @@ import dev.sortie.robot.Report;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.Start;
-import dev.sortie.robot.grpc.GrpcRobotServer;
-import dev.sortie.robot.http.HttpRobotServer;
-import dev.sortie.robot.net.Listening;
-import dev.sortie.robot.sim.Behavior;
-import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.RobotObserver;
+import dev.sortie.simrobot.Behavior;
+import dev.sortie.simrobot.LiveRobot;
+import dev.sortie.simrobot.RobotObserver;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;

@@ -3,7 +3,7 @@ package dev.sortie.mission;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.nodes.AskOperator;
 import dev.sortie.robot.Report;
-import dev.sortie.robot.RobotAction;
+import dev.sortie.robot.session.RobotAction;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -2,10 +2,10 @@ package dev.sortie.mission;
 
 import dev.sortie.common.Json;
 import dev.sortie.executor.Timer;
-import dev.sortie.robot.ActionLedger;
-import dev.sortie.robot.RobotAction;
-import dev.sortie.robot.RobotSession;
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.robot.session.ActionLedger;
+import dev.sortie.robot.session.RobotAction;
+import dev.sortie.robot.session.RobotSession;
 import dev.sortie.store.Change;
 import java.util.Comparator;
 import java.util.List;

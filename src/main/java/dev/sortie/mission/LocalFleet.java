@@ -2,8 +2,8 @@ package dev.sortie.mission;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Programs;
-import dev.sortie.robot.ActionLedger;
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.robot.session.ActionLedger;
 import dev.sortie.script.Values;
 import java.util.Comparator;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
 import dev.sortie.robot.Report;
-import dev.sortie.robot.RobotSession;
+import dev.sortie.robot.session.RobotSession;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.PortModel;

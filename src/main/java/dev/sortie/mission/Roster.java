@@ -2,8 +2,8 @@ package dev.sortie.mission;
 
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
-import dev.sortie.robot.RobotSession;
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.robot.session.RobotSession;
 import dev.sortie.script.Values;
 import dev.sortie.store.Change;
 import dev.sortie.store.MissionStore;

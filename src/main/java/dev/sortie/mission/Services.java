@@ -3,7 +3,7 @@ package dev.sortie.mission;
 import dev.sortie.engine.Programs;
 import dev.sortie.executor.Time;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.robot.RobotTimeouts;
+import dev.sortie.robot.session.RobotTimeouts;
 import dev.sortie.store.MissionStore;
 import java.util.List;
 import java.util.concurrent.Executor;

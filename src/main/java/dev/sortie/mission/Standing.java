@@ -1,7 +1,7 @@
 package dev.sortie.mission;
 
 import dev.sortie.common.Refusal;
-import dev.sortie.robot.RobotSession;
+import dev.sortie.robot.session.RobotSession;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -8,7 +8,7 @@ import dev.sortie.engine.TickError;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeState;
 import dev.sortie.executor.Paced;
-import dev.sortie.robot.RobotSession;
+import dev.sortie.robot.session.RobotSession;
 import dev.sortie.script.Blackboard;
 import dev.sortie.script.ScriptException;
 import java.util.HashMap;

@@ -24,7 +24,7 @@ public record Report(
         @Nullable String bootId) {
     public static final Report EMPTY = new Report(null, Map.of(), List.of(), null);
 
-    static final int MAX_MESSAGE_LENGTH = 2000;
+    public static final int MAX_MESSAGE_LENGTH = 2000;
 
     /** {@code kind} is {@code action} or {@code condition}. */
     public record Leaf(String id, String kind, List<LeafPort> ports) {

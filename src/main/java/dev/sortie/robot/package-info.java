@@ -1,2 +1,2 @@
-/** The robot protocol, written once above the adapters, which only carry its messages. */
+/** What an adapter implements, and the messages that it carries. Plug-ins are compiled against this package. */
 package dev.sortie.robot;

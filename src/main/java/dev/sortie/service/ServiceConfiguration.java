@@ -24,7 +24,7 @@ import dev.sortie.mission.Shards;
 import dev.sortie.plugin.Plugins;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.robot.RobotTimeouts;
+import dev.sortie.robot.session.RobotTimeouts;
 import dev.sortie.script.Values;
 import dev.sortie.store.LibraryStore;
 import dev.sortie.store.MissionStore;

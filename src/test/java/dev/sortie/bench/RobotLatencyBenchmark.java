@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
-import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.RobotObserver;
-import dev.sortie.robot.sim.SimAdapter;
+import dev.sortie.simrobot.LiveRobot;
+import dev.sortie.simrobot.RobotObserver;
+import dev.sortie.simrobot.SimAdapter;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
 import dev.sortie.testing.SortieProcess;

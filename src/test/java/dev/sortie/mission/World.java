@@ -13,7 +13,7 @@ import dev.sortie.engine.nodes.BuiltInNodes;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Time;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.robot.RobotTimeouts;
+import dev.sortie.robot.session.RobotTimeouts;
 import dev.sortie.testing.Client;
 import dev.sortie.tree.Sources;
 import java.util.ArrayList;

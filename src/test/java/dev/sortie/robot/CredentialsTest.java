@@ -3,11 +3,11 @@ package dev.sortie.robot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sortie.robot.grpc.GrpcAdapter;
-import dev.sortie.robot.grpc.GrpcListener;
-import dev.sortie.robot.grpc.GrpcSettings;
-import dev.sortie.robot.http.HttpAdapter;
-import dev.sortie.robot.net.Listening;
+import dev.sortie.adapter.grpc.GrpcAdapter;
+import dev.sortie.adapter.grpc.GrpcListener;
+import dev.sortie.adapter.grpc.GrpcSettings;
+import dev.sortie.adapter.http.HttpAdapter;
+import dev.sortie.adapter.net.Listening;
 import dev.sortie.testing.Heard;
 import dev.sortie.testing.TestAuthority;
 import dev.sortie.testing.TestRobot;

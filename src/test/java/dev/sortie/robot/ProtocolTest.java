@@ -4,11 +4,11 @@ import static dev.sortie.testing.Client.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sortie.robot.grpc.GrpcListener;
-import dev.sortie.robot.net.Listening;
-import dev.sortie.robot.sim.Behavior;
-import dev.sortie.robot.sim.LiveRobot;
-import dev.sortie.robot.sim.SimAdapter;
+import dev.sortie.adapter.grpc.GrpcListener;
+import dev.sortie.adapter.net.Listening;
+import dev.sortie.simrobot.Behavior;
+import dev.sortie.simrobot.LiveRobot;
+import dev.sortie.simrobot.SimAdapter;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.RobotLog;
 import dev.sortie.testing.Service;

@@ -4,7 +4,7 @@ import static dev.sortie.testing.Client.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sortie.robot.sim.Behavior;
+import dev.sortie.simrobot.Behavior;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Events;
 import dev.sortie.testing.Postgres;

@@ -2,7 +2,7 @@ package dev.sortie.testing;
 
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
-import dev.sortie.robot.sim.RobotObserver;
+import dev.sortie.simrobot.RobotObserver;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -2,6 +2,7 @@ package dev.sortie.robot.check;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.adapter.net.Failures;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
@@ -9,7 +10,6 @@ import dev.sortie.robot.Report.ActionStatus;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.Start;
-import dev.sortie.robot.net.Failures;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

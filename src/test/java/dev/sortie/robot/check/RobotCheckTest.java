@@ -2,13 +2,13 @@ package dev.sortie.robot.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.adapter.grpc.GrpcAdapter;
+import dev.sortie.adapter.grpc.GrpcSettings;
+import dev.sortie.adapter.http.HttpAdapter;
+import dev.sortie.adapter.net.Listening;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.robot.grpc.GrpcAdapter;
-import dev.sortie.robot.grpc.GrpcSettings;
-import dev.sortie.robot.http.HttpAdapter;
-import dev.sortie.robot.net.Listening;
-import dev.sortie.robot.sim.Behavior;
+import dev.sortie.simrobot.Behavior;
 import dev.sortie.testing.TestRobot;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,108 @@
+package dev.sortie.adapter.grpc;
+
+import com.google.protobuf.MessageLite;
+import dev.sortie.robot.Connection;
+import io.grpc.Status;
+import io.netty.channel.EventLoop;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One end of a stream, whichever side opened it. It lives on its socket's loop, reads nothing before it has a receiver,
+ * and ends when the other side does not read.
+ */
+abstract class Duplex<I, O extends MessageLite> {
+    private static final long MAX_UNSENT_BYTES = 2L * GrpcMethods.MAX_COMMAND_BYTES;
+
+    interface Receiver<I> {
+        void received(I message);
+
+        /** Called once, whichever side ended the stream. */
+        void ended(String reason);
+    }
+
+    final EventLoop loop;
+
+    private final Queue<O> unsent = new ArrayDeque<>();
+    private long unsentBytes;
+    private long movedAt;
+    private @Nullable Receiver<I> receiver;
+    private volatile @Nullable String end;
+
+    Duplex(EventLoop loop) {
+        this.loop = loop;
+    }
+
+    abstract void requestOne();
+
+    abstract boolean isReady();
+
+    abstract void write(O message);
+
+    abstract void terminate(Status status);
+
+    final void open(Receiver<I> itsReceiver) {
+        receiver = itsReceiver;
+        String reason = end;
+        if (reason == null) {
+            requestOne();
+        } else {
+            itsReceiver.ended(reason);
+        }
+    }
+
+    final void send(O message) {
+        if (isOver()) {
+            return;
+        }
+        long now = System.nanoTime();
+        movedAt = unsent.isEmpty() ? now : movedAt;
+        unsent.add(message);
+        unsentBytes += message.getSerializedSize();
+        flush();
+        if (unsentBytes > MAX_UNSENT_BYTES || now - movedAt > Connection.DEADLINE.toNanos()) {
+            close(Status.RESOURCE_EXHAUSTED, "the other end does not read what it is sent");
+        }
+    }
+
+    /** Any thread may ask. */
+    final boolean isOver() {
+        return end != null;
+    }
+
+    final void close(Status status, String reason) {
+        if (!isOver()) {
+            ended(reason);
+            terminate(status.withDescription(reason));
+        }
+    }
+
+    final void flush() {
+        while (!unsent.isEmpty() && isReady()) {
+            O message = unsent.remove();
+            unsentBytes -= message.getSerializedSize();
+            movedAt = System.nanoTime();
+            write(message);
+        }
+    }
+
+    final void received(I message) {
+        if (receiver != null && !isOver()) {
+            receiver.received(message);
+        }
+        if (!isOver()) {
+            requestOne();
+        }
+    }
+
+    final void ended(String reason) {
+        if (!isOver()) {
+            end = reason;
+            unsent.clear();
+            if (receiver != null) {
+                receiver.ended(reason);
+            }
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sortie.adapter.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.adapter.net.Dialer;
+import dev.sortie.adapter.net.Endpoint;
+import dev.sortie.robot.Connection;
+import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotSpec;
+import java.util.function.UnaryOperator;
+import org.springframework.stereotype.Component;
+
+/** The adapter {@code http}. */
+@Component
+public final class HttpAdapter implements RobotAdapter {
+    static final String EPOCH_HEADER = "Sortie-Epoch";
+
+    private final Dialer dialer = new Dialer(UnaryOperator.identity());
+
+    @Override
+    public String name() {
+        return "http";
+    }
+
+    @Override
+    public void check(RobotSpec robot) {
+        endpoint(robot).check(robot);
+    }
+
+    @Override
+    public Connection connect(RobotSpec robot, long epoch, Connection.Listener listener) {
+        return dialer.dial(
+                robot,
+                endpoint(robot),
+                (route, heard) -> new HttpConnection(route, robot.token(), epoch, heard),
+                listener);
+    }
+
+    private static Endpoint endpoint(RobotSpec robot) {
+        return Endpoint.parse(requireNonNullElse(robot.url(), ""), "http");
+    }
+}

@@ -1,0 +1,177 @@
+package dev.sortie.adapter.http;
+
+import dev.sortie.adapter.net.ReportValues;
+import dev.sortie.robot.Report;
+import dev.sortie.robot.Report.ActionState;
+import dev.sortie.robot.Report.ActionStatus;
+import dev.sortie.robot.Report.Leaf;
+import dev.sortie.robot.Report.LeafPort;
+import dev.sortie.script.ScriptException;
+import dev.sortie.script.Values;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/** Reads a report from JSON. It takes whatever has one plain meaning, and refuses the rest. */
+final class ReportReader {
+    private ReportReader() {}
+
+    /** Throws {@link IllegalArgumentException} with the reason to show. */
+    static Report read(String json) {
+        try {
+            Map<?, ?> report = object(HttpJson.MAPPER.readValue(json, Object.class), "the report");
+            Object nodes = report.get("nodes");
+            Object bootId = report.get("bootId");
+            return new Report(
+                    nodes == null
+                            ? null
+                            : list(nodes, "nodes").stream()
+                                    .map(ReportReader::leaf)
+                                    .toList(),
+                    values(report.get("telemetry"), "telemetry"),
+                    list(report.get("actions"), "actions").stream()
+                            .map(ReportReader::action)
+                            .toList(),
+                    bootId == null ? null : bootId.toString());
+        } catch (JacksonException e) {
+            throw new IllegalArgumentException(ReportValues.unreadable("it is not JSON: " + e.getOriginalMessage()));
+        } catch (ScriptException e) {
+            throw unreadable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static ActionStatus action(@Nullable Object entry) {
+        Map<?, ?> action = object(entry, "an entry of actions");
+        // An entry without a state brings progress. Taking it for RUNNING can never confirm a cancel.
+        String state = text(action.get("state"), "RUNNING");
+        return new ActionStatus(
+                required(action, "id", "an action"),
+                switch (state.toUpperCase(Locale.ROOT)) {
+                    case "RUNNING" -> ActionState.RUNNING;
+                    case "SUCCEEDED" -> ActionState.SUCCEEDED;
+                    case "FAILED" -> ActionState.FAILED;
+                    case "CANCELED", "CANCELLED" -> ActionState.CANCELED;
+                    default ->
+                        throw unreadable("an action's state is " + Values.describe(state)
+                                + ", not RUNNING, SUCCEEDED, FAILED or CANCELED");
+                },
+                action.get("progress") instanceof Number progress ? progress.doubleValue() : null,
+                values(action.get("outputs"), "an action's outputs"),
+                text(action.get("message"), ""));
+    }
+
+    private static Leaf leaf(@Nullable Object entry) {
+        Map<?, ?> node = entry instanceof String id ? Map.of("id", id) : object(entry, "an entry of nodes");
+        return new Leaf(
+                required(node, "id", "a node"),
+                text(node.get("kind"), Leaf.ACTION).toLowerCase(Locale.ROOT),
+                ports(node.get("ports"), ""));
+    }
+
+    private static List<LeafPort> ports(@Nullable Object ports, String direction) {
+        List<LeafPort> read = new ArrayList<>();
+        if (ports instanceof Map<?, ?> named) {
+            named.forEach((key, port) -> {
+                boolean group = direction.isEmpty()
+                        && (key.equals("inputs") || key.equals("outputs"))
+                        && (port instanceof List || port instanceof Map);
+                if (group) {
+                    read.addAll(ports(port, StringUtils.chop(key.toString())));
+                } else {
+                    read.add(port(key.toString(), port, direction));
+                }
+            });
+        } else {
+            for (Object port : list(ports, "a node's ports")) {
+                read.add(
+                        port instanceof String name
+                                ? port(name, null, direction)
+                                : port(required(object(port, "a port"), "name", "a port"), port, direction));
+            }
+        }
+        return read;
+    }
+
+    /** {@code details} is an object, or one word: a direction or a type. */
+    private static LeafPort port(String name, @Nullable Object details, String groupDirection) {
+        if (details instanceof Map<?, ?> fields) {
+            Object fallback = finite(fields.get("default"));
+            boolean json = fallback instanceof Map || fallback instanceof List;
+            return new LeafPort(
+                    name,
+                    direction(text(fields.get("direction"), groupDirection)),
+                    text(fields.get("type"), ""),
+                    fallback == null ? null : (json ? "json:" : "") + Values.text(Values.of(fallback)));
+        }
+        String word = text(details, "");
+        return direction(word).isEmpty()
+                ? new LeafPort(name, groupDirection, word, null)
+                : new LeafPort(name, direction(word), "", null);
+    }
+
+    private static String direction(String word) {
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "input", "in", "input_port" -> "input";
+            case "output", "out", "output_port" -> "output";
+            case "inout", "inout_port" -> "inout";
+            default -> "";
+        };
+    }
+
+    private static Map<String, @Nullable Object> values(@Nullable Object fields, String what) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        // Lua and PHP write an empty object as [].
+        if (fields != null && !fields.equals(List.of())) {
+            object(fields, what).forEach((key, value) -> values.put(key.toString(), finite(value)));
+        }
+        return values;
+    }
+
+    private static @Nullable Object finite(@Nullable Object value) {
+        if (value instanceof Double number) {
+            return ReportValues.finite(number);
+        }
+        if (value instanceof List<?> items) {
+            return items.stream().map(ReportReader::finite).toList();
+        }
+        return value instanceof Map ? values(value, "") : value;
+    }
+
+    private static Map<?, ?> object(@Nullable Object value, String what) {
+        if (value instanceof Map<?, ?> fields) {
+            return fields;
+        }
+        throw unreadable(what + " must be an object");
+    }
+
+    private static List<?> list(@Nullable Object value, String what) {
+        if (value instanceof List<?> items) {
+            return items;
+        }
+        if (value == null || value.equals(Map.of())) {
+            return List.of();
+        }
+        throw unreadable(what + " must be a list");
+    }
+
+    private static String required(Map<?, ?> fields, String name, String what) {
+        String value = text(fields.get(name), "");
+        if (value.isEmpty()) {
+            throw unreadable(what + " has no " + name);
+        }
+        return value;
+    }
+
+    private static String text(@Nullable Object value, String fallback) {
+        return value == null ? fallback : value.toString();
+    }
+
+    private static IllegalArgumentException unreadable(String cause) {
+        return new IllegalArgumentException(ReportValues.unreadable(cause));
+    }
+}

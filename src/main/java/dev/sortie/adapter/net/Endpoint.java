@@ -1,0 +1,66 @@
+package dev.sortie.adapter.net;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.robot.RobotSpec;
+import java.util.List;
+import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
+import org.springframework.web.util.UriComponents;
+import org.springframework.web.util.UriComponentsBuilder;
+
+/** A robot's URL, taken apart. {@code path} is empty, or begins with a slash and does not end with one. */
+public record Endpoint(boolean secure, String host, int port, String path) {
+    /**
+     * Reads a URL whose scheme is one of {@code schemes}, or that with an s for TLS.
+     *
+     * @throws IllegalArgumentException with a message that does not repeat the URL, which may hold a secret
+     */
+    public static Endpoint parse(String url, String... schemes) {
+        String expected = "The url must look like " + schemes[0] + "://host:port or " + schemes[0] + "s://host:port.";
+        UriComponents parts;
+        int port;
+        try {
+            parts = UriComponentsBuilder.fromUriString(url.strip()).build(true);
+            port = parts.getPort();
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            throw new IllegalArgumentException(expected);
+        }
+        String scheme = requireNonNullElse(parts.getScheme(), "").toLowerCase(Locale.ROOT);
+        boolean secure = scheme.endsWith("s");
+        String host = parts.getHost();
+        if (!List.of(schemes).contains(secure ? StringUtils.chop(scheme) : scheme)
+                || host == null
+                || host.isEmpty()
+                || port == 0
+                || port > 65_535) {
+            throw new IllegalArgumentException(expected);
+        }
+        if (parts.getUserInfo() != null || parts.getQuery() != null || parts.getFragment() != null) {
+            throw new IllegalArgumentException(
+                    "The url may not hold a user, a password, a query or a fragment. Give a credential as token.");
+        }
+        return new Endpoint(
+                secure,
+                StringUtils.strip(host, "[]"),
+                port > 0 ? port : secure ? 443 : 80,
+                StringUtils.stripEnd(requireNonNullElse(parts.getPath(), ""), "/"));
+    }
+
+    /** Refuses what could never be dialed, as far as that shows without a name server. */
+    public void check(RobotSpec robot) {
+        AddressGuard.checkHost(host);
+        RobotTokens.check(robot.token());
+        if (robot.tls() != null) {
+            if (!secure) {
+                throw new IllegalArgumentException(
+                        "The robot has tls settings, but its url's scheme is not a TLS one.");
+            }
+            Certificates.build(Certificates.client(robot.tls()));
+        }
+    }
+
+    public String authority() {
+        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+}

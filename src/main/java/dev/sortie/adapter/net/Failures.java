@@ -1,0 +1,33 @@
+package dev.sortie.adapter.net;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.ssl.NotSslRecordException;
+import java.net.UnknownHostException;
+import java.nio.channels.ClosedChannelException;
+import javax.net.ssl.SSLException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** Words for a network failure. Viewers read them, so they leave out the robot's address, which is for admins. */
+public final class Failures {
+    private Failures() {}
+
+    public static String describe(Throwable failure) {
+        Throwable root = ExceptionUtils.getRootCause(failure);
+        if (ExceptionUtils.indexOfType(failure, UnknownHostException.class) >= 0) {
+            return "its host name is not known";
+        }
+        if (root instanceof ConnectTimeoutException) {
+            return "connecting timed out";
+        }
+        if (root instanceof NotSslRecordException) {
+            // Its own message is all that came instead, in hex.
+            return "TLS failed: the other end does not speak TLS";
+        }
+        String message = root instanceof ClosedChannelException
+                ? "the connection was closed"
+                : requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+        return ExceptionUtils.indexOfType(failure, SSLException.class) >= 0 ? "TLS failed: " + message : message;
+    }
+}

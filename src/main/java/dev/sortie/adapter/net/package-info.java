@@ -1,0 +1,2 @@
+/** What the network adapters share: addresses, TLS, threads and dialing. */
+package dev.sortie.adapter.net;

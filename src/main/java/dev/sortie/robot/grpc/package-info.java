@@ -1,2 +1,0 @@
-/** The robot protocol over one gRPC stream, which either side may open. */
-package dev.sortie.robot.grpc;

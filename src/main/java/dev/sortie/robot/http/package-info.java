@@ -1,2 +1,0 @@
-/** The robot protocol over HTTP: commands as requests, reports as server-sent events. */
-package dev.sortie.robot.http;

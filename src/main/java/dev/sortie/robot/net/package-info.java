@@ -1,2 +1,0 @@
-/** What the network adapters share: addresses, TLS, threads and dialing. */
-package dev.sortie.robot.net;

@@ -1,0 +1,228 @@
+package dev.sortie.robot.session;
+
+import dev.sortie.executor.Loop;
+import dev.sortie.executor.Timer;
+import dev.sortie.robot.Answer;
+import dev.sortie.robot.Connection;
+import dev.sortie.robot.Report;
+import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotSpec;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a connection to one robot: dials with back-off, sends heartbeats, and takes silence for a loss. */
+final class Link extends Timer {
+    static final long SILENCE_MILLIS = 3000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(Link.class);
+    private static final long HEARTBEAT_MILLIS = 500;
+    private static final long FIRST_BACKOFF_MILLIS = 50;
+    private static final long LONGEST_BACKOFF_MILLIS = 2000;
+
+    /** A connection that lasted this long starts the back-off afresh. */
+    private static final long STEADY_MILLIS = 5000;
+
+    interface Listener {
+        void reported(Report report, boolean first);
+
+        void lost();
+    }
+
+    private final long epoch;
+    private final RandomGenerator jitter;
+    private final Listener listener;
+    private RobotSpec robot;
+    private RobotAdapter adapter;
+    private @Nullable ReportGate gate;
+    private @Nullable Connection connection;
+    private @Nullable String problem;
+    private boolean up;
+    private long upSince;
+    private long heardAt = NEVER;
+    private long backoff = FIRST_BACKOFF_MILLIS;
+
+    Link(Loop loop, RobotSpec robot, RobotAdapter adapter, long epoch, RandomGenerator jitter, Listener listener) {
+        super(loop);
+        this.robot = robot;
+        this.adapter = adapter;
+        this.epoch = epoch;
+        this.jitter = jitter;
+        this.listener = listener;
+    }
+
+    RobotSpec robot() {
+        return robot;
+    }
+
+    RobotAdapter adapter() {
+        return adapter;
+    }
+
+    long epoch() {
+        return epoch;
+    }
+
+    boolean isUp() {
+        return up;
+    }
+
+    /** Why the link is down, or null if it is up or its first attempt is under way. */
+    @Nullable
+    String problem() {
+        return problem;
+    }
+
+    /** The loop's time at the last report, or {@link #NEVER}. */
+    long heardAt() {
+        return heardAt;
+    }
+
+    /** Whether the link is up. It looks at the clock itself, since the timer may be late after the process stood still. */
+    boolean verify() {
+        if (up && loop.now() - heardAt >= SILENCE_MILLIS) {
+            drop("the robot sent nothing for " + SILENCE_MILLIS / 1000 + " s");
+        }
+        return up;
+    }
+
+    /** Sends a command. {@code answered} runs on the loop, if the answer comes while this connection lasts. */
+    void send(Function<Connection, CompletionStage<Answer>> command, Consumer<Answer> answered) {
+        send(command, answered, () -> {});
+    }
+
+    /** {@code failed} runs instead if it is known that no answer will come. The command may still have arrived. */
+    void send(Function<Connection, CompletionStage<Answer>> command, Consumer<Answer> answered, Runnable failed) {
+        ReportGate sentThrough = gate;
+        use(open -> command.apply(open)
+                .whenComplete((answer, failure) -> loop.execute(() -> {
+                    if (gate == sentThrough && failure == null) {
+                        answered.accept(answer);
+                    } else if (gate == sentThrough) {
+                        failed.run();
+                    }
+                })));
+    }
+
+    /** Cuts the back-off short, because a cancel waits. */
+    void hurry() {
+        if (gate == null) {
+            fireBy(loop.now() + FIRST_BACKOFF_MILLIS);
+        }
+    }
+
+    void replace(RobotSpec other, RobotAdapter itsAdapter) {
+        drop("the robot's settings changed");
+        forget();
+        robot = other;
+        adapter = itsAdapter;
+        problem = null;
+        backoff = FIRST_BACKOFF_MILLIS;
+        fireNext();
+    }
+
+    void close() {
+        disconnect();
+        forget();
+        cancel();
+    }
+
+    void received(ReportGate through, Report report, long nanos) {
+        // Reports that piled up while the process stood still do not show that the link held.
+        if (through != gate || (up && !verify())) {
+            return;
+        }
+        boolean first = !up;
+        heardAt = TimeUnit.NANOSECONDS.toMillis(nanos);
+        if (first) {
+            up = true;
+            upSince = loop.now();
+            problem = null;
+            fireAt(loop.now());
+            LOG.atInfo().addKeyValue("robot", robot.id()).log("Robot {} is online", robot.id());
+        }
+        listener.reported(report, first);
+    }
+
+    void lost(ReportGate through, String reason) {
+        if (through == gate) {
+            drop(reason);
+        }
+    }
+
+    void drop(String reason) {
+        boolean wasUp = up;
+        boolean news = problem == null;
+        disconnect();
+        problem = StringUtils.abbreviate(StringUtils.normalizeSpace(reason), Report.MAX_MESSAGE_LENGTH);
+        if (wasUp && loop.now() - upSince >= STEADY_MILLIS) {
+            backoff = FIRST_BACKOFF_MILLIS;
+        }
+        fireAt(loop.now() + backoff / 2 + jitter.nextLong(backoff / 2 + 1));
+        backoff = Math.min(backoff * 2, LONGEST_BACKOFF_MILLIS);
+        if (news) {
+            LOG.atWarn().addKeyValue("robot", robot.id()).log("Robot {} is offline: {}", robot.id(), problem);
+            listener.lost();
+        }
+    }
+
+    @Override
+    protected void fire() {
+        if (gate == null) {
+            connect();
+        } else if (!up) {
+            drop("the robot sent no report within " + Connection.DEADLINE.toSeconds() + " s");
+        } else if (verify()) {
+            use(Connection::heartbeat);
+            fireAt(Math.min(loop.now() + HEARTBEAT_MILLIS, heardAt + SILENCE_MILLIS));
+        }
+    }
+
+    private void connect() {
+        ReportGate opened = new ReportGate(loop, this);
+        gate = opened;
+        guarded(() -> {
+            connection = adapter.connect(robot, epoch, opened);
+            fireAt(adapter.waitsFor(robot) ? NEVER : loop.now() + Connection.DEADLINE.toMillis());
+        });
+    }
+
+    private void disconnect() {
+        if (gate != null) {
+            gate.shut();
+        }
+        use(Connection::close);
+        connection = null;
+        gate = null;
+        up = false;
+    }
+
+    private void forget() {
+        guarded(() -> adapter.forget(robot));
+    }
+
+    private void use(Consumer<Connection> call) {
+        Connection open = connection;
+        if (open != null) {
+            guarded(() -> call.accept(open));
+        }
+    }
+
+    /** An adapter's fault costs its connection, and nothing else. */
+    private void guarded(Runnable call) {
+        try {
+            call.run();
+        } catch (RuntimeException | LinkageError e) {
+            LOG.atDebug().addKeyValue("robot", robot.id()).setCause(e).log("The adapter failed");
+            if (gate != null) {
+                gate.closed("the adapter failed with " + e.getClass().getSimpleName());
+            }
+        }
+    }
+}

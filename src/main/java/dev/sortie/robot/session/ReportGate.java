@@ -1,0 +1,61 @@
+package dev.sortie.robot.session;
+
+import dev.sortie.executor.Loop;
+import dev.sortie.robot.Connection;
+import dev.sortie.robot.Report;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Takes one connection's reports to the loop, and ends a connection that brings more than a robot could mean. */
+final class ReportGate implements Connection.Listener {
+    static final int MAX_BYTES_A_SECOND = 8 << 20;
+
+    /** What a report counts as at least, which makes for 2,048 small ones a second. */
+    private static final int LEAST_BYTES = 4096;
+
+    private static final long BURST_BYTES = 4L * MAX_BYTES_A_SECOND;
+    private static final double BYTES_A_NANO = MAX_BYTES_A_SECOND / 1e9;
+
+    private final Loop loop;
+    private final Link link;
+    private final AtomicLong waitingBytes = new AtomicLong();
+    private final AtomicBoolean shut = new AtomicBoolean();
+    private double recentBytes;
+    private long lastNanos;
+
+    ReportGate(Loop loop, Link link) {
+        this.loop = loop;
+        this.link = link;
+    }
+
+    @Override
+    public void report(Report report, int bytes) {
+        if (shut.get()) {
+            return;
+        }
+        int cost = Math.max(bytes, LEAST_BYTES);
+        long nanos = loop.time().nanos();
+        recentBytes = Math.max(0, recentBytes - (double) (nanos - lastNanos) * BYTES_A_NANO) + cost;
+        lastNanos = nanos;
+        if (recentBytes > BURST_BYTES || waitingBytes.addAndGet(cost) > BURST_BYTES) {
+            closed("the robot sent more than the limit of " + MAX_BYTES_A_SECOND / LEAST_BYTES + " reports or "
+                    + (MAX_BYTES_A_SECOND >> 20) + " MiB a second");
+            return;
+        }
+        loop.execute(() -> {
+            waitingBytes.addAndGet(-cost);
+            link.received(this, report, nanos);
+        });
+    }
+
+    @Override
+    public void closed(String reason) {
+        if (shut.compareAndSet(false, true)) {
+            loop.execute(() -> link.lost(this, reason));
+        }
+    }
+
+    void shut() {
+        shut.set(true);
+    }
+}

@@ -1,0 +1,129 @@
+package dev.sortie.robot.session;
+
+import dev.sortie.executor.Loop;
+import dev.sortie.executor.Timer;
+import dev.sortie.robot.Report;
+import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** All that is known about one robot: its link, leaves, telemetry and actions. Belongs to one loop. */
+public final class RobotSession {
+    public interface Listener {
+        void linkChanged();
+
+        /** Values changed while the link was up. Null stands for one that was withdrawn. */
+        void telemetryChanged(Map<String, @Nullable Object> changes);
+
+        void cancelsChanged();
+
+        /** Runs {@code then} on the loop once it is certain that no other process has taken the robot over. */
+        void confirmOwnership(Runnable then);
+    }
+
+    private final Listener listener;
+    private final Link link;
+    private final ActionLedger actions;
+    private final Telemetry telemetry = new Telemetry();
+    private @Nullable List<Report.Leaf> leaves;
+
+    public RobotSession(
+            Loop loop,
+            RobotSpec robot,
+            RobotAdapter adapter,
+            long epoch,
+            RobotTimeouts timeouts,
+            RandomGenerator jitter,
+            Listener listener) {
+        this.listener = listener;
+        link = new Link(loop, robot, adapter, epoch, jitter, new LinkEvents());
+        actions = new ActionLedger(loop, link, timeouts, listener);
+        link.fireNext();
+    }
+
+    public RobotSpec spec() {
+        return link.robot();
+    }
+
+    public boolean isSimulated() {
+        return link.adapter().isSimulated();
+    }
+
+    public boolean isOnline() {
+        return link.isUp();
+    }
+
+    /** Like {@link #isOnline}, but first ends a link that has been silent for too long. */
+    public boolean verifyLink() {
+        return link.verify();
+    }
+
+    /** Why the robot is offline, or null if it is online or the first attempt to reach it is under way. */
+    public @Nullable String linkProblem() {
+        return link.problem();
+    }
+
+    /** The loop's time at the last report, or {@link Timer#NEVER}. */
+    public long heardAt() {
+        return link.heardAt();
+    }
+
+    public Map<String, Object> telemetry() {
+        return telemetry.values();
+    }
+
+    /** The leaves that the robot offers, or null before it has said. */
+    public @Nullable List<Report.Leaf> leaves() {
+        return leaves;
+    }
+
+    public ActionLedger actions() {
+        return actions;
+    }
+
+    /** Connects anew with other settings. Open actions are looked for at the new address. */
+    public void replace(RobotSpec robot, RobotAdapter adapter) {
+        leaves = null;
+        link.replace(robot, adapter);
+    }
+
+    /** Lets go of the robot, and cancels nothing. */
+    public void close() {
+        link.close();
+        actions.close();
+    }
+
+    private final class LinkEvents implements Link.Listener {
+        @Override
+        public void reported(Report report, boolean first) {
+            if (first) {
+                telemetry.clear();
+            }
+            if (!telemetry.update(report.telemetry())) {
+                telemetry.clear();
+                link.drop("the robot's telemetry passed the limit of " + Telemetry.MAX_KEYS + " keys or "
+                        + (Telemetry.MAX_WEIGHT >> 20) + " MiB");
+                return;
+            }
+            leaves = report.nodes() != null || first ? report.nodes() : leaves;
+            if (first) {
+                actions.reconcile(report);
+            } else if (!report.telemetry().isEmpty()) {
+                listener.telemetryChanged(report.telemetry());
+            }
+            report.actions().forEach(actions::reported);
+            if (first) {
+                listener.linkChanged();
+            }
+        }
+
+        @Override
+        public void lost() {
+            actions.linkLost();
+            listener.linkChanged();
+        }
+    }
+}

@@ -1,2 +1,0 @@
-/** A simulated robot, and the adapter that runs such robots in this process. */
-package dev.sortie.robot.sim;

@@ -1,0 +1,37 @@
+package dev.sortie.simrobot;
+
+import java.util.Set;
+
+/**
+ * How a simulated robot keeps time, and the faults that it has.
+ *
+ * @param idleReportMillis between reports while no action runs
+ * @param stopAfterMillis without a word from the service, after which the robot fails its actions
+ * @param delayMillis that each start and cancel is on its way
+ * @param brakingMillis from a cancel until the action has stopped
+ * @param refused the action types that it will not start
+ */
+public record Behavior(
+        long idleReportMillis, long stopAfterMillis, long delayMillis, long brakingMillis, Set<String> refused) {
+    public static final Behavior DEFAULT = new Behavior(900, 5000, 0, 0, Set.of());
+
+    public Behavior reportingEvery(long millis) {
+        return new Behavior(millis, stopAfterMillis, delayMillis, brakingMillis, refused);
+    }
+
+    public Behavior stoppingAfter(long millis) {
+        return new Behavior(idleReportMillis, millis, delayMillis, brakingMillis, refused);
+    }
+
+    public Behavior delayedBy(long millis) {
+        return new Behavior(idleReportMillis, stopAfterMillis, millis, brakingMillis, refused);
+    }
+
+    public Behavior brakingFor(long millis) {
+        return new Behavior(idleReportMillis, stopAfterMillis, delayMillis, millis, refused);
+    }
+
+    public Behavior refusing(Set<String> types) {
+        return new Behavior(idleReportMillis, stopAfterMillis, delayMillis, brakingMillis, types);
+    }
+}
