@@ -4,9 +4,8 @@ import dev.sortie.engine.Commands;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
-import dev.sortie.engine.Status;
-import dev.sortie.engine.TickError;
 import dev.sortie.engine.Ticker;
+import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.HistoryEntry;
 import dev.sortie.script.ScriptException;
@@ -24,26 +23,25 @@ final class Rerun implements Commands {
     /** What the last tick or stop asked for. */
     final List<Issued> issued = new ArrayList<>();
 
-    private final Ticker ticker = Ticker.forReplay();
+    private final TreeDriver driver;
     private final Map<Long, RemoteAction> open = new HashMap<>();
     private final int period;
-    private int result = Status.RUNNING;
-    private @Nullable Failure error;
     private long due = TreeState.NEVER;
 
     Rerun(Program program, int period) {
         tree = new TreeState(program, this, true);
+        driver = new TreeDriver(tree, Ticker.forReplay());
         this.period = period;
     }
 
     /** RUNNING, the root's final result, or ERROR. */
     String result() {
-        return error != null ? "ERROR" : Status.name(result);
+        return driver.outcome();
     }
 
     @Nullable
     Failure error() {
-        return error;
+        return driver.error();
     }
 
     /** When a mission of this tree would be ticked next, were there no further input. */
@@ -53,18 +51,14 @@ final class Rerun implements Commands {
 
     /** Ticks before this time are known to change nothing. */
     long quietUntil() {
-        return tree.isSettled() ? tree.nextDeadline() : 0;
+        return driver.quietUntil();
     }
 
     void tick(long time) {
         issued.clear();
-        try {
-            result = ticker.tick(tree, Math.max(time, tree.now()));
-        } catch (TickError e) {
-            error = Failure.of(tree.program(), e);
-        }
-        long paced = tree.wantsTick() ? tree.now() : tree.isSettled() ? TreeState.NEVER : tree.now() + period;
-        due = Math.max(tree.now() + 1, Math.min(paced, tree.nextDeadline()));
+        driver.tick(Math.max(time, tree.now()));
+        long periodic = tree.isSettled() ? TreeState.NEVER : tree.now() + period;
+        due = Math.max(tree.now() + 1, Math.min(periodic, driver.wantedAt()));
     }
 
     void stop() {
@@ -109,7 +103,7 @@ final class Rerun implements Commands {
         try {
             change.run();
         } catch (ScriptException e) {
-            error = Failure.of(Failure.Kind.ERROR, "An input of the record was refused: " + e.getMessage() + ".");
+            driver.abort("An input of the record was refused: " + e.getMessage() + ".");
         }
         if (!tree.isSettled()) {
             due = Math.min(due, time);

@@ -1,15 +1,9 @@
 package dev.sortie.simulation;
 
-import static dev.sortie.engine.Status.FAILURE;
-import static dev.sortie.engine.Status.RUNNING;
-import static dev.sortie.engine.Status.SKIPPED;
-
-import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
-import dev.sortie.engine.Status;
-import dev.sortie.engine.TickError;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeCheckpoint;
+import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
@@ -23,16 +17,11 @@ import org.jspecify.annotations.Nullable;
 public final class DryRun {
     private final Scenario scenario;
     private final ScriptedRobot robot;
-    private final Ticker ticker = new Ticker();
+    private final TreeDriver driver;
     private final Change[] changes;
     private final long period;
-    private TreeState state;
     private int nextChange;
     private long nextChangeAt;
-    private long ticks;
-    private long skipped;
-    private int status = RUNNING;
-    private @Nullable Failure error;
 
     private record Change(
             long atMs,
@@ -44,7 +33,8 @@ public final class DryRun {
         this.scenario = scenario;
         period = scenario.tickPeriodMs();
         robot = new ScriptedRobot(program, scenario);
-        state = new TreeState(program, robot, scenario.skipUnchanged());
+        TreeState state = new TreeState(program, robot, scenario.skipUnchanged());
+        driver = new TreeDriver(state, new Ticker());
         robot.attach(state);
         state.write(scenario.blackboard());
         List<Change> all = new ArrayList<>();
@@ -59,7 +49,7 @@ public final class DryRun {
     }
 
     public boolean isOver() {
-        return status != RUNNING || error != null || ticks >= scenario.maxTicks();
+        return driver.isOver() || ticks() >= scenario.maxTicks();
     }
 
     /** Runs up to {@code count} ticks. Skipped ones do not count. */
@@ -68,55 +58,59 @@ public final class DryRun {
             for (int i = 0; i < count && !isOver(); i++) {
                 step();
             }
-        } catch (TickError e) {
-            error = Failure.of(state.program(), e);
         } catch (ScriptException e) {
-            abort("A write at tick " + ticks + " failed: " + e.getMessage());
+            abort("A write at tick " + ticks() + " failed: " + e.getMessage());
         }
     }
 
     TreeState state() {
-        return state;
+        return driver.tree();
     }
 
     /** Goes on from a checkpoint, as a mission does after a restart, while the robot carries on. */
     void restore(TreeCheckpoint checkpoint) {
-        state = checkpoint.restore(state.program(), robot, scenario.skipUnchanged());
+        TreeState state = checkpoint.restore(state().program(), robot, scenario.skipUnchanged());
+        driver.replaceTree(state);
         robot.attach(state);
     }
 
     /** Ends the run with an error of the simulation's own. */
     void abort(String reason) {
-        error = Failure.of(Failure.Kind.ERROR, reason);
+        driver.abort(reason);
     }
 
     public SimulationResult result(long elapsedNanos, List<Diagnostic> diagnostics) {
         return new SimulationResult(
-                error != null ? "ERROR" : Status.name(status),
-                ticks,
-                skipped,
-                state.runs(),
+                driver.outcome(),
+                ticks(),
+                driver.skippedTicks(),
+                state().runs(),
                 elapsedNanos,
-                state.blackboard(),
+                state().blackboard(),
                 robot.trace(),
-                error,
-                status == FAILURE || status == SKIPPED ? Failure.ofResult(state, status) : null,
+                driver.error(),
+                driver.rootFailure(),
                 diagnostics);
     }
 
+    /** The ticks so far, run or skipped. */
+    private long ticks() {
+        return driver.ticks() + driver.skippedTicks();
+    }
+
     private void step() {
+        long ticks = ticks();
         long now = ticks * period;
         if (now >= nextChangeAt) {
             applyChanges(now);
         }
         robot.advance(ticks, now);
-        if (state.isSettled() && now < state.nextDeadline()) {
-            skipTo(Math.min(Math.min(nextChangeAt, robot.nextDue()), state.nextDeadline()));
+        if (now < driver.quietUntil()) {
+            skipTo(Math.min(Math.min(nextChangeAt, robot.nextDue()), driver.quietUntil()));
             return;
         }
-        ticks++;
-        status = ticker.tick(state, now);
-        if (robot.isTraceFull()) {
+        driver.tick(now);
+        if (robot.isTraceFull() && driver.error() == null) {
             abort("The commands pass the limit of " + (ScriptedRobot.MAX_TRACE_WEIGHT >> 20)
                     + " MiB. Lower maxTicks, or set trace to false.");
         }
@@ -126,9 +120,9 @@ public final class DryRun {
         for (; nextChange < changes.length && changes[nextChange].atMs() <= now; nextChange++) {
             Change change = changes[nextChange];
             if (change.telemetry()) {
-                state.setTelemetry(change.key(), change.value());
+                state().setTelemetry(change.key(), change.value());
             } else {
-                state.write(Collections.singletonMap(change.key(), change.value()));
+                state().write(Collections.singletonMap(change.key(), change.value()));
             }
         }
         nextChangeAt = nextChange < changes.length ? changes[nextChange].atMs() : TreeState.NEVER;
@@ -136,8 +130,6 @@ public final class DryRun {
 
     private void skipTo(long time) {
         long next = Math.min((time - 1) / period + 1, scenario.maxTicks());
-        state.countSkippedTicks(next - ticks);
-        skipped += next - ticks;
-        ticks = next;
+        driver.skip(next - ticks());
     }
 }
