@@ -39,7 +39,6 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.env.Environment;
 
 @Configuration(proxyBeanMethods = false)
 class ServiceConfiguration {
@@ -130,13 +129,8 @@ class ServiceConfiguration {
     }
 
     @Bean
-    TreeLibrary treeLibrary(SortieSettings settings, LibraryStore store, Programs programs, Environment environment)
-            throws IOException {
-        TreeLibrary library = new TreeLibrary(
-                store,
-                programs,
-                Clock.systemUTC(),
-                !environment.getProperty("sortie.cluster.port", "").isBlank());
+    TreeLibrary treeLibrary(SortieSettings settings, LibraryStore store, Programs programs) throws IOException {
+        TreeLibrary library = new TreeLibrary(store, programs, Clock.systemUTC(), store.isShared());
         for (String folder : settings.libraryDirs()) {
             LibraryFolder.load(Path.of(folder), library);
         }

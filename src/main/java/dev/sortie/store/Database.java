@@ -16,12 +16,14 @@ final class Database implements AutoCloseable {
     private final HikariDataSource readers;
     private final Sql reads;
     private final StoreLock lock;
+    private final boolean shared;
 
-    Database(HikariDataSource writers, HikariDataSource readers, StoreLock lock) {
+    Database(HikariDataSource writers, HikariDataSource readers, StoreLock lock, boolean shared) {
         this.writers = writers;
         this.readers = readers;
         this.reads = new Sql(readers);
         this.lock = lock;
+        this.shared = shared;
     }
 
     /** @param nameType the column type of text that sorts by its bytes */
@@ -54,6 +56,11 @@ final class Database implements AutoCloseable {
         } catch (SQLException e) {
             throw new UncategorizedSQLException("Writing to the store", null, e);
         }
+    }
+
+    /** Whether other processes may use it at the same time. */
+    boolean isShared() {
+        return shared;
     }
 
     boolean locked() {

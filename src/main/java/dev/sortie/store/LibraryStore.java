@@ -22,4 +22,7 @@ public interface LibraryStore {
 
     /** Changes with every put that adds a version and every delete, by any process. */
     long revision();
+
+    /** Whether other processes may change the library too. */
+    boolean isShared();
 }

@@ -52,7 +52,8 @@ final class PostgresDatabase {
                 lock.close();
                 throw e;
             }
-            return new Database(pool("store-writers", source, WRITERS), pool("store-readers", source, READERS), lock);
+            return new Database(
+                    pool("store-writers", source, WRITERS), pool("store-readers", source, READERS), lock, shared);
         } catch (DataAccessException | FlywayException e) {
             throw new FailureAnalyzedException(
                     "Sortie cannot use its PostgreSQL database: " + NestedExceptionUtils.getMostSpecificCause(e),

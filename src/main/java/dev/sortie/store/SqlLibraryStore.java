@@ -71,4 +71,9 @@ final class SqlLibraryStore implements LibraryStore {
     public long revision() {
         return database.read().number("select value from counters where name = 'library'");
     }
+
+    @Override
+    public boolean isShared() {
+        return database.isShared();
+    }
 }

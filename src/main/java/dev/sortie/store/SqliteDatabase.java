@@ -54,7 +54,8 @@ final class SqliteDatabase {
         return new Database(
                 pool("store-writer", source(file, writing), 1),
                 pool("store-readers", source(file, config()), READERS),
-                lock);
+                lock,
+                false);
     }
 
     private static SQLiteConfig config() {
