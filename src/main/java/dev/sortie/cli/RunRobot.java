@@ -2,10 +2,6 @@ package dev.sortie.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.adapter.grpc.GrpcRobotDialer;
-import dev.sortie.adapter.grpc.GrpcRobotServer;
-import dev.sortie.adapter.http.HttpRobotServer;
-import dev.sortie.adapter.net.Listening;
 import dev.sortie.adapter.net.RobotTokens;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.LoopThread;
@@ -14,6 +10,10 @@ import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
 import dev.sortie.simrobot.LiveRobot;
 import dev.sortie.simrobot.RobotObserver;
+import dev.sortie.simrobot.server.GrpcRobotDialer;
+import dev.sortie.simrobot.server.GrpcRobotServer;
+import dev.sortie.simrobot.server.HttpRobotServer;
+import dev.sortie.simrobot.server.Listening;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,9 @@
 package dev.sortie.cluster;
 
+import dev.sortie.adapter.grpc.AcceptedStream;
 import dev.sortie.adapter.grpc.DialInRoute;
 import dev.sortie.mission.Ids;
 import dev.sortie.robot.grpc.v1.Wire;
-import io.grpc.Metadata;
-import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.Status;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +38,7 @@ final class DialIns implements DialInRoute {
         if (handler != null || (holdings.has(shard) && directory.isHere(shard))) {
             return handler;
         }
-        return (call, headers) -> {
-            call.close(
-                    Status.UNAVAILABLE.withDescription("the robot is being handed over; dial again"), new Metadata());
-            return new ServerCall.Listener<>() {};
-        };
+        return (call, headers) -> AcceptedStream.refuse(
+                call, Status.UNAVAILABLE.withDescription("the robot is being handed over; dial again"));
     }
 }

@@ -1,8 +1,5 @@
 package dev.sortie.cluster;
 
-import dev.sortie.adapter.grpc.GrpcRobotServer;
-import dev.sortie.adapter.http.HttpRobotServer;
-import dev.sortie.adapter.net.Listening;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.LoopThread;
 import dev.sortie.executor.Time;
@@ -15,6 +12,9 @@ import dev.sortie.robot.Start;
 import dev.sortie.simrobot.Behavior;
 import dev.sortie.simrobot.LiveRobot;
 import dev.sortie.simrobot.RobotObserver;
+import dev.sortie.simrobot.server.GrpcRobotServer;
+import dev.sortie.simrobot.server.HttpRobotServer;
+import dev.sortie.simrobot.server.Listening;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;

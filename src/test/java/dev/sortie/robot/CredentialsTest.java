@@ -7,7 +7,7 @@ import dev.sortie.adapter.grpc.GrpcAdapter;
 import dev.sortie.adapter.grpc.GrpcListener;
 import dev.sortie.adapter.grpc.GrpcSettings;
 import dev.sortie.adapter.http.HttpAdapter;
-import dev.sortie.adapter.net.Listening;
+import dev.sortie.simrobot.server.Listening;
 import dev.sortie.testing.Heard;
 import dev.sortie.testing.TestAuthority;
 import dev.sortie.testing.TestRobot;

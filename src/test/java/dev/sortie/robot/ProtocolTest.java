@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sortie.adapter.grpc.GrpcListener;
-import dev.sortie.adapter.net.Listening;
 import dev.sortie.simrobot.Behavior;
 import dev.sortie.simrobot.LiveRobot;
 import dev.sortie.simrobot.SimAdapter;
+import dev.sortie.simrobot.server.Listening;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.RobotLog;
 import dev.sortie.testing.Service;

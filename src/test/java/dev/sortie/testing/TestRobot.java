@@ -1,15 +1,15 @@
 package dev.sortie.testing;
 
-import dev.sortie.adapter.grpc.GrpcRobotDialer;
-import dev.sortie.adapter.grpc.GrpcRobotServer;
-import dev.sortie.adapter.http.HttpRobotServer;
-import dev.sortie.adapter.net.Listening;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.LoopThread;
 import dev.sortie.executor.Time;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.simrobot.Behavior;
 import dev.sortie.simrobot.LiveRobot;
+import dev.sortie.simrobot.server.GrpcRobotDialer;
+import dev.sortie.simrobot.server.GrpcRobotServer;
+import dev.sortie.simrobot.server.HttpRobotServer;
+import dev.sortie.simrobot.server.Listening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -7,21 +7,21 @@ import io.grpc.ServerCall;
 import io.grpc.Status;
 
 /** A stream that the other side opened. Made on the loop that its call arrived on. */
-final class AcceptedStream<I, O extends MessageLite> extends Duplex<I, O> {
+public final class AcceptedStream<I, O extends MessageLite> extends Duplex<I, O> {
     private final ServerCall<I, O> call;
 
-    AcceptedStream(ServerCall<I, O> call) {
-        super(Network.currentLoop());
+    public AcceptedStream(ServerCall<I, O> call) {
+        super(Network.currentLoop(), call::request, call::isReady, call::sendMessage);
         this.call = call;
         call.sendHeaders(new Metadata());
     }
 
-    static <I, O> ServerCall.Listener<I> refuse(ServerCall<I, O> call, Status status) {
+    public static <I, O> ServerCall.Listener<I> refuse(ServerCall<I, O> call, Status status) {
         call.close(status, new Metadata());
         return new ServerCall.Listener<>() {};
     }
 
-    ServerCall.Listener<I> listener() {
+    public ServerCall.Listener<I> listener() {
         return new ServerCall.Listener<>() {
             @Override
             public void onMessage(I message) {
@@ -48,21 +48,6 @@ final class AcceptedStream<I, O extends MessageLite> extends Duplex<I, O> {
                 onCancel();
             }
         };
-    }
-
-    @Override
-    void requestOne() {
-        call.request(1);
-    }
-
-    @Override
-    boolean isReady() {
-        return call.isReady();
-    }
-
-    @Override
-    void write(O message) {
-        call.sendMessage(message);
     }
 
     @Override

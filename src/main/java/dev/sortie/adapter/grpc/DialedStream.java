@@ -9,32 +9,27 @@ import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
+import io.netty.channel.EventLoop;
 
 /** A stream that this side opened, on a channel of its own. */
-final class DialedStream<I, O extends MessageLite> extends Duplex<I, O> {
+public final class DialedStream<I, O extends MessageLite> extends Duplex<I, O> {
     private final ManagedChannel channel;
     private final ClientCall<O, I> call;
 
-    DialedStream(Dialer.Route route, MethodDescriptor<O, I> method, Metadata metadata, int maxInboundBytes) {
-        super(route.loop());
-        channel = GrpcMethods.channel(route, maxInboundBytes);
-        call = channel.newCall(method, CallOptions.DEFAULT.withExecutor(this::onLoop));
-        call.start(new Events(), metadata);
+    private DialedStream(EventLoop loop, ManagedChannel channel, ClientCall<O, I> call) {
+        super(loop, call::request, call::isReady, call::sendMessage);
+        this.channel = channel;
+        this.call = call;
     }
 
-    @Override
-    void requestOne() {
-        call.request(1);
-    }
-
-    @Override
-    boolean isReady() {
-        return call.isReady();
-    }
-
-    @Override
-    void write(O message) {
-        call.sendMessage(message);
+    public static <I, O extends MessageLite> Duplex<I, O> dial(
+            Dialer.Route route, MethodDescriptor<O, I> method, Metadata metadata, int maxInboundBytes) {
+        EventLoop loop = route.loop();
+        ManagedChannel channel = GrpcMethods.channel(route, maxInboundBytes);
+        ClientCall<O, I> call = channel.newCall(method, CallOptions.DEFAULT.withExecutor(task -> runOn(loop, task)));
+        DialedStream<I, O> stream = new DialedStream<>(loop, channel, call);
+        call.start(stream.new Events(), metadata);
+        return stream;
     }
 
     @Override
@@ -43,7 +38,7 @@ final class DialedStream<I, O extends MessageLite> extends Duplex<I, O> {
         channel.shutdownNow();
     }
 
-    private void onLoop(Runnable task) {
+    private static void runOn(EventLoop loop, Runnable task) {
         if (loop.inEventLoop()) {
             task.run();
         } else {

@@ -6,53 +6,57 @@ import io.grpc.Status;
 import io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One end of a stream, whichever side opened it. It lives on its socket's loop, reads nothing before it has a receiver,
  * and ends when the other side does not read.
  */
-abstract class Duplex<I, O extends MessageLite> {
+public abstract class Duplex<I, O extends MessageLite> {
     private static final long MAX_UNSENT_BYTES = 2L * GrpcMethods.MAX_COMMAND_BYTES;
 
-    interface Receiver<I> {
+    public interface Receiver<I> {
         void received(I message);
 
         /** Called once, whichever side ended the stream. */
         void ended(String reason);
     }
 
-    final EventLoop loop;
+    public final EventLoop loop;
 
+    private final IntConsumer request;
+    private final BooleanSupplier isReady;
+    private final Consumer<O> sendMessage;
     private final Queue<O> unsent = new ArrayDeque<>();
     private long unsentBytes;
     private long movedAt;
     private @Nullable Receiver<I> receiver;
     private volatile @Nullable String end;
 
-    Duplex(EventLoop loop) {
+    /** gRPC's client and server calls have these three methods alike, but no common supertype. */
+    Duplex(EventLoop loop, IntConsumer request, BooleanSupplier isReady, Consumer<O> sendMessage) {
         this.loop = loop;
+        this.request = request;
+        this.isReady = isReady;
+        this.sendMessage = sendMessage;
     }
-
-    abstract void requestOne();
-
-    abstract boolean isReady();
-
-    abstract void write(O message);
 
     abstract void terminate(Status status);
 
-    final void open(Receiver<I> itsReceiver) {
+    public final void open(Receiver<I> itsReceiver) {
         receiver = itsReceiver;
         String reason = end;
         if (reason == null) {
-            requestOne();
+            request.accept(1);
         } else {
             itsReceiver.ended(reason);
         }
     }
 
-    final void send(O message) {
+    public final void send(O message) {
         if (isOver()) {
             return;
         }
@@ -67,11 +71,11 @@ abstract class Duplex<I, O extends MessageLite> {
     }
 
     /** Any thread may ask. */
-    final boolean isOver() {
+    public final boolean isOver() {
         return end != null;
     }
 
-    final void close(Status status, String reason) {
+    public final void close(Status status, String reason) {
         if (!isOver()) {
             ended(reason);
             terminate(status.withDescription(reason));
@@ -79,11 +83,11 @@ abstract class Duplex<I, O extends MessageLite> {
     }
 
     final void flush() {
-        while (!unsent.isEmpty() && isReady()) {
+        while (!unsent.isEmpty() && isReady.getAsBoolean()) {
             O message = unsent.remove();
             unsentBytes -= message.getSerializedSize();
             movedAt = System.nanoTime();
-            write(message);
+            sendMessage.accept(message);
         }
     }
 
@@ -92,7 +96,7 @@ abstract class Duplex<I, O extends MessageLite> {
             receiver.received(message);
         }
         if (!isOver()) {
-            requestOne();
+            request.accept(1);
         }
     }
 

@@ -68,7 +68,7 @@ public final class GrpcAdapter implements RobotAdapter {
                 robot,
                 endpoint(robot),
                 (route, heard) -> new GrpcConnection(
-                        new DialedStream<>(
+                        DialedStream.dial(
                                 route,
                                 GrpcMethods.TO_ROBOT,
                                 GrpcMethods.metadata(robot.id(), robot.token()),
@@ -84,7 +84,7 @@ public final class GrpcAdapter implements RobotAdapter {
         waiting.forget(robot.id());
     }
 
-    static Endpoint endpoint(RobotSpec robot) {
+    public static Endpoint endpoint(RobotSpec robot) {
         String url = requireNonNull(robot.url()).strip();
         Endpoint endpoint = Endpoint.parse(url.contains("://") ? url : "grpc://" + url, "grpc", "http");
         if (!endpoint.path().isEmpty()) {

@@ -34,17 +34,17 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
 /** The protocol's two methods, their metadata, and the channels and servers that carry them. */
-final class GrpcMethods {
-    static final Metadata.Key<String> AUTHORIZATION =
+public final class GrpcMethods {
+    public static final Metadata.Key<String> AUTHORIZATION =
             Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
     static final Metadata.Key<String> ROBOT_ID = Metadata.Key.of("sortie-robot-id", Metadata.ASCII_STRING_MARSHALLER);
 
-    static final MethodDescriptor<Wire.Command, Wire.RobotMessage> TO_ROBOT =
+    public static final MethodDescriptor<Wire.Command, Wire.RobotMessage> TO_ROBOT =
             method("Robot", Wire.Command.getDefaultInstance(), Wire.RobotMessage.getDefaultInstance());
-    static final MethodDescriptor<Wire.RobotMessage, Wire.Command> TO_FLEET =
+    public static final MethodDescriptor<Wire.RobotMessage, Wire.Command> TO_FLEET =
             method("Fleet", Wire.RobotMessage.getDefaultInstance(), Wire.Command.getDefaultInstance());
 
-    static final int MAX_COMMAND_BYTES = 8 << 20;
+    public static final int MAX_COMMAND_BYTES = 8 << 20;
 
     /** A fixed window. A tuned one costs a ping for almost every report. */
     private static final int WINDOW_BYTES = 1 << 20;
@@ -56,7 +56,7 @@ final class GrpcMethods {
 
     private GrpcMethods() {}
 
-    static Metadata metadata(String robotId, @Nullable String token) {
+    public static Metadata metadata(String robotId, @Nullable String token) {
         Metadata metadata = new Metadata();
         metadata.put(ROBOT_ID, UriUtils.encode(robotId, UTF_8));
         if (token != null) {
@@ -66,7 +66,7 @@ final class GrpcMethods {
     }
 
     /** Empty if the call names no robot. */
-    static String robotId(Metadata metadata) {
+    public static String robotId(Metadata metadata) {
         try {
             return UriUtils.decode(requireNonNullElse(metadata.get(ROBOT_ID), ""), UTF_8);
         } catch (IllegalArgumentException e) {
@@ -89,14 +89,15 @@ final class GrpcMethods {
         return (route.tls() == null ? channel.usePlaintext() : channel.sslContext(route.tls())).build();
     }
 
-    static <I, O> ServerServiceDefinition service(MethodDescriptor<I, O> method, ServerCallHandler<I, O> handler) {
+    public static <I, O> ServerServiceDefinition service(
+            MethodDescriptor<I, O> method, ServerCallHandler<I, O> handler) {
         return ServerServiceDefinition.builder(requireNonNull(method.getServiceName()))
                 .addMethod(method, handler)
                 .build();
     }
 
     /** Starts a server whose handler is called on the network loops. */
-    static Server serve(
+    public static Server serve(
             InetSocketAddress address,
             RobotSpec.@Nullable Tls tls,
             int maxInboundBytes,

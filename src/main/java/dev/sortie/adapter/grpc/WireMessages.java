@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The protocol's messages to and from their protobuf form. */
-final class WireMessages {
+/** The protocol's messages to and from their protobuf form. The conversions that a robot needs are public. */
+public final class WireMessages {
     /** By their numbers in {@code Port.Direction}. */
     private static final List<String> DIRECTIONS = List.of("", "input", "output", "inout");
 
@@ -32,14 +32,14 @@ final class WireMessages {
                 .build();
     }
 
-    static Start decode(Wire.Start start, long epoch) {
+    public static Start decode(Wire.Start start, long epoch) {
         Map<String, Object> inputs = new LinkedHashMap<>();
         WireValues.decode(start.getInputsMap()).forEach((port, value) -> inputs.compute(port, (key, none) -> value));
         return new Start(
                 start.getId(), start.getType(), inputs, start.getMissionId(), epoch, orNull(start.getBootId()));
     }
 
-    static Wire.Answer encode(Answer answer, long sequence) {
+    public static Wire.Answer encode(Answer answer, long sequence) {
         return Wire.Answer.newBuilder()
                 .setSequence(sequence)
                 .setMessage(answer.message())
@@ -64,7 +64,7 @@ final class WireMessages {
         };
     }
 
-    static Wire.Report encode(Report report) {
+    public static Wire.Report encode(Report report) {
         Wire.Report.Builder wire = Wire.Report.newBuilder()
                 .putAllTelemetry(WireValues.encode(report.telemetry()))
                 .setBootId(requireNonNullElse(report.bootId(), ""));

@@ -13,7 +13,7 @@ import org.springframework.stereotype.Component;
 /** The adapter {@code http}. */
 @Component
 public final class HttpAdapter implements RobotAdapter {
-    static final String EPOCH_HEADER = "Sortie-Epoch";
+    public static final String EPOCH_HEADER = "Sortie-Epoch";
 
     private final Dialer dialer = new Dialer(UnaryOperator.identity());
 

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.adapter.net.Dialer;
 import dev.sortie.adapter.net.Endpoint;
-import dev.sortie.adapter.net.Listening;
 import dev.sortie.adapter.net.Network;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.Start;
 import dev.sortie.robot.grpc.v1.Wire;
+import dev.sortie.simrobot.server.Listening;
 import dev.sortie.testing.Heard;
 import io.grpc.Metadata;
 import io.netty.channel.EventLoop;
@@ -146,7 +146,7 @@ class GrpcListenerTest {
                     null,
                     loop);
             loop.execute(() -> {
-                stream = new DialedStream<>(route, GrpcMethods.TO_FLEET, metadata, GrpcMethods.MAX_COMMAND_BYTES);
+                stream = DialedStream.dial(route, GrpcMethods.TO_FLEET, metadata, GrpcMethods.MAX_COMMAND_BYTES);
                 if (reads) {
                     stream.open(this);
                 }

@@ -1,4 +1,4 @@
-package dev.sortie.robot.check;
+package dev.sortie.robotcheck;
 
 /** How a robot did on one rule. */
 public record Finding(Result result, String rule, String detail) {

@@ -1,4 +1,4 @@
-package dev.sortie.robot.check;
+package dev.sortie.robotcheck;
 
 /** Ends the check of a rule that did not pass. */
 final class Verdict extends RuntimeException {

@@ -1,4 +1,4 @@
-package dev.sortie.robot.check;
+package dev.sortie.robotcheck;
 
 import static java.util.Objects.requireNonNullElse;
 

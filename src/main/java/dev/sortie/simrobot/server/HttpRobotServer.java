@@ -1,10 +1,11 @@
-package dev.sortie.adapter.http;
+package dev.sortie.simrobot.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.adapter.http.HttpAdapter;
+import dev.sortie.adapter.http.HttpJson;
 import dev.sortie.adapter.net.Certificates;
-import dev.sortie.adapter.net.Listening;
 import dev.sortie.adapter.net.Network;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;

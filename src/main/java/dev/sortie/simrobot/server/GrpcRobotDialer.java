@@ -1,5 +1,9 @@
-package dev.sortie.adapter.grpc;
+package dev.sortie.simrobot.server;
 
+import dev.sortie.adapter.grpc.DialedStream;
+import dev.sortie.adapter.grpc.Duplex;
+import dev.sortie.adapter.grpc.GrpcAdapter;
+import dev.sortie.adapter.grpc.GrpcMethods;
 import dev.sortie.adapter.net.Certificates;
 import dev.sortie.adapter.net.Dialer;
 import dev.sortie.adapter.net.Endpoint;
@@ -65,12 +69,12 @@ public final class GrpcRobotDialer implements AutoCloseable {
         if (address.isUnresolved()) {
             lost("the name " + sortie.host() + " is not known");
         } else if (!closed) {
-            stream = new DialedStream<>(
+            stream = DialedStream.dial(
                     new Dialer.Route(sortie, address, tls, loop),
                     GrpcMethods.TO_FLEET,
                     GrpcMethods.metadata(self.id(), self.token()),
                     GrpcMethods.MAX_COMMAND_BYTES);
-            new RobotEnd(stream, robot, this::lost);
+            new GrpcRobotStream(stream, robot, this::lost);
         }
     }
 

@@ -1,6 +1,7 @@
-package dev.sortie.adapter.grpc;
+package dev.sortie.simrobot.server;
 
-import dev.sortie.adapter.net.Listening;
+import dev.sortie.adapter.grpc.AcceptedStream;
+import dev.sortie.adapter.grpc.GrpcMethods;
 import dev.sortie.robot.grpc.v1.Wire;
 import dev.sortie.simrobot.LiveRobot;
 import io.grpc.Server;
@@ -28,7 +29,7 @@ public final class GrpcRobotServer implements AutoCloseable {
                                 call, Status.NOT_FOUND.withDescription("there is no robot of this id"));
                     }
                     AcceptedStream<Wire.Command, Wire.RobotMessage> stream = new AcceptedStream<>(call);
-                    new RobotEnd(stream, robot, reason -> {});
+                    new GrpcRobotStream(stream, robot, reason -> {});
                     return stream.listener();
                 }));
     }

@@ -1,5 +1,7 @@
-package dev.sortie.adapter.grpc;
+package dev.sortie.simrobot.server;
 
+import dev.sortie.adapter.grpc.Duplex;
+import dev.sortie.adapter.grpc.WireMessages;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
@@ -12,14 +14,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A simulated robot's end of a stream. Lives on the stream's loop. */
-final class RobotEnd implements Duplex.Receiver<Wire.Command> {
+final class GrpcRobotStream implements Duplex.Receiver<Wire.Command> {
     private final Duplex<Wire.Command, Wire.RobotMessage> stream;
     private final LiveRobot robot;
     private final Consumer<String> whenEnded;
     private @Nullable Connection reports;
     private long heardAt = System.nanoTime();
 
-    RobotEnd(Duplex<Wire.Command, Wire.RobotMessage> stream, LiveRobot robot, Consumer<String> whenEnded) {
+    GrpcRobotStream(Duplex<Wire.Command, Wire.RobotMessage> stream, LiveRobot robot, Consumer<String> whenEnded) {
         this.stream = stream;
         this.robot = robot;
         this.whenEnded = whenEnded;

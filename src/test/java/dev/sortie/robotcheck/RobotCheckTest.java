@@ -1,14 +1,14 @@
-package dev.sortie.robot.check;
+package dev.sortie.robotcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.adapter.grpc.GrpcAdapter;
 import dev.sortie.adapter.grpc.GrpcSettings;
 import dev.sortie.adapter.http.HttpAdapter;
-import dev.sortie.adapter.net.Listening;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.simrobot.Behavior;
+import dev.sortie.simrobot.server.Listening;
 import dev.sortie.testing.TestRobot;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
-package dev.sortie.adapter.net;
+package dev.sortie.simrobot.server;
 
+import dev.sortie.adapter.net.RobotTokens;
 import dev.sortie.robot.RobotSpec;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

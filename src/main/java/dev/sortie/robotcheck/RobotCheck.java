@@ -1,6 +1,6 @@
-package dev.sortie.robot.check;
+package dev.sortie.robotcheck;
 
-import static dev.sortie.robot.check.Verdict.require;
+import static dev.sortie.robotcheck.Verdict.require;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 

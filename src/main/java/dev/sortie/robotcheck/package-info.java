@@ -1,2 +1,2 @@
 /** Checks someone else's robot against the protocol. */
-package dev.sortie.robot.check;
+package dev.sortie.robotcheck;
