@@ -7,6 +7,7 @@ import dev.sortie.history.History;
 import dev.sortie.history.Log;
 import dev.sortie.history.ReplayReport;
 import dev.sortie.mission.Services;
+import dev.sortie.request.JsonBody;
 import dev.sortie.script.Values;
 import dev.sortie.simulation.Simulator;
 import dev.sortie.tree.Sources;

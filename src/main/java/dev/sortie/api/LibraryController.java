@@ -8,6 +8,8 @@ import dev.sortie.library.TreeLibrary;
 import dev.sortie.mission.Fleet;
 import dev.sortie.mission.Offer;
 import dev.sortie.mission.Services;
+import dev.sortie.request.JsonBody;
+import dev.sortie.request.TreeBody;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;

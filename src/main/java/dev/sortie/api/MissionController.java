@@ -11,6 +11,7 @@ import dev.sortie.mission.MissionView;
 import dev.sortie.mission.Services;
 import dev.sortie.mission.Submission;
 import dev.sortie.mission.TreeView;
+import dev.sortie.request.JsonBody;
 import dev.sortie.script.Values;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -156,15 +157,8 @@ class MissionController {
     }
 
     @PatchMapping("/{id}/blackboard")
-    @Operation(
-            summary = "Write entries, all or none. Null unsets one",
-            requestBody =
-                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
-                            required = true,
-                            content =
-                                    @Content(
-                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
-                                            schema = @Schema(type = "object", example = "{\"mode\": \"patrol\"}"))))
+    @Operation(summary = "Write entries, all or none. Null unsets one")
+    @TakesJson(@Content(schema = @Schema(type = "object", example = "{\"mode\": \"patrol\"}")))
     Mono<MissionView> write(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange.getRequest())
                 .publishOn(Schedulers.fromExecutor(services.compiler()))
@@ -173,15 +167,8 @@ class MissionController {
     }
 
     @PostMapping("/{id}/answer")
-    @Operation(
-            summary = "Answer an AskOperator question",
-            requestBody =
-                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
-                            required = true,
-                            content =
-                                    @Content(
-                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
-                                            schema = @Schema(implementation = AnswerRequest.class))))
+    @Operation(summary = "Answer an AskOperator question")
+    @TakesJson(@Content(schema = @Schema(implementation = AnswerRequest.class)))
     Mono<MissionView> answer(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange.getRequest())
                 .map(body -> JsonBody.read(body, AnswerRequest.class))

@@ -1,5 +1,6 @@
 package dev.sortie.api;
 
+import dev.sortie.request.TreeBody;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
@@ -42,6 +43,4 @@ record MissionRequest(
         @Max(1_000_000_000_000L)
         @Nullable
         Long timeoutMs)
-        implements TreeBody {
-    static final int DEFAULT_PERIOD_MS = 10;
-}
+        implements TreeBody {}

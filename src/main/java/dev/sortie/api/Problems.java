@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.common.Refusal;
+import dev.sortie.request.JsonBody;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;

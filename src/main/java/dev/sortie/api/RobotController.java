@@ -6,6 +6,7 @@ import dev.sortie.api.security.Caller;
 import dev.sortie.api.security.Role;
 import dev.sortie.mission.Fleet;
 import dev.sortie.mission.RobotView;
+import dev.sortie.request.JsonBody;
 import dev.sortie.robot.RobotSpec;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -18,7 +19,6 @@ import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -89,15 +89,8 @@ class RobotController {
     }
 
     @PutMapping("/{id}")
-    @Operation(
-            summary = "Add or change a robot",
-            requestBody =
-                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
-                            required = true,
-                            content =
-                                    @Content(
-                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
-                                            schema = @Schema(implementation = RobotRequest.class))))
+    @Operation(summary = "Add or change a robot")
+    @TakesJson(@Content(schema = @Schema(implementation = RobotRequest.class)))
     Mono<ResponseEntity<RobotView>> put(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange.getRequest())
                 .map(body -> spec(id, body))

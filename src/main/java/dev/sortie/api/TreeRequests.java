@@ -7,6 +7,8 @@ import dev.sortie.common.Refusal;
 import dev.sortie.library.TreeLibrary;
 import dev.sortie.mission.LibraryTree;
 import dev.sortie.mission.Services;
+import dev.sortie.request.JsonBody;
+import dev.sortie.request.TreeBody;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.TreeText;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.engine.Programs;
 import dev.sortie.mission.Fleet;
 import dev.sortie.mission.Services;
+import dev.sortie.request.SimulationRequest;
 import dev.sortie.simulation.Scenario;
 import dev.sortie.simulation.SimulationResult;
 import dev.sortie.simulation.Simulator;
@@ -25,7 +26,6 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -86,15 +86,8 @@ class ValidationController {
     }
 
     @PostMapping("/simulations")
-    @Operation(
-            summary = "Run a tree on a virtual clock, with scripted leaves",
-            requestBody =
-                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
-                            required = true,
-                            content =
-                                    @Content(
-                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
-                                            schema = @Schema(implementation = SimulationRequest.class))))
+    @Operation(summary = "Run a tree on a virtual clock, with scripted leaves")
+    @TakesJson(@Content(schema = @Schema(implementation = SimulationRequest.class)))
     Mono<SimulationResult> simulate(ServerWebExchange exchange) {
         return trees.read(exchange, SimulationRequest.class).flatMap(sent -> {
             Sources sources = trees.resolve(sent).sources();

@@ -1,7 +1,7 @@
 package dev.sortie.cli;
 
-import dev.sortie.api.JsonBody;
-import dev.sortie.api.SimulationRequest;
+import dev.sortie.request.JsonBody;
+import dev.sortie.request.SimulationRequest;
 import java.nio.file.Path;
 import java.util.logging.Level;
 import java.util.logging.Logger;

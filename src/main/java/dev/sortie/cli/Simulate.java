@@ -3,8 +3,8 @@ package dev.sortie.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sortie.api.SimulationRequest;
 import dev.sortie.engine.Failure;
+import dev.sortie.request.SimulationRequest;
 import dev.sortie.script.ScriptException;
 import dev.sortie.simulation.SimulationResult;
 import dev.sortie.simulation.Simulator;

@@ -3,10 +3,10 @@ package dev.sortie.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.api.SimulationRequest;
 import dev.sortie.engine.NodeTypes;
 import dev.sortie.engine.Programs;
 import dev.sortie.engine.nodes.BuiltInNodes;
+import dev.sortie.request.SimulationRequest;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Sources;
 import java.io.IOException;

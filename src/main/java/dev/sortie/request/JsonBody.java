@@ -1,4 +1,4 @@
-package dev.sortie.api;
+package dev.sortie.request;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -56,7 +56,7 @@ public final class JsonBody {
     public static final class Invalid extends RuntimeException {
         private final int line;
 
-        Invalid(String message) {
+        public Invalid(String message) {
             this(message, 0);
         }
 
@@ -78,7 +78,7 @@ public final class JsonBody {
     }
 
     /** A JSON object with any fields. */
-    static Map<String, @Nullable Object> object(byte[] json) {
+    public static Map<String, @Nullable Object> object(byte[] json) {
         try {
             if (JSON.readValue(json, Object.class) instanceof Map<?, ?> fields) {
                 Map<String, @Nullable Object> named = new LinkedHashMap<>();
@@ -104,7 +104,7 @@ public final class JsonBody {
         }
     }
 
-    static <T> T bind(Map<String, @Nullable Object> fields, Class<T> type) {
+    public static <T> T bind(Map<String, @Nullable Object> fields, Class<T> type) {
         T value;
         try {
             value = JSON.convertValue(fields, type);

@@ -1,11 +1,14 @@
-package dev.sortie.api;
+package dev.sortie.request;
 
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The fields by which a JSON request gives its tree. */
-interface TreeBody {
+public interface TreeBody {
+    /** The tick period of a mission or simulation whose request gives none. */
+    int DEFAULT_PERIOD_MS = 10;
+
     @Schema(description = "The tree file's XML.")
     @Nullable
     String tree();

@@ -1,4 +1,4 @@
-package dev.sortie.api;
+package dev.sortie.request;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -82,7 +82,7 @@ public record SimulationRequest(
     public Scenario scenario() {
         Scenario scenario = new Scenario(
                 Values.ofEach(requireNonNullElse(blackboard, Map.of())),
-                requireNonNullElse(tickPeriodMs, MissionRequest.DEFAULT_PERIOD_MS),
+                requireNonNullElse(tickPeriodMs, DEFAULT_PERIOD_MS),
                 requireNonNullElse(maxTicks, DEFAULT_MAX_TICKS),
                 convertEach(actions, ActionRun::toRun),
                 convertEach(conditions, ConditionChange::toChange),
