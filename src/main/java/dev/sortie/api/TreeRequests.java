@@ -11,7 +11,7 @@ import dev.sortie.request.JsonBody;
 import dev.sortie.request.TreeBody;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Sources;
-import dev.sortie.tree.TreeText;
+import dev.sortie.tree.xml.TreeText;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

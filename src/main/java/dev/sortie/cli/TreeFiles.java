@@ -2,10 +2,10 @@ package dev.sortie.cli;
 
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
-import dev.sortie.tree.Siblings;
-import dev.sortie.tree.TreeFolders;
 import dev.sortie.tree.TreeLimits;
-import dev.sortie.tree.TreeText;
+import dev.sortie.tree.library.FolderIndex;
+import dev.sortie.tree.xml.TreeFolders;
+import dev.sortie.tree.xml.TreeText;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -87,7 +87,7 @@ final class TreeFiles {
             }
             texts.put(name, text);
             if (text.contains("<include")) {
-                Siblings.includes(text).forEach(path -> include(file, path));
+                FolderIndex.includes(text).forEach(path -> include(file, path));
             }
         } catch (InvalidTreeException e) {
             unreadable.addAll(e.diagnostics());

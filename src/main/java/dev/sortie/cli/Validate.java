@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.Programs;
 import dev.sortie.tree.Diagnostic;
-import dev.sortie.tree.Siblings;
 import dev.sortie.tree.Target;
+import dev.sortie.tree.library.FolderIndex;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ final class Validate implements Callable<Integer> {
     @Override
     public Integer call() {
         TreeFiles files = new TreeFiles(paths);
-        Siblings siblings = new Siblings(files.texts);
+        FolderIndex siblings = new FolderIndex(files.texts);
         Programs programs = catalog.programs();
         Set<Diagnostic> found = new LinkedHashSet<>(files.unreadable);
         for (String file : files.texts.keySet()) {

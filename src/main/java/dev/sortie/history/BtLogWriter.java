@@ -7,7 +7,7 @@ import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Status;
 import dev.sortie.mission.MissionSummary;
-import dev.sortie.tree.ExpandedWriter;
+import dev.sortie.tree.xml.ExpandedWriter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 

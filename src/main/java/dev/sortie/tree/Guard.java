@@ -15,7 +15,7 @@ public enum Guard {
     POST("_post"),
     ON_HALTED("_onHalted");
 
-    static final Map<String, Guard> BY_ATTRIBUTE =
+    public static final Map<String, Guard> BY_ATTRIBUTE =
             Stream.of(values()).collect(Collectors.toUnmodifiableMap(Guard::attribute, guard -> guard));
 
     private final String attribute;

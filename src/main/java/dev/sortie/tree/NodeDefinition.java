@@ -42,7 +42,7 @@ public final class NodeDefinition {
             return Stream.concat(Stream.concat(guards.values().stream(), inPorts), Stream.ofNullable(condition));
         }
 
-        long weight() {
+        public long weight() {
             long weight = condition == null ? 0 : Port.weight(condition);
             for (Port port : ports.values()) {
                 weight += port.weight();
@@ -54,7 +54,7 @@ public final class NodeDefinition {
         }
     }
 
-    NodeDefinition(NodeModel model, Place place, Attributes attributes, List<NodeDefinition> children) {
+    public NodeDefinition(NodeModel model, Place place, Attributes attributes, List<NodeDefinition> children) {
         this.model = model;
         this.place = place;
         this.attributes = attributes;

@@ -21,7 +21,7 @@ public enum NodeKind {
         this.tag = tag;
     }
 
-    static @Nullable NodeKind ofTag(String tag) {
+    public static @Nullable NodeKind ofTag(String tag) {
         for (NodeKind kind : ALL) {
             if (kind.tag.equals(tag)) {
                 return kind;

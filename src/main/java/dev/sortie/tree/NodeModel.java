@@ -57,7 +57,7 @@ public record NodeModel(
         return new NodeModel(id, kind, description, List.copyOf(others), minChildren, maxChildren, traits, script);
     }
 
-    NodeModel withScript(@Nullable String source) {
+    public NodeModel withScript(@Nullable String source) {
         return new NodeModel(id, kind, description, ports, minChildren, maxChildren, traits, source);
     }
 

@@ -40,7 +40,7 @@ public record PortModel(
         return new PortModel(name, Direction.OUTPUT, type, null, false, description);
     }
 
-    static PortModel undeclared(String name) {
+    public static PortModel undeclared(String name) {
         return new PortModel(name, Direction.UNDECLARED, PortType.ANY, null, false, "");
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the known name that a misspelt one was meant to be. */
 public final class Spelling {
-    static final int MAX_CANDIDATES = 1000;
+    public static final int MAX_CANDIDATES = 1000;
     private static final int MAX_LENGTH = 64;
 
     private static final int MAX_LISTED = 50;
@@ -17,7 +17,7 @@ public final class Spelling {
     private Spelling() {}
 
     /** The first names, for a message. */
-    static String list(Collection<String> names) {
+    public static String list(Collection<String> names) {
         return names.stream().limit(MAX_LISTED).collect(Collectors.joining(", "))
                 + (names.size() > MAX_LISTED ? " and more" : "");
     }
@@ -29,7 +29,7 @@ public final class Spelling {
     }
 
     /** The nearest name within a number of edits. Case costs nothing, and swapping two letters is one edit. */
-    static @Nullable String nearest(String name, Collection<String> known, int maxEdits) {
+    public static @Nullable String nearest(String name, Collection<String> known, int maxEdits) {
         if (name.length() > MAX_LENGTH) {
             return null;
         }

@@ -21,7 +21,7 @@ public record Target(Mode mode, Map<String, NodeModel> leaves) {
         /** A simulation that also supplies telemetry, so that a palette's scripted conditions can be evaluated. */
         DRY_RUN_WITH_TELEMETRY;
 
-        boolean isDryRun() {
+        public boolean isDryRun() {
             return this == DRY_RUN || this == DRY_RUN_WITH_TELEMETRY;
         }
     }

@@ -1,2 +1,2 @@
-/** Reads BehaviorTree.CPP files into an immutable definition, and says what is wrong with them. */
+/** The model of a tree: node types, ports, the immutable definition that loading gives, and its diagnostics. */
 package dev.sortie.tree;

@@ -4,7 +4,6 @@ import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Place;
-import dev.sortie.tree.TreeShape;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

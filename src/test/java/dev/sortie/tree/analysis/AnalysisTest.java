@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.engine.Programs;
 import dev.sortie.tree.Diagnostic;
-import dev.sortie.tree.TreeShape;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

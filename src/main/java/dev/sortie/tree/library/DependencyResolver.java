@@ -1,0 +1,161 @@
+package dev.sortie.tree.library;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.library.LibraryEntry.Kind;
+import dev.sortie.tree.library.LibraryEntry.Part;
+import dev.sortie.tree.xml.Element;
+import dev.sortie.tree.xml.FilePaths;
+import dev.sortie.tree.xml.Findings;
+import dev.sortie.tree.xml.Format;
+import dev.sortie.tree.xml.Includes;
+import dev.sortie.tree.xml.TreeFile;
+import dev.sortie.tree.xml.Uses;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what one submission needs from the library, and writes that as excerpts of the library's files. */
+final class DependencyResolver {
+    private final Library library;
+    private final Sources sent;
+    private final Set<String> sentTrees = new HashSet<>();
+    private final Set<String> sentModels = new HashSet<>();
+    private final Set<String> includedFiles = new HashSet<>();
+    private final Set<String> followed = new HashSet<>();
+    private final Set<String> includedEntries = new HashSet<>();
+    private final Map<String, Set<Part>> taken = new TreeMap<>();
+    private final Deque<Part> pending = new ArrayDeque<>();
+
+    DependencyResolver(Library library, Sources sent) {
+        this.library = library;
+        this.sent = sent;
+    }
+
+    Sources result() {
+        Findings unheard = new Findings();
+        List<TreeFile> files = TreeFile.readAll(sent, unheard);
+        new Includes(files, unheard).unresolved().forEach(this::include);
+        if (unheard.hasErrors()) {
+            return sent;
+        }
+        for (TreeFile file : files) {
+            file.trees().forEach(tree -> sentTrees.add(tree.attributes().getOrDefault("ID", "")));
+            file.declarations()
+                    .forEach(model -> sentModels.add(model.attributes().getOrDefault("ID", "")));
+        }
+        takeWhatIsUsed(
+                Uses.of(files.stream().flatMap(file -> file.trees().stream()).toList()), null);
+        while (!pending.isEmpty()) {
+            Part tree = pending.pop();
+            if (followed.add(tree.file())) {
+                library.file(tree.file()).includes().forEach(include -> includedFiles.addAll(library.find(include)));
+            }
+            takeWhatIsUsed(tree.uses(), tree);
+        }
+        if (taken.isEmpty()) {
+            return sent;
+        }
+        Map<String, String> whole = new TreeMap<>(sent.files());
+        taken.forEach((file, parts) -> whole.putIfAbsent(file, excerpt(library.file(file), parts)));
+        return new Sources(Collections.unmodifiableMap(whole), sent.mainFile(), sent.mainTree());
+    }
+
+    private void include(Element include) {
+        for (String file : library.find(include)) {
+            includedFiles.add(file);
+            includedEntries.add(library.file(file).entry());
+            taken.putIfAbsent(file, new LinkedHashSet<>());
+        }
+    }
+
+    private void takeWhatIsUsed(Uses uses, @Nullable Part user) {
+        for (String id : uses.subtrees()) {
+            if (!sentTrees.contains(id)) {
+                // If several are equally near, all are taken: the loader then refuses them unless they are the same.
+                nearest(library.parts(Kind.TREE, id), user).forEach(this::takeTree);
+            }
+        }
+        for (String id : uses.types()) {
+            if (user != null && library.file(user.file()).format() != Format.VERSION_4) {
+                // Version 3 also names a subtree by its tag.
+                library.parts(Kind.TREE, id).stream()
+                        .filter(tree -> tree.entry().equals(user.entry()))
+                        .forEach(this::takeTree);
+            }
+            List<Part> models = library.parts(Kind.NODE_MODEL, id);
+            if (!sentModels.contains(id)) {
+                nearest(models, user).stream().limit(1).forEach(this::take);
+            }
+            nearest(models.stream().filter(Part::binding).toList(), user).stream()
+                    .limit(1)
+                    .forEach(this::take);
+        }
+    }
+
+    private void takeTree(Part tree) {
+        if (take(tree)) {
+            pending.add(tree);
+            library.parts(Kind.SUBTREE_MODEL, tree.id()).stream()
+                    .filter(model -> model.entry().equals(tree.entry()))
+                    .limit(1)
+                    .forEach(this::take);
+        }
+    }
+
+    private boolean take(Part part) {
+        return taken.computeIfAbsent(part.file(), unused -> new LinkedHashSet<>())
+                .add(part);
+    }
+
+    private List<Part> nearest(List<Part> parts, @Nullable Part user) {
+        int least = parts.stream().mapToInt(part -> distance(part, user)).min().orElse(0);
+        return parts.stream().filter(part -> distance(part, user) == least).toList();
+    }
+
+    private int distance(Part part, @Nullable Part user) {
+        return List.of(
+                        user != null && part.file().equals(user.file()),
+                        includedFiles.contains(part.file())
+                                && (user == null || part.entry().equals(user.entry())),
+                        user != null && part.entry().equals(user.entry()),
+                        includedFiles.contains(part.file()),
+                        includedEntries.contains(part.entry()),
+                        part.entry().equalsIgnoreCase(part.id()),
+                        part.file()
+                                .startsWith(
+                                        user != null
+                                                ? FilePaths.folder(user.file())
+                                                : FilePaths.LIBRARY
+                                                        + FilePaths.folder(requireNonNullElse(sent.mainFile(), ""))),
+                        true)
+                .indexOf(true);
+    }
+
+    /** The parts on the lines that they have in their file, so that a diagnostic points at the stored entry. */
+    private static String excerpt(LibraryEntry.File file, Set<Part> parts) {
+        if (file.unreadable() != null) {
+            return file.unreadable();
+        }
+        StringBuilder xml =
+                new StringBuilder("<root BTCPP_format=\"" + file.format().declaration() + "\">");
+        int line = 1;
+        for (Part part :
+                parts.stream().sorted(Comparator.comparingInt(Part::line)).toList()) {
+            xml.append("\n".repeat(Math.max(0, part.line() - line)));
+            xml.append(part.kind() == Kind.TREE ? part.xml() : "<TreeNodesModel>" + part.xml() + "</TreeNodesModel>");
+            line = part.line() + StringUtils.countMatches(part.xml(), '\n');
+        }
+        return xml.append("</root>").toString();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.sortie.tree.library;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sortie.tree.NodeModel;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.xml.Element;
+import dev.sortie.tree.xml.FilePaths;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** An immutable snapshot of the tree library, from which a submission takes what it lacks. */
+public final class Library {
+    public static final Library EMPTY = new Library(Map.of());
+
+    private static final long CACHED_CHARACTERS = 8L << 20;
+    private static final int WEIGHT_OF_A_FILE = 200;
+
+    private final Map<String, LibraryEntry> entries = new TreeMap<>();
+    private final Map<String, LibraryEntry.File> files = new TreeMap<>();
+    private final Map<String, List<LibraryEntry.Part>> parts = new HashMap<>();
+    private final List<NodeModel> models;
+    private final FilePaths paths;
+    private final Cache<Sources, Sources> completed = Caffeine.newBuilder()
+            .maximumWeight(CACHED_CHARACTERS)
+            .weigher((Sources sent, Sources whole) ->
+                    whole.length() + WEIGHT_OF_A_FILE * (whole.files().size() + 1))
+            .executor(Runnable::run)
+            .build();
+
+    /** Takes the current version of each entry, by its name. */
+    public Library(Map<String, Sources> current) {
+        this(current, Map.of());
+    }
+
+    private Library(Map<String, Sources> current, Map<String, LibraryEntry> known) {
+        current.forEach((name, sources) -> {
+            LibraryEntry entry = known.get(name);
+            entries.put(name, entry != null && entry.sources.equals(sources) ? entry : new LibraryEntry(name, sources));
+        });
+        Map<String, NodeModel> firstModels = new TreeMap<>();
+        // A palette that was stored as such counts for more than the copy that an editor leaves in a tree's file.
+        entries.values().stream()
+                .sorted(Comparator.comparing(entry -> !entry.isPalette()))
+                .forEachOrdered(entry -> {
+                    files.putAll(entry.files);
+                    entry.parts.forEach(part -> parts.computeIfAbsent(part.id(), unused -> new ArrayList<>())
+                            .add(part));
+                    entry.models.forEach(model -> firstModels.putIfAbsent(model.id(), model));
+                });
+        models = List.copyOf(firstModels.values());
+        paths = new FilePaths(files.keySet());
+    }
+
+    /** The same as a new library of these entries, but reads only those that differ from this one's. */
+    public Library updated(Map<String, Sources> current) {
+        return new Library(current, entries);
+    }
+
+    /** What the entries' palettes declare, sorted by ID. */
+    public List<NodeModel> models() {
+        return models;
+    }
+
+    /**
+     * The sent files, and as further files named {@code library:ENTRY} the trees and declarations that they need. The
+     * result loads without the library.
+     */
+    public Sources complete(Sources sent) {
+        return entries.isEmpty() ? sent : completed.get(sent, unused -> new DependencyResolver(this, sent).result());
+    }
+
+    List<LibraryEntry.Part> parts(LibraryEntry.Kind kind, String id) {
+        return parts.getOrDefault(id, List.of()).stream()
+                .filter(part -> part.kind() == kind)
+                .toList();
+    }
+
+    List<String> find(Element include) {
+        return paths.find(include);
+    }
+
+    LibraryEntry entry(String name) {
+        return requireNonNull(entries.get(name));
+    }
+
+    LibraryEntry.File file(String name) {
+        return requireNonNull(files.get(name));
+    }
+}

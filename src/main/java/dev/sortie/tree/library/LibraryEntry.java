@@ -1,0 +1,89 @@
+package dev.sortie.tree.library;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.tree.NodeModel;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.xml.Element;
+import dev.sortie.tree.xml.FilePaths;
+import dev.sortie.tree.xml.Findings;
+import dev.sortie.tree.xml.Format;
+import dev.sortie.tree.xml.PaletteReader;
+import dev.sortie.tree.xml.TreeFile;
+import dev.sortie.tree.xml.Uses;
+import dev.sortie.tree.xml.XmlWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of the library, cut into the trees and declarations that a submission can take one by one. */
+final class LibraryEntry {
+    final Sources sources;
+    final List<Part> parts = new ArrayList<>();
+    final List<NodeModel> models = new ArrayList<>();
+
+    /** By the names that they have in a submission. */
+    final Map<String, File> files = new LinkedHashMap<>();
+
+    enum Kind {
+        TREE,
+        SUBTREE_MODEL,
+        NODE_MODEL
+    }
+
+    /** A file's format and includes, or the whole text of one that cannot be read. */
+    record File(
+            String entry,
+            Format format,
+            List<Element> includes,
+            @Nullable String unreadable) {}
+
+    /**
+     * A tree or a declaration as XML.
+     *
+     * @param binding whether it has a script or marks a safety condition, which an editor's copy of it lacks
+     */
+    record Part(Kind kind, String id, String entry, String file, int line, String xml, Uses uses, boolean binding) {}
+
+    LibraryEntry(String name, Sources sources) {
+        this.sources = sources;
+        String home = FilePaths.LIBRARY + name;
+        // An include may name the entry itself.
+        files.put(home, new File(name, Format.VERSION_4, List.of(), null));
+        Map<String, String> renamed = new TreeMap<>();
+        sources.files().forEach((path, text) -> {
+            boolean alone = sources.files().size() == 1
+                    && List.of(Sources.UNNAMED, name, name + ".xml").contains(path);
+            renamed.put(alone ? home : home + "/" + path, text);
+        });
+        renamed.forEach((file, text) -> files.put(file, new File(name, Format.UNKNOWN, List.of(), text)));
+        Findings unheard = new Findings();
+        List<TreeFile> readable = TreeFile.readAll(new Sources(renamed, null, null), unheard);
+        Map<String, Format> formats = Format.ofEach(readable);
+        for (TreeFile file : readable) {
+            files.put(file.name(), new File(name, requireNonNull(formats.get(file.name())), file.includes(), null));
+            file.trees().forEach(tree -> add(Kind.TREE, name, tree));
+            file.declarations()
+                    .forEach(model -> add(model.isSubtree() ? Kind.SUBTREE_MODEL : Kind.NODE_MODEL, name, model));
+            models.addAll(PaletteReader.read(file.declarations(), Map.of(), unheard));
+        }
+    }
+
+    boolean isPalette() {
+        return parts.stream().noneMatch(part -> part.kind == Kind.TREE);
+    }
+
+    private void add(Kind kind, String entry, Element element) {
+        String id = element.attribute("ID");
+        if (id != null) {
+            Uses uses = Uses.of(kind == Kind.TREE ? List.of(element) : List.of());
+            boolean binding = Stream.of("script", "safety", "_safety").anyMatch(element.attributes()::containsKey);
+            parts.add(new Part(
+                    kind, id, entry, element.file(), element.line(), XmlWriter.onSameLines(element), uses, binding));
+        }
+    }
+}

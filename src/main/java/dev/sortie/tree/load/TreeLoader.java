@@ -1,0 +1,58 @@
+package dev.sortie.tree.load;
+
+import dev.sortie.tree.Catalog;
+import dev.sortie.tree.Place;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.Spelling;
+import dev.sortie.tree.Target;
+import dev.sortie.tree.xml.Findings;
+import dev.sortie.tree.xml.TreeFile;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The way from a project's files to a checked definition. The same files and target always give the same result. */
+public final class TreeLoader {
+    private TreeLoader() {}
+
+    public static LoadResult load(Sources sources, Target target, Catalog catalog) {
+        Findings findings = new Findings();
+        List<TreeFile> files = TreeFile.readAll(sources, findings);
+        if (files.isEmpty() && !findings.hasErrors()) {
+            findings.error("no-tree", new Place(Sources.UNNAMED, 1, "root"), "There is no tree file.");
+        }
+        // With a file unread, any complaint about a missing tree or leaf would be a guess.
+        if (findings.hasErrors()) {
+            return new LoadResult(List.of(), List.of(), findings.sorted());
+        }
+        Project project = new Project(files, sources, target, catalog, findings);
+        boolean several = project.candidates.size() > 1;
+        TreeBuilder builder = new TreeBuilder(project, catalog, target, findings);
+        List<LoadResult.Top> tops = project.candidates.stream()
+                .map(tree -> new LoadResult.Top(project.palette.subtree(tree), builder.top(tree)))
+                .toList();
+        builder.checkTheRest();
+        if (several) {
+            reportSeveral(project, target, findings);
+        }
+        return new LoadResult(findings.hasErrors() ? List.of() : tops, tops, findings.sorted());
+    }
+
+    private static void reportSeveral(Project project, Target target, Findings findings) {
+        Map<String, Long> uses =
+                project.candidates.stream().collect(Collectors.groupingBy(TreeIndex::id, Collectors.counting()));
+        List<String> names = project.candidates.stream()
+                .map(tree -> TreeIndex.id(tree)
+                        + (uses.getOrDefault(TreeIndex.id(tree), 0L) > 1 ? " (" + tree.file() + ")" : ""))
+                .toList();
+        String message = "Several trees could be the main one: " + Spelling.list(names)
+                + (uses.size() > 1
+                        ? ". Choose one with mainTree or main_tree_to_execute."
+                        : ". Send only one of these files.");
+        if (target.mode() == Target.Mode.VALIDATION) {
+            findings.warning("main-tree", project.place, message);
+        } else {
+            findings.error("main-tree", project.place, message);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.sortie.tree.xml;
+
+import dev.sortie.tree.NodeDefinition;
+import dev.sortie.tree.NodeKind;
+import dev.sortie.tree.NodeModel;
+import dev.sortie.tree.PortModel;
+import dev.sortie.tree.PortType;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+
+/**
+ * Writes a tree as BehaviorTree.CPP's loggers give it to Groot2: one {@code BehaviorTree} for each use of a subtree,
+ * every node with its {@code _uid}, and the models of the types.
+ */
+public final class ExpandedWriter {
+    private static final long MAX_CHARACTERS = 32L << 20;
+    private static final NodeModel SUBTREE = NodeModel.of(
+            NodeKind.SUBTREE.tag(),
+            NodeKind.SUBTREE,
+            "",
+            PortModel.optional("_autoremap", PortType.BOOLEAN, "false", "Share entries by name."));
+
+    private final Element root = new Element("root", "", 1);
+    private final Map<String, NodeModel> models = new TreeMap<>();
+    private final IntFunction<String> paths;
+    private int lastId;
+    private long characters;
+
+    private ExpandedWriter(IntFunction<String> paths) {
+        this.paths = paths;
+    }
+
+    /**
+     * {@code paths} gives the path of the node with an id.
+     *
+     * @throws IllegalArgumentException if the text would be too large
+     */
+    public static String write(String name, NodeDefinition top, IntFunction<String> paths) {
+        ExpandedWriter writer = new ExpandedWriter(paths);
+        writer.root.attributes.put("BTCPP_format", "4");
+        writer.addTree(name, "", top);
+        Element palette = PaletteWriter.add(writer.root, "TreeNodesModel");
+        writer.models.values().forEach(model -> PaletteWriter.addModel(palette, model));
+        return XmlWriter.indented(writer.root) + "\n";
+    }
+
+    private void addTree(String name, String path, NodeDefinition top) {
+        Element tree = PaletteWriter.add(root, "BehaviorTree");
+        set(tree, "ID", name);
+        set(tree, "_fullpath", path);
+        addNode(tree, top, 0);
+    }
+
+    private void addNode(Element parent, NodeDefinition node, int depth) {
+        int id = ++lastId;
+        boolean subtree = node.model().kind() == NodeKind.SUBTREE;
+        NodeModel model = subtree ? SUBTREE : node.model();
+        models.putIfAbsent(model.id(), model);
+        Element element = PaletteWriter.add(parent, model.id());
+        characters += model.id().length() + depth * 8L;
+        if (subtree) {
+            set(element, "ID", node.model().id());
+            set(element, "_fullpath", paths.apply(id));
+        } else {
+            set(element, "name", node.name());
+        }
+        set(element, "_uid", String.valueOf(id));
+        node.ports().values().forEach(port -> set(element, port.name(), port.text()));
+        node.attributes().guardTexts().forEach((guard, script) -> set(element, guard, script));
+        if (subtree) {
+            addTree(node.model().id(), paths.apply(id), node.children().get(0));
+        } else {
+            node.children().forEach(child -> addNode(element, child, depth + 1));
+        }
+    }
+
+    private void set(Element element, String attribute, String value) {
+        characters += attribute.length() + value.length();
+        if (characters > MAX_CHARACTERS) {
+            throw new IllegalArgumentException(
+                    "with its subtrees expanded, its tree passes the limit of " + (MAX_CHARACTERS >> 20) + " MiB");
+        }
+        element.attributes.put(attribute, value);
+    }
+}

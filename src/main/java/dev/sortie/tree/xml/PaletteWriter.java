@@ -1,0 +1,75 @@
+package dev.sortie.tree.xml;
+
+import dev.sortie.tree.NodeModel;
+import dev.sortie.tree.PortModel;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Writes node types as a {@code TreeNodesModel} file, which Groot2 imports as a palette. */
+public final class PaletteWriter {
+    /** BehaviorTree.CPP's own types. It leaves them out of a palette too, since the editor has them or has dropped them. */
+    private static final Set<String> IN_THE_EDITOR = Set.of("""
+            Sequence AsyncSequence SequenceWithMemory ReactiveSequence Fallback AsyncFallback ReactiveFallback
+            Parallel ParallelAll IfThenElse WhileDoElse TryCatch Switch2 Switch3 Switch4 Switch5 Switch6
+            Inverter ForceSuccess ForceFailure Repeat RetryUntilSuccessful KeepRunningUntilFailure Timeout Delay
+            RunOnce Precondition LoopInt LoopDouble LoopBool LoopString SkipUnlessUpdated WaitValueUpdate SubTree
+            AlwaysSuccess AlwaysFailure Script ScriptCondition SetBlackboard UnsetBlackboard Sleep WasEntryUpdated
+            SequenceStar BlackboardCheckInt BlackboardCheckDouble BlackboardCheckString BlackboardCheckBool
+            """.split("\\s+", 0));
+
+    private PaletteWriter() {}
+
+    /** Sorted by ID. Of two models with one ID, the first is written. */
+    public static String write(Collection<NodeModel> models) {
+        Map<String, NodeModel> sorted = new TreeMap<>();
+        models.stream()
+                .filter(model -> !IN_THE_EDITOR.contains(model.id()))
+                .forEach(model -> sorted.putIfAbsent(model.id(), model));
+        Element root = new Element("root", "", 1);
+        root.attributes.put("BTCPP_format", "4");
+        Element palette = add(root, "TreeNodesModel");
+        sorted.values().forEach(model -> addModel(palette, model));
+        return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + XmlWriter.indented(root) + "\n";
+    }
+
+    static void addModel(Element palette, NodeModel model) {
+        Element element = add(palette, model.kind().tag());
+        element.attributes.put("ID", model.id());
+        if (model.script() != null) {
+            element.attributes.put("script", model.script());
+        }
+        if (model.has(NodeModel.Trait.SAFETY)) {
+            element.attributes.put("safety", "true");
+        }
+        model.ports().forEach(port -> addPort(element, port));
+        if (!model.description().isEmpty()) {
+            add(add(element, "MetadataFields"), "Metadata").attributes.put("description", model.description());
+        }
+    }
+
+    private static void addPort(Element model, PortModel port) {
+        Element element = add(
+                model,
+                switch (port.direction()) {
+                    case INPUT -> "input_port";
+                    case OUTPUT -> "output_port";
+                    case INOUT, UNDECLARED -> "inout_port";
+                });
+        element.attributes.put("name", port.name());
+        if (!port.type().cppName().isEmpty()) {
+            element.attributes.put("type", port.type().cppName());
+        }
+        if (port.fallback() != null) {
+            element.attributes.put("default", port.fallback());
+        }
+        element.text = port.description();
+    }
+
+    static Element add(Element parent, String tag) {
+        Element child = new Element(tag, parent.file, parent.line);
+        parent.children.add(child);
+        return child;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.sortie.tree.xml;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.tree.Place;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.TreeLimits;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One file's sections. */
+public record TreeFile(Element root, List<Element> trees, List<Element> declarations, List<Element> includes) {
+    private static final List<String> SECTIONS = List.of("BehaviorTree", "TreeNodesModel", "include");
+
+    /** The files that can be read: the main one first, the library's last. Each of the others gets a finding. */
+    public static List<TreeFile> readAll(Sources sources, Findings findings) {
+        List<String> names = sources.files().keySet().stream()
+                .sorted(Comparator.comparing((String name) -> !name.equals(sources.mainFile()))
+                        .thenComparing(FilePaths::isInLibrary)
+                        .thenComparing(Comparator.naturalOrder()))
+                .toList();
+        if (names.size() > TreeLimits.MAX_FILES || sources.length() > TreeLimits.MAX_CHARACTERS) {
+            String excess = names.size() > TreeLimits.MAX_FILES
+                    ? TreeLimits.MAX_FILES + " files"
+                    : TreeLimits.MAX_CHARACTERS + " characters";
+            findings.error(
+                    "limit",
+                    new Place(names.get(0), 1, "root"),
+                    "The project has more than the limit of " + excess + ".");
+            return List.of();
+        }
+        XmlReader.Budget budget = new XmlReader.Budget();
+        List<TreeFile> files = new ArrayList<>();
+        for (int i = 0; i < names.size() && !budget.isExceeded(); i++) {
+            String name = names.get(i);
+            Element root = XmlReader.read(name, requireNonNull(sources.files().get(name)), budget, findings);
+            if (root != null && root.tag.equals("root")) {
+                files.add(of(root, findings));
+            } else if (root != null) {
+                String rule = "A tree file starts with <root>, not <" + root.tag + ">.";
+                boolean foreign = !SECTIONS.contains(root.tag)
+                        && root.children.stream().noneMatch(child -> SECTIONS.contains(child.tag));
+                // A folder that is sent whole also holds files such as package.xml.
+                if (foreign && names.size() > 1 && !name.equals(sources.mainFile())) {
+                    findings.warning("structure", root.place(), "This file is ignored. " + rule);
+                } else {
+                    findings.error("structure", root.place(), rule);
+                }
+            }
+        }
+        return files;
+    }
+
+    private static TreeFile of(Element root, Findings findings) {
+        TreeFile file = new TreeFile(root, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (Element section : root.children) {
+            switch (section.tag) {
+                case "BehaviorTree" -> file.trees.add(section);
+                case "TreeNodesModel" -> file.declarations.addAll(section.children);
+                case "include" -> file.includes.add(section);
+                default ->
+                    findings.warning(
+                            "structure",
+                            section.place(),
+                            "<" + section.tag + "> is ignored here." + findings.hint(section.tag, SECTIONS));
+            }
+        }
+        return file;
+    }
+
+    public String name() {
+        return root.file;
+    }
+
+    /** Calls back with each node of each tree. */
+    void forEachNode(Consumer<Element> action) {
+        trees.forEach(tree -> tree.forEachBelow(action));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sortie.tree.xml;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
+
+/** Finds the tree files in a folder that an operator or a command line names. No request ever reaches the disk. */
+public final class TreeFolders {
+    private static final Pattern TREE_FILE = Pattern.compile("<BehaviorTree\\b|<TreeNodesModel\\b|BTCPP_format");
+
+    private TreeFolders() {}
+
+    /** The XML and project files in and below a folder, sorted, without hidden ones. */
+    public static List<Path> filesIn(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+            return files.filter(file ->
+                            FilenameUtils.isExtension(file.toString().toLowerCase(Locale.ROOT), "xml", "btproj"))
+                    .filter(file -> !("/"
+                                    + FilenameUtils.separatorsToUnix(
+                                            folder.relativize(file).toString()))
+                            .contains("/."))
+                    .filter(Files::isRegularFile)
+                    .sorted()
+                    .toList();
+        } catch (UncheckedIOException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    /** False for the other XML files that lie in a robot's workspace. */
+    public static boolean isTreeFile(String text) {
+        return TREE_FILE.matcher(text).find();
+    }
+}
