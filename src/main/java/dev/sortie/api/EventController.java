@@ -1,8 +1,9 @@
 package dev.sortie.api;
 
-import dev.sortie.mission.EventBatch;
-import dev.sortie.mission.Fleet;
-import dev.sortie.mission.FleetFeed;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.FleetFeed;
+import dev.sortie.fleet.MissionCall;
+import dev.sortie.model.EventBatch;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -54,7 +55,7 @@ class EventController {
             @RequestHeader(name = LAST_EVENT_ID, required = false) @Nullable String lastEventId,
             ServerWebExchange exchange) {
         AtomicReference<@Nullable Long> seen = position(lastEventId);
-        return Replies.of(fleet.mission(id)).flatMap(mission -> {
+        return Replies.of(fleet.call(new MissionCall.GetMission(id))).flatMap(mission -> {
             if (seen.get() != null
                     && Objects.equals(seen.get(), mission.summary().finalEventId())) {
                 exchange.getResponse().setStatusCode(HttpStatus.NO_CONTENT);
@@ -62,7 +63,7 @@ class EventController {
             }
             return streams.serve(
                     exchange.getResponse(),
-                    () -> fleet.events(id, seen.get()).thenApply(batch -> {
+                    () -> fleet.call(new MissionCall.GetEvents(id, seen.get())).thenApply(batch -> {
                         batch.events().forEach(event -> seen.set(event.id()));
                         return batch;
                     }));

@@ -3,7 +3,7 @@ package dev.sortie.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.common.Refusal;
-import dev.sortie.mission.EventBatch;
+import dev.sortie.model.EventBatch;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.Channel;

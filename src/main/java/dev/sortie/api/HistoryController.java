@@ -6,10 +6,8 @@ import dev.sortie.common.Refusal;
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
 import dev.sortie.history.ReplayReport;
-import dev.sortie.mission.Services;
 import dev.sortie.request.JsonBody;
 import dev.sortie.script.Values;
-import dev.sortie.simulation.Simulator;
 import dev.sortie.tree.Sources;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -52,8 +50,8 @@ class HistoryController {
     private final Simulations simulations;
     private final Semaphore openLogs = new Semaphore(MAX_OPEN_LOGS);
 
-    HistoryController(Services services, TreeRequests trees, Simulations simulations) {
-        history = new History(services.store(), services.recipes(), Simulator.BUDGET);
+    HistoryController(History history, TreeRequests trees, Simulations simulations) {
+        this.history = history;
         this.trees = trees;
         this.simulations = simulations;
     }

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.engine.Programs;
+import dev.sortie.executor.Pools;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.RobotCall;
 import dev.sortie.library.TreeLibrary;
-import dev.sortie.mission.Fleet;
-import dev.sortie.mission.Offer;
-import dev.sortie.mission.Services;
+import dev.sortie.model.Capabilities;
 import dev.sortie.request.JsonBody;
 import dev.sortie.request.TreeBody;
 import dev.sortie.tree.Diagnostic;
@@ -80,12 +81,12 @@ class LibraryController {
     private final Programs programs;
     private final Scheduler reader;
 
-    LibraryController(TreeLibrary library, TreeRequests trees, Fleet fleet, Services services) {
+    LibraryController(TreeLibrary library, TreeRequests trees, Fleet fleet, Programs programs, Pools pools) {
         this.library = library;
         this.trees = trees;
         this.fleet = fleet;
-        programs = services.programs();
-        reader = Schedulers.fromExecutor(services.reader());
+        this.programs = programs;
+        reader = Schedulers.fromExecutor(pools.reader());
     }
 
     @GetMapping("/trees")
@@ -138,7 +139,7 @@ class LibraryController {
                     "List the node types, with a robot's leaves if one is named: JSON, or with Accept: application/xml a palette for Groot2")
     Mono<ResponseEntity<Object>> nodes(
             @RequestParam(required = false) @Nullable String robot, ServerWebExchange exchange) {
-        return (StringUtils.isBlank(robot) ? Mono.just(Offer.NO_ROBOT) : Replies.of(fleet.offer(requireNonNull(robot))))
+        return (StringUtils.isBlank(robot) ? Mono.just(Capabilities.NO_ROBOT) : Replies.of(fleet.call(new RobotCall.GetOffer(requireNonNull(robot)))))
                 .publishOn(reader)
                 .map(offer -> {
                     Map<String, NodeModel> models =

@@ -2,17 +2,19 @@ package dev.sortie.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sortie.mission.Archive;
-import dev.sortie.mission.Command;
-import dev.sortie.mission.Fleet;
-import dev.sortie.mission.Ids;
-import dev.sortie.mission.MissionState;
-import dev.sortie.mission.MissionView;
-import dev.sortie.mission.Services;
-import dev.sortie.mission.Submission;
-import dev.sortie.mission.TreeView;
+import dev.sortie.archive.Archive;
+import dev.sortie.executor.Pools;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.MissionCall;
+import dev.sortie.fleet.Submit;
+import dev.sortie.model.Command;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionView;
+import dev.sortie.model.Submission;
+import dev.sortie.model.TreeView;
 import dev.sortie.request.JsonBody;
 import dev.sortie.script.Values;
+import dev.sortie.store.Ids;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;
@@ -61,13 +63,13 @@ class MissionController {
     private final Fleet fleet;
     private final Archive archive;
     private final TreeRequests trees;
-    private final Services services;
+    private final Pools pools;
 
-    MissionController(Fleet fleet, Archive archive, TreeRequests trees, Services services) {
+    MissionController(Fleet fleet, Archive archive, TreeRequests trees, Pools pools) {
         this.fleet = fleet;
         this.archive = archive;
         this.trees = trees;
-        this.services = services;
+        this.pools = pools;
     }
 
     @PostMapping
@@ -86,7 +88,7 @@ class MissionController {
         }
         return Replies.caller(exchange)
                 .flatMap(by -> trees.read(exchange, MissionRequest.class)
-                        .flatMap(sent -> Replies.of(fleet.submit(submission(sent, key, by)))))
+                        .flatMap(sent -> Replies.of(fleet.call(new Submit(submission(sent, key, by))))))
                 .flatMap(submitted -> {
                     HttpHeaders headers = exchange.getResponse().getHeaders();
                     headers.set(
@@ -123,19 +125,19 @@ class MissionController {
                 .collect(Collectors.toSet());
         return Replies.of(CompletableFuture.supplyAsync(
                 () -> archive.list(states, StringUtils.trimToNull(robot), before, Math.min(limit, MAX_PAGE)),
-                services.reader()));
+                pools.reader()));
     }
 
     @GetMapping("/{id}")
     @Operation(summary = "Get a mission")
     Mono<MissionView> get(@PathVariable String id) {
-        return Replies.of(fleet.mission(id));
+        return Replies.of(fleet.call(new MissionCall.GetMission(id)));
     }
 
     @GetMapping("/{id}/tree")
     @Operation(summary = "Get a mission's nodes with their status and counters")
     Mono<TreeView> tree(@PathVariable String id) {
-        return Replies.of(fleet.tree(id));
+        return Replies.of(fleet.call(new MissionCall.GetTree(id)));
     }
 
     @PostMapping("/{id}/cancel")
@@ -161,9 +163,9 @@ class MissionController {
     @TakesJson(@Content(schema = @Schema(type = "object", example = "{\"mode\": \"patrol\"}")))
     Mono<MissionView> write(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange.getRequest())
-                .publishOn(Schedulers.fromExecutor(services.compiler()))
+                .publishOn(Schedulers.fromExecutor(pools.compiler()))
                 .map(JsonBody::object)
-                .flatMap(entries -> Replies.asCaller(exchange, by -> fleet.write(id, entries, by)));
+                .flatMap(entries -> Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Write(id, entries, by))));
     }
 
     @PostMapping("/{id}/answer")
@@ -173,11 +175,11 @@ class MissionController {
         return Bodies.json(exchange.getRequest())
                 .map(body -> JsonBody.read(body, AnswerRequest.class))
                 .flatMap(request ->
-                        Replies.asCaller(exchange, by -> fleet.answer(id, request.question(), request.answer(), by)));
+                        Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Reply(id, request.question(), request.answer(), by))));
     }
 
     private Mono<MissionView> command(String id, Command command, ServerWebExchange exchange) {
-        return Replies.asCaller(exchange, by -> fleet.command(id, command, by));
+        return Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Give(id, command, by)));
     }
 
     private Submission submission(TreeRequests.Sent<MissionRequest> sent, @Nullable String key, String by) {

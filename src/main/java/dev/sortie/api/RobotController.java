@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.api.security.Caller;
 import dev.sortie.api.security.Role;
-import dev.sortie.mission.Fleet;
-import dev.sortie.mission.RobotView;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.GetRobots;
+import dev.sortie.fleet.RobotCall;
+import dev.sortie.model.RobotView;
 import dev.sortie.request.JsonBody;
 import dev.sortie.robot.RobotSpec;
 import io.swagger.v3.oas.annotations.Operation;
@@ -77,7 +79,7 @@ class RobotController {
     @GetMapping
     @Operation(summary = "List the robots")
     Mono<Replies.Items<RobotView>> list(@Nullable Principal caller) {
-        return Replies.of(fleet.robots())
+        return Replies.of(fleet.call(GetRobots.ALL))
                 .map(robots -> new Replies.Items<>(
                         robots.stream().map(robot -> shownTo(caller, robot)).toList()));
     }
@@ -85,7 +87,7 @@ class RobotController {
     @GetMapping("/{id}")
     @Operation(summary = "Get a robot's link, telemetry, mission and queue")
     Mono<RobotView> get(@PathVariable String id, @Nullable Principal caller) {
-        return Replies.of(fleet.robot(id)).map(robot -> shownTo(caller, robot));
+        return Replies.of(fleet.call(new RobotCall.GetRobot(id))).map(robot -> shownTo(caller, robot));
     }
 
     @PutMapping("/{id}")
@@ -94,7 +96,7 @@ class RobotController {
     Mono<ResponseEntity<RobotView>> put(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange.getRequest())
                 .map(body -> spec(id, body))
-                .flatMap(robot -> Replies.asCaller(exchange, by -> fleet.putRobot(robot, by)))
+                .flatMap(robot -> Replies.asCaller(exchange, by -> fleet.call(new RobotCall.PutRobot(robot, by))))
                 .map(registered -> ResponseEntity.status(registered.created() ? HttpStatus.CREATED : HttpStatus.OK)
                         .body(registered.robot()));
     }
@@ -103,13 +105,13 @@ class RobotController {
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a robot that has no missions")
     Mono<Void> delete(@PathVariable String id, ServerWebExchange exchange) {
-        return Replies.asCaller(exchange, by -> fleet.deleteRobot(id, by)).then();
+        return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.DeleteRobot(id, by))).then();
     }
 
     @PostMapping("/{id}/release")
     @Operation(summary = "Vouch that a robot has stopped what it did not confirm, so that it takes work again")
     Mono<RobotView> release(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
-        return Replies.asCaller(exchange, by -> fleet.releaseRobot(id, by)).map(robot -> shownTo(caller, robot));
+        return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ReleaseRobot(id, by))).map(robot -> shownTo(caller, robot));
     }
 
     private static RobotView shownTo(@Nullable Principal caller, RobotView robot) {

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Refusal;
+import dev.sortie.executor.Pools;
 import dev.sortie.library.TreeLibrary;
-import dev.sortie.mission.LibraryTree;
-import dev.sortie.mission.Services;
+import dev.sortie.model.LibraryTree;
 import dev.sortie.request.JsonBody;
 import dev.sortie.request.TreeBody;
 import dev.sortie.script.Values;
@@ -52,9 +52,9 @@ final class TreeRequests {
     private final TreeLibrary library;
     private final Scheduler compiler;
 
-    TreeRequests(TreeLibrary library, Services services) {
+    TreeRequests(TreeLibrary library, Pools pools) {
         this.library = library;
-        compiler = Schedulers.fromExecutor(services.compiler());
+        compiler = Schedulers.fromExecutor(pools.compiler());
     }
 
     /** The result comes on a thread that may compile and block. {@code ownParameters} are the caller's to read. */

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.engine.Programs;
-import dev.sortie.mission.Fleet;
-import dev.sortie.mission.Services;
+import dev.sortie.executor.Pools;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.RobotCall;
 import dev.sortie.request.SimulationRequest;
 import dev.sortie.simulation.Scenario;
 import dev.sortie.simulation.SimulationResult;
@@ -46,16 +47,18 @@ class ValidationController {
 
     private final TreeRequests trees;
     private final Fleet fleet;
-    private final Services services;
+    private final Programs programs;
+ private final Pools pools;
     private final Simulations simulations;
     private final Simulator simulator;
 
-    ValidationController(TreeRequests trees, Fleet fleet, Services services, Simulations simulations) {
+    ValidationController(TreeRequests trees, Fleet fleet, Programs programs, Pools pools, Simulations simulations) {
         this.trees = trees;
         this.fleet = fleet;
-        this.services = services;
+        this.programs = programs;
+ this.pools = pools;
         this.simulations = simulations;
-        simulator = new Simulator(services.programs(), Simulator.BUDGET);
+        simulator = new Simulator(programs, Simulator.BUDGET);
     }
 
     @PostMapping("/trees/validate")
@@ -74,10 +77,10 @@ class ValidationController {
                     String robot = StringUtils.trimToNull(sent.fields().robot());
                     return robot == null
                             ? Mono.just(check(sources, Target.VALIDATION, supplied, nodes))
-                            : Replies.of(fleet.offer(robot)
+                            : Replies.of(fleet.call(new RobotCall.GetOffer(robot))
                                     .thenApplyAsync(
                                             offer -> check(sources, offer.target(), supplied, nodes),
-                                            services.compiler()));
+                                            pools.compiler()));
                 })
                 .onErrorResume(
                         InvalidTreeException.class,
@@ -97,11 +100,11 @@ class ValidationController {
     }
 
     private Validation check(Sources sources, Target target, Set<String> supplied, boolean withNodes) {
-        Programs.Checked checked = services.programs().check(sources, target);
+        Programs.Checked checked = programs.check(sources, target);
         return new Validation(
                 checked.valid(),
                 checked.diagnostics(supplied),
                 checked.shape(),
-                withNodes ? Outline.of(sources, target, services.programs().types()) : null);
+                withNodes ? Outline.of(sources, target, programs.types()) : null);
     }
 }

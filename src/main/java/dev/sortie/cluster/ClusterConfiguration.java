@@ -3,11 +3,11 @@ package dev.sortie.cluster;
 import dev.sortie.adapter.grpc.GrpcAdapter;
 import dev.sortie.adapter.grpc.GrpcListener;
 import dev.sortie.adapter.http.HttpAdapter;
-import dev.sortie.mission.Archive;
-import dev.sortie.mission.Fleet;
-import dev.sortie.mission.LocalFleet;
-import dev.sortie.mission.Services;
-import dev.sortie.mission.Shards;
+import dev.sortie.archive.Archive;
+import dev.sortie.executor.Pools;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.LocalFleet;
+import dev.sortie.shard.Shards;
 import dev.sortie.store.ReplicaStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.InetSocketAddress;
@@ -38,35 +38,34 @@ class ClusterConfiguration {
 
     private final ClusterSettings settings;
     private final ReplicaStore store;
-    private final Services services;
+    private final Pools pools;
     private final Credentials credentials;
     private final ClusterMetrics metrics;
     private final ShardTransitions holdings;
     private final Directory directory;
-    private final Request.Owner self;
+    private final Fleet local;
 
     ClusterConfiguration(
             ClusterSettings settings,
             ReplicaStore store,
-            Services services,
+            Pools pools,
             Shards shards,
             LocalFleet local,
             MeterRegistry registry) {
         this.settings = settings;
         this.store = store;
-        this.services = services;
+        this.pools = pools;
         credentials = new Credentials(store.secret("cluster-tls", Credentials::generate));
         metrics = new ClusterMetrics(registry);
         holdings = new ShardTransitions(shards, metrics);
         directory = new Directory(credentials.grpcClient());
-        self = new Request.Owner(local, holdings::has);
+        this.local = local;
     }
 
     @Bean
     @Primary
     Fleet clusterFleet() {
-        return new ClusterFleet(
-                self.fleet(), new Router(self, directory, services.renderer(), PATIENCE, metrics.forwarded::increment));
+        return new Router(local, holdings::has, directory, pools.renderer(), PATIENCE, metrics.forwarded::increment);
     }
 
     @Bean
@@ -79,9 +78,9 @@ class ClusterConfiguration {
         return new PeerServer(
                 new InetSocketAddress(settings.address(), settings.forwardPort()),
                 credentials.grpcServer(),
-                self,
+                local,
                 dialIns::ownHandlerFor,
-                services.renderer());
+                pools.renderer());
     }
 
     @Bean
@@ -96,7 +95,7 @@ class ClusterConfiguration {
         String forwardAddress = settings.host() + ":" + server.port();
         return new Membership(
                 new ClusterNode.Parts(
-                        settings, credentials, store, services.reader(), holdings, directory, metrics, forwardAddress),
+                        settings, credentials, store, pools.reader(), holdings, directory, metrics, forwardAddress),
                 () -> listener.ifAvailable(GrpcListener::drain));
     }
 }

@@ -2,8 +2,8 @@ package dev.sortie.cluster;
 
 import dev.sortie.adapter.grpc.AcceptedStream;
 import dev.sortie.adapter.grpc.DialInRoute;
-import dev.sortie.mission.Ids;
 import dev.sortie.robot.grpc.v1.Wire;
+import dev.sortie.store.Ids;
 import io.grpc.ServerCallHandler;
 import io.grpc.Status;
 import org.jspecify.annotations.Nullable;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sortie.common.Refusal;
+import dev.sortie.fleet.FleetCall;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
@@ -76,12 +77,12 @@ final class Messages {
 
     private Messages() {}
 
-    static byte[] write(Request<?> request) {
+    static byte[] write(FleetCall<?> request) {
         return JSON.writeValueAsBytes(request);
     }
 
-    static Request<?> request(byte[] json) {
-        return JSON.readValue(json, Request.class);
+    static FleetCall<?> request(byte[] json) {
+        return JSON.readValue(json, FleetCall.class);
     }
 
     static byte[] success(Object value) {
@@ -93,9 +94,9 @@ final class Messages {
     }
 
     /** Returns or throws what the request did on its owner. */
-    static <T> T reply(Request<T> request, byte[] json) {
+    static <T> T reply(FleetCall<T> request, byte[] json) {
         TypeFactory types = JSON.getTypeFactory();
-        JavaType[] result = types.findTypeParameters(types.constructType(request.getClass()), Request.class);
+        JavaType[] result = types.findTypeParameters(types.constructType(request.getClass()), FleetCall.class);
         Outcome<T> outcome = JSON.readValue(json, types.constructParametricType(Outcome.class, result));
         if (outcome.fault() != null) {
             throw outcome.fault().exception();

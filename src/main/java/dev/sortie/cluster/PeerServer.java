@@ -3,6 +3,7 @@ package dev.sortie.cluster;
 import dev.sortie.adapter.grpc.DialInRoute;
 import dev.sortie.adapter.grpc.GrpcListener;
 import dev.sortie.adapter.net.Network;
+import dev.sortie.fleet.Fleet;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
@@ -54,11 +55,11 @@ final class PeerServer implements AutoCloseable {
             .setFullMethodName(MethodDescriptor.generateFullMethodName(SERVICE, "Ask"))
             .build();
 
-    private final Request.Owner owner;
+    private final Fleet owner;
     private final Executor coder;
     private final Server server;
 
-    PeerServer(InetSocketAddress address, SslContext tls, Request.Owner owner, DialInRoute robots, Executor coder) {
+    PeerServer(InetSocketAddress address, SslContext tls, Fleet owner, DialInRoute robots, Executor coder) {
         this.owner = owner;
         this.coder = coder;
         server = NettyServerBuilder.forAddress(address)
@@ -102,7 +103,7 @@ final class PeerServer implements AutoCloseable {
         // With a handler, replying to a caller that has gone is not an error.
         ((ServerCallStreamObserver<byte[]>) caller).setOnCancelHandler(() -> {});
         var unused = CompletableFuture.supplyAsync(() -> Messages.request(request), coder)
-                .thenCompose(read -> read.on(owner).thenApplyAsync(Messages::success, coder))
+                .thenCompose(read -> owner.call(read).thenApplyAsync(Messages::success, coder))
                 .exceptionally(Messages::failure)
                 .thenAccept(reply -> {
                     caller.onNext(reply);

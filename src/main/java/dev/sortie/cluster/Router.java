@@ -1,6 +1,9 @@
 package dev.sortie.cluster;
 
 import dev.sortie.common.Refusal;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.FleetCall;
+import dev.sortie.fleet.Routing;
 import dev.sortie.store.MissionStore;
 import java.time.Duration;
 import java.util.List;
@@ -12,43 +15,58 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Carries a request to the owner of a shard, and waits while the shard has none. */
-final class Router {
+/** The fleet of all replicas. It carries a call to the owner of a shard, and waits while the shard has none. */
+final class Router implements Fleet, Routing {
     private static final long FIRST_PAUSE_MILLIS = 20;
     private static final long LONGEST_PAUSE_MILLIS = 250;
 
-    private final Request.Owner self;
+    private final Fleet local;
+ private final IntPredicate owns;
     private final Directory directory;
     private final Executor coder;
     private final Duration patience;
     private final Runnable whenForwarded;
 
-    Router(Request.Owner self, Directory directory, Executor coder, Duration patience, Runnable whenForwarded) {
-        this.self = self;
+    Router(Fleet local, IntPredicate owns, Directory directory, Executor coder, Duration patience, Runnable whenForwarded) {
+        this.local = local;
+ this.owns = owns;
         this.directory = directory;
         this.coder = coder;
         this.patience = patience;
         this.whenForwarded = whenForwarded;
     }
 
-    static boolean isMoving(Throwable failure) {
-        return Messages.cause(failure) instanceof Refusal refusal && refusal.kind() == Refusal.Kind.MOVING;
+    @Override
+    public <T> CompletableFuture<T> call(FleetCall<T> call) {
+        try {
+            return call.route(this);
+        } catch (Refusal e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
-    boolean isHere(int shard) {
-        return self.owns().test(shard);
+    @Override
+    public <T> CompletableFuture<T> here(FleetCall<T> call) {
+        return local.call(call);
     }
 
-    <T> CompletableFuture<T> ask(int shard, Request<T> request) {
+    @Override
+ public boolean isHere(int shard) {
+        return owns.test(shard);
+    }
+
+    @Override
+ public <T> CompletableFuture<T> toOwner(int shard, FleetCall<T> request) {
         return persist(() -> attempt(peer(shard), request));
     }
 
-    /** Asks each replica about the shards that it owns. */
-    <T> CompletableFuture<List<T>> askAll(Function<Set<Integer>, Request<T>> request) {
+    @Override
+ public <T> CompletableFuture<List<T>> toEveryOwner(Function<Set<Integer>, FleetCall<T>> request) {
         return persist(() -> {
             Map<Optional<Peer>, Set<Integer>> shares = IntStream.range(0, MissionStore.SHARDS)
                     .boxed()
@@ -69,20 +87,19 @@ final class Router {
                 : Optional.of(Optional.ofNullable(directory.owner(shard)).orElseThrow(Refusal::notOwner));
     }
 
-    private <T> CompletableFuture<T> attempt(Optional<Peer> owner, Request<T> request) {
+    private <T> CompletableFuture<T> attempt(Optional<Peer> owner, FleetCall<T> request) {
         if (owner.isEmpty()) {
-            return request.on(self);
+            return here(request);
         }
         Peer peer = owner.get();
         whenForwarded.run();
-        // What cannot be repeated is entrusted only to a replica that has just answered, not to one that is dead or
-        // frozen.
+        // A call that cannot be repeated would be lost on a dead or frozen replica, so that is pinged first.
         return request.repeatable()
                 ? forward(peer, request)
-                : forward(peer, new Request.Ping()).thenCompose(unused -> forward(peer, request));
+                : forward(peer, new FleetCall.Ping()).thenCompose(unused -> forward(peer, request));
     }
 
-    private <T> CompletableFuture<T> forward(Peer peer, Request<T> request) {
+    private <T> CompletableFuture<T> forward(Peer peer, FleetCall<T> request) {
         return CompletableFuture.supplyAsync(() -> Messages.write(request), coder)
                 .thenCompose(peer::send)
                 .handleAsync(
@@ -110,7 +127,7 @@ final class Router {
     private <T> CompletableFuture<T> persist(Supplier<CompletableFuture<T>> attempt, long untilNanos, long pause) {
         return CompletableFuture.completedFuture(attempt)
                 .thenCompose(Supplier::get)
-                .exceptionallyCompose(failure -> isMoving(failure) && System.nanoTime() - untilNanos < 0
+                .exceptionallyCompose(failure -> Refusal.isMoving(failure) && System.nanoTime() - untilNanos < 0
                         ? CompletableFuture.runAsync(
                                         () -> {},
                                         CompletableFuture.delayedExecutor(pause, TimeUnit.MILLISECONDS, coder))

@@ -3,7 +3,7 @@ package dev.sortie.cluster;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.sortie.mission.Shards;
+import dev.sortie.shard.Shards;
 import dev.sortie.store.MissionStore;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.sortie.cluster;
 
+import dev.sortie.archive.Archive;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.LoopThread;
 import dev.sortie.executor.Time;
-import dev.sortie.mission.Archive;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.RobotAdapter;
@@ -33,7 +33,7 @@ final class WarmUp {
     private WarmUp() {}
 
     static void run(Archive archive, RobotAdapter http, RobotAdapter grpc) {
-        archive.rehearseRecovery();
+        archive.warmUpRecovery();
         String token = UUID.randomUUID().toString();
         Listening listening = new Listening(Listening.onLoopback().address(), token, null);
         Loop loop = new Loop(Time.system());

@@ -49,6 +49,10 @@ public class RemoteAction extends Action {
                 .toArray();
     }
 
+    public ActionTarget target() {
+        return ActionTarget.ROBOT;
+    }
+
     public final String type() {
         return type;
     }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Status;
-import dev.sortie.mission.MissionSummary;
+import dev.sortie.model.MissionSummary;
 import dev.sortie.tree.xml.ExpandedWriter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,8 +1,8 @@
 package dev.sortie.history;
 
+import dev.sortie.archive.Archive;
+import dev.sortie.archive.Recipes;
 import dev.sortie.engine.Program;
-import dev.sortie.mission.Archive;
-import dev.sortie.mission.Recipes;
 import dev.sortie.store.MissionStore;
 import dev.sortie.tree.Sources;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.sortie.history;
 
-import dev.sortie.mission.HistoryEntry;
+import dev.sortie.mission.checkpoint.HistoryEntry;
 
 /** One of a log's formats. */
 interface LogWriter {

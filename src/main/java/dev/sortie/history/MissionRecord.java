@@ -1,12 +1,12 @@
 package dev.sortie.history;
 
+import dev.sortie.archive.Recipes;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
-import dev.sortie.mission.Checkpoint;
-import dev.sortie.mission.HistoryEntry;
-import dev.sortie.mission.MissionSummary;
-import dev.sortie.mission.Recipes;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.mission.checkpoint.HistoryEntry;
+import dev.sortie.model.MissionSummary;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
 import dev.sortie.tree.InvalidTreeException;

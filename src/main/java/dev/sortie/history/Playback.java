@@ -1,8 +1,8 @@
 package dev.sortie.history;
 
 import dev.sortie.engine.TreeState;
-import dev.sortie.mission.HistoryEntry;
-import dev.sortie.mission.MissionView;
+import dev.sortie.mission.checkpoint.HistoryEntry;
+import dev.sortie.model.MissionView;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.sortie.history;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.sortie.mission.MissionState;
+import dev.sortie.model.MissionState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -7,7 +7,7 @@ import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
-import dev.sortie.mission.HistoryEntry;
+import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.sortie.history;
 
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
-import dev.sortie.mission.HistoryEntry;
+import dev.sortie.mission.checkpoint.HistoryEntry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

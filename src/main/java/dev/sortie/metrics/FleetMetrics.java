@@ -2,10 +2,13 @@ package dev.sortie.metrics;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import dev.sortie.mission.LocalFleet;
-import dev.sortie.mission.RobotView;
-import dev.sortie.mission.Services;
-import dev.sortie.mission.Shards;
+import dev.sortie.fleet.LocalFleet;
+import dev.sortie.model.RobotView;
+import dev.sortie.robot.session.ActionLedger;
+import dev.sortie.robot.session.RobotSession;
+import dev.sortie.shard.Admission;
+import dev.sortie.shard.Shards;
+import dev.sortie.store.Journal;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -18,46 +21,58 @@ import org.springframework.stereotype.Component;
 final class FleetMetrics {
     private static final Duration ONE_SCRAPE = Duration.ofMillis(100);
 
-    private final MeterRegistry registry;
-    private final LoadingCache<Boolean, LocalFleet.RobotCounts> counts;
+    private record RobotCounts(int online, int offline, int blocked, int unconfirmedCancels) {
+        static RobotCounts of(RobotSession robot) {
+            int online = robot.isOnline() ? 1 : 0;
+            ActionLedger actions = robot.actions();
+            return new RobotCounts(online, 1 - online, actions.isBlocked() ? 1 : 0, actions.unconfirmedCancels().size());
+        }
 
-    FleetMetrics(MeterRegistry registry, LocalFleet fleet, Shards shards, Services services) {
+        RobotCounts plus(RobotCounts other) {
+            return new RobotCounts(online + other.online, offline + other.offline, blocked + other.blocked, unconfirmedCancels + other.unconfirmedCancels);
+        }
+    }
+
+    private final MeterRegistry registry;
+    private final LoadingCache<Boolean, RobotCounts> counts;
+
+    FleetMetrics(MeterRegistry registry, LocalFleet fleet, Shards shards, Journal journal, Admission admission) {
         this.registry = registry;
         counts = Caffeine.newBuilder()
                 .expireAfterWrite(ONE_SCRAPE)
-                .build(unused -> fleet.countRobots().get(2, TimeUnit.SECONDS));
+                .build(unused -> fleet.fromEachRobot(queue -> RobotCounts.of(queue.session())).get(2, TimeUnit.SECONDS).reduce(new RobotCounts(0, 0, 0, 0), RobotCounts::plus));
         robots(
                 "sortie.robots",
                 "Robots by their link",
-                LocalFleet.RobotCounts::online,
+                RobotCounts::online,
                 "link",
                 RobotView.LinkState.ONLINE.name());
         robots(
                 "sortie.robots",
                 "Robots by their link",
-                LocalFleet.RobotCounts::offline,
+                RobotCounts::offline,
                 "link",
                 RobotView.LinkState.OFFLINE.name());
         robots(
                 "sortie.robots.blocked",
                 "Robots that take no work because a cancel is overdue",
-                LocalFleet.RobotCounts::blocked);
+                RobotCounts::blocked);
         robots(
                 "sortie.cancels.unconfirmed",
                 "Cancels that a robot has yet to confirm",
-                LocalFleet.RobotCounts::unconfirmedCancels);
-        Gauge.builder("sortie.store.up", () -> services.journal().isHealthy() ? 1 : 0)
+                RobotCounts::unconfirmedCancels);
+        Gauge.builder("sortie.store.up", () -> journal.isHealthy() ? 1 : 0)
                 .description("Whether the store takes commits")
                 .register(registry);
         Gauge.builder("sortie.shards", shards::count)
                 .description("The shards that this process owns")
                 .register(registry);
-        Gauge.builder("sortie.mission.memory.share", services.admission()::memoryShare)
+        Gauge.builder("sortie.mission.memory.share", admission::memoryShare)
                 .description("The share of the memory for missions that is taken")
                 .register(registry);
     }
 
-    private void robots(String name, String description, ToIntFunction<LocalFleet.RobotCounts> count, String... tags) {
+    private void robots(String name, String description, ToIntFunction<RobotCounts> count, String... tags) {
         Gauge.builder(name, () -> count.applyAsInt(counts.get(true)))
                 .description(description)
                 .tags(tags)

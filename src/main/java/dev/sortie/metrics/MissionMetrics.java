@@ -2,9 +2,10 @@ package dev.sortie.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.mission.MissionState;
-import dev.sortie.mission.Observer;
+import dev.sortie.mission.MissionObserver;
+import dev.sortie.model.MissionState;
 import dev.sortie.robot.Report;
+import dev.sortie.store.Journal;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -23,7 +24,7 @@ import org.springframework.stereotype.Component;
 
 /** Counts and times missions, actions and commits. */
 @Component
-final class MissionMetrics implements Observer {
+final class MissionMetrics implements MissionObserver, Journal.Listener {
     /** Users name the action types. Past this many, the rest share one label. */
     private static final int MAX_ACTION_TYPES = 200;
 

@@ -1,400 +1,479 @@
 package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Json;
-import dev.sortie.engine.Commands;
+import dev.sortie.common.Refusal;
+import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.Failure;
+import dev.sortie.engine.Program;
+import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
+import dev.sortie.mission.MissionStage.Event;
+import dev.sortie.mission.action.OpenActions;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.mission.checkpoint.CheckpointSaver;
+import dev.sortie.mission.checkpoint.Ending;
+import dev.sortie.mission.checkpoint.HistoryEntry;
+import dev.sortie.mission.checkpoint.HistoryRecorder;
+import dev.sortie.mission.checkpoint.MissionSnapshot;
+import dev.sortie.mission.events.MissionWatch;
+import dev.sortie.model.Capabilities;
+import dev.sortie.model.Command;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.MissionView;
+import dev.sortie.model.Wait;
+import dev.sortie.robot.session.RobotSession;
+import dev.sortie.script.ScriptException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /**
- * One mission's life cycle. {@link #update} draws the consequences whenever its {@link Standing} or its robot changes.
- * Belongs to its shard's loop.
+ * One mission, which belongs to its shard's loop. Whatever happens to it first changes its {@link MissionLifecycle} or
+ * its {@link OpenActions}. Then {@link #reconcile} brings the other parts in line with those.
  */
-final class Mission {
-    private static final Logger LOG = LoggerFactory.getLogger(Mission.class);
-    private static final int COMMANDS_KEPT = 20;
-
-    /** Each lease has this many event ids, so that they keep rising without being stored. */
-    static final long EVENT_IDS_A_LEASE = 10_000_000_000L;
-
-    final Shard shard;
-    final @Nullable Lane lane;
-    final String recipe;
-    final Recorder recorder;
-    final Saver saver;
-    final Calls calls = new Calls(this);
-    final TreeRun run;
-
-    /** As it was last made known. */
-    MissionSummary summary;
-
-    @Nullable
-    Watch watch;
-
-    long lastEventId;
-
-    /** What {@link Admission} holds against this mission. */
-    long charged;
-
-    private final Standing standing;
-
-    /** The final summary, from when it is decided. It is made known once it is on disk. */
-    private @Nullable MissionSummary last;
+public final class Mission {
+    private final MissionHost host;
+    private final @Nullable RobotSession robot;
+    private final MemoryAccount memory;
+    private final MissionLifecycle lifecycle;
+    private final CheckpointSaver saver;
+    private final HistoryRecorder recorder;
+    private final MissionReporter reporter;
+    private final OpenActions actions;
+    private final MissionTimeouts timeouts;
+    private final TreeRunner runner;
 
     /** False until the mission is in the store, and again once it has ended or left this process. */
     private boolean live;
 
-    private List<MissionView.Given> commands;
-    private final @Nullable TimeLimit timeout;
-    private @Nullable TimeLimit linkWait;
+    private boolean reconciling;
 
-    /** {@code unsaved} is how long the mission went on after its checkpoint. */
-    Mission(
-            Shard shard,
-            @Nullable Lane lane,
-            MissionSummary summary,
-            String recipe,
-            Checkpoint.Progress progress,
-            long unsaved,
-            Function<Commands, TreeState> tree,
-            MissionWrite.@Nullable Birth birth) {
-        this.shard = shard;
-        this.lane = lane;
-        this.summary = summary;
-        this.recipe = recipe;
-        standing = new Standing(summary, progress);
-        commands = progress.commands();
-        lastEventId = shard.lease.generation() * EVENT_IDS_A_LEASE;
-        saver = new Saver(this, birth);
-        recorder = new Recorder(this, progress.history());
-        Long limit = summary.timeoutMs();
-        timeout = limit == null
-                ? null
-                : new TimeLimit(
-                        shard.worker.loop,
-                        limit,
-                        progress.active().after(unsaved),
-                        () -> end(Ending.failed(
-                                Failure.Kind.TIMEOUT, "The mission reached its timeout of " + limit + " ms.")));
-        run = new TreeRun(
-                this,
-                tree.apply(calls),
-                lane == null ? null : lane.session,
-                progress,
-                progress.time().after(unsaved));
+    public Mission(MissionHost host, @Nullable RobotSession robot, MemoryAccount memory, MissionSetup setup) {
+        this.host = host;
+        this.robot = robot;
+        this.memory = memory;
+        LoopContext context = host.context();
+        MissionSummary summary = setup.summary();
+        Checkpoint.Progress progress = setup.progress();
+        Callbacks callbacks = new Callbacks();
+        lifecycle =
+                new MissionLifecycle(summary.startedAt(), progress.paused(), progress.preempted(), progress.ending());
+        saver = new CheckpointSaver(context.saves(), host.lease(), setup.recipe(), setup.insertion(), callbacks);
+        recorder = new HistoryRecorder(context.saves(), saver, progress.history());
+        reporter = new MissionReporter(
+                context, recorder, saver, summary, progress.commands(), MissionWatch.firstEventId(host.lease()));
+        actions = new OpenActions(
+                summary.id(), context.loop(), robot == null ? null : robot.actions(), saver, reporter, callbacks);
+        timeouts = new MissionTimeouts(
+                context, summary.timeoutMs(), progress.active().after(setup.unsavedMillis()), callbacks);
+        runner = new TreeRunner(
+                context.loop(),
+                summary.tickPeriodMs(),
+                new TreeDriver(
+                        setup.tree().apply(actions), context.ticker(), progress.ticks(), progress.skippedTicks()),
+                progress.time().after(setup.unsavedMillis()),
+                progress.overruns(),
+                recorder,
+                memory,
+                callbacks);
+        runner.reportEveryTick(robot != null);
+        actions.restore(runner.tree().program(), progress.actions());
     }
 
-    String id() {
-        return summary.id();
+    public String id() {
+        return summary().id();
     }
 
-    Worker worker() {
-        return shard.worker;
+    public MissionSummary summary() {
+        return reporter.summary();
     }
 
-    Services services() {
-        return shard.services;
+    public MissionStage stage() {
+        return lifecycle.stage();
     }
 
-    long wallMillis() {
-        return services().time().wallMillis();
+    /** Whether it has had its turn on the robot. */
+    public boolean isStarted() {
+        return lifecycle.startedAt() != null;
     }
 
-    boolean isStarted() {
-        return standing.startedAt != null;
+    public int blackboardWeight() {
+        return runner.blackboardWeight();
     }
 
-    boolean isEnding() {
-        return standing.ending != null;
+    /** Writes a new mission's first entries and sends it to the store. Throws {@link ScriptException} before that. */
+    public CompletableFuture<@Nullable Void> insert(Map<String, @Nullable Object> blackboard) {
+        if (!blackboard.isEmpty()) {
+            runner.write(blackboard);
+        }
+        saver.announce(summary());
+        CompletableFuture<@Nullable Void> stored = saver.whenStored();
+        saver.saveIfRequested();
+        return stored;
     }
 
-    boolean isFinishing() {
-        return last != null;
-    }
-
-    /** The mission is in the store, and may act. */
-    void goLive() {
+    /** The mission is in the store, and may act from the next {@link #reconcile} on. */
+    public void goLive() {
         live = true;
-        services().observer().missionMoved(null, summary.state());
+        host.context().observer().missionMoved(null, summary().state());
     }
 
-    void start() {
-        standing.startedAt = Instant.ofEpochMilli(wallMillis());
-        services()
+    /** Its turn on the robot has come. */
+    public void start() {
+        Instant now = Instant.ofEpochMilli(host.context().wallMillis());
+        lifecycle.start(now);
+        host.context()
                 .observer()
-                .leftQueue(Duration.between(summary.createdAt(), standing.startedAt)
-                        .toMillis());
-        update();
+                .leftQueue(Duration.between(summary().createdAt(), now).toMillis());
+        reconcile();
     }
 
-    void setPreempted(boolean now) {
-        if (standing.preempted != now && standing.ending == null) {
-            standing.preempted = now;
+    public void setPreempted(boolean preempted) {
+        Event event = preempted ? Event.PREEMPT : Event.REGAIN_ROBOT;
+        if (lifecycle.allows(event)) {
+            lifecycle.apply(event);
             saver.request();
-            update();
+            reconcile();
         }
     }
 
-    void command(Command command, String by) {
-        if (!standing.isChangedBy(command)) {
+    public void command(Command command, String by) {
+        if (!lifecycle.isChangedBy(command)) {
             return;
         }
+        // A cancel or a pause must stop the robot even while the store is down.
         if (command == Command.RESUME) {
-            services().journal().requireHealthy();
+            host.context().journal().requireHealthy();
         }
-        note(command.verb(), by);
+        reporter.commandGiven(command.verb(), by);
         if (command == Command.CANCEL) {
             end(Ending.CANCELED);
         } else {
-            standing.paused = command == Command.PAUSE;
-            update();
+            lifecycle.apply(MissionLifecycle.eventOf(command));
+        }
+        reconcile();
+    }
+
+    public void write(Map<String, @Nullable Object> entries, String by) {
+        requireOpenForInput();
+        memory.requireRoomToWrite(Json.weight(entries));
+        runner.write(entries);
+        reporter.commandGiven("write", by);
+        reporter.blackboardMayHaveChanged();
+    }
+
+    public void answer(@Nullable String question, String answer, String by) {
+        requireOpenForInput();
+        actions.answer(question, answer);
+        reporter.commandGiven("answer", by);
+    }
+
+    public void telemetryChanged(Map<String, @Nullable Object> changes) {
+        Failure error = runner.telemetry(changes);
+        if (error != null) {
+            end(Ending.failed(error));
+            reconcile();
         }
     }
 
-    void write(Map<String, @Nullable Object> entries, String by) {
-        requireInput();
-        services().admission().requireRoomToWrite(Json.weight(entries));
-        run.write(entries);
-        note("write", by);
-        if (watch != null) {
-            watch.written();
-        }
-    }
-
-    void answer(@Nullable String question, String answer, String by) {
-        requireInput();
-        calls.answer(question, answer);
-        note("answer", by);
-    }
-
-    /** Halts the tree. The mission takes the final state once its actions have stopped. */
-    void end(Ending how) {
-        if (standing.ending == null) {
-            standing.ending = how;
-            run.haltTree();
-            saver.request();
-            if (watch != null) {
-                watch.ticked();
-            }
-            update();
-        }
-    }
-
-    /** Fails without waiting for the robot any longer. */
-    void giveUp(Failure fault) {
-        standing.ending = standing.ending == null ? Ending.failed(fault) : standing.ending.spoiledBy(fault);
-        run.haltTree();
-        calls.abandon();
-        update();
-    }
-
-    void ticked() {
-        if (watch != null) {
-            watch.ticked();
-        }
-        offerStarts();
-    }
-
-    /** Brings clocks, actions and what is known of the mission in line with its facts. */
-    void update() {
-        if (!live || last != null) {
+    /**
+     * Brings the tree's clock, the actions, the time limits and what users see in line with the mission's stage and
+     * its robot's link. It may be called at any time, except from within itself: the parts return to it what they find.
+     */
+    public void reconcile() {
+        if (!live || stage() == MissionStage.ENDED) {
             return;
         }
-        boolean running = standing.isRunning();
-        boolean linked = lane == null || lane.session.isOnline();
-        if (running && linked && lane != null && !run.isActive()) {
-            Failure mismatch = Offer.of(lane.session).mismatch(run.tree.program());
-            if (mismatch != null) {
-                end(Ending.failed(mismatch));
-                return;
-            }
-            calls.renewStarts();
+        if (reconciling) {
+            throw new IllegalStateException("A part of mission " + id() + " called back into reconcile");
         }
-        if (running && linked) {
-            calls.resume();
-        } else if (!running && standing.ending == null) {
-            calls.suspend();
-        }
-        if (timeout != null) {
-            timeout.setRunning(running);
-        }
-        awaitLink(!linked && (running || (standing.ending != null && !calls.isEmpty())));
-        // Last, because telemetry that the tree cannot take ends the mission from in here.
-        run.setTicking(running && linked);
-        if (last == null) {
-            makeKnown();
+        reconciling = true;
+        try {
+            boolean offline = robot != null && !robot.isOnline();
+            reconcileTree(offline);
+            boolean running = stage() == MissionStage.RUNNING;
+            boolean stopping = stage() == MissionStage.ENDING && !actions.isEmpty();
+            timeouts.set(running, offline && (running || stopping));
+            reconcileState(offline);
+        } finally {
+            reconciling = false;
         }
     }
 
-    /** Takes the checkpoint that was requested. */
-    void save() {
-        if (saver.isWanted() && !saver.isWriting() && !shard.isClosed()) {
-            update();
-            saver.write();
-        }
+    /** Completes on the loop once everything that has happened so far is on disk. Fails while the store is down. */
+    public CompletableFuture<@Nullable Void> whenStored() {
+        return saver.whenStored();
     }
 
-    void committed(MissionSummary written) {
-        if (!live) {
-            return;
-        }
-        if (written.state().isFinal()) {
-            publish(written);
-            live = false;
-            shard.retire(this);
-        } else {
-            offerStarts();
-        }
+    /** The mission as users see it now. */
+    public MissionSnapshot snapshot() {
+        boolean waitsForStore = live
+                && !host.context().journal().isHealthy()
+                && (stage() == MissionStage.ENDED || actions.any(MissionView.Phase.STARTING));
+        return snapshot(waitsForStore ? summary().in(summary().state(), Wait.STORE, lifecycle.startedAt()) : summary());
+    }
+
+    /** Its event stream, which is opened for the first client. */
+    public MissionWatch watch() {
+        runner.reportEveryTick(true);
+        MissionWatch open = reporter.watch();
+        return open != null ? open : reporter.openWatch(new Watched());
+    }
+
+    public boolean isWatched() {
+        return reporter.watch() != null;
     }
 
     /** Stops here without a word to the robot, so that another process can go on. */
-    void leave(boolean save) {
-        if (save && live && (saver.isWanted() || run.isChanged())) {
-            saver.write();
+    public void leave(boolean save) {
+        if (save) {
+            saver.saveAndClose(live && runner.isUnsaved());
+        } else {
+            saver.close(Refusal.notOwner());
         }
         if (live) {
-            services().observer().missionMoved(summary.state(), null);
+            host.context().observer().missionMoved(summary().state(), null);
         }
         live = false;
-        run.setTicking(false);
-        awaitLink(false);
-        if (timeout != null) {
-            timeout.cancel();
-        }
-        if (watch != null) {
-            watch.close();
+        runner.stop();
+        timeouts.set(false, false);
+        if (isWatched()) {
+            watch().close();
         }
     }
 
-    Watch watch() {
-        if (watch == null) {
-            // Nothing was kept while nobody watched, so no earlier id may pass for the latest.
-            lastEventId++;
-            watch = new Watch(this);
-            run.setWatched(true);
-        }
-        return watch;
+    /** Gives back what is counted against the mission. Called last, however it ended or left. */
+    public void release() {
+        memory.release();
+        recorder.take();
+        saver.unschedule();
     }
 
-    void unwatch() {
-        watch = null;
-        run.setWatched(false);
-    }
-
-    Still still() {
-        boolean stuck =
-                !services().journal().isHealthy() && live && (last != null || calls.any(MissionView.Phase.STARTING));
-        return still(stuck ? summary.in(summary.state(), Wait.STORE, standing.startedAt) : summary);
-    }
-
-    Still stillToStore() {
-        return still(last != null ? last : summary);
-    }
-
-    private Still still(MissionSummary shown) {
-        Checkpoint.Progress progress = new Checkpoint.Progress(
-                wallMillis(),
-                standing.paused,
-                standing.preempted,
-                standing.ending,
-                new Checkpoint.Reading(run.time(), run.isActive()),
-                timeout == null ? Checkpoint.Reading.ZERO : timeout.reading(),
-                run.ticks(),
-                run.skippedTicks(),
-                run.overruns(),
-                calls.open(),
-                commands,
-                recorder.position());
-        return new Still(shown, progress, run.tree.copy());
-    }
-
-    private void makeKnown() {
-        MissionState state = standing.state();
-        Wait wait = standing.waitingFor(lane == null ? null : lane.session, calls);
-        if (state != summary.state() || wait != summary.waitingFor()) {
-            publish(summary.in(state, wait, standing.startedAt));
-            announce(summary);
-        }
-        if (standing.ending != null && calls.isEmpty()) {
-            if (watch != null) {
-                watch.written();
+    private void reconcileTree(boolean offline) {
+        if (stage() == MissionStage.RUNNING && !offline) {
+            Failure obstacle = runner.isActive() ? null : startTree();
+            if (obstacle == null) {
+                actions.restartSuspended();
+            } else {
+                end(Ending.failed(obstacle));
             }
-            // A first watcher who comes before the commit takes one id for its snapshot.
-            last = summary.ended(
-                    standing.ending, Instant.ofEpochMilli(wallMillis()), lastEventId + (watch == null ? 2 : 1));
-            announce(last);
+        } else {
+            runner.stop();
+            if (stage().isPaused() || stage().isPreempted()) {
+                actions.suspend();
+            }
         }
     }
 
-    private void announce(MissionSummary changed) {
-        recorder.add(new HistoryEntry.State(wallMillis(), changed.state(), changed.waitingFor()));
-        saver.announce(changed);
-    }
-
-    private void publish(MissionSummary changed) {
-        services().observer().missionMoved(summary.state(), changed.state());
-        summary = changed;
-        if (watch != null) {
-            watch.state(changed);
+    /** Returns why the tree cannot run on its robot, or null. */
+    private @Nullable Failure startTree() {
+        if (robot == null) {
+            runner.start();
+            return null;
         }
-        Failure error = changed.error();
-        // Thousands of missions without a robot may come and go in a second.
-        LOG.atLevel(error != null || lane != null ? Level.INFO : Level.DEBUG)
-                .addKeyValue("mission", id())
-                .addKeyValue("robot", changed.robot())
-                .log("Mission {} is {}{}", id(), changed.state(), error == null ? "" : " (" + error.kind() + ")");
-    }
-
-    private void offerStarts() {
-        if (lane != null && calls.any(MissionView.Phase.STARTING)) {
-            lane.session.actions().review();
+        Program program = runner.tree().program();
+        Failure mismatch = Capabilities.of(robot.isSimulated(), robot.leaves()).mismatch(program);
+        if (mismatch != null) {
+            return mismatch;
         }
+        actions.requireNewCommit();
+        runner.start();
+        Map<String, @Nullable Object> telemetry = new HashMap<>();
+        program.telemetryKeys().forEach(key -> telemetry.put(key, robot.telemetry().get(key)));
+        return runner.telemetry(telemetry);
     }
 
-    private void awaitLink(boolean waiting) {
-        if (waiting && linkWait == null) {
-            long limit = services().timeouts().linkMillis();
-            linkWait = new TimeLimit(
-                    worker().loop,
-                    limit,
-                    0,
-                    () -> giveUp(Failure.of(
-                            Failure.Kind.ROBOT,
-                            "The robot was offline for " + limit / 1000 + " s: "
-                                    + requireNonNullElse(
-                                            requireNonNull(lane).session.linkProblem(), "it has not connected")
-                                    + ".")));
-            linkWait.setRunning(true);
-        } else if (!waiting && linkWait != null) {
-            linkWait.cancel();
-            linkWait = null;
+    private void reconcileState(boolean offline) {
+        Wait waitingFor = lifecycle.waitingFor(new MissionLifecycle.Surroundings(
+                offline,
+                robot != null && robot.actions().isBlocked(),
+                actions.any(MissionView.Phase.CANCELING),
+                actions.any(ActionTarget.OPERATOR)));
+        reporter.state(lifecycle.state(), waitingFor, lifecycle.startedAt());
+        if (stage() == MissionStage.ENDING && actions.isEmpty()) {
+            lifecycle.apply(Event.ACTIONS_OVER);
+            reporter.ended(requireNonNull(lifecycle.ending()));
         }
     }
 
-    private void requireInput() {
-        standing.requireOpenForInput();
-        services().journal().requireHealthy();
+    /** Decides the outcome, unless there is one. Halting the tree cancels its actions. */
+    private void end(Ending outcome) {
+        if (lifecycle.allows(Event.END)) {
+            lifecycle.end(outcome);
+            runner.halt(actions.anyWanted());
+            saver.request();
+            reporter.nodesMayHaveChanged();
+        }
     }
 
-    private void note(String command, String by) {
-        long now = wallMillis();
-        commands = Stream.concat(
-                        commands.stream().skip(commands.size() < COMMANDS_KEPT ? 0 : 1),
-                        Stream.of(new MissionView.Given(command, by, Instant.ofEpochMilli(now))))
-                .toList();
-        recorder.add(new HistoryEntry.Given(now, command, by));
-        saver.request();
+    /** Fails the mission and stops waiting for its robot. The robot's ledger goes on with the cancels by itself. */
+    private void giveUp(Failure fault) {
+        lifecycle.fail(fault);
+        runner.halt(actions.anyWanted());
+        actions.abandon();
+        reconcile();
+    }
+
+    private void requireOpenForInput() {
+        lifecycle.requireOpenForInput();
+        host.context().journal().requireHealthy();
+    }
+
+    private MissionSnapshot snapshot(MissionSummary shown) {
+        Checkpoint.Progress progress = new Checkpoint.Progress(
+                host.context().wallMillis(),
+                lifecycle.lastActive().isPaused(),
+                lifecycle.lastActive().isPreempted(),
+                lifecycle.ending(),
+                new Checkpoint.Reading(runner.time(), runner.isActive()),
+                timeouts.used(),
+                runner.ticks(),
+                runner.skippedTicks(),
+                runner.overruns(),
+                actions.toCheckpoint(),
+                reporter.commands(),
+                recorder.position());
+        return new MissionSnapshot(shown, progress, runner.tree().copy());
+    }
+
+    /** All that the parts may ask of the mission or tell it. One object serves them all, to keep a mission small. */
+    private final class Callbacks
+            implements TreeRunner.Listener, OpenActions.Owner, MissionTimeouts.Listener, CheckpointSaver.Subject {
+        @Override
+        public boolean mayTick() {
+            return robot == null || robot.verifyLink();
+        }
+
+        @Override
+        public void ticked() {
+            reporter.nodesMayHaveChanged();
+            actions.sendWaitingStarts();
+        }
+
+        @Override
+        public void changed(boolean firstTick) {
+            saver.requestEventually(firstTick);
+        }
+
+        @Override
+        public void treeEnded(Ending outcome) {
+            end(outcome);
+            reconcile();
+        }
+
+        @Override
+        public TreeState tree() {
+            return runner.tree();
+        }
+
+        @Override
+        public boolean isTreeUpToDate() {
+            return runner.isUpToDate();
+        }
+
+        @Override
+        public void finished(
+                RemoteAction node, long run, boolean success, Map<String, @Nullable Object> outputs, String message) {
+            runner.finish(node, run, success, outputs, message);
+        }
+
+        @Override
+        public void actionsChanged() {
+            reconcile();
+        }
+
+        @Override
+        public void cancelOverdue(RemoteAction node) {
+            giveUp(RobotFailures.cancelUnconfirmed(
+                    tree().program(), node, host.context().timeouts().cancelMillis()));
+        }
+
+        @Override
+        public void timedOut(long limitMillis) {
+            treeEnded(Ending.failed(Failure.Kind.TIMEOUT, "The mission reached its timeout of " + limitMillis + " ms."));
+        }
+
+        @Override
+        public void linkTimedOut(long limitMillis) {
+            giveUp(RobotFailures.offline(limitMillis, requireNonNull(robot).linkProblem()));
+        }
+
+        @Override
+        public void beforeCheckpoint() {
+            reconcile();
+        }
+
+        @Override
+        public CheckpointSaver.Content takeCheckpoint() {
+            runner.saved();
+            // The history is taken first, as the checkpoint counts its parts.
+            HistoryEntry.Part history = recorder.take();
+            return new CheckpointSaver.Content(snapshot(reporter.summaryToStore()), history);
+        }
+
+        @Override
+        public long bytes() {
+            return tree().program().stateBytes() + blackboardWeight();
+        }
+
+        @Override
+        public boolean hasRunForLessThan(long millis) {
+            return runner.isActive() && runner.time() < millis;
+        }
+
+        @Override
+        public void committed(boolean isFinal) {
+            if (live && isFinal) {
+                reporter.endStored();
+                live = false;
+                host.ended(Mission.this);
+            } else if (live) {
+                actions.sendWaitingStarts();
+            }
+        }
+
+        @Override
+        public void unstorable(String reason) {
+            treeEnded(Ending.failed(Failure.Kind.ERROR, "The tree's state cannot be stored: " + reason));
+        }
+
+        @Override
+        public void fenced() {
+            host.fenced();
+        }
+    }
+
+    private final class Watched implements MissionWatch.Subject {
+        @Override
+        public TreeState tree() {
+            return runner.tree();
+        }
+
+        @Override
+        public long ticks() {
+            return runner.ticks();
+        }
+
+        @Override
+        public MissionSnapshot snapshot() {
+            return Mission.this.snapshot();
+        }
+
+        @Override
+        public boolean hasEnded() {
+            return stage() == MissionStage.ENDED;
+        }
+
+        @Override
+        public void watchClosed(long lastEventId) {
+            reporter.watchClosed(lastEventId);
+            runner.reportEveryTick(robot != null);
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
+import dev.sortie.mission.checkpoint.Checkpoint;
 
 /** A stopwatch that acts once it has run for its limit. */
 final class TimeLimit extends Timer {

@@ -1,2 +1,2 @@
-/** Missions' life cycle, robots' queues, events, and what is stored of them. */
+/** The life of one mission, from its submission or recovery until its final state is on disk. Nothing here blocks. */
 package dev.sortie.mission;

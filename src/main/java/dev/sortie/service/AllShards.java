@@ -1,6 +1,6 @@
 package dev.sortie.service;
 
-import dev.sortie.mission.Shards;
+import dev.sortie.shard.Shards;
 import dev.sortie.store.MissionStore;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

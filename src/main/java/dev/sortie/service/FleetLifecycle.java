@@ -1,6 +1,6 @@
 package dev.sortie.service;
 
-import dev.sortie.mission.Journal;
+import dev.sortie.store.Journal;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.SmartLifecycle;

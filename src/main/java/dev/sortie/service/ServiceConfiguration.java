@@ -2,30 +2,35 @@ package dev.sortie.service;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.archive.Archive;
+import dev.sortie.archive.Recipes;
+import dev.sortie.archive.ShardLoader;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.NodeTypes;
 import dev.sortie.engine.Programs;
 import dev.sortie.engine.nodes.BuiltInNodes;
+import dev.sortie.executor.Pools;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.FleetFeed;
+import dev.sortie.fleet.LocalFleet;
+import dev.sortie.history.History;
 import dev.sortie.library.LibraryFolder;
 import dev.sortie.library.TreeLibrary;
 import dev.sortie.metrics.LoopMetrics;
-import dev.sortie.mission.Adapters;
-import dev.sortie.mission.Admission;
-import dev.sortie.mission.Archive;
-import dev.sortie.mission.Fleet;
-import dev.sortie.mission.FleetFeed;
-import dev.sortie.mission.Journal;
-import dev.sortie.mission.LocalFleet;
-import dev.sortie.mission.Observer;
-import dev.sortie.mission.Recipes;
-import dev.sortie.mission.Services;
-import dev.sortie.mission.Shards;
+import dev.sortie.mission.LoopContext;
+import dev.sortie.mission.MissionObserver;
 import dev.sortie.plugin.Plugins;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.session.RobotTimeouts;
 import dev.sortie.script.Values;
+import dev.sortie.shard.Adapters;
+import dev.sortie.shard.Admission;
+import dev.sortie.shard.RobotSetup;
+import dev.sortie.shard.Shards;
+import dev.sortie.simulation.Simulator;
+import dev.sortie.store.Journal;
 import dev.sortie.store.LibraryStore;
 import dev.sortie.store.MissionStore;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -59,20 +64,22 @@ class ServiceConfiguration {
     }
 
     @Bean
-    Journal journal(MissionStore store, Threads threads, Observer observer) {
-        return new Journal(store, threads.time, threads.journal, threads.journalAfterPause, observer);
+    Pools pools(Threads threads) {
+        return new Pools(threads.compiler, threads.renderer, threads.reader);
     }
 
     @Bean
-    Services services(
-            SortieSettings settings,
-            Threads threads,
-            MissionStore store,
-            Journal journal,
-            Programs programs,
-            Observer observer,
-            ObjectProvider<RobotAdapter> beans,
-            ApplicationContext context) {
+    Journal journal(MissionStore store, Threads threads, Journal.Listener listener) {
+        return new Journal(store, threads.time, threads.journal, threads.journalAfterPause, listener);
+    }
+
+    @Bean
+    Recipes recipes(Programs programs, MissionStore store) {
+        return new Recipes(programs, store);
+    }
+
+    @Bean
+    RobotSetup robotSetup(SortieSettings settings, ObjectProvider<RobotAdapter> beans, ApplicationContext context) {
         Adapters adapters =
                 new Adapters(extensions(RobotAdapter.class, beans, context).toList());
         List<RobotSpec> robots = settings.configuredRobots();
@@ -83,29 +90,29 @@ class ServiceConfiguration {
                 throw new IllegalArgumentException("sortie.robots." + robot.id() + ": " + e.getMessage(), e);
             }
         }
-        return new Services(
-                threads.time,
-                store,
-                journal,
-                programs,
-                new Recipes(programs, store),
-                adapters,
-                robots,
-                new RobotTimeouts(
-                        settings.linkTimeout().toMillis(),
-                        settings.cancelTimeout().toMillis()),
-                new Admission(settings.maxMissions(), (long)
-                        ((double) Runtime.getRuntime().maxMemory() * HEAP_FOR_MISSIONS)),
-                observer,
-                new Random(),
-                threads.compiler,
-                threads.renderer,
-                threads.reader);
+        return new RobotSetup(adapters, robots, new Random());
     }
 
     @Bean
-    Shards shards(Services services, Threads threads) {
-        return new Shards(services, threads.loops);
+    Admission admission(SortieSettings settings) {
+        return new Admission(
+                settings.maxMissions(), (long) ((double) Runtime.getRuntime().maxMemory() * HEAP_FOR_MISSIONS));
+    }
+
+    @Bean
+    ShardLoader shardLoader(MissionStore store, Recipes recipes, Threads threads) {
+        return new ShardLoader(store, recipes, threads.time, threads.reader);
+    }
+
+    @Bean
+    Shards shards(SortieSettings settings, Threads threads, Journal journal, MissionObserver observer,
+            ShardLoader loader, RobotSetup robots, Admission admission) {
+        RobotTimeouts timeouts = new RobotTimeouts(
+                settings.linkTimeout().toMillis(), settings.cancelTimeout().toMillis());
+        List<LoopContext> loops = threads.loops.stream()
+                .map(loop -> new LoopContext(loop, journal, observer, timeouts))
+                .toList();
+        return new Shards(loops, loader, robots, admission);
     }
 
     @Bean
@@ -114,18 +121,23 @@ class ServiceConfiguration {
     }
 
     @Bean
-    LocalFleet localFleet(Services services, Shards shards) {
-        return new LocalFleet(services, shards);
+    LocalFleet localFleet(Shards shards, Archive archive, Recipes recipes, RobotSetup robots, Journal journal, Pools pools) {
+        return new LocalFleet(shards, archive, recipes, robots.adapters(), journal, pools, new Random());
     }
 
     @Bean
-    Archive archive(Services services) {
-        return new Archive(services.store(), services.recipes());
+    Archive archive(MissionStore store, Recipes recipes) {
+        return new Archive(store, recipes);
     }
 
     @Bean
-    FleetFeed fleetFeed(Services services, Fleet fleet, Archive archive) {
-        return new FleetFeed(services, fleet, archive);
+    History history(MissionStore store, Recipes recipes) {
+        return new History(store, recipes, Simulator.BUDGET);
+    }
+
+    @Bean
+    FleetFeed fleetFeed(Fleet fleet, Archive archive, MissionStore store, Journal journal, Threads threads, Pools pools) {
+        return new FleetFeed(fleet, archive, store, journal, threads.time, pools);
     }
 
     @Bean

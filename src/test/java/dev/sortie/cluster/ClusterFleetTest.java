@@ -5,19 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.sortie.common.Refusal;
-import dev.sortie.mission.Fleet;
-import dev.sortie.mission.MissionView;
-import dev.sortie.mission.Submission;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.FleetCall;
+import dev.sortie.model.MissionView;
+import dev.sortie.model.Submission;
+import dev.sortie.model.Submitted;
 import dev.sortie.script.ScriptException;
 import dev.sortie.store.MissionStore;
+import dev.sortie.testing.FleetCalls;
 import dev.sortie.testing.Relay;
 import dev.sortie.tree.Sources;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,8 +28,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.util.ReflectionUtils;
 
 /** Requests over real connections to owners that fail at the worst moment. */
 class ClusterFleetTest {
@@ -47,19 +50,26 @@ class ClusterFleetTest {
     /** A replica that answers when the test says so. */
     private final class Owner {
         final BlockingQueue<Call> calls = new LinkedBlockingQueue<>();
-        final Fleet fleet = (Fleet) Proxy.newProxyInstance(
-                Fleet.class.getClassLoader(), new Class<?>[] {Fleet.class}, (proxy, method, arguments) -> {
-                    Call call = new Call(Arrays.asList(arguments), new CompletableFuture<>());
+        final Fleet fleet = new Fleet() {
+            @Override
+            @SuppressWarnings("unchecked") // Each test answers with what its call returns.
+            public <T> CompletableFuture<T> call(FleetCall<T> request) {
+                Call call = new Call(arguments(request), new CompletableFuture<>());
+                if (request instanceof FleetCall.Ping) {
+                    call.result().complete(true);
+                } else {
                     calls.add(call);
-                    return call.result();
-                });
+                }
+                return (CompletableFuture<T>) call.result();
+            }
+        };
         final PeerServer server;
 
         Owner(Credentials credentials) {
             server = new PeerServer(
                     new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                     credentials.grpcServer(),
-                    new Request.Owner(fleet, shard -> true),
+                    fleet,
                     (robot, authorization) -> null,
                     coder);
         }
@@ -80,13 +90,13 @@ class ClusterFleetTest {
     @Test
     void aSubmissionWhoseReplyWasLostIsRepeatedUnderOneKey() {
         giveAllTo(first.server.port());
-        CompletableFuture<Fleet.Submitted> result = fleet().submit(SUBMISSION);
+        CompletableFuture<Submitted> result = fleet().submit(SUBMISSION);
         Submission sent = (Submission) first.next().arguments().get(0);
 
         loseTheOwner();
         giveAllTo(second.server.port());
         Call again = second.next();
-        again.result().complete(new Fleet.Submitted(null, true));
+        again.result().complete(new Submitted(null, true));
 
         assertThat(sent.key()).isNotNull();
         assertThat(again.arguments()).containsExactly(sent);
@@ -147,18 +157,24 @@ class ClusterFleetTest {
         try (PeerServer server = stranger.server) {
             giveAllTo(server.port());
             assertThatThrownBy(fleet(Duration.ofMillis(100)).mission(MISSION)::join)
-                    .matches(Router::isMoving);
+                    .matches(Refusal::isMoving);
             assertThat(stranger.calls).isEmpty();
         }
     }
 
-    private Fleet fleet() {
+    private FleetCalls fleet() {
         return fleet(Duration.ofSeconds(30));
     }
 
-    private Fleet fleet(Duration patience) {
-        Request.Owner self = new Request.Owner(first.fleet, shard -> false);
-        return new ClusterFleet(self.fleet(), new Router(self, directory, coder, patience, () -> {}));
+    private FleetCalls fleet(Duration patience) {
+        
+        return new FleetCalls(new Router(first.fleet, shard -> false, directory, coder, patience, () -> {}));
+    }
+
+    private static List<Object> arguments(FleetCall<?> request) {
+        return Stream.of(request.getClass().getRecordComponents())
+                .map(field -> ReflectionUtils.invokeMethod(field.getAccessor(), request))
+                .toList();
     }
 
     private void giveAllTo(int port) {

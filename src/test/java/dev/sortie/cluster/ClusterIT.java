@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sortie.adapter.net.Certificates;
-import dev.sortie.mission.Ids;
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.store.Ids;
 import dev.sortie.store.MissionStore;
 import dev.sortie.testing.BusyRobots;
 import dev.sortie.testing.Client;

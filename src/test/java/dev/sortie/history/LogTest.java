@@ -4,7 +4,8 @@ import static dev.sortie.testing.Client.tree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.mission.Services;
+import dev.sortie.archive.Recipes;
+import dev.sortie.store.MissionStore;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
 import java.net.URI;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.springframework.context.ApplicationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -141,8 +143,8 @@ class LogTest {
     @Test
     void aLogThatRunsOutOfTimeSaysSo() {
         String id = finished(tree("<AlwaysSuccess/>"), "SUCCEEDED");
-        Services services = Service.shared().context().getBean(Services.class);
-        History hurried = new History(services.store(), services.recipes(), Duration.ZERO);
+        ApplicationContext beans = Service.shared().context();
+        History hurried = new History(beans.getBean(MissionStore.class), beans.getBean(Recipes.class), Duration.ZERO);
 
         Log log = hurried.log(id, Log.Selection.ALL_LINES);
         assertThat(new String(log.next(), UTF_8).lines()).last().asString().contains("\"truncated\"", "CPU time");

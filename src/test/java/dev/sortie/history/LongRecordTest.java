@@ -4,10 +4,10 @@ import static dev.sortie.testing.Client.tree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.archive.Recipes;
 import dev.sortie.common.Json;
-import dev.sortie.mission.Checkpoint;
-import dev.sortie.mission.HistoryEntry;
-import dev.sortie.mission.Services;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.store.MissionStore;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
@@ -17,13 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.context.ApplicationContext;
 
 /** Records that a test cannot wait for, or that a sound mission does not make, put in place of a real one's. */
 class LongRecordTest {
     private static final long A_YEAR_OF_TICKS = 3_153_600_000L;
     private static final HistoryEntry CUT = new HistoryEntry.Truncated(0, "it was too long");
 
-    private final Services services = Service.shared().context().getBean(Services.class);
+    private final ApplicationContext beans = Service.shared().context();
 
     @Test
     void ticksThatChangeNothingCostNothing() {
@@ -87,7 +88,7 @@ class LongRecordTest {
                                 .mapToObj(part -> Json.write(new HistoryEntry.Part(
                                         Checkpoint.FORMAT, part == 0 ? List.of(entries) : List.of())))
                                 .toList()
-                        : method.invoke(services.store(), arguments));
-        return new History(store, services.recipes(), Duration.ofSeconds(10));
+                        : method.invoke(beans.getBean(MissionStore.class), arguments));
+        return new History(store, beans.getBean(Recipes.class), Duration.ofSeconds(10));
     }
 }

@@ -2,6 +2,10 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.mission.events.EventBuffer;
+import dev.sortie.mission.events.MissionWatch;
+import dev.sortie.model.EventBatch;
+import dev.sortie.store.Ids;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -62,7 +66,7 @@ class EventsTest {
         String id = world.submitWithoutRobot(FLIPPING);
         long first = snapshotId(id, null);
         world.run(110_000);
-        assertThat(snapshotId(id, first)).isGreaterThan(first + EventLog.MAX_EVENTS);
+        assertThat(snapshotId(id, first)).isGreaterThan(first + EventBuffer.MAX_EVENTS);
     }
 
     @Test
@@ -70,7 +74,7 @@ class EventsTest {
         String id = world.submitWithoutRobot("<Sequence><Sleep msec='200000'/><Sleep msec='900000'/></Sequence>");
         long first = snapshotId(id, null);
         world.run(300_000);
-        assertThat(world.instance.shards.get(Ids.shardOfMission(id)).worker.watches)
+        assertThat(world.instance.shards.get(Ids.shardOfMission(id)).context().watchBudget().watches())
                 .isZero();
         assertThat(snapshotId(id, first)).isGreaterThan(first);
     }
@@ -111,6 +115,6 @@ class EventsTest {
         long first = snapshotId(id, null);
         long asked = world.now();
         assertThat(after(id, first)).isEqualTo(new EventBatch(List.of(), false));
-        assertThat(world.now() - asked).isEqualTo(Watch.KEEP_ALIVE_MILLIS);
+        assertThat(world.now() - asked).isEqualTo(MissionWatch.KEEP_ALIVE_MILLIS);
     }
 }

@@ -2,12 +2,18 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.archive.Archive;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
+import dev.sortie.model.Command;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.Submission;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Report;
 import dev.sortie.simulation.RandomTrees;
+import dev.sortie.store.Ids;
 import dev.sortie.store.MissionRow;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -245,7 +251,7 @@ final class FaultSchedule {
             if (mission.state() == MissionState.SUCCEEDED) {
                 assertThat(done.stream().map(run -> run.start.inputs()).distinct())
                         .hasSize(STEPS);
-                assertThat(new Archive(world.store, world.instance.services.recipes())
+                assertThat(new Archive(world.store, world.instance.recipes)
                                 .view(id)
                                 .blackboard())
                         .containsEntry("done", (long) STEPS);

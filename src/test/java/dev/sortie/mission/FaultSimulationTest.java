@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.model.MissionState;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

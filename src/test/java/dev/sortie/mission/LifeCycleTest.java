@@ -5,6 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
+import dev.sortie.model.Command;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.MissionView;
+import dev.sortie.model.Submission;
+import dev.sortie.model.Submitted;
+import dev.sortie.model.Wait;
 import dev.sortie.robot.Report;
 import dev.sortie.testing.Client;
 import dev.sortie.tree.Sources;
@@ -242,7 +249,7 @@ class LifeCycleTest {
         assertThat(world.await(early.get(0)).summary().id()).isEqualTo(id);
         assertThat(world.await(world.fleet().submit(keyed)))
                 .extracting(
-                        Fleet.Submitted::repeated,
+                        Submitted::repeated,
                         again -> again.mission().summary().id())
                 .containsExactly(true, id);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.store.Change;
 import dev.sortie.store.FleetEvent;
+import dev.sortie.store.Ids;
 import dev.sortie.store.KeyClaim;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionRow;

@@ -3,10 +3,13 @@ package dev.sortie.mission;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.archive.Archive;
+import dev.sortie.archive.Recipes;
 import dev.sortie.common.Json;
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
 import dev.sortie.history.ReplayReport;
+import dev.sortie.model.TreeView;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +22,7 @@ final class RecordCheck {
     private RecordCheck() {}
 
     static void of(World world, String id) {
-        Recipes recipes = world.instance.services.recipes();
+        Recipes recipes = world.instance.recipes;
         History history = new History(world.store, recipes, Duration.ofMinutes(1));
         ReplayReport report = history.replay(
                 id, recipes.body(world.store.missions.get(id).recipe()).sources());

@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.engine.Failure;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.model.Command;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.Wait;
 import dev.sortie.script.Values;
+import dev.sortie.store.Ids;
 import dev.sortie.store.MissionRow;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -3,6 +3,10 @@ package dev.sortie.mission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.engine.Failure;
+import dev.sortie.model.Command;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionView;
+import dev.sortie.model.Wait;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;

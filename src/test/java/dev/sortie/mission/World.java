@@ -6,15 +6,32 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.turbo.TurboFilter;
 import ch.qos.logback.core.spi.FilterReply;
+import dev.sortie.archive.Archive;
+import dev.sortie.archive.Recipes;
+import dev.sortie.archive.ShardLoader;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.NodeTypes;
 import dev.sortie.engine.Programs;
 import dev.sortie.engine.nodes.BuiltInNodes;
 import dev.sortie.executor.Loop;
+import dev.sortie.executor.Pools;
 import dev.sortie.executor.Time;
+import dev.sortie.fleet.LocalFleet;
+import dev.sortie.model.Command;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.MissionView;
+import dev.sortie.model.Submission;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.session.RobotTimeouts;
+import dev.sortie.shard.Adapters;
+import dev.sortie.shard.Admission;
+import dev.sortie.shard.RobotSetup;
+import dev.sortie.shard.Shards;
+import dev.sortie.store.Ids;
+import dev.sortie.store.Journal;
 import dev.sortie.testing.Client;
+import dev.sortie.testing.FleetCalls;
 import dev.sortie.tree.Sources;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -83,25 +100,16 @@ final class World implements Time {
         final Loop loop = new Loop(World.this);
         final ModelNetwork network = new ModelNetwork(World.this);
         final Journal journal =
-                new Journal(store, World.this, later(() -> commitMillis.getAsLong()), later(() -> 250), Observer.NONE);
+                new Journal(store, World.this, later(() -> commitMillis.getAsLong()), later(() -> 250), Journal.Listener.NONE);
         final Executor pool = later(() -> 0);
-        final Services services = new Services(
-                World.this,
-                store,
-                journal,
-                programs,
-                new Recipes(programs, store),
-                new Adapters(List.of(network)),
-                ROBOTS.stream().map(id -> RobotSpec.of(id, "model", null)).toList(),
-                RobotTimeouts.DEFAULT,
-                new Admission(maxMissions, maxBytes),
-                Observer.NONE,
-                random,
-                pool,
-                pool,
-                pool);
-        final Shards shards = new Shards(services, List.of(loop));
-        final LocalFleet fleet = new LocalFleet(services, shards);
+        final Recipes recipes = new Recipes(programs, store);
+        final Adapters adapters = new Adapters(List.of(network));
+        final Shards shards = new Shards(
+                List.of(new LoopContext(loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT)),
+                new ShardLoader(store, recipes, World.this, pool),
+                new RobotSetup(adapters, ROBOTS.stream().map(id -> RobotSpec.of(id, "model", null)).toList(), random),
+                new Admission(maxMissions, maxBytes));
+        final LocalFleet fleet = new LocalFleet(shards, new Archive(store, recipes), recipes, adapters, journal, new Pools(pool, pool, pool), random);
         long frozenUntil;
         boolean dead;
 
@@ -152,8 +160,8 @@ final class World implements Time {
         run(100);
     }
 
-    LocalFleet fleet() {
-        return instance.fleet;
+    FleetCalls fleet() {
+        return new FleetCalls(instance.fleet);
     }
 
     ModelRobot robot() {

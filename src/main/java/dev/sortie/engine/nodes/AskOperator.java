@@ -2,6 +2,7 @@ package dev.sortie.engine.nodes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.Input;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
@@ -12,6 +13,7 @@ import dev.sortie.script.Values;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
 import java.util.List;
+import java.util.Map;
 
 /** Puts a question to an operator. Succeeds with the answer, and fails if none comes in time. */
 public final class AskOperator extends RemoteAction {
@@ -40,6 +42,18 @@ public final class AskOperator extends RemoteAction {
         super(context);
         timeout = context.input("timeout_ms");
         deadline = context.word("deadline");
+    }
+
+    /** The answers that a question with these inputs takes. None means any text. */
+    public static List<String> options(Map<String, Object> inputs) {
+        return inputs.get(OPTIONS) instanceof List<?> options
+                ? options.stream().map(String::valueOf).toList()
+                : List.of();
+    }
+
+    @Override
+    public ActionTarget target() {
+        return ActionTarget.OPERATOR;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
+import dev.sortie.robot.session.ActionStage.Event;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,25 +19,21 @@ import org.jspecify.annotations.Nullable;
  * Every action that a robot may be doing, and the rules for starting and stopping them:
  *
  * <ul>
- *   <li>no start leaves while a cancel is unconfirmed;
- *   <li>a start is repeated under its id until it is answered, and never once it is halted;
- *   <li>a cancel is repeated until the robot reports the action's end, or denies an action whose start cannot still be
- *       on its way;
- *   <li>an action that runs on the robot and that nobody here wants is cancelled.
+ *   <li>No start leaves while a cancel is unconfirmed.
+ *   <li>A start is repeated under its id until it is answered, and never once the action is being cancelled.
+ *   <li>A cancel is repeated until the robot reports the action's end, or denies an action whose start cannot still be
+ *       on its way.
+ *   <li>An action that runs on the robot and that nobody here wants is cancelled.
+ *   <li>While the link is down nothing is sent and no deadline here runs. Commands wait for the link's return, however
+ *       long that takes and even if their mission has ended meanwhile.
  * </ul>
  */
 public final class ActionLedger {
-    private static final long RESEND_MILLIS = 1000;
-    private static final long FIRST_RETRY_MILLIS = 50;
-    private static final long DEADLINE_MILLIS = Connection.DEADLINE.toMillis();
+    static final long RESEND_MILLIS = 1000;
 
-    /** How long after it was sent an unanswered start is still taken to be on its way. */
-    private static final long DOUBT_MILLIS = DEADLINE_MILLIS + Link.SILENCE_MILLIS;
-
-    /** How far reports may lag behind the answers to commands, which take another way. */
+    /** How far reports may lag behind the answers to commands, which travel separately. */
     private static final long REPORT_LAG_MILLIS = Link.SILENCE_MILLIS + 1000;
 
-    private static final int ENDED_KEPT = 64;
     private static final int MAX_STRAYS = 1000;
 
     private final Loop loop;
@@ -45,11 +42,17 @@ public final class ActionLedger {
     private final RobotSession.Listener listener;
     private final Timer reviews;
     private final Map<String, RobotAction> open = new LinkedHashMap<>();
-    private final Map<String, RobotAction> ended = new LinkedHashMap<>();
-    private final Set<RobotAction> cancelling = new LinkedHashSet<>();
+
+    /** Those of the open actions that are {@linkplain ActionStage#isStopping stopping}. */
+    private final Set<RobotAction> stopping = new LinkedHashSet<>();
+
+    private final EndedActions ended = new EndedActions();
     private @Nullable String bootId;
+
+    /** When the link went down. It has never been up at first, and this is {@link Timer#NEVER} while it is. */
     private long downSince;
-    private boolean confirming;
+
+    private boolean confirmingOwner;
 
     ActionLedger(Loop loop, Link link, RobotTimeouts timeouts, RobotSession.Listener listener) {
         this.loop = loop;
@@ -68,34 +71,32 @@ public final class ActionLedger {
     /** Enters an action that an earlier process may have sent. */
     public void adopt(RobotAction action, boolean accepted, @Nullable String itsBootId) {
         open.put(action.id, action);
+        // A simulated robot restarted with the service and knows nothing of the action, so it is sent afresh.
         if (!link.adapter().isSimulated()) {
-            action.sent = true;
-            action.accepted = accepted;
+            action.enterAt(accepted ? ActionStage.RUNNING : ActionStage.STARTING);
             action.bootId = itsBootId;
-            action.unanswered = 1;
-            action.doubtUntil = loop.now() + DOUBT_MILLIS;
+            action.delivery.sent(loop.now());
         }
     }
 
-    /** Enters an action that an earlier process saw stop, in case that the robot reports a result for it after all. */
+    /** Enters an action that an earlier process saw stop, in case the robot reports a result for it after all. */
     public void adoptStopped(RobotAction action) {
-        action.over = true;
-        ended.put(action.id, action);
+        action.enterAt(ActionStage.PRESUMED_ENDED);
+        ended.add(action, loop.now());
     }
 
-    /** Stops an action. Returns true if that is done already, because it was never sent; its owner then hears no more. */
+    /** Stops an action. Returns true if nothing remains to be stopped, and its owner will hear no more of it. */
     public boolean cancel(RobotAction action) {
-        if (!action.sent || action.over) {
+        if (action.stage() == ActionStage.UNSENT) {
+            action.apply(Event.CANCEL);
             open.remove(action.id);
-            action.halted = true;
-            action.over = true;
-            return true;
+        } else if (action.allows(Event.CANCEL)) {
+            // The cancel waits a moment for the start's answer, so as not to overtake the start.
+            long sendAt = loop.now() + (action.isInDoubt(loop.now()) ? RESEND_MILLIS : 0);
+            action.apply(Event.CANCEL);
+            beginStopping(action, sendAt);
         }
-        if (!action.halted) {
-            // The cancel waits a moment for the start's answer, so as not to overtake it.
-            beginCancel(action, loop.now() + (action.isInDoubt(loop.now()) ? RESEND_MILLIS : 0));
-        }
-        return false;
+        return action.stage().isOver();
     }
 
     /** Looks at once for commands that can be sent. */
@@ -104,16 +105,16 @@ public final class ActionLedger {
     }
 
     public boolean hasUnconfirmedCancels() {
-        return !cancelling.isEmpty();
+        return !stopping.isEmpty();
     }
 
     public List<RobotAction> unconfirmedCancels() {
-        return List.copyOf(cancelling);
+        return List.copyOf(stopping);
     }
 
-    /** Whether a cancel is overdue, so that the robot takes no work until that ends or it is released. */
+    /** Whether a cancel is overdue, so that the robot takes no work until that action ends or it is released. */
     public boolean isBlocked() {
-        return cancelling.stream().anyMatch(action -> action.overdue);
+        return stopping.stream().anyMatch(action -> action.deadline.isMissed());
     }
 
     public boolean isIdle() {
@@ -123,8 +124,7 @@ public final class ActionLedger {
     /** Takes an operator's word that the actions being cancelled have stopped. */
     public void release() {
         for (RobotAction action : unconfirmedCancels()) {
-            action.endReported = true;
-            end(action, Report.ActionState.CANCELED, "an operator released the robot");
+            end(action, Event.RELEASE, Report.ActionState.CANCELED, "an operator released the robot");
         }
     }
 
@@ -136,23 +136,20 @@ public final class ActionLedger {
         downSince = Math.min(downSince, loop.now());
     }
 
-    /** Compares what is open with a robot's complete report. */
-    void reconcile(Report report) {
+    /** Compares what is open with the complete report that a robot gives when its link comes up. */
+    void linkRestored(Report report) {
         long now = loop.now();
         bootId = report.bootId();
         Set<String> known =
                 report.actions().stream().map(Report.ActionStatus::id).collect(Collectors.toSet());
         for (RobotAction action : List.copyOf(open.values())) {
-            action.sendAt = action.sendAt == Timer.NEVER ? Timer.NEVER : now;
-            if (action.giveUpAt != Timer.NEVER) {
-                action.giveUpAt += now - downSince;
-            }
-            boolean restarted = action.bootId != null && !action.bootId.equals(bootId);
-            if (action.sent && !known.contains(action.id) && (action.accepted || restarted)) {
-                end(
-                        action,
-                        action.halted ? Report.ActionState.CANCELED : Report.ActionState.FAILED,
-                        "the robot no longer knows the action; it may have restarted");
+            action.sendAt = now;
+            action.deadline.postpone(now - downSince);
+            boolean rebooted = action.bootId != null && !action.bootId.equals(bootId);
+            if (action.allows(Event.DENY)
+                    && !known.contains(action.id)
+                    && (action.stage().isAccepted() || rebooted)) {
+                deny(action, "the robot no longer knows the action; it may have restarted");
             }
         }
         downSince = Timer.NEVER;
@@ -162,10 +159,9 @@ public final class ActionLedger {
     void reported(Report.ActionStatus status) {
         RobotAction action = open.get(status.id());
         if (status.state() != Report.ActionState.RUNNING) {
-            action = action != null ? action : ended.get(status.id());
-            if (action != null && !action.endReported) {
-                action.endReported = true;
-                end(action, status);
+            action = action != null ? action : ended.find(status.id());
+            if (action != null && action.allows(Event.REPORT_END)) {
+                end(action, Event.REPORT_END, status);
             }
         } else if (action == null) {
             cancelStray(status.id());
@@ -176,198 +172,209 @@ public final class ActionLedger {
     }
 
     private void sendWhatIsDue() {
-        for (RobotAction action : List.copyOf(cancelling.isEmpty() ? open.values() : cancelling)) {
+        for (RobotAction action : List.copyOf(stopping.isEmpty() ? open.values() : stopping)) {
             if (!link.verify()) {
                 return;
             }
-            if (action.over) {
-                continue;
-            }
-            if (action.halted) {
-                pressCancel(action);
-            } else if (!action.accepted && cancelling.isEmpty()) {
-                pressStart(action);
+            if (action.stage().isStopping()) {
+                reviewCancel(action);
+            } else if (action.allows(Event.SEND) && stopping.isEmpty()) {
+                reviewStart(action);
             }
         }
     }
 
-    private void pressStart(RobotAction action) {
+    private void reviewStart(RobotAction action) {
         long now = loop.now();
-        if (now >= action.giveUpAt) {
-            abandon(
+        if (action.deadline.expire(now)) {
+            failOnceStopped(
                     action,
                     "the robot did not accept the action within " + timeouts.linkMillis() / 1000 + " s: "
-                            + action.lastRefusal);
+                            + action.delivery.lastRefusal());
             return;
         }
         if (now >= action.sendAt) {
             if (action.owner == null || !action.owner.mayStart()) {
                 return;
             }
-            action.bootId = action.sent ? action.bootId : bootId;
-            action.sent = true;
-            action.unanswered++;
-            action.doubtUntil = now + DOUBT_MILLIS;
-            action.sendAt = now + DEADLINE_MILLIS;
-            action.giveUpAt = Math.min(action.giveUpAt, now + timeouts.linkMillis());
-            Start start =
-                    new Start(action.id, action.type, action.inputs, action.missionId, link.epoch(), action.bootId);
-            link.send(
-                    connection -> connection.start(start),
-                    answer -> startAnswered(action, answer),
-                    () -> startFailed(action));
+            sendStart(action, now);
         }
-        reviews.fireBy(Math.min(action.sendAt, action.giveUpAt));
+        reviews.fireBy(Math.min(action.sendAt, action.deadline.dueAt()));
     }
 
-    /** The start stays in doubt, and is repeated without waiting out its deadline. */
+    private void sendStart(RobotAction action, long now) {
+        if (action.stage() == ActionStage.UNSENT) {
+            action.bootId = bootId;
+        }
+        action.apply(Event.SEND);
+        action.delivery.sent(now);
+        action.sendAt = now + Connection.DEADLINE.toMillis();
+        action.deadline.set(Math.min(action.deadline.dueAt(), now + timeouts.linkMillis()));
+        Start start = new Start(action.id, action.type, action.inputs, action.missionId, link.epoch(), action.bootId);
+        link.send(
+                connection -> connection.start(start),
+                answer -> startAnswered(action, answer),
+                () -> startFailed(action));
+    }
+
+    /** No answer will come. The start may have arrived all the same, and is repeated soon. */
     private void startFailed(RobotAction action) {
-        if (!action.over && !action.accepted && !action.halted) {
-            action.sendAt = Math.min(action.sendAt, loop.now() + nextRetryMillis(action));
+        if (action.stage() == ActionStage.STARTING) {
+            action.sendAt = Math.min(action.sendAt, loop.now() + action.delivery.nextRetryMillis());
             review();
         }
     }
 
-    private static long nextRetryMillis(RobotAction action) {
-        return Math.min(RESEND_MILLIS, FIRST_RETRY_MILLIS << Math.min(action.retries++, 8));
-    }
-
     private void startAnswered(RobotAction action, Answer answer) {
-        action.unanswered--;
-        if (action.over || action.accepted) {
+        action.delivery.answered();
+        if (!action.allows(Event.ACCEPT)) {
             return;
         }
         if (answer.kind() == Answer.Kind.ACCEPTED) {
             accept(action);
             return;
         }
-        String refusal = "the robot refused the action" + (answer.message().isEmpty() ? "" : ": " + answer.message());
-        if (answer.kind() == Answer.Kind.RETRY || action.halted) {
-            action.lastRefusal = answer.message();
-            action.sendAt = loop.now() + (action.halted ? 0 : nextRetryMillis(action));
+        boolean withdrawing = action.stage() == ActionStage.WITHDRAWING;
+        if (withdrawing) {
+            action.sendAt = loop.now();
+        } else if (answer.kind() == Answer.Kind.RETRY) {
+            action.delivery.refused(answer.message());
+            action.sendAt = loop.now() + action.delivery.nextRetryMillis();
         }
         if (answer.kind() != Answer.Kind.RETRY) {
-            if (action.unanswered == 0 && action.retries == 0) {
-                end(action, action.halted ? Report.ActionState.CANCELED : Report.ActionState.FAILED, refusal);
-            } else if (!action.halted) {
-                // An earlier copy of the start may have got through.
-                abandon(action, refusal);
+            String refusal =
+                    "the robot refused the action" + (answer.message().isEmpty() ? "" : ": " + answer.message());
+            if (action.delivery.wasSentOnce()) {
+                deny(action, refusal);
+            } else if (!withdrawing) {
+                // Another copy of the start may have got through.
+                failOnceStopped(action, refusal);
             }
         }
         review();
     }
 
     private void accept(RobotAction action) {
-        if (action.accepted) {
+        if (!action.allows(Event.ACCEPT)) {
             return;
         }
-        action.sent = true;
-        action.accepted = true;
-        if (action.halted) {
+        action.apply(Event.ACCEPT);
+        if (action.stage().isStopping()) {
             action.sendAt = loop.now();
             review();
         } else {
-            action.giveUpAt = Timer.NEVER;
+            action.deadline.clear();
         }
         action.tell(RobotAction.Owner::accepted);
     }
 
-    /** Fails an action that may yet be running, once it is certain that it is not. */
-    private void abandon(RobotAction action, String reason) {
+    /** Cancels an action that may be running. Its owner hears of the failure when the cancel is confirmed. */
+    private void failOnceStopped(RobotAction action, String reason) {
         action.failure = reason;
-        beginCancel(action, loop.now());
+        action.apply(Event.CANCEL);
+        beginStopping(action, loop.now());
     }
 
-    private void beginCancel(RobotAction action, long sendAt) {
-        action.halted = true;
+    private void beginStopping(RobotAction action, long sendAt) {
         action.sendAt = sendAt;
-        action.giveUpAt = Math.min(loop.now(), downSince) + timeouts.cancelMillis();
-        cancelling.add(action);
+        // The link's return postpones the deadline by the whole outage, so it is counted from the outage's beginning.
+        action.deadline.set(Math.min(loop.now(), downSince) + timeouts.cancelMillis());
+        stopping.add(action);
         link.hurry();
         review();
     }
 
-    private void pressCancel(RobotAction action) {
+    private void reviewCancel(RobotAction action) {
         long now = loop.now();
-        if (now >= action.sendAt) {
-            action.sendAt = now + RESEND_MILLIS;
-            // What counts is whether the start was in doubt when this cancel left, not when its answer comes.
-            boolean conclusive = !action.isInDoubt(now);
-            link.send(connection -> connection.cancel(action.id), answer -> {
-                if (conclusive && answer.kind() == Answer.Kind.UNKNOWN && !action.over) {
-                    action.resultDueBy = loop.now() + REPORT_LAG_MILLIS;
-                    end(action, Report.ActionState.CANCELED, "");
-                }
-            });
+        if (action.stage() != ActionStage.STRAY) {
+            if (now >= action.sendAt) {
+                sendCancel(action, now);
+            }
+            reviews.fireBy(action.sendAt);
         }
-        if (now >= action.giveUpAt) {
-            action.giveUpAt = Timer.NEVER;
-            action.overdue = true;
+        if (action.deadline.expire(now)) {
             action.tell(RobotAction.Owner::cancelOverdue);
             listener.cancelsChanged();
         }
-        reviews.fireBy(Math.min(action.sendAt, action.giveUpAt));
+        reviews.fireBy(action.deadline.dueAt());
     }
 
+    private void sendCancel(RobotAction action, long now) {
+        action.sendAt = now + RESEND_MILLIS;
+        // What counts is whether the start was in doubt when this cancel left, not when its answer comes.
+        boolean conclusive = !action.isInDoubt(now);
+        link.send(connection -> connection.cancel(action.id), answer -> {
+            if (conclusive && answer.kind() == Answer.Kind.UNKNOWN && action.allows(Event.DENY)) {
+                action.resultDueBy = loop.now() + REPORT_LAG_MILLIS;
+                deny(action, "");
+            }
+        });
+    }
+
+    /** The robot reports an action as running that is not open here. */
     private void cancelStray(String id) {
-        RobotAction earlier = ended.get(id);
-        if ((earlier != null && earlier.endReported) || cancelling.size() >= MAX_STRAYS) {
+        RobotAction earlier = ended.find(id);
+        if ((earlier != null && !earlier.allows(Event.REPORT_END)) || stopping.size() >= MAX_STRAYS) {
             return;
         }
         RobotAction stray = new RobotAction(id, earlier == null ? "" : earlier.type, Map.of(), "", null);
-        stray.sent = true;
-        stray.accepted = true;
+        // One whose end was only presumed is this process's own, and needs no proof of ownership.
+        stray.enterAt(earlier == null ? ActionStage.STRAY : ActionStage.CANCELING);
         open.put(id, stray);
-        beginCancel(stray, earlier == null ? Timer.NEVER : loop.now());
-        confirmStrays();
+        beginStopping(stray, loop.now());
+        confirmOwnerForStrays();
         listener.cancelsChanged();
     }
 
-    /** An unknown action may be the work of a process that has taken the robot over, and is left alone until that is ruled out. */
-    private void confirmStrays() {
-        List<RobotAction> held = confirming
+    private void confirmOwnerForStrays() {
+        List<RobotAction> strays = confirmingOwner
                 ? List.of()
-                : cancelling.stream()
-                        .filter(action -> action.sendAt == Timer.NEVER)
+                : stopping.stream()
+                        .filter(action -> action.stage() == ActionStage.STRAY)
                         .toList();
-        if (!held.isEmpty()) {
-            confirming = true;
+        if (!strays.isEmpty()) {
+            confirmingOwner = true;
             listener.confirmOwnership(() -> {
-                confirming = false;
-                held.forEach(stray -> stray.sendAt = loop.now());
+                confirmingOwner = false;
+                strays.stream()
+                        .filter(stray -> stray.allows(Event.CONFIRM_OWNER))
+                        .forEach(stray -> stray.apply(Event.CONFIRM_OWNER));
                 review();
-                confirmStrays();
+                confirmOwnerForStrays();
             });
         }
     }
 
-    private RobotAction oldestEnded() {
-        return ended.values().iterator().next();
+    private void deny(RobotAction action, String message) {
+        end(
+                action,
+                Event.DENY,
+                action.stage().isStopping() ? Report.ActionState.CANCELED : Report.ActionState.FAILED,
+                message);
     }
 
-    private void end(RobotAction action, Report.ActionState state, String message) {
-        end(action, Report.ActionStatus.of(action.id, state, message));
+    private void end(RobotAction action, Event how, Report.ActionState state, String message) {
+        end(action, how, Report.ActionStatus.of(action.id, state, message));
     }
 
-    private void end(RobotAction action, Report.ActionStatus status) {
-        RobotAction earlier = ended.put(action.id, action);
-        while (ended.size() > ENDED_KEPT && oldestEnded().resultDueBy() < loop.now()) {
-            ended.remove(oldestEnded().id);
-        }
-        action.over = true;
-        open.remove(action.id);
-        boolean wasCancelling = cancelling.remove(action);
-        if (earlier != null && earlier != action) {
-            // A stray that was this process's own action, denied by the robot before its reports had caught up.
+    private void end(RobotAction action, Event how, Report.ActionStatus status) {
+        RobotAction earlier = ended.find(action.id);
+        if (earlier != null) {
+            // The action came back as a stray after its end was presumed. Its first owner still wants the result.
             action.owner = earlier.owner;
         }
+        action.apply(how);
+        ended.add(action, loop.now());
+        open.remove(action.id);
+        boolean wasStopping = stopping.remove(action);
         String failure = status.state() == Report.ActionState.CANCELED ? action.failure : null;
         action.tell(owner -> owner.ended(
                 failure == null ? status : Report.ActionStatus.of(action.id, Report.ActionState.FAILED, failure)));
-        if (action.endReported) {
+        if (!action.allows(Event.REPORT_END)) {
+            // Nothing more can be told, and an ended action must not keep its mission in memory.
             action.owner = null;
         }
-        if (wasCancelling) {
+        if (wasStopping) {
             review();
             listener.cancelsChanged();
         }

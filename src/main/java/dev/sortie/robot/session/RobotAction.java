@@ -1,12 +1,11 @@
 package dev.sortie.robot.session;
 
-import dev.sortie.executor.Timer;
 import dev.sortie.robot.Report;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One action under one id, from the wish to start it until it is known to be over. */
+/** One action under one id, from the wish to start it until it is known to be over. {@link ActionLedger} moves it on. */
 public final class RobotAction {
     /** Whoever wants the action done. Called on the loop. */
     public interface Owner {
@@ -18,8 +17,8 @@ public final class RobotAction {
         void progressed(Report.ActionStatus status);
 
         /**
-         * The action has ended. CANCELED may be followed by the true result, if the robot's denial of
-         * the action overtook its report.
+         * The action has ended. If the end is only {@linkplain ActionStage#PRESUMED_ENDED presumed}, this may be called
+         * once more with the result that the robot reports.
          */
         void ended(Report.ActionStatus status);
 
@@ -31,6 +30,10 @@ public final class RobotAction {
     final String type;
     final Map<String, Object> inputs;
     final String missionId;
+    final StartDelivery delivery = new StartDelivery();
+
+    /** For the robot to accept the start or, once the action is being cancelled, to confirm that. */
+    final LinkDeadline deadline = new LinkDeadline();
 
     @Nullable
     Owner owner;
@@ -38,30 +41,17 @@ public final class RobotAction {
     @Nullable
     String bootId;
 
-    boolean sent;
-    boolean accepted;
-    boolean halted;
-    boolean overdue;
-    boolean over;
-    boolean endReported;
-
-    /** Starts that were sent and not answered, and the time until which one of them may still arrive. */
-    int unanswered;
-
-    long doubtUntil;
-    long resultDueBy;
-    int retries;
-    String lastRefusal = "it did not answer";
-
-    /** Why the action is being cancelled although its owner wants it. */
+    /** Why the ledger cancels the action although its owner wants it. The owner is told this as a failure. */
     @Nullable
     String failure;
 
-    /** When to send the start, or the cancel, next. */
+    /** When the start, or the cancel, is to be sent next. */
     long sendAt;
 
-    /** When to give up on the start, or to call the cancel overdue. Moved on by the time that the link is down. */
-    long giveUpAt = Timer.NEVER;
+    /** For a presumed end, the loop's time up to which the robot's report of the result may still be on its way. */
+    long resultDueBy;
+
+    private ActionStage stage = ActionStage.UNSENT;
 
     public RobotAction(String id, String type, Map<String, Object> inputs, String missionId, @Nullable Owner owner) {
         this.id = id;
@@ -79,16 +69,8 @@ public final class RobotAction {
         return type;
     }
 
-    public boolean isSent() {
-        return sent;
-    }
-
-    public boolean isAccepted() {
-        return accepted;
-    }
-
-    public boolean isHalted() {
-        return halted;
+    public ActionStage stage() {
+        return stage;
     }
 
     /** The robot's boot that the start was meant for, if it reports one. */
@@ -96,14 +78,27 @@ public final class RobotAction {
         return bootId;
     }
 
-    /** Up to this time of the loop's a result may still be reported, although the robot has denied the action. */
+    /** Up to this time of the loop's a result may still be reported, although the action is taken to be over. */
     public long resultDueBy() {
-        return endReported ? 0 : resultDueBy;
+        return stage == ActionStage.PRESUMED_ENDED ? resultDueBy : 0;
+    }
+
+    /** For an action that this process did not begin, and so meets halfway through its life. */
+    void enterAt(ActionStage found) {
+        stage = found;
+    }
+
+    boolean allows(ActionStage.Event event) {
+        return ActionStage.TRANSITIONS.allows(stage, event);
+    }
+
+    void apply(ActionStage.Event event) {
+        stage = ActionStage.TRANSITIONS.next(stage, event);
     }
 
     /** Whether a start could still reach the robot, so that its not knowing the action proves nothing. */
     boolean isInDoubt(long now) {
-        return !accepted && unanswered > 0 && now < doubtUntil;
+        return !stage.isAccepted() && delivery.mayStillArrive(now);
     }
 
     void tell(Consumer<Owner> news) {

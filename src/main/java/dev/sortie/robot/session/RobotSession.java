@@ -110,7 +110,7 @@ public final class RobotSession {
             }
             leaves = report.nodes() != null || first ? report.nodes() : leaves;
             if (first) {
-                actions.reconcile(report);
+                actions.linkRestored(report);
             } else if (!report.telemetry().isEmpty()) {
                 listener.telemetryChanged(report.telemetry());
             }

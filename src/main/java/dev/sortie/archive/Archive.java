@@ -1,0 +1,173 @@
+package dev.sortie.archive;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
+import dev.sortie.engine.TreeCheckpoint;
+import dev.sortie.engine.TreeState;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.mission.checkpoint.MissionSnapshot;
+import dev.sortie.model.EventBatch;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.MissionView;
+import dev.sortie.model.TreeView;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.script.Values;
+import dev.sortie.store.Ids;
+import dev.sortie.store.KeyClaim;
+import dev.sortie.store.MissionRow;
+import dev.sortie.store.MissionStore;
+import dev.sortie.tree.InvalidTreeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads missions from the store. Every method blocks. */
+public final class Archive {
+    private static final int WARM_UP_MISSIONS = 20;
+
+    private final MissionStore store;
+    private final Recipes recipes;
+
+    /** {@code next} is the cursor of the next page, or null. */
+    public record Page(List<MissionSummary> items, @Nullable String next) {}
+
+    public Archive(MissionStore store, Recipes recipes) {
+        this.store = store;
+        this.recipes = recipes;
+    }
+
+    public Page list(Set<MissionState> states, @Nullable String robot, @Nullable String cursor, int limit) {
+        if (robot != null && !RobotSpec.ID.matcher(robot).matches()) {
+            return new Page(List.of(), null);
+        }
+        List<MissionSummary> found = store
+                .summaries(
+                        states.stream().map(MissionState::name).collect(Collectors.toSet()), robot, cursor, limit + 1)
+                .stream()
+                .map(json -> Json.read(json, MissionSummary.class))
+                .toList();
+        return found.size() > limit
+                ? new Page(found.subList(0, limit), found.get(limit - 1).id())
+                : new Page(found, null);
+    }
+
+    /** The use of an idempotency key, if it has one. */
+    public Optional<KeyClaim> claim(String key) {
+        return Optional.ofNullable(store.claim(key));
+    }
+
+    /** The mission as of its last checkpoint. */
+    public MissionRow row(String id) {
+        MissionRow row = Ids.isMission(id) ? store.mission(id) : null;
+        if (row == null) {
+            throw Refusal.noMission(id);
+        }
+        return row;
+    }
+
+    /** Reads a few running missions as a recovery would, so that no robot waits for a new process to load that code. */
+    public void warmUpRecovery() {
+        try {
+            for (MissionSummary running :
+                    list(Set.of(MissionState.RUNNING), null, null, WARM_UP_MISSIONS).items()) {
+                tree(row(running.id()));
+            }
+        } catch (RuntimeException e) {
+            // A real recovery reports it.
+        }
+    }
+
+    public MissionSummary summary(String id) {
+        return summary(ended(id));
+    }
+
+    /** Needs no tree, so that it also serves a mission whose plug-in is gone. */
+    public MissionView view(String id) {
+        return view(ended(id));
+    }
+
+    public TreeView tree(String id) {
+        try {
+            return TreeView.of(tree(ended(id)));
+        } catch (IllegalArgumentException | InvalidTreeException e) {
+            throw Refusal.conflict("The mission's tree cannot be shown: " + e.getMessage());
+        }
+    }
+
+    public EventBatch events(String id, @Nullable Long seen) {
+        MissionRow row = ended(id);
+        long finalId = requireNonNull(summary(row).finalEventId());
+        List<EventBatch.Event> events = new ArrayList<>();
+        if (seen == null || seen < finalId - 1 || seen > finalId) {
+            events.add(new EventBatch.Event(finalId - 1, "snapshot", Json.write(snapshot(row))));
+        }
+        if (seen == null || seen != finalId) {
+            events.add(new EventBatch.Event(finalId, "state", row.summary()));
+        }
+        return new EventBatch(events, true);
+    }
+
+    /** One that has not ended and that the caller did not find on its loop is being handed over. */
+    private MissionRow ended(String id) {
+        MissionRow row = row(id);
+        if (row.endedAt() == null) {
+            throw Refusal.notOwner();
+        }
+        return row;
+    }
+
+    private static MissionSummary summary(MissionRow row) {
+        return Json.read(row.summary(), MissionSummary.class);
+    }
+
+    private TreeState tree(MissionRow row) {
+        return Checkpoint.read(row.checkpoint())
+                .restore(recipes.load(row.recipe()).require(), MissionSnapshot.NO_COMMANDS);
+    }
+
+    private MissionView snapshot(MissionRow row) {
+        try {
+            return view(row).with(MissionSnapshot.touchedNodes(tree(row)), null);
+        } catch (IllegalArgumentException | InvalidTreeException e) {
+            return view(row).with(List.of(), null);
+        }
+    }
+
+    private static MissionView view(MissionRow row) {
+        Map<String, Object> blackboard = new TreeMap<>();
+        Checkpoint.Progress progress = Checkpoint.Progress.START;
+        try {
+            Checkpoint checkpoint = Checkpoint.read(row.checkpoint());
+            progress = checkpoint.progress();
+            for (TreeCheckpoint.Entry entry : checkpoint.tree() == null
+                    ? List.<TreeCheckpoint.Entry>of()
+                    : checkpoint.tree().entries()) {
+                if (entry.subtree() == null && entry.value() != null) {
+                    blackboard.put(entry.key(), Values.forJson(Values.of(entry.value())));
+                }
+            }
+        } catch (IllegalArgumentException e) {
+            // The summary's error says why; the rest of the view stays empty.
+            blackboard.clear();
+        }
+        return new MissionView(
+                summary(row),
+                blackboard,
+                progress.ticks(),
+                progress.skippedTicks(),
+                progress.overruns(),
+                List.of(),
+                List.of(),
+                progress.commands(),
+                null,
+                null);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.sortie.archive;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sortie.common.Json;
+import dev.sortie.engine.Programs;
+import dev.sortie.model.Capabilities;
+import dev.sortie.script.Values;
+import dev.sortie.store.MissionStore;
+import dev.sortie.tree.Sources;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Stores what a mission's program is made from, so that a later process makes the same one. */
+public final class Recipes {
+    private final Programs programs;
+    private final MissionStore store;
+    private final Cache<Programs.Checked, Stored> stored =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    /** The stored form. The names in here are part of the stored format. */
+    public record Body(
+            Map<String, String> files,
+            @Nullable String mainFile,
+            @Nullable String mainTree,
+            Capabilities offer,
+            Map<String, Object> constants) {
+        public Sources sources() {
+            return new Sources(files, mainFile, mainTree);
+        }
+    }
+
+    public record Stored(String hash, String body) {}
+
+    public Recipes(Programs programs, MissionStore store) {
+        this.programs = programs;
+        this.store = store;
+    }
+
+    /** Loads a submission's sources for what its robot offers. */
+    public Programs.Checked check(Sources sources, Capabilities capabilities) {
+        return programs.check(sources, capabilities.target());
+    }
+
+    public Stored toStore(Programs.Checked checked, Capabilities offer) {
+        return stored.get(checked, unused -> {
+            Sources sources = checked.recipe().sources();
+            String body = Json.canonical(new Body(
+                    sources.files(),
+                    sources.mainFile(),
+                    sources.mainTree(),
+                    offer,
+                    checked.recipe().constants()));
+            return new Stored(Json.hash(body), body);
+        });
+    }
+
+    /** Blocks. */
+    public Body body(String hash) {
+        String body = store.recipe(hash);
+        if (body == null) {
+            throw new IllegalArgumentException("its tree is not in the store");
+        }
+        return Json.read(body, Body.class);
+    }
+
+    /** Loads these sources as the recipe's own were loaded. */
+    public Programs.Checked check(Body body, Sources sources) {
+        Map<String, Object> constants = new HashMap<>();
+        body.constants().forEach((name, value) -> constants.put(name, Values.of(value)));
+        return programs.check(new Programs.Recipe(sources, body.offer().target(), Map.copyOf(constants)));
+    }
+
+    /** Blocks. */
+    public Programs.Checked load(String hash) {
+        Body body = body(hash);
+        return check(body, body.sources());
+    }
+}

@@ -1,0 +1,70 @@
+package dev.sortie.archive;
+
+import dev.sortie.common.Json;
+import dev.sortie.engine.Programs;
+import dev.sortie.executor.Time;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.script.ScriptException;
+import dev.sortie.store.Lease;
+import dev.sortie.store.MissionRow;
+import dev.sortie.store.MissionStore;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+
+/** Acquires a shard in the store, and reads its robots and unfinished missions. */
+public final class ShardLoader {
+    private static final Logger LOG = LoggerFactory.getLogger(ShardLoader.class);
+
+    private final MissionStore store;
+    private final Recipes recipes;
+    private final Time time;
+    private final Executor reader;
+
+    public ShardLoader(MissionStore store, Recipes recipes, Time time, Executor reader) {
+        this.store = store;
+        this.recipes = recipes;
+        this.time = time;
+        this.reader = reader;
+    }
+
+    /** Does not block. The result fails if the store does. */
+    public CompletableFuture<StoredShard> load(int shard) {
+        return CompletableFuture.supplyAsync(() -> read(shard), reader);
+    }
+
+    private StoredShard read(int shard) {
+        Lease lease = store.acquire(shard, time.wallMillis());
+        List<RobotSpec> robots = new ArrayList<>();
+        for (String spec : store.robots(shard)) {
+            try {
+                robots.add(Json.read(spec, RobotSpec.class));
+            } catch (JacksonException e) {
+                LOG.error("A stored robot of shard {} is damaged, and must be registered again", shard);
+            }
+        }
+        List<StoredShard.StoredMission> missions = new ArrayList<>();
+        List<StoredShard.Unreadable> unreadable = new ArrayList<>();
+        Map<String, Programs.Checked> programs = new HashMap<>();
+        for (MissionRow row : store.liveMissions(shard)) {
+            try {
+                missions.add(new StoredShard.StoredMission(
+                        row,
+                        Json.read(row.summary(), MissionSummary.class),
+                        Checkpoint.read(row.checkpoint()),
+                        programs.computeIfAbsent(row.recipe(), recipes::load)));
+            } catch (IllegalArgumentException | JacksonException | ScriptException e) {
+                unreadable.add(new StoredShard.Unreadable(row, e));
+            }
+        }
+        return new StoredShard(lease, robots, missions, unreadable);
+    }
+}

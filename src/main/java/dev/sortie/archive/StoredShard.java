@@ -1,0 +1,19 @@
+package dev.sortie.archive;
+
+import dev.sortie.engine.Programs;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.store.Lease;
+import dev.sortie.store.MissionRow;
+import java.util.List;
+
+/** What the store holds of a shard that this process has just acquired. */
+public record StoredShard(
+        Lease lease, List<RobotSpec> robots, List<StoredMission> missions, List<Unreadable> unreadable) {
+
+    public record StoredMission(
+            MissionRow row, MissionSummary summary, Checkpoint checkpoint, Programs.Checked checked) {}
+
+    public record Unreadable(MissionRow row, RuntimeException cause) {}
+}

@@ -1,0 +1,7 @@
+package dev.sortie.engine;
+
+/** Who carries out a {@link RemoteAction}. */
+public enum ActionTarget {
+    ROBOT,
+    OPERATOR
+}

@@ -1,0 +1,184 @@
+package dev.sortie.fleet;
+
+import dev.sortie.archive.Archive;
+import dev.sortie.archive.Recipes;
+import dev.sortie.common.Refusal;
+import dev.sortie.executor.Pools;
+import dev.sortie.mission.Mission;
+import dev.sortie.mission.checkpoint.MissionSnapshot;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionView;
+import dev.sortie.shard.Adapters;
+import dev.sortie.shard.RobotQueue;
+import dev.sortie.shard.RobotRegistry;
+import dev.sortie.shard.Shard;
+import dev.sortie.shard.Shards;
+import dev.sortie.store.Ids;
+import dev.sortie.store.Journal;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs calls in this process. It gives them the ways to the loop that owns a mission or a robot, and to the store for a
+ * mission that has ended.
+ */
+public final class LocalFleet implements Fleet {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalFleet.class);
+
+    private final Shards shards;
+    private final Archive archive;
+    private final Recipes recipes;
+    private final Adapters adapters;
+    private final Journal journal;
+    private final Pools pools;
+    private final Ids ids;
+
+    public LocalFleet(
+            Shards shards,
+            Archive archive,
+            Recipes recipes,
+            Adapters adapters,
+            Journal journal,
+            Pools pools,
+            RandomGenerator random) {
+        this.shards = shards;
+        this.archive = archive;
+        this.recipes = recipes;
+        this.adapters = adapters;
+        this.journal = journal;
+        this.pools = pools;
+        ids = new Ids(random);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> call(FleetCall<T> call) {
+        try {
+            return call.run(this);
+        } catch (Refusal e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /** Reads something of each robot that this process owns, on the robot's loop. */
+    public <T> CompletableFuture<Stream<T>> fromEachRobot(Function<RobotQueue, T> read) {
+        CompletableFuture<Stream<T>> all = CompletableFuture.completedFuture(Stream.empty());
+        for (Shard shard : shards.all()) {
+            all = all.thenCombine(
+                    shard.ask(() -> CompletableFuture.completedFuture(
+                            shard.robots().queues().stream().map(read).toList())),
+                    (earlier, part) -> Stream.concat(earlier, part.stream()));
+        }
+        return offLoop(all);
+    }
+
+    /** Shows a mission from a snapshot that its loop takes or, if it has ended, from the store. */
+    <T> CompletableFuture<T> readMission(String id, Function<MissionSnapshot, T> view, Function<Archive, T> ended) {
+        return withMission(id, mission -> CompletableFuture.completedFuture(mission.snapshot()), view, ended);
+    }
+
+    /**
+     * Changes a mission on its loop, and shows it once the change is on disk. A mission that has ended is a conflict,
+     * unless it ended as {@code sought}.
+     */
+    CompletableFuture<MissionView> changeMission(String id, Consumer<Mission> change, @Nullable MissionState sought) {
+        return withMission(
+                id,
+                mission -> {
+                    change.accept(mission);
+                    return mission.whenStored().thenApply(unused -> mission.snapshot());
+                },
+                MissionSnapshot::view,
+                stored -> {
+                    MissionState state = stored.summary(id).state();
+                    if (state != sought) {
+                        throw Refusal.conflict("The mission has ended as " + state + ".");
+                    }
+                    return stored.view(id);
+                });
+    }
+
+    /** Runs a request on the loop that owns a robot of this id, whether or not there is one. */
+    <T> CompletableFuture<T> withRobots(String robot, Function<RobotRegistry, CompletableFuture<T>> request) {
+        Shard shard = shards.get(Ids.shardOf(robot));
+        return offLoop(shard.ask(() -> request.apply(shard.robots())));
+    }
+
+    /** Like {@link #withRobots}, and logs who made the change. */
+    <T> CompletableFuture<T> changeRobot(
+            String robot, String verb, String by, Function<RobotRegistry, CompletableFuture<T>> change) {
+        return withRobots(robot, change).thenApply(result -> {
+            LOG.atInfo()
+                    .addKeyValue("robot", robot)
+                    .addKeyValue("by", by)
+                    .log("Robot {}: {} by {}", robot, verb, StringUtils.normalizeSpace(by));
+            return result;
+        });
+    }
+
+    <T> CompletableFuture<T> readArchive(Function<Archive, T> read) {
+        return CompletableFuture.supplyAsync(() -> read.apply(archive), pools.reader());
+    }
+
+    /** Moves what follows a result off the loop. Unlike {@code thenApplyAsync}, it does so for a failure too. */
+    <T extends @Nullable Object> CompletableFuture<T> offLoop(CompletableFuture<T> result) {
+        return result.whenCompleteAsync((value, failure) -> {}, pools.renderer());
+    }
+
+    /** The shard of this number, or without one any that is owned. */
+    Shard shard(OptionalInt number) {
+        return number.isPresent() ? shards.get(number.getAsInt()) : shards.any();
+    }
+
+    Shard shardOfMission(String id) {
+        return shards.get(Ids.shardOfMission(id));
+    }
+
+    boolean owns(int shard) {
+        return shards.owns(shard);
+    }
+
+    String newMissionId(Shard shard) {
+        return ids.next(shard.lease().shard(), shard.context().wallMillis());
+    }
+
+    Recipes recipes() {
+        return recipes;
+    }
+
+    Adapters adapters() {
+        return adapters;
+    }
+
+    Journal journal() {
+        return journal;
+    }
+
+    Pools pools() {
+        return pools;
+    }
+
+    private <T> CompletableFuture<T> withMission(
+            String id,
+            Function<Mission, CompletableFuture<MissionSnapshot>> onLoop,
+            Function<MissionSnapshot, T> view,
+            Function<Archive, T> ended) {
+        return offLoop(shardOfMission(id)
+                        .askAbout(
+                                id,
+                                mission -> mission == null
+                                        ? CompletableFuture.completedFuture(Optional.<MissionSnapshot>empty())
+                                        : onLoop.apply(mission).thenApply(Optional::of)))
+                .thenCompose(snapshot -> snapshot.isPresent()
+                        ? CompletableFuture.completedFuture(view.apply(snapshot.get()))
+                        : readArchive(ended));
+    }
+}

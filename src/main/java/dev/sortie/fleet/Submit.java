@@ -1,0 +1,103 @@
+package dev.sortie.fleet;
+
+import dev.sortie.archive.Recipes;
+import dev.sortie.common.Refusal;
+import dev.sortie.engine.Programs;
+import dev.sortie.mission.checkpoint.CheckpointSaver;
+import dev.sortie.model.Capabilities;
+import dev.sortie.model.Submission;
+import dev.sortie.model.Submitted;
+import dev.sortie.shard.Shard;
+import dev.sortie.store.Ids;
+import dev.sortie.tree.Diagnostic;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Makes a mission, or finds the one that an earlier request with the same idempotency key made. */
+public record Submit(Submission submission) implements FleetCall<Submitted> {
+    @Override
+    public CompletableFuture<Submitted> run(LocalFleet fleet) {
+        fleet.journal().requireHealthy();
+        Submission.Key key = submission.key();
+        if (key == null) {
+            return create(fleet);
+        }
+        // Of two requests with a new key that come at once, the store takes one. The other then looks again.
+        return findEarlier(
+                fleet,
+                key,
+                () -> create(fleet)
+                        .exceptionallyCompose(failure -> failure.getCause() instanceof CheckpointSaver.KeyTaken
+                                ? findEarlier(fleet, key, () -> CompletableFuture.failedFuture(Refusal.notOwner()))
+                                : CompletableFuture.failedFuture(failure)));
+    }
+
+    @Override
+    public CompletableFuture<Submitted> route(Routing routing) {
+        if (repeatable()) {
+            return routing.toOwner(shard().orElseThrow(), this);
+        }
+        // A key of our own makes it safe to send again, and picks a shard at random for a mission without a robot.
+        String key = UUID.randomUUID().toString();
+        Submit keyed = new Submit(submission.withKey(new Submission.Key(key, key)));
+        Supplier<CompletableFuture<Submitted>> routed =
+                () -> keyed.route(routing).thenApply(made -> new Submitted(made.mission(), false));
+        return routing.isHere(keyed.shard().orElseThrow())
+                ? routing.here(this)
+                        .exceptionallyCompose(failure ->
+                                Refusal.isMoving(failure) ? routed.get() : CompletableFuture.failedFuture(failure))
+                : routed.get();
+    }
+
+    @Override
+    public boolean repeatable() {
+        return submission.key() != null;
+    }
+
+    /** The shard that must take it, or none if any may. */
+    private OptionalInt shard() {
+        Submission.Key key = submission.key();
+        String name = submission.robot() != null ? submission.robot() : key != null ? key.key() : null;
+        return name == null ? OptionalInt.empty() : OptionalInt.of(Ids.shardOf(name));
+    }
+
+    private static CompletableFuture<Submitted> findEarlier(
+            LocalFleet fleet, Submission.Key key, Supplier<CompletableFuture<Submitted>> otherwise) {
+        return fleet.readArchive(archive -> archive.claim(key.key())).thenCompose(claim -> {
+            if (claim.isEmpty()) {
+                return otherwise.get();
+            }
+            String mission = claim.get().mission();
+            if (!claim.get().fingerprint().equals(key.fingerprint())) {
+                throw Refusal.invalid("This Idempotency-Key was used for a different request, which made the mission "
+                        + mission + ".");
+            }
+            return fleet.call(new MissionCall.GetMission(mission)).thenApply(view -> new Submitted(view, true));
+        });
+    }
+
+    private CompletableFuture<Submitted> create(LocalFleet fleet) {
+        Shard shard = fleet.shard(shard());
+        String robot = submission.robot();
+        return (robot == null
+                        ? CompletableFuture.completedFuture(Capabilities.NO_ROBOT)
+                        : fleet.call(new RobotCall.GetOffer(robot)))
+                .thenComposeAsync(
+                        capabilities -> load(fleet, shard, capabilities),
+                        fleet.pools().compiler());
+    }
+
+    private CompletableFuture<Submitted> load(LocalFleet fleet, Shard shard, Capabilities capabilities) {
+        Programs.Checked checked = fleet.recipes().check(submission.sources(), capabilities);
+        checked.require();
+        Recipes.Stored recipe = fleet.recipes().toStore(checked, capabilities);
+        Submission checkedValues = submission.withBlackboard(BlackboardWrites.values(submission.blackboard()));
+        String id = fleet.newMissionId(shard);
+        List<Diagnostic> warnings = checked.diagnostics(submission.blackboard().keySet());
+        return fleet.offLoop(shard.ask(() -> shard.create(id, checkedValues, checked, recipe)))
+                .thenApply(snapshot -> new Submitted(snapshot.view().with(null, warnings), false));
+    }
+}

@@ -1,4 +1,0 @@
-package dev.sortie.mission;
-
-/** The version of a library tree that a mission began with. */
-public record LibraryTree(String name, int version) {}

@@ -1,0 +1,27 @@
+package dev.sortie.mission;
+
+import dev.sortie.engine.Ticker;
+import dev.sortie.executor.Loop;
+import dev.sortie.mission.checkpoint.SaveScheduler;
+import dev.sortie.mission.events.WatchBudget;
+import dev.sortie.robot.session.RobotTimeouts;
+import dev.sortie.store.Journal;
+
+/** What the missions of one loop share. */
+public record LoopContext(
+        Loop loop,
+        Journal journal,
+        MissionObserver observer,
+        RobotTimeouts timeouts,
+        Ticker ticker,
+        SaveScheduler saves,
+        WatchBudget watchBudget) {
+
+    public LoopContext(Loop loop, Journal journal, MissionObserver observer, RobotTimeouts timeouts) {
+        this(loop, journal, observer, timeouts, new Ticker(), new SaveScheduler(loop, journal), new WatchBudget());
+    }
+
+    public long wallMillis() {
+        return loop.time().wallMillis();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.sortie.mission;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sortie.common.Refusal;
+import dev.sortie.script.Values;
+
+/** The memory that is counted against one mission. Weights are those of {@link Values#weight}. */
+public interface MemoryAccount {
+    /** Throws {@link Refusal} if there is no room to write this much to the blackboard. */
+    void requireRoomToWrite(long weight);
+
+    /** Takes note of the blackboard's new weight. Returns false if the process cannot afford a blackboard this large. */
+    @CanIgnoreReturnValue
+    boolean resize(int weight);
+
+    /** The mission has left the process. */
+    void release();
+}

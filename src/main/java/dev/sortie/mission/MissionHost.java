@@ -1,0 +1,16 @@
+package dev.sortie.mission;
+
+import dev.sortie.store.Lease;
+
+/** What a mission needs of the shard that owns it. */
+public interface MissionHost {
+    LoopContext context();
+
+    Lease lease();
+
+    /** The mission's final state is on disk. */
+    void ended(Mission mission);
+
+    /** The store refused a write, because another process has acquired the shard. */
+    void fenced();
+}

@@ -1,0 +1,17 @@
+package dev.sortie.mission;
+
+import dev.sortie.model.MissionState;
+import dev.sortie.robot.Report;
+import org.jspecify.annotations.Nullable;
+
+/** Hears what is worth measuring of missions. It is called on tick loops, so it must be quick. */
+public interface MissionObserver {
+    MissionObserver NONE = new MissionObserver() {};
+
+    /** Null stands for not being in this process. */
+    default void missionMoved(@Nullable MissionState from, @Nullable MissionState to) {}
+
+    default void leftQueue(long waitedMillis) {}
+
+    default void actionEnded(String type, Report.ActionState state, long millis) {}
+}

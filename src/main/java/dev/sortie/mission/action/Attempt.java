@@ -1,0 +1,114 @@
+package dev.sortie.mission.action;
+
+import dev.sortie.engine.ActionTarget;
+import dev.sortie.engine.RemoteAction;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.model.MissionView;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt at an action that the tree started. An action has one, and another each time that it is started again
+ * after a pause. There is a subclass for each {@link ActionTarget}, which knows how to start and stop it there.
+ */
+public abstract class Attempt {
+    /** What the mission wants of the attempt. */
+    enum Intent {
+        RUN,
+        /** The mission is paused. The attempt is to stop, and the tree goes on waiting for the action. */
+        SUSPEND,
+        /** The tree no longer wants the action. */
+        HALT
+    }
+
+    /**
+     * @param run the number of the tree's start, among all of the mission's
+     * @param number counts the attempts of that run from 1
+     * @param startedAt the wall clock in milliseconds
+     */
+    record Spec(String missionId, RemoteAction node, long run, int number, Map<String, Object> inputs, long startedAt) {}
+
+    final Spec spec;
+    private final String id;
+    Intent intent = Intent.RUN;
+
+    /** The checkpoint that must be on disk before the start leaves. */
+    long revision = Long.MAX_VALUE;
+
+    Attempt(Spec spec) {
+        this.spec = spec;
+        id = id(spec.missionId(), spec.run(), spec.number());
+    }
+
+    public static String id(String missionId, long run, int number) {
+        return missionId + "-" + run + (number == 1 ? "" : "-" + number);
+    }
+
+    public final String id() {
+        return id;
+    }
+
+    public final RemoteAction node() {
+        return spec.node();
+    }
+
+    public final long run() {
+        return spec.run();
+    }
+
+    public final Map<String, Object> inputs() {
+        return spec.inputs();
+    }
+
+    public final long startedAt() {
+        return spec.startedAt();
+    }
+
+    abstract MissionView.Phase phase();
+
+    /** Hands the attempt to its target. */
+    abstract void begin();
+
+    /** Takes up an attempt that an earlier process began. */
+    abstract void restore(Checkpoint.OpenAction stored);
+
+    /** Asks the target to stop. Returns true if it has, and otherwise {@link OpenActions#ended} follows. */
+    abstract boolean cancel();
+
+    /** Whether a pause has to stop it. */
+    abstract boolean movesRobot();
+
+    /** Whether its target cannot have heard of it yet. */
+    boolean isUnsent() {
+        return false;
+    }
+
+    /** It has stopped without a result. */
+    void stopped() {}
+
+    /** Once it is suspended, the loop's time from which the next attempt may begin. */
+    long restartAt() {
+        return 0;
+    }
+
+    Checkpoint.OpenAction toCheckpoint() {
+        return toCheckpoint(false, null, null, "");
+    }
+
+    final Checkpoint.OpenAction toCheckpoint(
+            boolean accepted, @Nullable String bootId, @Nullable Double progress, String message) {
+        return new Checkpoint.OpenAction(
+                id,
+                node().id(),
+                run(),
+                spec.number(),
+                inputs(),
+                phase(),
+                accepted,
+                intent == Intent.HALT,
+                startedAt(),
+                bootId,
+                progress,
+                message);
+    }
+}

@@ -1,0 +1,283 @@
+package dev.sortie.mission.action;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.common.Refusal;
+import dev.sortie.engine.ActionTarget;
+import dev.sortie.engine.Commands;
+import dev.sortie.engine.Program;
+import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.TreeState;
+import dev.sortie.executor.Loop;
+import dev.sortie.mission.action.Attempt.Intent;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.mission.checkpoint.Checkpoints;
+import dev.sortie.model.MissionView;
+import dev.sortie.robot.Report;
+import dev.sortie.robot.session.ActionLedger;
+import dev.sortie.script.Values;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The actions that a mission's tree has started and that are not over. It carries the tree's commands to their targets
+ * and the results back, through pauses and restarts.
+ */
+public final class OpenActions implements Commands {
+    /** The mission. Its methods that change something are called only when a target or a timer has news. */
+    public interface Owner {
+        TreeState tree();
+
+        /** Whether the tree is being ticked and has seen every input, so that what it asked for still stands. */
+        boolean isTreeUpToDate();
+
+        /** Gives the tree an action's result. */
+        void finished(
+                RemoteAction node, long run, boolean success, Map<String, @Nullable Object> outputs, String message);
+
+        /** An action is over, or one that a pause stopped may be started again. */
+        void actionsChanged();
+
+        void cancelOverdue(RemoteAction node);
+    }
+
+    private final String missionId;
+    private final Loop loop;
+    private final @Nullable ActionLedger robot;
+    private final Checkpoints checkpoints;
+    private final ActionListener listener;
+    private final Owner owner;
+
+    /** The latest attempt of each run. The shared empty map saves memory in a mission that starts nothing. */
+    private Map<Long, Attempt> byRun = Map.of();
+
+    public OpenActions(
+            String missionId,
+            Loop loop,
+            @Nullable ActionLedger robot,
+            Checkpoints checkpoints,
+            ActionListener listener,
+            Owner owner) {
+        this.missionId = missionId;
+        this.loop = loop;
+        this.robot = robot;
+        this.checkpoints = checkpoints;
+        this.listener = listener;
+        this.owner = owner;
+    }
+
+    @Override
+    public void start(RemoteAction node, long run, @Nullable Object[] values) {
+        Map<String, Object> inputs = node.inputs(values);
+        listener.startedByTree(node, run, inputs);
+        begin(node, run, 1, inputs);
+    }
+
+    @Override
+    public void halt(RemoteAction node, long run) {
+        listener.haltedByTree(node, run);
+        Attempt attempt = byRun.get(run);
+        if (attempt != null) {
+            stop(attempt, Intent.HALT);
+            checkpoints.request();
+        }
+    }
+
+    @Override
+    public void standIn(RemoteAction node, @Nullable Object[] values) {
+        listener.stoodIn(node, owner.tree().runs(), values);
+    }
+
+    /** Takes up the actions of a checkpoint. Throws IllegalArgumentException first if they do not fit the program. */
+    public void restore(Program program, List<Checkpoint.OpenAction> stored) {
+        List<RemoteAction> nodes =
+                stored.stream().map(open -> open.nodeIn(program)).toList();
+        for (int i = 0; i < stored.size(); i++) {
+            Checkpoint.OpenAction open = stored.get(i);
+            Attempt attempt = add(
+                    new Attempt.Spec(missionId, nodes.get(i), open.run(), open.attempt(), open.inputs(), open.startedAt()));
+            attempt.restore(open);
+            Intent stopping = open.halted() ? Intent.HALT : Intent.SUSPEND;
+            if (open.phase() == MissionView.Phase.CANCELING) {
+                stop(attempt, stopping);
+            } else if (open.phase() == MissionView.Phase.SUSPENDED) {
+                attempt.intent = stopping;
+            }
+        }
+    }
+
+    public List<Checkpoint.OpenAction> toCheckpoint() {
+        return byRun.values().stream().map(Attempt::toCheckpoint).toList();
+    }
+
+    public boolean isEmpty() {
+        return byRun.isEmpty();
+    }
+
+    public boolean any(MissionView.Phase phase) {
+        // A plain loop, since this is asked after every tick of a mission that has a robot.
+        for (Attempt attempt : byRun.values()) {
+            if (attempt.phase() == phase) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public boolean any(ActionTarget target) {
+        return !matching(attempt -> attempt.node().target() == target).isEmpty();
+    }
+
+    /** Whether the tree still waits for one. */
+    public boolean anyWanted() {
+        return !matching(attempt -> attempt.intent != Intent.HALT).isEmpty();
+    }
+
+    /** Stops the robot's actions for a pause, and leaves the tree waiting for them. */
+    public void suspend() {
+        matching(Attempt::movesRobot).forEach(attempt -> stop(attempt, Intent.SUSPEND));
+    }
+
+    /** Begins a new attempt at each action that a pause has stopped. One that is still stopping follows later. */
+    public void restartSuspended() {
+        matching(attempt -> attempt.phase() == MissionView.Phase.SUSPENDED && attempt.restartAt() <= loop.now())
+                .forEach(last -> begin(last.node(), last.run(), last.spec.number() + 1, last.inputs()));
+    }
+
+    /** Holds the starts back until another commit has shown that this process still owns the robot. */
+    public void requireNewCommit() {
+        matching(attempt -> attempt.phase() == MissionView.Phase.STARTING)
+                .forEach(attempt -> attempt.revision = checkpoints.request());
+    }
+
+    /** To be called after a tick and after a commit, which are what a start waits for in its mission. */
+    public void sendWaitingStarts() {
+        if (robot != null && any(MissionView.Phase.STARTING)) {
+            robot.review();
+        }
+    }
+
+    /** Stops waiting for the actions, which must have been halted. The robot's ledger goes on cancelling them. */
+    public void abandon() {
+        byRun = Map.of();
+    }
+
+    /** {@code question} is its id, and may be null while only one is open. */
+    public void answer(@Nullable String question, String answer) {
+        List<Attempt> asked = matching(attempt -> attempt.node().target() == ActionTarget.OPERATOR
+                && (question == null || question.equals(attempt.id())));
+        if (asked.size() > 1) {
+            throw Refusal.conflict("Several questions are open. Name one in 'question'.");
+        }
+        if (asked.isEmpty()) {
+            throw Refusal.conflict(
+                    question == null
+                            ? "The mission has no open question."
+                            : "The question " + Values.describe(question) + " is not open.");
+        }
+        ended(asked.get(0), OperatorAttempt.result(asked.get(0), answer));
+    }
+
+    boolean mayStart(Attempt attempt) {
+        return checkpoints.isStored(attempt.revision) && owner.isTreeUpToDate();
+    }
+
+    void accepted() {
+        checkpoints.request();
+    }
+
+    void progressed(Attempt attempt, Report.ActionStatus status) {
+        if (isOpen(attempt)) {
+            listener.progressed(attempt, status);
+        }
+    }
+
+    void cancelOverdue(Attempt attempt) {
+        if (isOpen(attempt)) {
+            owner.cancelOverdue(attempt.node());
+        }
+    }
+
+    void ended(Attempt attempt, Report.ActionStatus status) {
+        boolean hasResult = status.state() != Report.ActionState.CANCELED;
+        if (!isOpen(attempt)) {
+            // The result of an attempt that was presumed cancelled. It counts if its repeat has not been sent yet.
+            Attempt repeat = byRun.get(attempt.run());
+            if (repeat == null || !hasResult || !repeat.isUnsent()) {
+                return;
+            }
+            stop(repeat, Intent.HALT);
+        }
+        if (attempt.intent == Intent.HALT || (attempt.intent == Intent.SUSPEND && !hasResult)) {
+            stopped(attempt, status);
+        } else {
+            finished(attempt, status);
+        }
+        checkpoints.request();
+        owner.actionsChanged();
+    }
+
+    private void begin(RemoteAction node, long run, int number, Map<String, Object> inputs) {
+        Attempt attempt = add(
+                new Attempt.Spec(missionId, node, run, number, inputs, loop.time().wallMillis()));
+        attempt.revision = checkpoints.request();
+        attempt.begin();
+        listener.began(attempt);
+    }
+
+    private Attempt add(Attempt.Spec spec) {
+        Attempt attempt = switch (spec.node().target()) {
+            case ROBOT -> new RobotAttempt(spec, this, requireNonNull(robot));
+            case OPERATOR -> new OperatorAttempt(spec);
+        };
+        byRun = byRun.isEmpty() ? new LinkedHashMap<>() : byRun;
+        byRun.put(spec.run(), attempt);
+        return attempt;
+    }
+
+    private void stop(Attempt attempt, Intent why) {
+        attempt.intent = why;
+        if (attempt.cancel()) {
+            stopped(attempt, Report.ActionStatus.of(attempt.id(), Report.ActionState.CANCELED, ""));
+        }
+    }
+
+    /** The attempt is over, and the tree gets no result from it. */
+    private void stopped(Attempt attempt, Report.ActionStatus status) {
+        if (attempt.phase() != MissionView.Phase.SUSPENDED) {
+            listener.ended(attempt, status);
+        }
+        attempt.stopped();
+        if (attempt.intent == Intent.HALT) {
+            byRun.remove(attempt.run());
+        } else if (attempt.restartAt() > loop.now()) {
+            loop.after(attempt.restartAt() - loop.now(), owner::actionsChanged);
+        }
+    }
+
+    private void finished(Attempt attempt, Report.ActionStatus status) {
+        byRun.remove(attempt.run());
+        listener.ended(attempt, status);
+        String message = status.state() == Report.ActionState.CANCELED
+                ? "the robot canceled the action" + (status.message().isEmpty() ? "" : ": " + status.message())
+                : status.message();
+        owner.finished(
+                attempt.node(),
+                attempt.run(),
+                status.state() == Report.ActionState.SUCCEEDED,
+                status.outputs(),
+                message);
+    }
+
+    private boolean isOpen(Attempt attempt) {
+        return byRun.get(attempt.run()) == attempt;
+    }
+
+    /** A copy, so that the caller may add and remove attempts. */
+    private List<Attempt> matching(Predicate<Attempt> test) {
+        return byRun.isEmpty() ? List.of() : byRun.values().stream().filter(test).toList();
+    }
+}

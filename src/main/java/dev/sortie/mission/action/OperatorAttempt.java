@@ -1,0 +1,58 @@
+package dev.sortie.mission.action;
+
+import dev.sortie.common.Refusal;
+import dev.sortie.engine.nodes.AskOperator;
+import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.model.MissionView;
+import dev.sortie.robot.Report;
+import dev.sortie.script.Values;
+import java.util.List;
+import java.util.Map;
+
+/** A question to an operator. It is open from the start, also through a pause, until it is answered or halted. */
+final class OperatorAttempt extends Attempt {
+    private static final int MAX_ANSWER_LENGTH = 10_000;
+
+    OperatorAttempt(Spec spec) {
+        super(spec);
+    }
+
+    /** The result that an answer gives a question. Throws {@link Refusal} if the question does not take that answer. */
+    static Report.ActionStatus result(Attempt question, String answer) {
+        List<String> options = AskOperator.options(question.inputs());
+        if (options.isEmpty() && answer.length() > MAX_ANSWER_LENGTH) {
+            throw Refusal.invalid("The answer is longer than the limit of " + MAX_ANSWER_LENGTH + " characters.");
+        }
+        if (!options.isEmpty() && !options.contains(answer)) {
+            throw Refusal.invalid(
+                    Values.describe(answer) + " is not one of the options: " + String.join(", ", options) + ".");
+        }
+        return new Report.ActionStatus(
+                question.id(), Report.ActionState.SUCCEEDED, null, Map.of(AskOperator.ANSWER, answer), "");
+    }
+
+    @Override
+    MissionView.Phase phase() {
+        return MissionView.Phase.RUNNING;
+    }
+
+    @Override
+    void begin() {
+        // Operators find it in the mission's view.
+    }
+
+    @Override
+    void restore(Checkpoint.OpenAction stored) {
+        // Its inputs are all that there is to it.
+    }
+
+    @Override
+    boolean cancel() {
+        return true;
+    }
+
+    @Override
+    boolean movesRobot() {
+        return false;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.sortie.mission.checkpoint;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.common.Json;
+import dev.sortie.engine.Commands;
+import dev.sortie.engine.Program;
+import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.TreeCheckpoint;
+import dev.sortie.engine.TreeState;
+import dev.sortie.model.MissionView;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/**
+ * What a mission is continued from, beside its summary and its recipe. The names in here are the stored format.
+ *
+ * @param tree null only if it could not be written, which fails the mission
+ */
+public record Checkpoint(
+        int format, Progress progress, @Nullable TreeCheckpoint tree) {
+    public static final int FORMAT = 1;
+
+    /**
+     * All but the tree's state.
+     *
+     * @param savedAt the wall clock in milliseconds
+     * @param time the tree's clock
+     * @param active the time that counts towards {@code timeoutMs}
+     */
+    public record Progress(
+            long savedAt,
+            boolean paused,
+            boolean preempted,
+            @Nullable Ending ending,
+            Reading time,
+            Reading active,
+            long ticks,
+            long skippedTicks,
+            long overruns,
+            List<OpenAction> actions,
+            List<MissionView.Given> commands,
+            HistoryRecorder.Position history) {
+        public static final Progress START = new Progress(
+                0,
+                false,
+                false,
+                null,
+                Reading.ZERO,
+                Reading.ZERO,
+                0,
+                0,
+                0,
+                List.of(),
+                List.of(),
+                HistoryRecorder.Position.START);
+    }
+
+    /** What a clock showed, and whether it ran on. */
+    public record Reading(long millis, boolean running) {
+        public static final Reading ZERO = new Reading(0, false);
+
+        public long after(long elapsed) {
+            return running ? millis + elapsed : millis;
+        }
+    }
+
+    /**
+     * An action or a question that is not over.
+     *
+     * @param halted whether the tree no longer wants it
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record OpenAction(
+            String id,
+            int node,
+            long run,
+            int attempt,
+            Map<String, Object> inputs,
+            MissionView.Phase phase,
+            boolean accepted,
+            boolean halted,
+            long startedAt,
+            @Nullable String bootId,
+            @Nullable Double progress,
+            String message) {
+        /** Throws IllegalArgumentException if the program has no such action. */
+        public RemoteAction nodeIn(Program program) {
+            if (node >= 1 && node <= program.size() && phase != null && program.node(node) instanceof RemoteAction it) {
+                return it;
+            }
+            throw new IllegalArgumentException("its checkpoint names an action that the tree does not have");
+        }
+    }
+
+    private record Header(int format) {}
+
+    /** Throws IllegalArgumentException with the reason if it cannot be read. */
+    public static Checkpoint read(String json) {
+        try {
+            int format = Json.read(json, Header.class).format();
+            if (format != FORMAT) {
+                throw new IllegalArgumentException(
+                        "its checkpoint has format " + format + ", and this release reads format " + FORMAT);
+            }
+            Checkpoint checkpoint = Json.read(json, Checkpoint.class);
+            Progress progress = checkpoint.progress();
+            if (progress == null
+                    || ObjectUtils.anyNull(
+                            progress.time(),
+                            progress.active(),
+                            progress.actions(),
+                            progress.commands(),
+                            progress.history())) {
+                throw new IllegalArgumentException("its checkpoint is damaged: a part is missing");
+            }
+            return checkpoint;
+        } catch (JacksonException e) {
+            throw new IllegalArgumentException("its checkpoint is damaged: " + e.getOriginalMessage(), e);
+        }
+    }
+
+    /** The number of parts of the history that leads up to this checkpoint. */
+    public int historyParts() {
+        return progress.history().parts();
+    }
+
+    /** Throws IllegalArgumentException with the reason if it does not fit the program. */
+    public TreeState restore(Program program, Commands commands) {
+        if (tree == null) {
+            throw new IllegalArgumentException("its checkpoint holds no tree");
+        }
+        return tree.restore(program, commands, true);
+    }
+}

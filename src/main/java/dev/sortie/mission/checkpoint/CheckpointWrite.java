@@ -1,0 +1,128 @@
+package dev.sortie.mission.checkpoint;
+
+import dev.sortie.common.Json;
+import dev.sortie.engine.TreeCheckpoint;
+import dev.sortie.executor.Loop;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.Submission;
+import dev.sortie.store.Change;
+import dev.sortie.store.Journal;
+import dev.sortie.store.KeyClaim;
+import dev.sortie.store.Lease;
+import dev.sortie.store.MissionRow;
+import dev.sortie.store.MissionStore;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One checkpoint on its way to the store, with the history and the announcements that lead up to it. It is made on the
+ * mission's loop and turned into JSON on the journal's thread.
+ */
+final class CheckpointWrite implements Journal.Write {
+    private final CheckpointSaver saver;
+    private final Loop loop;
+    private final Lease lease;
+    private final String recipe;
+    private final long revision;
+    private final MissionSnapshot snapshot;
+    private final HistoryEntry.@Nullable Part history;
+    private final List<MissionSummary> announcements;
+    private final CheckpointSaver.@Nullable Insertion insertion;
+    private final long bytes;
+
+    /** The submitter was told that nothing happened, so whatever may have reached the disk is to be deleted. */
+    private boolean withdrawn;
+
+    private @Nullable String treeError;
+
+    CheckpointWrite(
+            CheckpointSaver saver,
+            Loop loop,
+            Lease lease,
+            String recipe,
+            long revision,
+            CheckpointSaver.Content content,
+            List<MissionSummary> announcements,
+            CheckpointSaver.@Nullable Insertion insertion) {
+        this.saver = saver;
+        this.loop = loop;
+        this.lease = lease;
+        this.recipe = recipe;
+        this.revision = revision;
+        this.announcements = announcements;
+        this.insertion = insertion;
+        snapshot = content.snapshot();
+        history = content.history();
+        bytes = saver.subject().bytes();
+    }
+
+    @Override
+    public Lease lease() {
+        return lease;
+    }
+
+    @Override
+    public long bytes() {
+        return bytes;
+    }
+
+    @Override
+    public List<Change> changes() {
+        MissionSummary summary = snapshot.summary();
+        if (withdrawn) {
+            return List.of(new Change.DeleteMission(summary.id()));
+        }
+        MissionRow row = MissionRows.row(summary, lease.shard(), recipe, checkpoint());
+        List<Change> changes = new ArrayList<>();
+        if (insertion == null) {
+            changes.add(new Change.UpdateMission(row));
+        } else {
+            Submission.Key key = insertion.key();
+            changes.add(new Change.CreateMission(
+                    row,
+                    insertion.recipe(),
+                    key == null ? null : new KeyClaim(key.key(), key.fingerprint(), row.id())));
+        }
+        if (history != null) {
+            changes.add(new Change.AppendHistory(
+                    row.id(), snapshot.progress().history().parts() - 1, Json.write(history)));
+        }
+        announcements.forEach(changed -> changes.add(
+                MissionRows.announcement(changed, changed.equals(summary) ? row.summary() : Json.write(changed))));
+        return changes;
+    }
+
+    @Override
+    public void done(MissionStore.Outcome outcome) {
+        if (withdrawn) {
+            return;
+        }
+        String error = treeError;
+        loop.execute(() -> {
+            if (error != null) {
+                saver.subject().unstorable(error);
+            }
+            saver.done(revision, snapshot.summary().state().isFinal(), outcome);
+        });
+    }
+
+    @Override
+    public void delayed() {
+        if (!withdrawn) {
+            withdrawn = insertion != null;
+            loop.execute(saver::delayed);
+        }
+    }
+
+    private String checkpoint() {
+        try {
+            return Json.write(
+                    new Checkpoint(Checkpoint.FORMAT, snapshot.progress(), TreeCheckpoint.of(snapshot.tree())));
+        } catch (RuntimeException e) {
+            // A plug-in's node can cause this, and must not hold up the other missions' writes.
+            treeError = String.valueOf(e.getMessage());
+            return Json.write(new Checkpoint(Checkpoint.FORMAT, snapshot.progress(), null));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.sortie.mission.checkpoint;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sortie.model.MissionSummary;
+
+/** How the parts of a mission ask for a checkpoint. Checkpoints are numbered by their revision, from 1. */
+public interface Checkpoints {
+    /** Has a checkpoint taken once the loop's present task is done. Returns its revision. */
+    @CanIgnoreReturnValue
+    long request();
+
+    /** Requests a checkpoint that also tells the fleet's event stream of a change of state. */
+    void announce(MissionSummary summary);
+
+    boolean isStored(long revision);
+
+    /** Whether a checkpoint is on its way to the store. */
+    boolean isWriting();
+}

@@ -1,0 +1,34 @@
+package dev.sortie.mission.checkpoint;
+
+import dev.sortie.engine.Failure;
+import dev.sortie.model.MissionState;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The final state that a mission takes once its actions have stopped. */
+public record Ending(MissionState state, @Nullable Failure error) {
+    public static final Ending SUCCEEDED = new Ending(MissionState.SUCCEEDED, null);
+    public static final Ending CANCELED = new Ending(MissionState.CANCELED, null);
+
+    public static Ending failed(Failure error) {
+        return new Ending(MissionState.FAILED, error);
+    }
+
+    public static Ending failed(Failure.Kind kind, String message) {
+        return failed(Failure.of(kind, message));
+    }
+
+    /** The failure that this becomes if the robot does not confirm its stop. An earlier failure stays the cause. */
+    public Ending withFault(Failure fault) {
+        return failed(
+                error == null
+                        ? fault
+                        : new Failure(
+                                error.kind(),
+                                StringUtils.stripEnd(error.message(), ".") + ". " + fault.message(),
+                                error.node(),
+                                error.nodeId(),
+                                error.file(),
+                                error.line()));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.sortie.mission.checkpoint;
+
+import dev.sortie.engine.Commands;
+import dev.sortie.engine.Program;
+import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.Status;
+import dev.sortie.engine.TreeState;
+import dev.sortie.engine.nodes.AskOperator;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.MissionView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A mission at one moment, detached from its loop, so that it can be written or shown from another thread. */
+public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progress, TreeState tree) {
+    /** For a tree that is only looked at. */
+    public static final Commands NO_COMMANDS = new Commands() {
+        @Override
+        public void start(RemoteAction action, long run, @Nullable Object[] inputs) {
+            throw new IllegalStateException("This tree is not for ticking");
+        }
+
+        @Override
+        public void halt(RemoteAction action, long run) {
+            throw new IllegalStateException("This tree is not for ticking");
+        }
+    };
+
+    public MissionView view() {
+        Program program = tree.program();
+        List<MissionView.Activity> actions = new ArrayList<>();
+        List<MissionView.Question> questions = new ArrayList<>();
+        for (Checkpoint.OpenAction open : progress.actions()) {
+            String path = program.path(open.node());
+            RemoteAction node = open.nodeIn(program);
+            switch (node.target()) {
+                case OPERATOR -> questions.add(new MissionView.Question(
+                        open.id(),
+                        open.node(),
+                        path,
+                        String.valueOf(open.inputs().get(AskOperator.QUESTION)),
+                        AskOperator.options(open.inputs())));
+                case ROBOT -> actions.add(new MissionView.Activity(
+                        open.id(),
+                        open.node(),
+                        path,
+                        node.type(),
+                        open.inputs(),
+                        open.phase(),
+                        open.progress(),
+                        open.message()));
+            }
+        }
+        return new MissionView(
+                summary,
+                tree.blackboard(),
+                progress.ticks(),
+                progress.skippedTicks(),
+                progress.overruns(),
+                actions,
+                questions,
+                progress.commands(),
+                null,
+                null);
+    }
+
+    /** The data of a {@code snapshot} event. */
+    public MissionView viewWithNodes() {
+        return view().with(touchedNodes(tree), null);
+    }
+
+    public static List<MissionView.NodeChange> touchedNodes(TreeState tree) {
+        return IntStream.rangeClosed(1, tree.program().size())
+                .filter(id -> tree.status(id) != Status.IDLE || tree.lastResult(id) != Status.IDLE)
+                .mapToObj(id -> MissionView.NodeChange.of(tree, id))
+                .toList();
+    }
+}

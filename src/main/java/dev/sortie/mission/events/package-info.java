@@ -1,0 +1,2 @@
+/** The event stream of one mission. */
+package dev.sortie.mission.events;

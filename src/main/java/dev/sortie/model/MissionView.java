@@ -1,0 +1,78 @@
+package dev.sortie.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.sortie.engine.Status;
+import dev.sortie.engine.TreeState;
+import dev.sortie.tree.Diagnostic;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A mission in full.
+ *
+ * @param ticks times that the tree was traversed
+ * @param skippedTicks periods slept through because nothing could have changed
+ * @param overruns periods dropped because the tick before was late
+ * @param commands the latest that it was given
+ * @param nodes in a snapshot event: the nodes that are not as before the first tick
+ * @param diagnostics in the answer to a submission: its warnings
+ */
+public record MissionView(
+        @JsonUnwrapped MissionSummary summary,
+        Map<String, Object> blackboard,
+        long ticks,
+        long skippedTicks,
+        long overruns,
+        List<Activity> actions,
+        List<Question> questions,
+        List<Given> commands,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<NodeChange> nodes,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Diagnostic> diagnostics) {
+
+    /** An action that is not over. */
+    public record Activity(
+            String id,
+            int nodeId,
+            String node,
+            String type,
+            Map<String, Object> inputs,
+            Phase state,
+            @Nullable Double progress,
+            String message) {}
+
+    public enum Phase {
+        /** The robot has not accepted it yet. */
+        STARTING,
+        RUNNING,
+        CANCELING,
+        /** Stopped by a pause. */
+        SUSPENDED
+    }
+
+    /** Without options, any text answers it. */
+    public record Question(String id, int nodeId, String node, String question, List<String> options) {}
+
+    public record Given(String command, String by, Instant at) {}
+
+    /** {@code lastResult} is how an idle node's last run ended. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record NodeChange(
+            int id, String name, String status, @Nullable String lastResult) {
+        public static NodeChange of(TreeState tree, int id) {
+            int last = tree.lastResult(id);
+            return new NodeChange(
+                    id,
+                    tree.program().definition(id).name(),
+                    Status.name(tree.status(id)),
+                    last == Status.IDLE ? null : Status.name(last));
+        }
+    }
+
+    public MissionView with(@Nullable List<NodeChange> changed, @Nullable List<Diagnostic> warnings) {
+        return new MissionView(
+                summary, blackboard, ticks, skippedTicks, overruns, actions, questions, commands, changed, warnings);
+    }
+}

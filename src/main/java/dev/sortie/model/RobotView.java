@@ -1,0 +1,58 @@
+package dev.sortie.model;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.robot.Report;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A robot as users see it. It holds no credentials.
+ *
+ * @param linkError why it is offline
+ * @param configured whether it comes from configuration, so that the API cannot change it
+ * @param telemetryAgeMs the time since its last report
+ * @param mission the mission that has it
+ * @param queue the first of the missions that wait for it, in the order in which they will have it
+ * @param blocked whether a cancel is overdue, so that it takes no work
+ * @param nodes the leaves that it offers; only where a single robot is asked for
+ */
+public record RobotView(
+        String id,
+        String adapter,
+        @Nullable String url,
+        boolean configured,
+        LinkState link,
+        @Nullable String linkError,
+        Map<String, @Nullable Object> telemetry,
+        @Nullable Long telemetryAgeMs,
+        @Nullable String mission,
+        List<String> queue,
+        int queueLength,
+        boolean blocked,
+        List<String> unconfirmedCancels,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Report.Leaf> nodes) {
+
+    public enum LinkState {
+        ONLINE,
+        OFFLINE
+    }
+
+    public RobotView withoutUrl() {
+        return new RobotView(
+                id,
+                adapter,
+                null,
+                configured,
+                link,
+                linkError,
+                telemetry,
+                telemetryAgeMs,
+                mission,
+                queue,
+                queueLength,
+                blocked,
+                unconfirmedCancels,
+                nodes);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sortie.model;
+
+import dev.sortie.common.Json;
+import dev.sortie.tree.Sources;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for a mission.
+ *
+ * @param sources complete, so that they load without the library
+ * @param name null for the main tree's
+ * @param by who asks
+ */
+public record Submission(
+        Sources sources,
+        @Nullable LibraryTree libraryTree,
+        @Nullable String robot,
+        @Nullable String name,
+        Map<String, @Nullable Object> blackboard,
+        int tickPeriodMs,
+        int priority,
+        boolean preempt,
+        @Nullable Long timeoutMs,
+        @Nullable Key key,
+        String by) {
+
+    /** An idempotency key, and a hash of the request as the client sent it, which a repeat must match. */
+    public record Key(String key, String fingerprint) {
+        public static Key of(String key, Object request) {
+            return new Key(Json.hash(key), Json.fingerprint(request));
+        }
+    }
+
+    public Submission withBlackboard(Map<String, @Nullable Object> values) {
+        return new Submission(
+                sources, libraryTree, robot, name, values, tickPeriodMs, priority, preempt, timeoutMs, key, by);
+    }
+
+    public Submission withKey(Key other) {
+        return new Submission(
+                sources, libraryTree, robot, name, blackboard, tickPeriodMs, priority, preempt, timeoutMs, other, by);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.sortie.model;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.sortie.common.Refusal;
+import dev.sortie.engine.Counters;
+import dev.sortie.engine.EntryName;
+import dev.sortie.engine.Program;
+import dev.sortie.engine.TreeState;
+import dev.sortie.script.Values;
+import dev.sortie.tree.NodeDefinition;
+import dev.sortie.tree.NodeKind;
+import dev.sortie.tree.Port;
+import dev.sortie.tree.PortModel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A tree's nodes, depth first, with their state. */
+public record TreeView(String tree, List<NodeView> nodes) {
+    private static final int LARGEST_SHOWN_VALUE = 2000;
+    private static final long MAX_CHARACTERS = 32L << 20;
+
+    /** {@code ticks} counts visits, and {@code skips} the evaluations that were saved. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record NodeView(
+            int id,
+            @Nullable Integer parent,
+            String path,
+            String name,
+            String type,
+            NodeKind kind,
+            String file,
+            int line,
+            String status,
+            @Nullable String lastResult,
+            @JsonUnwrapped Counters counters,
+            @Nullable String message,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+            List<PortView> ports,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+            Map<String, String> guards,
+
+            @Nullable Boolean safety) {}
+
+    /** {@code text} is as in the file; {@code value} is what the {@code entry} that it leads to holds now. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record PortView(
+            String name,
+            PortModel.Direction direction,
+            String text,
+            @Nullable EntryName entry,
+            @Nullable Object value) {}
+
+    public static TreeView of(TreeState tree) {
+        Program program = tree.program();
+        List<NodeView> nodes = new ArrayList<>(program.size());
+        long characters = 0;
+        for (int id = 1; id <= program.size(); id++) {
+            NodeView node = node(tree, id);
+            nodes.add(node);
+            characters += node.path().length()
+                    + requireNonNull(node.ports()).stream()
+                            .mapToInt(port -> Values.weight(port.value()))
+                            .sum();
+            if (characters > MAX_CHARACTERS) {
+                throw Refusal.invalid("The tree's paths and values pass the limit of " + (MAX_CHARACTERS >> 20)
+                        + " MiB for one view.");
+            }
+        }
+        return new TreeView(program.name(), nodes);
+    }
+
+    private static NodeView node(TreeState tree, int id) {
+        Program program = tree.program();
+        NodeDefinition definition = program.definition(id);
+        MissionView.NodeChange status = MissionView.NodeChange.of(tree, id);
+
+        return new NodeView(
+                id,
+                id == 1 ? null : program.parent(id),
+                program.path(id),
+                definition.name(),
+                definition.model().id(),
+                definition.model().kind(),
+                definition.place().file(),
+                definition.place().line(),
+                status.status(),
+                status.lastResult(),
+                tree.counters(id),
+                StringUtils.defaultIfEmpty(tree.message(id), null),
+                definition.ports().values().stream()
+                        .map(port -> port(tree, id, port))
+                        .toList(),
+                definition.attributes().guardTexts(),
+                definition.attributes().safety() ? true : null);
+    }
+
+    private static PortView port(TreeState tree, int id, Port port) {
+        EntryName entry = port.key() == null ? null : tree.program().resolve(id, port.key());
+        Object value = entry == null ? null : tree.read(entry);
+        Object shown = value == null
+                ? null
+                : Values.weight(value) > LARGEST_SHOWN_VALUE ? Values.describe(value) : Values.forJson(value);
+        return new PortView(port.name(), port.model().direction(), port.text(), entry, shown);
+    }
+}

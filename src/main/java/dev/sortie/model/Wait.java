@@ -1,0 +1,25 @@
+package dev.sortie.model;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/** What holds a mission up. */
+public enum Wait {
+    /** Its turn on the robot. */
+    @JsonProperty("robot")
+    ROBOT,
+    /** The link to the robot. */
+    @JsonProperty("link")
+    LINK,
+    /** The robot's word that an action has stopped. */
+    @JsonProperty("cancel")
+    CANCEL,
+    /** The end of the mission that preempted it. */
+    @JsonProperty("preemption")
+    PREEMPTION,
+    /** An answer to a question. */
+    @JsonProperty("operator")
+    OPERATOR,
+    /** The store, which must hold a start or the end before either is made known. */
+    @JsonProperty("store")
+    STORE
+}

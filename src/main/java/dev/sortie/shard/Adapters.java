@@ -1,0 +1,75 @@
+package dev.sortie.shard;
+
+import dev.sortie.common.Refusal;
+import dev.sortie.robot.Answer;
+import dev.sortie.robot.Connection;
+import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.robot.Start;
+import dev.sortie.script.Values;
+import dev.sortie.tree.Spelling;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** The robot adapters by name. */
+public final class Adapters {
+    private final Map<String, RobotAdapter> byName = new TreeMap<>();
+
+    public Adapters(Collection<? extends RobotAdapter> adapters) {
+        for (RobotAdapter adapter : adapters) {
+            if (byName.put(adapter.name(), adapter) != null) {
+                throw new IllegalArgumentException("Two robot adapters are named '" + adapter.name() + "'");
+            }
+        }
+    }
+
+    /** Throws {@link Refusal} if the robot could never be reached. */
+    public void check(RobotSpec robot) {
+        if (!RobotSpec.ID.matcher(robot.id()).matches()) {
+            throw Refusal.invalid(Values.describe(robot.id())
+                    + " is no robot's id. Use up to 128 letters, digits and _ . : - and begin with a letter or digit.");
+        }
+        RobotAdapter adapter = byName.get(robot.adapter());
+        if (adapter == null) {
+            throw Refusal.invalid("There is no adapter " + Values.describe(robot.adapter()) + ", only "
+                    + String.join(", ", byName.keySet()) + "." + Spelling.hint(robot.adapter(), byName.keySet()));
+        }
+        try {
+            adapter.check(robot);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A stored robot whose plug-in is gone stays known, and offline. */
+    RobotAdapter named(String name) {
+        return byName.getOrDefault(name, new Missing(name));
+    }
+
+    private record Missing(String name) implements RobotAdapter, Connection {
+        @Override
+        public Connection connect(RobotSpec robot, long epoch, Listener listener) {
+            listener.closed("the adapter '" + name + "' is not installed");
+            return this;
+        }
+
+        @Override
+        public CompletionStage<Answer> start(Start start) {
+            return new CompletableFuture<>();
+        }
+
+        @Override
+        public CompletionStage<Answer> cancel(String actionId) {
+            return new CompletableFuture<>();
+        }
+
+        @Override
+        public void heartbeat() {}
+
+        @Override
+        public void close() {}
+    }
+}

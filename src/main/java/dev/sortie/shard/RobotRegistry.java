@@ -1,0 +1,180 @@
+package dev.sortie.shard;
+
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
+import dev.sortie.executor.Loop;
+import dev.sortie.mission.LoopContext;
+import dev.sortie.model.Registered;
+import dev.sortie.model.RobotView;
+import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.robot.session.RobotSession;
+import dev.sortie.script.Values;
+import dev.sortie.store.Change;
+import dev.sortie.store.Ids;
+import dev.sortie.store.Lease;
+import dev.sortie.store.MissionStore;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A shard's robots, and the rules for adding, changing and deleting them. Belongs to the shard's loop. */
+public final class RobotRegistry {
+    /** In one shard. */
+    private static final int MAX_ROBOTS = 4000;
+
+    private final LoopContext context;
+    private final Lease lease;
+    private final RobotSetup setup;
+    private final ShardWriter writer;
+    private final Map<String, RobotQueue> queues = new TreeMap<>();
+
+    /** Robots whose change is on its way to the store. */
+    private final Set<String> changing = new HashSet<>();
+
+    RobotRegistry(LoopContext context, Lease lease, RobotSetup setup, ShardWriter writer) {
+        this.context = context;
+        this.lease = lease;
+        this.setup = setup;
+        this.writer = writer;
+    }
+
+    public Collection<RobotQueue> queues() {
+        return queues.values();
+    }
+
+    public @Nullable RobotQueue find(String id) {
+        return queues.get(id);
+    }
+
+    public RobotQueue queue(String id) {
+        RobotQueue queue = queues.get(id);
+        if (queue == null) {
+            throw new Refusal(Refusal.Kind.NOT_FOUND, "There is no robot " + Values.describe(id) + ".");
+        }
+        return queue;
+    }
+
+    public CompletableFuture<Registered> put(RobotSpec robot) {
+        RobotQueue known = queues.get(robot.id());
+        if (known != null && known.session().spec().equals(robot)) {
+            requireNoChangeUnderWay(robot.id());
+            return CompletableFuture.completedFuture(new Registered(known.view(true), false));
+        }
+        if (known != null) {
+            checkReplacement(known, robot);
+        } else if (queues.size() >= MAX_ROBOTS) {
+            throw Refusal.conflict(
+                    "The fleet is at its limit of about " + MAX_ROBOTS * MissionStore.SHARDS + " robots.");
+        }
+        return change(robot.id(), new Change.PutRobot(robot.id(), Json.write(robot)), () -> {
+                    if (known == null) {
+                        add(robot, false);
+                    } else {
+                        known.replace(robot, adapterOf(robot));
+                    }
+                })
+                .thenApply(unused -> new Registered(queue(robot.id()).view(true), known == null));
+    }
+
+    public CompletableFuture<RobotView> delete(String id) {
+        RobotQueue queue = queue(id);
+        requireNotConfigured(queue);
+        if (queue.missionCount() > 0) {
+            throw Refusal.conflict("The robot has missions. Cancel them first.");
+        }
+        if (!queue.session().actions().isIdle()) {
+            throw Refusal.conflict(
+                    "The robot has not confirmed a cancel. Make sure that it stands still, and release it first.");
+        }
+        return change(id, new Change.DeleteRobot(id), () -> {
+                    queues.remove(id);
+                    queue.delete();
+                })
+                .thenApply(unused -> queue.view(false));
+    }
+
+    /** Connects to the shard's configured robots, and to those of its stored ones that they do not replace. */
+    void restore(List<RobotSpec> stored) {
+        setup.configured().stream()
+                .filter(robot -> Ids.shardOf(robot.id()) == lease.shard())
+                .forEach(robot -> add(robot, true));
+        stored.stream().filter(robot -> !queues.containsKey(robot.id())).forEach(robot -> add(robot, false));
+    }
+
+    /** The queue that a new mission joins. */
+    RobotQueue queueWithRoom(String id) {
+        requireNoChangeUnderWay(id);
+        RobotQueue queue = queue(id);
+        if (queue.missionCount() >= RobotQueue.MAX_MISSIONS) {
+            throw Refusal.overloaded("The robot's queue is at its limit of " + RobotQueue.MAX_MISSIONS + " missions.");
+        }
+        return queue;
+    }
+
+    private void add(RobotSpec robot, boolean configured) {
+        Loop loop = context.loop();
+        queues.put(
+                robot.id(),
+                new RobotQueue(
+                        loop,
+                        writer,
+                        configured,
+                        listener -> new RobotSession(
+                                loop,
+                                robot,
+                                adapterOf(robot),
+                                lease.epoch(),
+                                context.timeouts(),
+                                setup.jitter(),
+                                listener)));
+    }
+
+    private RobotAdapter adapterOf(RobotSpec robot) {
+        return setup.adapters().named(robot.adapter());
+    }
+
+    private void checkReplacement(RobotQueue known, RobotSpec robot) {
+        requireNotConfigured(known);
+        RobotSession session = known.session();
+        if (known.missionCount() > 0 && session.isSimulated() != adapterOf(robot).isSimulated()) {
+            throw Refusal.conflict(
+                    "The robot has missions, and cannot change between simulated and real. Cancel them first.");
+        }
+        boolean moves = !robot.adapter().equals(session.spec().adapter())
+                || !Objects.equals(robot.url(), session.spec().url());
+        if (moves && session.isOnline() && !session.actions().isIdle()) {
+            throw Refusal.conflict(
+                    "The robot is carrying out an action at its present address. Pause or cancel its mission first.");
+        }
+    }
+
+    private static void requireNotConfigured(RobotQueue queue) {
+        if (queue.isConfigured()) {
+            throw Refusal.conflict("The robot comes from the configuration, and can only be changed there.");
+        }
+    }
+
+    private void requireNoChangeUnderWay(String id) {
+        if (changing.contains(id)) {
+            throw new Refusal(Refusal.Kind.UNAVAILABLE, "The robot is being changed. Try again.");
+        }
+    }
+
+    /** Stores a change, and applies it here once it is on disk. */
+    private CompletableFuture<@Nullable Void> change(String id, Change change, Runnable apply) {
+        writer.requireHealthy();
+        requireNoChangeUnderWay(id);
+        changing.add(id);
+        return writer.commit(List.of(change), () -> {
+            changing.remove(id);
+            apply.run();
+        });
+    }
+}

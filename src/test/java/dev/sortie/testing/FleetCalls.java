@@ -1,0 +1,49 @@
+package dev.sortie.testing;
+
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.MissionCall;
+import dev.sortie.fleet.RobotCall;
+import dev.sortie.fleet.Submit;
+import dev.sortie.model.Command;
+import dev.sortie.model.EventBatch;
+import dev.sortie.model.MissionView;
+import dev.sortie.model.RobotView;
+import dev.sortie.model.Submission;
+import dev.sortie.model.Submitted;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** A fleet's calls as methods, which read better in tests. */
+public record FleetCalls(Fleet fleet) {
+    public CompletableFuture<Submitted> submit(Submission submission) {
+        return fleet.call(new Submit(submission));
+    }
+
+    public CompletableFuture<MissionView> mission(String id) {
+        return fleet.call(new MissionCall.GetMission(id));
+    }
+
+    public CompletableFuture<MissionView> command(String id, Command command, String by) {
+        return fleet.call(new MissionCall.Give(id, command, by));
+    }
+
+    public CompletableFuture<MissionView> write(String id, Map<String, Object> entries, String by) {
+        return fleet.call(new MissionCall.Write(id, entries, by));
+    }
+
+    public CompletableFuture<MissionView> answer(String id, String question, String answer, String by) {
+        return fleet.call(new MissionCall.Reply(id, question, answer, by));
+    }
+
+    public CompletableFuture<EventBatch> events(String id, Long seen) {
+        return fleet.call(new MissionCall.GetEvents(id, seen));
+    }
+
+    public CompletableFuture<RobotView> robot(String id) {
+        return fleet.call(new RobotCall.GetRobot(id));
+    }
+
+    public CompletableFuture<RobotView> releaseRobot(String id, String by) {
+        return fleet.call(new RobotCall.ReleaseRobot(id, by));
+    }
+}
