@@ -18,7 +18,7 @@ class PluginIT {
 
     @Test
     void theJarTakesANodeAndAnAdapterFromAPlugInAndTreesFromAFolder() throws IOException {
-        Path jar = Files.createDirectory(folder.resolve("plugins")).resolve("example.jar");
+        Path jar = plugInJar();
         assertThat(ToolProvider.findFirst("jar")
                         .orElseThrow()
                         .run(
@@ -33,6 +33,24 @@ class PluginIT {
                                 "src/test/resources/example-plugin",
                                 "META-INF"))
                 .isZero();
+        assertThePlugInWorks();
+    }
+
+    /**
+     * The kept jar is {@code com.example.plugin} as of commit 5d3c44d, built against that commit's {@code sortie.jar}
+     * with the commands in docs/plugins.md. It stands for plug-ins that users already have, so it is never rebuilt.
+     */
+    @Test
+    void aPlugInCompiledAgainstTheFirstReleaseStillWorks() throws IOException {
+        Files.copy(Path.of("src/test/resources/plugin-api/example-0.1.0.jar"), plugInJar());
+        assertThePlugInWorks();
+    }
+
+    private Path plugInJar() throws IOException {
+        return Files.createDirectory(folder.resolve("plugins")).resolve("example.jar");
+    }
+
+    private void assertThePlugInWorks() throws IOException {
         Path library = Files.createDirectories(folder.resolve("library/site"));
         Files.writeString(
                 library.resolve("greet.xml"),
