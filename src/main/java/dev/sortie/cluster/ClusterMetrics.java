@@ -20,7 +20,7 @@ final class ClusterMetrics {
         takenOver = counter("takeovers", "Shards taken over from a replica that was lost");
         handedOver = counter("handovers", "Shards received at a start, a rebalancing or another replica's shutdown");
         fenced = counter("fenced", "Shards that turned out to have been taken by another replica");
-        rejoins = counter("rejoins", "Times that this replica was put out of the cluster");
+        rejoins = counter("rejoins", "Times that this replica was evicted from the cluster");
         forwarded = counter("forwarded", "Attempts to pass a request on to another replica");
     }
 

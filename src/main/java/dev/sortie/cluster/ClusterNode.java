@@ -39,24 +39,24 @@ import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.NestedExceptionUtils;
 
-/** One life of this replica as a member of the cluster: an actor system, which can join only once. */
+/** This replica's actor system. One can join a cluster only once, so each rejoin makes a new node. */
 final class ClusterNode {
     private static final String SYSTEM = "sortie";
     private static final String SHARDS = "shards";
     private static final long STREAMS_END_SECONDS = 2;
 
-    /** A handover waits for any replica that is unreachable to be put out. */
+    /** A handover waits for any replica that is unreachable to be evicted. */
     private static final Duration LONGEST_HANDOVER = Duration.ofSeconds(15);
 
     private static final Duration LONGEST_RECOVERY = Duration.ofSeconds(3);
 
-    /** What outlives a node. {@code reader} is for calls that wait for the store. */
+    /** What successive nodes share. {@code reader} is for calls that wait for the store. */
     record Parts(
             ClusterSettings settings,
             Credentials credentials,
             ReplicaStore store,
             Executor reader,
-            ShardTransitions holdings,
+            ShardTransitions transitions,
             Directory directory,
             ClusterMetrics metrics,
             String forwardAddress) {}
@@ -79,7 +79,7 @@ final class ClusterNode {
         }
     }
 
-    final ReplicaTable roll;
+    final ReplicaTable table;
 
     private final ActorSystem system;
     private final Cluster cluster;
@@ -90,12 +90,13 @@ final class ClusterNode {
     ClusterNode(Parts parts) {
         system = startSystem(parts);
         cluster = Cluster.get(system);
-        roll = new ReplicaTable(parts.store(), parts.reader(), cluster.selfUniqueAddress());
+        table = new ReplicaTable(parts.store(), parts.reader(), cluster.selfUniqueAddress());
         ClusterSharding sharding = ClusterSharding.get(system);
         ClusterShardingSettings defaults = ClusterShardingSettings.create(system);
         region = sharding.start(
                 SHARDS,
-                Props.create(ShardEntity.class, () -> new ShardEntity(parts.holdings(), roll, parts.forwardAddress())),
+                Props.create(
+                        ShardEntity.class, () -> new ShardEntity(parts.transitions(), table, parts.forwardAddress())),
                 defaults,
                 new ByNumber(),
                 sharding.defaultShardAllocationStrategy(defaults),
@@ -130,7 +131,7 @@ final class ClusterNode {
         cluster.join(cluster.selfAddress());
     }
 
-    /** Whether a cluster has welcomed it. It is {@link #isUp} once all members know. */
+    /** Whether a cluster has accepted its join. It is {@link #isUp} once all members know. */
     boolean hasJoined() {
         return !cluster.selfMember().status().equals(MemberStatus.removed());
     }
@@ -166,10 +167,10 @@ final class ClusterNode {
 
     /** Hands the shards over, leaves the cluster and ends. */
     CompletableFuture<?> leave() {
-        // Its questions would keep the region from ending while no replica is left to answer them.
+        // If no other replica is left, the locator's unanswered lookups would keep the region from stopping.
         system.stop(locator);
-        // Once the coordinated shutdown has begun, the other replicas would no longer be told that a keeper has
-        // stopped.
+        // The region stops first, because during the coordinated shutdown the other replicas would no longer be told
+        // that an entity has stopped.
         return Patterns.gracefulStop(region, LONGEST_HANDOVER, ShardRegion.gracefulShutdownInstance())
                 .thenCompose(unused -> awaitNextOwners())
                 .thenCompose(
@@ -187,7 +188,10 @@ final class ClusterNode {
         return system.getWhenTerminated().toCompletableFuture();
     }
 
-    /** This replica may have the coordinator. If that left now, the shards would wait until it has moved too. */
+    /**
+     * Waits until every shard has a new owner. Pekko's shard coordinator may run on this replica, and if it left now, the
+     * shards would stay unowned until the coordinator had moved too.
+     */
     private CompletableFuture<?> awaitNextOwners() {
         ActorRef proxy = ClusterSharding.get(system).startProxy(SHARDS, Optional.empty(), new ByNumber());
         return CompletableFuture.allOf(IntStream.range(0, MissionStore.SHARDS)
@@ -224,7 +228,7 @@ final class ClusterNode {
                     ActorSystemSetup.create(
                             BootstrapSetup.create(config).withClassloader(loader),
                             SSLEngineProviderSetup.create(unused -> parts.credentials()),
-                            new ReplicaTableLease.Claim(() -> roll.strike(unreachable()))));
+                            new ReplicaTableLease.Eviction(() -> table.evict(unreachable()))));
         } catch (RemoteTransportException e) {
             throw cannotListen(new InetSocketAddress(settings.address(), port), "port", e);
         }

@@ -19,7 +19,7 @@ import org.springframework.util.Assert;
  * How replicas reach each other.
  *
  * @param port for membership; without it the process is a single instance
- * @param seeds the {@code host:port} of replicas to ask for admission
+ * @param seeds the {@code host:port} of replicas to join through
  * @param address to listen on
  * @param advertisedHost by which the others reach this replica; {@code address} unless set
  * @param forwardPort for requests and robots' streams that other replicas pass on; 0 takes a free one

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** Leads a robot that dials in to its owner, which alone checks its token. */
 final class DialIns implements DialInRoute {
     private final DialInRoute local;
-    private final ShardTransitions holdings;
+    private final ShardTransitions transitions;
     private final Directory directory;
 
-    DialIns(DialInRoute local, ShardTransitions holdings, Directory directory) {
+    DialIns(DialInRoute local, ShardTransitions transitions, Directory directory) {
         this.local = local;
-        this.holdings = holdings;
+        this.transitions = transitions;
         this.directory = directory;
     }
 
@@ -24,18 +24,18 @@ final class DialIns implements DialInRoute {
     public @Nullable ServerCallHandler<Wire.RobotMessage, Wire.Command> handlerFor(
             String robotId, @Nullable String authorization) {
         int shard = Ids.shardOf(robotId);
-        Peer owner = holdings.has(shard) ? null : directory.owner(shard);
+        Peer owner = transitions.has(shard) ? null : directory.owner(shard);
         return owner == null
                 ? ownHandlerFor(robotId, authorization)
                 : (call, headers) -> StreamRelay.open(call, headers, owner.channel());
     }
 
-    /** Passes nothing on, so that a stream is relayed once at most. */
+    /** Never relays, so that a stream is relayed once at most. */
     @Nullable
     ServerCallHandler<Wire.RobotMessage, Wire.Command> ownHandlerFor(String robotId, @Nullable String authorization) {
         int shard = Ids.shardOf(robotId);
         ServerCallHandler<Wire.RobotMessage, Wire.Command> handler = local.handlerFor(robotId, authorization);
-        if (handler != null || (holdings.has(shard) && directory.isHere(shard))) {
+        if (handler != null || (transitions.has(shard) && directory.isHere(shard))) {
             return handler;
         }
         return (call, headers) -> AcceptedStream.refuse(

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Where each shard was last seen, and the connections that lead there. It may be behind: the owner has the last word. */
+/** Where each shard was last seen, and the connections that lead there. It may be stale, so the receiver checks ownership. */
 final class Directory {
     private final SslContext tls;
     private final Map<Integer, Peer> owners = new ConcurrentHashMap<>();
@@ -17,7 +17,7 @@ final class Directory {
         this.tls = tls;
     }
 
-    /** Null if the shard is on this replica, or on its way. */
+    /** Null if the shard is on this replica, or is moving. */
     @Nullable
     Peer owner(int shard) {
         return owners.get(shard);
@@ -47,7 +47,7 @@ final class Directory {
         here.add(shard);
     }
 
-    /** What is under way to a replica that was lost is broken off, so that it can go to the next owner. */
+    /** Calls in flight to a lost replica are aborted, so that they can be retried on the next owner. */
     synchronized void remove(int shard, boolean replicaLost) {
         here.remove(shard);
         Peer peer = owners.remove(shard);

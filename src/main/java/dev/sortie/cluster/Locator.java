@@ -13,7 +13,7 @@ import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.Terminated;
 import org.apache.pekko.cluster.Cluster;
 
-/** Keeps the {@link Directory} true by watching each {@link ShardEntity}. Asking for one is also what starts it. */
+/** Keeps the {@link Directory} current by watching each {@link ShardEntity}. Looking an entity up also starts it. */
 final class Locator extends AbstractActorWithTimers {
     private enum Ask {
         BEGIN,
@@ -25,7 +25,7 @@ final class Locator extends AbstractActorWithTimers {
     private final Directory directory;
     private final ClusterMetrics metrics;
     private final Runnable whenComplete;
-    private final Map<Integer, ActorRef> keepers = new HashMap<>();
+    private final Map<Integer, ActorRef> entities = new HashMap<>();
 
     /** Shards whose replica was lost, and so did not hand them over. */
     private final Set<Integer> orphans = new HashSet<>();
@@ -45,7 +45,7 @@ final class Locator extends AbstractActorWithTimers {
 
     private void begin() {
         getTimers().startTimerWithFixedDelay(Ask.MISSING, Ask.MISSING, Duration.ZERO, Duration.ofMillis(250));
-        // A watch is dropped if its replica was removed just before it.
+        // Pekko drops a watch on a replica that was removed just before, so all shards are looked up again regularly.
         getTimers().startTimerWithFixedDelay(Ask.ALL, Ask.ALL, Duration.ofSeconds(5));
     }
 
@@ -53,7 +53,7 @@ final class Locator extends AbstractActorWithTimers {
     public Receive createReceive() {
         return receiveBuilder()
                 .matchEquals(Ask.BEGIN, unused -> begin())
-                .matchEquals(Ask.MISSING, unused -> ask(shard -> !keepers.containsKey(shard)))
+                .matchEquals(Ask.MISSING, unused -> ask(shard -> !entities.containsKey(shard)))
                 .matchEquals(Ask.ALL, unused -> {
                     ask(shard -> true);
                     directory.reconnect();
@@ -65,34 +65,34 @@ final class Locator extends AbstractActorWithTimers {
 
     @Override
     public void postStop() {
-        keepers.keySet().forEach(shard -> directory.remove(shard, false));
+        entities.keySet().forEach(shard -> directory.remove(shard, false));
     }
 
     private void ask(Predicate<Integer> wanted) {
         IntStream.range(0, MissionStore.SHARDS).boxed().filter(wanted).forEach(shard -> region.tell(shard, getSelf()));
     }
 
-    private void found(ActorRef keeper, String address) {
-        int shard = shardOf(keeper);
-        if (keeper.equals(keepers.put(shard, keeper))) {
+    private void found(ActorRef entity, String address) {
+        int shard = shardOf(entity);
+        if (entity.equals(entities.put(shard, entity))) {
             return;
         }
-        getContext().watch(keeper);
+        getContext().watch(entity);
         boolean orphan = orphans.remove(shard);
-        if (keeper.path().address().hasLocalScope()) {
+        if (entity.path().address().hasLocalScope()) {
             directory.putHere(shard);
             (orphan ? metrics.takenOver : metrics.handedOver).increment();
         } else {
             directory.put(shard, address);
         }
-        if (keepers.size() == MissionStore.SHARDS) {
+        if (entities.size() == MissionStore.SHARDS) {
             whenComplete.run();
         }
     }
 
-    private void ended(ActorRef keeper, boolean replicaLost) {
-        int shard = shardOf(keeper);
-        if (keepers.remove(shard, keeper)) {
+    private void ended(ActorRef entity, boolean replicaLost) {
+        int shard = shardOf(entity);
+        if (entities.remove(shard, entity)) {
             directory.remove(shard, replicaLost);
             if (replicaLost) {
                 orphans.add(shard);
@@ -101,7 +101,7 @@ final class Locator extends AbstractActorWithTimers {
         }
     }
 
-    private static int shardOf(ActorRef keeper) {
-        return Integer.parseInt(keeper.path().name());
+    private static int shardOf(ActorRef entity) {
+        return Integer.parseInt(entity.path().name());
     }
 }

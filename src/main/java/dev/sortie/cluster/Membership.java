@@ -16,7 +16,7 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Keeps this replica in the cluster from its start to its shutdown. When it is put out, it lets go and joins anew. */
+/** Keeps this replica in the cluster from its start to its shutdown. When evicted, it releases its shards and rejoins. */
 final class Membership implements Placement, HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
     private static final long STEP_MILLIS = 100;
@@ -26,7 +26,7 @@ final class Membership implements Placement, HealthIndicator {
     private final ClusterNode.Parts parts;
     private final Runnable beforeLeaving;
     private final ScheduledExecutorService thread;
-    private volatile @Nullable Attendance attendance;
+    private volatile @Nullable NodeLifecycle lifecycle;
     private boolean failing;
     private boolean leaving;
 
@@ -43,15 +43,15 @@ final class Membership implements Placement, HealthIndicator {
 
     @Override
     public void start() {
-        attendance = new Attendance(new ClusterNode(parts), parts.settings());
+        lifecycle = new NodeLifecycle(new ClusterNode(parts), parts.settings());
         var unused = thread.scheduleWithFixedDelay(this::step, 0, STEP_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     @Override
     public void stop() {
         beforeLeaving.run();
-        // The steps go on meanwhile, since a replica that stops answering the roll is put out.
-        Attendance last =
+        // Heartbeats continue during the handover, since a replica that stops sending them is evicted.
+        NodeLifecycle last =
                 CompletableFuture.supplyAsync(this::beginToLeave, thread).join();
         if (last != null && last.node.isUp() && last.node.members().size() > 1) {
             finish(last.node.leave(), LEAVE_SECONDS, "Handing the shards over");
@@ -62,31 +62,33 @@ final class Membership implements Placement, HealthIndicator {
 
     @Override
     public boolean isReady() {
-        Attendance now = attendance;
+        NodeLifecycle now = lifecycle;
         return now != null && now.isReady();
     }
 
-    /** Unlike the fleet's health, it stays up while the database is away for all replicas. */
+    /** Unlike the fleet's health, it stays up while the database is unavailable for all replicas. */
     @Override
     public Health health() {
         return (isReady() ? Health.up() : Health.down()).build();
     }
 
-    private @Nullable Attendance beginToLeave() {
+    private @Nullable NodeLifecycle beginToLeave() {
         leaving = true;
-        return attendance;
+        return lifecycle;
     }
 
     private void step() {
         try {
-            Attendance now = attendance;
+            NodeLifecycle now = lifecycle;
             if (now == null) {
-                attendance = leaving ? null : new Attendance(new ClusterNode(parts), parts.settings());
+                lifecycle = leaving ? null : new NodeLifecycle(new ClusterNode(parts), parts.settings());
                 return;
             }
             String reason = now.step();
             if (reason != null && !leaving) {
-                LOG.warn("This replica is out of the cluster, because {}. It lets go and joins again", reason);
+                LOG.warn(
+                        "This replica is out of the cluster, because {}. It releases its shards and joins again",
+                        reason);
                 parts.metrics().rejoins.increment();
                 end();
             }
@@ -101,13 +103,13 @@ final class Membership implements Placement, HealthIndicator {
     }
 
     private void end() {
-        Attendance last = attendance;
-        attendance = null;
+        NodeLifecycle last = lifecycle;
+        lifecycle = null;
         if (last != null) {
             CompletableFuture<?> ended = last.node.terminate();
             finish(ended, END_SECONDS, "Ending the actor system");
-            finish(parts.holdings().releaseAll(), END_SECONDS, "Storing the last checkpoints");
-            last.node.roll.close();
+            finish(parts.transitions().releaseAll(), END_SECONDS, "Storing the last checkpoints");
+            last.node.table.close();
             if (!ended.isDone() && !leaving) {
                 LOG.error(
                         "The cluster's port is still taken, so this replica cannot join again. It exits to be restarted");
@@ -119,7 +121,7 @@ final class Membership implements Placement, HealthIndicator {
     }
 
     private int count(Function<ClusterNode, Set<String>> members) {
-        Attendance now = attendance;
+        NodeLifecycle now = lifecycle;
         return now == null ? 0 : members.apply(now.node).size();
     }
 

@@ -11,12 +11,12 @@ import java.util.stream.Collectors;
 import org.apache.pekko.cluster.UniqueAddress;
 import org.springframework.dao.DataAccessException;
 
-/** One actor system's place on the roll in PostgreSQL. */
+/** The table of replicas in PostgreSQL, as one {@link ClusterNode} uses it: its own row, and the eviction of others. */
 final class ReplicaTable {
-    /** A cluster that has not answered the roll for this long is taken to be gone, and a new one may be founded. */
+    /** When no replica has sent a heartbeat for this long, the cluster counts as gone and a new one may be formed. */
     private static final Duration GONE = Duration.ofSeconds(5);
 
-    /** A member that has not answered for this long, while this one could, has lost the database. */
+    /** A member without a heartbeat for this long, while this one's succeeded, has lost the database. */
     private static final Duration CUT_OFF = Duration.ofSeconds(6);
 
     private static final long RETRY_MILLIS = 250;
@@ -25,8 +25,8 @@ final class ReplicaTable {
     private final Executor executor;
     private final String id;
     private final String address;
-    private long answeredAt = System.nanoTime();
-    private long answeringSince = answeredAt;
+    private long lastHeartbeatAt = System.nanoTime();
+    private long connectedSince = lastHeartbeatAt;
     private volatile boolean closed;
 
     /** Methods that return a future run on {@code executor}. The others block, and are for one thread. */
@@ -55,26 +55,26 @@ final class ReplicaTable {
                 .toList();
     }
 
-    boolean found() {
-        return store.found(id, address, GONE);
+    boolean bootstrap() {
+        return store.bootstrap(id, address, GONE);
     }
 
-    boolean enrol(Set<String> members) {
-        return store.enrol(id, address, members);
+    boolean register(Set<String> members) {
+        return store.register(id, address, members);
     }
 
-    /** Returns false if this replica has been struck off. */
-    boolean answer() {
-        boolean isOn = store.answer(id);
+    /** Returns false if this replica has been evicted. */
+    boolean heartbeat() {
+        boolean isRegistered = store.heartbeat(id);
         long now = System.nanoTime();
-        answeringSince = now - answeredAt > CUT_OFF.toNanos() / 2 ? now : answeringSince;
-        answeredAt = now;
-        return isOn;
+        connectedSince = now - lastHeartbeatAt > CUT_OFF.toNanos() / 2 ? now : connectedSince;
+        lastHeartbeatAt = now;
+        return isRegistered;
     }
 
-    /** The replicas that no longer reach the database, as opposed to a database that is away for all. */
+    /** The replicas that no longer reach the database. Empty just after an outage that this replica had too. */
     Set<String> cutOff() {
-        return System.nanoTime() - answeringSince < CUT_OFF.toNanos()
+        return System.nanoTime() - connectedSince < CUT_OFF.toNanos()
                 ? Set.of()
                 : store.all().stream()
                         .filter(replica -> replica.silence().compareTo(CUT_OFF) > 0)
@@ -83,32 +83,32 @@ final class ReplicaTable {
                         .collect(Collectors.toSet());
     }
 
-    CompletableFuture<Boolean> isOn() {
+    CompletableFuture<Boolean> isRegistered() {
         return CompletableFuture.supplyAsync(
                 () -> store.all().stream().map(ReplicaStore.Replica::id).anyMatch(id::equals), executor);
     }
 
     /**
-     * Strikes replicas off, or gives false if this one was struck off first. While the database is away it waits: nothing
-     * could be taken over anyway, and the robots here keep their links.
+     * Evicts replicas, or gives false if this one was evicted first. It retries while the database is unavailable: no shard
+     * could be taken over meanwhile, and this replica's robots stay connected.
      */
-    CompletableFuture<Boolean> strike(Set<String> ids) {
-        return strike(ids, executor);
+    CompletableFuture<Boolean> evict(Set<String> ids) {
+        return evict(ids, executor);
     }
 
-    /** Strikes this replica off, if the database answers. */
+    /** Removes this replica's row, if the database is available. */
     void close() {
         closed = true;
         try {
-            store.strike(id, Set.of(id));
-        } catch (DataAccessException storeIsAway) {
-            // The row falls silent, which comes to the same.
+            store.evict(id, Set.of(id));
+        } catch (DataAccessException unavailable) {
+            // Without heartbeats the row expires, which has the same effect.
         }
     }
 
-    private CompletableFuture<Boolean> strike(Set<String> ids, Executor when) {
-        return CompletableFuture.supplyAsync(() -> !closed && store.strike(id, ids), when)
+    private CompletableFuture<Boolean> evict(Set<String> ids, Executor when) {
+        return CompletableFuture.supplyAsync(() -> !closed && store.evict(id, ids), when)
                 .exceptionallyCompose(failure ->
-                        strike(ids, CompletableFuture.delayedExecutor(RETRY_MILLIS, TimeUnit.MILLISECONDS, executor)));
+                        evict(ids, CompletableFuture.delayedExecutor(RETRY_MILLIS, TimeUnit.MILLISECONDS, executor)));
     }
 }

@@ -11,26 +11,26 @@ import org.apache.pekko.coordination.lease.LeaseSettings;
 import org.apache.pekko.coordination.lease.javadsl.Lease;
 
 /**
- * What the split-brain resolver asks before it downs the replicas that it cannot reach. The side that first strikes the
- * other off the roll goes on, even if it is a single survivor. The other can never win afterwards, so nothing is held
- * and nothing has to expire.
+ * What the split-brain resolver asks before it downs the replicas that it cannot reach. The side that first evicts the
+ * other from the {@link ReplicaTable} goes on, even if it is a single replica. An evicted replica can evict nobody, so
+ * the lease need not be held, released or expired.
  */
 final class ReplicaTableLease extends Lease {
-    /** Hands the lease, which Pekko makes by its name, what it needs. */
-    static final class Claim extends Setup {
-        private final Supplier<CompletionStage<Boolean>> strikeUnreachable;
+    /** Pekko creates the lease by reflection, so its dependency is passed through the actor system's setup. */
+    static final class Eviction extends Setup {
+        private final Supplier<CompletionStage<Boolean>> evictUnreachable;
 
-        Claim(Supplier<CompletionStage<Boolean>> strikeUnreachable) {
-            this.strikeUnreachable = strikeUnreachable;
+        Eviction(Supplier<CompletionStage<Boolean>> evictUnreachable) {
+            this.evictUnreachable = evictUnreachable;
         }
     }
 
     private final LeaseSettings settings;
-    private final Claim claim;
+    private final Eviction eviction;
 
     ReplicaTableLease(LeaseSettings settings, ExtendedActorSystem system) {
         this.settings = settings;
-        claim = system.settings().setup().get(Claim.class).orElseThrow();
+        eviction = system.settings().setup().get(Eviction.class).orElseThrow();
     }
 
     @Override
@@ -40,7 +40,7 @@ final class ReplicaTableLease extends Lease {
 
     @Override
     public CompletionStage<Boolean> acquire() {
-        return claim.strikeUnreachable.get();
+        return eviction.evictUnreachable.get();
     }
 
     @Override
@@ -53,7 +53,7 @@ final class ReplicaTableLease extends Lease {
         return CompletableFuture.completedFuture(true);
     }
 
-    /** Each decision is put to the roll afresh. */
+    /** Never held, so that the resolver asks the table for every decision. */
     @Override
     public boolean checkLease() {
         return false;

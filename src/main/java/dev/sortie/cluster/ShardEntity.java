@@ -20,11 +20,11 @@ final class ShardEntity extends AbstractActorWithTimers {
     private static final Logger LOG = LoggerFactory.getLogger(ShardEntity.class);
     private static final Duration RETRY = Duration.ofMillis(250);
 
-    /** Lets a replica that took the shard by mistake learn that it is out. */
+    /** The pause after another replica has taken the shard. If this one was evicted, it finds out meanwhile. */
     private static final Duration AFTER_FENCE = Duration.ofSeconds(1);
 
     enum Step {
-        CHECK_ROLL,
+        CHECK_REGISTERED,
         ACQUIRE,
         ACQUIRED,
         FAILED,
@@ -36,22 +36,22 @@ final class ShardEntity extends AbstractActorWithTimers {
 
     private final ActorRef self = getSelf();
     private final int shard = Integer.parseInt(self.path().name());
-    private final ShardTransitions holdings;
-    private final ReplicaTable roll;
+    private final ShardTransitions transitions;
+    private final ReplicaTable table;
     private final String address;
     private final Set<ActorRef> askers = new HashSet<>();
     private boolean held;
     private volatile boolean warned;
 
-    ShardEntity(ShardTransitions holdings, ReplicaTable roll, String address) {
-        this.holdings = holdings;
-        this.roll = roll;
+    ShardEntity(ShardTransitions transitions, ReplicaTable table, String address) {
+        this.transitions = transitions;
+        this.table = table;
         this.address = address;
     }
 
     @Override
     public void preStart() {
-        checkRoll();
+        checkRegistered();
     }
 
     @Override
@@ -61,7 +61,7 @@ final class ShardEntity extends AbstractActorWithTimers {
                     askers.add(getSender());
                     answer();
                 })
-                .matchEquals(Step.CHECK_ROLL, unused -> checkRoll())
+                .matchEquals(Step.CHECK_REGISTERED, unused -> checkRegistered())
                 .matchEquals(Step.ACQUIRE, unused -> acquire())
                 .matchEquals(Step.ACQUIRED, unused -> {
                     held = true;
@@ -71,7 +71,8 @@ final class ShardEntity extends AbstractActorWithTimers {
                 .matchEquals(Step.FENCED, unused -> tryAgainAfter(AFTER_FENCE))
                 .matchEquals(
                         Step.HAND_OVER,
-                        unused -> getTimers().startSingleTimer(Step.RELEASE, Step.RELEASE, holdings.takeTurn()))
+                        unused -> getTimers()
+                                .startSingleTimer(Step.RELEASE, Step.RELEASE, transitions.scheduleHandover()))
                 .matchEquals(Step.RELEASE, unused -> release())
                 .build();
     }
@@ -79,16 +80,16 @@ final class ShardEntity extends AbstractActorWithTimers {
     /** A replica that is downed stops its entities without a handover. */
     @Override
     public void postStop() {
-        holdings.release(shard);
+        transitions.release(shard);
     }
 
-    /** A replica that the others have given up on may not know it yet, and must not take a shard back from them. */
-    private void checkRoll() {
-        then(roll.isOn(), (isOn, failure) -> failure == null && isOn ? Step.ACQUIRE : Step.FAILED);
+    /** An evicted replica may not know it yet, and must not take a shard back from the others. */
+    private void checkRegistered() {
+        then(table.isRegistered(), (registered, failure) -> failure == null && registered ? Step.ACQUIRE : Step.FAILED);
     }
 
     private void acquire() {
-        then(holdings.acquire(shard, () -> self.tell(Step.FENCED, self)), (unused, failure) -> {
+        then(transitions.acquire(shard, () -> self.tell(Step.FENCED, self)), (unused, failure) -> {
             if (failure != null && !warned) {
                 LOG.warn(
                         "Shard {} cannot be acquired yet: {}",
@@ -102,7 +103,7 @@ final class ShardEntity extends AbstractActorWithTimers {
 
     private void tryAgainAfter(Duration pause) {
         held = false;
-        getTimers().startSingleTimer(Step.CHECK_ROLL, Step.CHECK_ROLL, pause);
+        getTimers().startSingleTimer(Step.CHECK_REGISTERED, Step.CHECK_REGISTERED, pause);
     }
 
     private void answer() {
@@ -113,7 +114,7 @@ final class ShardEntity extends AbstractActorWithTimers {
     }
 
     private void release() {
-        then(holdings.release(shard), (unused, failure) -> Step.RELEASED);
+        then(transitions.release(shard), (unused, failure) -> Step.RELEASED);
         getContext()
                 .become(receiveBuilder()
                         .matchEquals(Step.RELEASED, unused -> getContext().stop(self))

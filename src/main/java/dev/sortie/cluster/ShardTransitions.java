@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Puts the acquisitions and releases of each shard in a row, across the actors and actor systems that ask for them. */
+/** Runs each shard's acquisitions and releases one at a time, whichever actor or actor system asks for them. */
 final class ShardTransitions {
     private static final long BETWEEN_HANDOVERS_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
 
@@ -41,17 +41,17 @@ final class ShardTransitions {
     }
 
     /**
-     * How long a shard is to be kept before it is handed over. Shards are placed one after the other, so of many that
-     * were released at once, the last one's robots would wait for all the others.
+     * Reserves the next time for a handover, and returns the delay until then. Handovers are spaced out because Pekko
+     * places shards one by one: if many were released at once, the last one's robots would wait for all the others.
      */
-    synchronized Duration takeTurn() {
+    synchronized Duration scheduleHandover() {
         long now = System.nanoTime();
         long wait = Math.max(0, nextHandoverAt - now);
         nextHandoverAt = now + wait + BETWEEN_HANDOVERS_NANOS;
         return Duration.ofNanos(wait);
     }
 
-    /** Never fails: without the last checkpoint, the next owner goes on from the one before. */
+    /** Never fails: if the last checkpoint cannot be stored, the next owner resumes from the previous one. */
     @CanIgnoreReturnValue
     CompletableFuture<?> release(int shard) {
         return next(shard, shards::release).exceptionally(failure -> null);

@@ -34,7 +34,7 @@ final class StreamRelay<I, O> {
         return relay.new FromRobot();
     }
 
-    private void readOn() {
+    private void requestMore() {
         if (robotWaits && owner.isReady()) {
             robotWaits = false;
             robot.request(1);
@@ -51,13 +51,13 @@ final class StreamRelay<I, O> {
             if (!over) {
                 owner.sendMessage(message);
                 robotWaits = true;
-                readOn();
+                requestMore();
             }
         }
 
         @Override
         public void onReady() {
-            readOn();
+            requestMore();
         }
 
         @Override
@@ -75,7 +75,7 @@ final class StreamRelay<I, O> {
     }
 
     private final class FromOwner extends ClientCall.Listener<O> {
-        /** The owner has accepted the token. Nothing is read from the robot before. */
+        /** Headers mean that the owner has accepted the token. Until then, nothing is read from the robot. */
         @Override
         public void onHeaders(Metadata headers) {
             if (!over) {
@@ -89,13 +89,13 @@ final class StreamRelay<I, O> {
             if (!over) {
                 robot.sendMessage(message);
                 ownerWaits = true;
-                readOn();
+                requestMore();
             }
         }
 
         @Override
         public void onReady() {
-            readOn();
+            requestMore();
         }
 
         @Override

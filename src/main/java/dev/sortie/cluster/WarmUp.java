@@ -23,12 +23,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs what a handover needs before the replica joins. Otherwise the first robots that it is given would stand still for
- * a second or two while that code is loaded.
+ * Exercises recovery and the adapters before the replica joins. Otherwise the first robots that it is given would stand
+ * still for a second or two while those classes are loaded.
  */
 final class WarmUp {
     private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
-    private static final long PATIENCE_SECONDS = 5;
+    private static final long TIMEOUT_SECONDS = 5;
 
     private WarmUp() {}
 
@@ -37,7 +37,7 @@ final class WarmUp {
         String token = UUID.randomUUID().toString();
         Listening listening = new Listening(Listening.onLoopback().address(), token, null);
         Loop loop = new Loop(Time.system());
-        LoopThread thread = new LoopThread(loop, "sortie-rehearsal");
+        LoopThread thread = new LoopThread(loop, "sortie-warm-up");
         LiveRobot robot = new LiveRobot(loop, Behavior.DEFAULT, RobotObserver.NONE);
         try (thread;
                 HttpRobotServer httpRobot = new HttpRobotServer(listening, id -> robot);
@@ -45,30 +45,31 @@ final class WarmUp {
             drive(http, listening, httpRobot.port(), token);
             drive(grpc, listening, grpcRobot.port(), token);
         } catch (RuntimeException e) {
-            LOG.debug("The rehearsal failed, so the first handover will be slower", e);
+            LOG.debug("The warm-up failed, so the first handover will be slower", e);
         }
     }
 
     private static void drive(RobotAdapter adapter, Listening listening, int port, String token) {
         String url = adapter.name() + "://"
                 + ClusterSettings.literal(listening.address().getAddress()) + ":" + port;
-        CompletableFuture<Boolean> heard = new CompletableFuture<>();
+        CompletableFuture<Boolean> firstReport = new CompletableFuture<>();
         Connection connection = adapter.connect(
-                new RobotSpec("rehearsal", adapter.name(), url, token, null, Map.of()), 1, new Connection.Listener() {
+                new RobotSpec("warm-up", adapter.name(), url, token, null, Map.of()), 1, new Connection.Listener() {
                     @Override
                     public void report(Report report, int bytes) {
-                        heard.complete(true);
+                        firstReport.complete(true);
                     }
 
                     @Override
                     public void closed(String reason) {
-                        heard.completeExceptionally(new IllegalStateException(reason));
+                        firstReport.completeExceptionally(new IllegalStateException(reason));
                     }
                 });
         try {
-            heard.thenCompose(unused ->
+            firstReport
+                    .thenCompose(unused ->
                             connection.start(new Start(adapter.name(), "Work", Map.of("ms", 0.0), "", 1, null)))
-                    .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
                     .join();
         } finally {
             connection.close();

@@ -6,8 +6,8 @@ import java.util.Set;
  * How a simulated robot keeps time, and the faults that it has.
  *
  * @param idleReportMillis between reports while no action runs
- * @param stopAfterMillis without a word from the service, after which the robot fails its actions
- * @param delayMillis that each start and cancel is on its way
+ * @param stopAfterMillis without a message from the service, after which the robot fails its actions
+ * @param delayMillis by which each start and cancel is delayed
  * @param brakingMillis from a cancel until the action has stopped
  * @param refused the action types that it will not start
  */

@@ -72,7 +72,7 @@ public final class SimulatedRobot {
         observer = other;
     }
 
-    /** Takes a sign of life from the service. Returns false if a process with a higher epoch has taken over. */
+    /** Records that the service is alive. Returns false if a process with a higher epoch has taken over. */
     public boolean hear(long itsEpoch, long now) {
         advance(now);
         if (itsEpoch < epoch) {
@@ -114,7 +114,7 @@ public final class SimulatedRobot {
             if (reportAgain(id)) {
                 return Answer.ACCEPTED;
             }
-            // So that a start which this cancel overtook does nothing.
+            // The cancel is remembered, so that a start which arrives after it does nothing.
             remember(ActionStatus.of(id, ActionState.CANCELED, ""));
             return Answer.UNKNOWN;
         }
@@ -126,7 +126,7 @@ public final class SimulatedRobot {
         return Answer.ACCEPTED;
     }
 
-    /** Reports a telemetry value from now on, whatever the body says. */
+    /** Reports a telemetry value from now on, overriding the simulated one. */
     public void sense(String key, Object value) {
         sensed.put(key, value);
     }
@@ -141,7 +141,7 @@ public final class SimulatedRobot {
         bootId = nextBootId;
     }
 
-    /** The first report of a connection. Take {@link #changes} first, which is what later ones build on. */
+    /** The first report of a connection. Call {@link #changes} before it, since later reports are relative to that call. */
     public Report everything() {
         List<ActionStatus> actions = new ArrayList<>(ended.values());
         running.values().forEach(run -> actions.add(run.status()));

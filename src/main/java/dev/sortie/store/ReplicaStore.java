@@ -8,13 +8,13 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
- * The roll of the replicas that make up the cluster. It is what keeps two groups that cannot reach each other from both
- * going on. For PostgreSQL only, whose clock it uses. Every method blocks, and throws if the store fails.
+ * The table of the replicas that make up the cluster. In a network partition it decides which side goes on. For
+ * PostgreSQL only, whose clock it uses. Every method blocks, and throws if the store fails.
  */
 public final class ReplicaStore {
     private static final String NOW = "(extract(epoch from clock_timestamp()) * 1000)::bigint";
 
-    /** {@code silence} is the time since it last answered the roll. */
+    /** {@code silence} is the time since its last heartbeat. */
     public record Replica(String id, String address, Duration silence) {}
 
     private final Database database;
@@ -27,33 +27,34 @@ public final class ReplicaStore {
         return all(database.read());
     }
 
-    /** Begins a new roll with one replica, unless a replica on the old one has answered within {@code patience}. */
-    public boolean found(String id, String address, Duration patience) {
+    /** Makes this replica the only one in the table, unless another has sent a heartbeat within {@code timeout}. */
+    public boolean bootstrap(String id, String address, Duration timeout) {
         return change(
-                roll -> roll.stream()
+                replicas -> replicas.stream()
                         .allMatch(other ->
-                                other.id().equals(id) || other.silence().compareTo(patience) > 0),
+                                other.id().equals(id) || other.silence().compareTo(timeout) > 0),
                 sql -> {
                     sql.update("delete from replicas");
                     insert(sql, id, address);
                 });
     }
 
-    /** Adds a replica, if one of the {@code members} that it has joined is on the roll. */
-    public boolean enrol(String id, String address, Set<String> members) {
+    /** Adds a replica, if one of the {@code members} that it has joined is in the table. */
+    public boolean register(String id, String address, Set<String> members) {
         return change(
-                roll -> roll.stream().map(Replica::id).anyMatch(members::contains), sql -> insert(sql, id, address));
+                replicas -> replicas.stream().map(Replica::id).anyMatch(members::contains),
+                sql -> insert(sql, id, address));
     }
 
-    /** Strikes replicas off, unless the one that asks has been struck off itself. */
-    public boolean strike(String by, Set<String> ids) {
+    /** Removes replicas from the table, unless the one that asks has been evicted itself. */
+    public boolean evict(String by, Set<String> ids) {
         return change(
-                roll -> roll.stream().map(Replica::id).anyMatch(by::equals),
+                replicas -> replicas.stream().map(Replica::id).anyMatch(by::equals),
                 sql -> sql.batch("delete from replicas where id = ?", ids, Sql::row));
     }
 
-    /** Notes that a replica is alive. Returns false if it is not on the roll. */
-    public boolean answer(String id) {
+    /** Notes that a replica is alive. Returns false if it is not in the table. */
+    public boolean heartbeat(String id) {
         return database.write(sql -> sql.update("update replicas set alive_at = " + NOW + " where id = ?", id)) == 1;
     }
 
@@ -70,6 +71,7 @@ public final class ReplicaStore {
 
     private boolean change(Predicate<List<Replica>> allowed, Consumer<Sql> change) {
         return database.write(sql -> {
+            // Updating this row locks it, so that changes to the table happen one at a time.
             sql.update("update counters set value = value + 1 where name = 'replicas'");
             boolean isAllowed = allowed.test(all(sql));
             if (isAllowed) {

@@ -15,7 +15,7 @@ class ReplicaStoreTest {
 
     private final Database database =
             PostgresDatabase.open(new PostgresSettings(Postgres.shared().newDatabase(), null, null), true);
-    private final ReplicaStore roll = new ReplicaStore(database);
+    private final ReplicaStore replicas = new ReplicaStore(database);
 
     @AfterEach
     void close() {
@@ -23,45 +23,45 @@ class ReplicaStoreTest {
     }
 
     @Test
-    void onlyOneOfManyFoundsTheCluster() {
-        assertThat(Stream.of("a", "b", "c").parallel().filter(id -> roll.found(id, id, LONG)))
+    void onlyOneOfManyBootstrapsTheCluster() {
+        assertThat(Stream.of("a", "b", "c").parallel().filter(id -> replicas.bootstrap(id, id, LONG)))
                 .hasSize(1);
-        assertThat(roll.all()).hasSize(1);
+        assertThat(replicas.all()).hasSize(1);
     }
 
     @Test
     void aSilentClusterIsReplacedAndLearnsOfIt() {
-        roll.found("a", "a", LONG);
+        replicas.bootstrap("a", "a", LONG);
         database.write(sql -> sql.update("update replicas set alive_at = 0"));
-        assertThat(roll.found("b", "b", LONG)).isTrue();
-        assertThat(roll.answer("a")).isFalse();
-        assertThat(roll.answer("b")).isTrue();
+        assertThat(replicas.bootstrap("b", "b", LONG)).isTrue();
+        assertThat(replicas.heartbeat("a")).isFalse();
+        assertThat(replicas.heartbeat("b")).isTrue();
     }
 
     @Test
-    void ofTwoSidesThatStrikeEachOtherOffOneRemains() {
-        roll.found("a", "a", LONG);
-        roll.enrol("b", "b", Set.of("a", "b"));
+    void ofTwoSidesThatEvictEachOtherOneRemains() {
+        replicas.bootstrap("a", "a", LONG);
+        replicas.register("b", "b", Set.of("a", "b"));
         List<String> winners = Stream.of("a", "b")
                 .parallel()
-                .filter(id -> roll.strike(id, Set.of(id.equals("a") ? "b" : "a")))
+                .filter(id -> replicas.evict(id, Set.of(id.equals("a") ? "b" : "a")))
                 .toList();
         assertThat(winners).hasSize(1);
-        assertThat(roll.all()).extracting(ReplicaStore.Replica::id).isEqualTo(winners);
+        assertThat(replicas.all()).extracting(ReplicaStore.Replica::id).isEqualTo(winners);
     }
 
     @Test
     void joiningAReplicaThatIsOutDoesNotCount() {
-        roll.found("a", "a", LONG);
-        assertThat(roll.enrol("c", "c", Set.of("b", "c"))).isFalse();
-        assertThat(roll.answer("c")).isFalse();
+        replicas.bootstrap("a", "a", LONG);
+        assertThat(replicas.register("c", "c", Set.of("b", "c"))).isFalse();
+        assertThat(replicas.heartbeat("c")).isFalse();
     }
 
     @Test
     void allGetTheFirstSecret() {
         assertThat(Stream.of("a", "b", "c")
                         .parallel()
-                        .map(proposal -> roll.secret("key", () -> proposal))
+                        .map(proposal -> replicas.secret("key", () -> proposal))
                         .distinct())
                 .hasSize(1);
     }

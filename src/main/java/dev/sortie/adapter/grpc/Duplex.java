@@ -12,8 +12,8 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One end of a stream, whichever side opened it. It lives on its socket's loop, reads nothing before it has a receiver,
- * and ends when the other side does not read.
+ * One end of a bidirectional gRPC stream, whichever side opened it. It is used only on its socket's event loop. It reads
+ * nothing until it has a receiver, and closes if the other side stops reading.
  */
 public abstract class Duplex<I, O extends MessageLite> {
     private static final long MAX_UNSENT_BYTES = 2L * GrpcMethods.MAX_COMMAND_BYTES;
@@ -32,7 +32,7 @@ public abstract class Duplex<I, O extends MessageLite> {
     private final Consumer<O> sendMessage;
     private final Queue<O> unsent = new ArrayDeque<>();
     private long unsentBytes;
-    private long movedAt;
+    private long lastProgressAt;
     private @Nullable Receiver<I> receiver;
     private volatile @Nullable String end;
 
@@ -61,16 +61,16 @@ public abstract class Duplex<I, O extends MessageLite> {
             return;
         }
         long now = System.nanoTime();
-        movedAt = unsent.isEmpty() ? now : movedAt;
+        lastProgressAt = unsent.isEmpty() ? now : lastProgressAt;
         unsent.add(message);
         unsentBytes += message.getSerializedSize();
         flush();
-        if (unsentBytes > MAX_UNSENT_BYTES || now - movedAt > Connection.DEADLINE.toNanos()) {
+        if (unsentBytes > MAX_UNSENT_BYTES || now - lastProgressAt > Connection.DEADLINE.toNanos()) {
             close(Status.RESOURCE_EXHAUSTED, "the other end does not read what it is sent");
         }
     }
 
-    /** Any thread may ask. */
+    /** Safe to call from any thread. */
     public final boolean isOver() {
         return end != null;
     }
@@ -86,7 +86,7 @@ public abstract class Duplex<I, O extends MessageLite> {
         while (!unsent.isEmpty() && isReady.getAsBoolean()) {
             O message = unsent.remove();
             unsentBytes -= message.getSerializedSize();
-            movedAt = System.nanoTime();
+            lastProgressAt = System.nanoTime();
             sendMessage.accept(message);
         }
     }

@@ -26,7 +26,7 @@ public final class GrpcAdapter implements RobotAdapter {
         listening = settings.port() != null;
     }
 
-    /** Leads to the robots that this process waits for. */
+    /** The route to the robots that may dial in to this process. */
     public DialInRoute route() {
         return waiting;
     }
@@ -67,7 +67,7 @@ public final class GrpcAdapter implements RobotAdapter {
         return dialer.dial(
                 robot,
                 endpoint(robot),
-                (route, heard) -> new GrpcConnection(
+                (route, routeListener) -> new GrpcConnection(
                         DialedStream.dial(
                                 route,
                                 GrpcMethods.TO_ROBOT,
@@ -75,7 +75,7 @@ public final class GrpcAdapter implements RobotAdapter {
                                 Connection.MAX_REPORT_BYTES),
                         robot.token(),
                         epoch,
-                        heard),
+                        routeListener),
                 listener);
     }
 

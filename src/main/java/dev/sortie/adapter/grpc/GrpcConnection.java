@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Sortie's end of a stream. Lives on the stream's loop. */
+/** Sortie's end of a stream. Used only on the stream's event loop. */
 final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMessage> {
     private final Duplex<Wire.RobotMessage, Wire.Command> stream;
     private final @Nullable String token;
@@ -83,7 +83,7 @@ final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMess
         } else if (!reported) {
             stream.close(Status.INVALID_ARGUMENT, "the robot's first message must be its complete report");
         } else if (!answer(message.getAnswer())) {
-            // So that what nobody asked for counts against the robot's limits.
+            // An unexpected answer is passed on as an empty report, so that it counts against the robot's limits.
             listener.report(Report.EMPTY, message.getSerializedSize());
         }
     }
@@ -129,7 +129,7 @@ final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMess
         return answer;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The task neither fails nor is called off.
+    @SuppressWarnings("FutureReturnValueIgnored") // The task neither fails nor is cancelled.
     private void atDeadline(Runnable task) {
         stream.loop.schedule(task, DEADLINE.toMillis(), TimeUnit.MILLISECONDS);
     }

@@ -31,7 +31,7 @@ public final class GrpcListener implements AutoCloseable {
         }
     }
 
-    /** What robots call, for a server that runs its handlers on the network loops. */
+    /** The gRPC service that robots call. Its server must run handlers on the network loops. */
     public static ServerServiceDefinition service(DialInRoute route) {
         return GrpcMethods.service(GrpcMethods.TO_FLEET, (call, headers) -> {
             ServerCallHandler<Wire.RobotMessage, Wire.Command> handler =

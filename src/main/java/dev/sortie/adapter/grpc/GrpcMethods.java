@@ -46,13 +46,13 @@ public final class GrpcMethods {
 
     public static final int MAX_COMMAND_BYTES = 8 << 20;
 
-    /** A fixed window. A tuned one costs a ping for almost every report. */
+    /** The flow-control window is fixed, because gRPC's automatic tuning sends a ping for almost every report. */
     private static final int WINDOW_BYTES = 1 << 20;
 
-    /** A level of a value is up to three levels of messages. */
+    /** Each level of nesting in a value takes up to three levels of protobuf messages. */
     private static final int MAX_NESTING = 3 * Values.MAX_DEPTH + 10;
 
-    private static final int MAX_STREAMS_A_SOCKET = 10_000;
+    private static final int MAX_STREAMS_PER_SOCKET = 10_000;
 
     private GrpcMethods() {}
 
@@ -109,7 +109,7 @@ public final class GrpcMethods {
                 .directExecutor()
                 .flowControlWindow(WINDOW_BYTES)
                 .maxInboundMessageSize(maxInboundBytes)
-                .maxConcurrentCallsPerConnection(MAX_STREAMS_A_SOCKET)
+                .maxConcurrentCallsPerConnection(MAX_STREAMS_PER_SOCKET)
                 .handshakeTimeout(10, TimeUnit.SECONDS)
                 .maxConnectionIdle(10, TimeUnit.SECONDS)
                 .keepAliveTime(30, TimeUnit.SECONDS)

@@ -19,35 +19,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The robots that may dial in to this process. Pairs each one's stream with the connection that waits for it. */
 final class WaitingRobots implements DialInRoute {
-    private final Map<String, Berth> berths = new ConcurrentHashMap<>();
+    private final Map<String, Slot> slots = new ConcurrentHashMap<>();
 
     Connection await(String robotId, String token, long epoch, Connection.Listener listener) {
-        return berths.computeIfAbsent(robotId, unused -> new Berth(token)).await(epoch, listener);
+        return slots.computeIfAbsent(robotId, unused -> new Slot(token)).await(epoch, listener);
     }
 
     void forget(String robotId) {
-        Berth berth = berths.remove(robotId);
-        if (berth != null) {
-            berth.close();
+        Slot slot = slots.remove(robotId);
+        if (slot != null) {
+            slot.close();
         }
     }
 
     @Override
     public @Nullable ServerCallHandler<Wire.RobotMessage, Wire.Command> handlerFor(
             String robotId, @Nullable String authorization) {
-        Berth berth = berths.get(robotId);
-        return berth != null && RobotTokens.matches(authorization, berth.token) ? berth : null;
+        Slot slot = slots.get(robotId);
+        return slot != null && RobotTokens.matches(authorization, slot.token) ? slot : null;
     }
 
-    /** One robot's place. Either the stream or the connection may come first. Its lock is held for a few assignments. */
-    private static final class Berth implements ServerCallHandler<Wire.RobotMessage, Wire.Command> {
+    /** Pairs one robot's stream and connection, whichever comes first. Nothing blocks while its lock is held. */
+    private static final class Slot implements ServerCallHandler<Wire.RobotMessage, Wire.Command> {
         final String token;
         private @Nullable Duplex<Wire.RobotMessage, Wire.Command> stream;
-        private @Nullable Waiting waiting;
+        private @Nullable PendingConnection waiting;
         private boolean taken;
         private boolean closed;
 
-        Berth(String token) {
+        Slot(String token) {
             this.token = token;
         }
 
@@ -66,7 +66,7 @@ final class WaitingRobots implements DialInRoute {
         }
 
         synchronized Connection await(long epoch, Connection.Listener listener) {
-            Waiting connection = new Waiting(epoch, listener);
+            PendingConnection connection = new PendingConnection(epoch, listener);
             waiting = connection;
             pair();
             return connection;
@@ -92,12 +92,12 @@ final class WaitingRobots implements DialInRoute {
             }
         }
 
-        private final class Waiting implements Connection {
+        private final class PendingConnection implements Connection {
             private final long epoch;
             private final Listener listener;
             private volatile @Nullable Connection paired;
 
-            Waiting(long epoch, Listener listener) {
+            PendingConnection(long epoch, Listener listener) {
                 this.epoch = epoch;
                 this.listener = listener;
             }
@@ -108,7 +108,7 @@ final class WaitingRobots implements DialInRoute {
                 connection.open(() -> new GrpcConnection(arrived, token, epoch, listener), listener);
             }
 
-            // Commands follow the first report, and so the pairing.
+            // Commands are sent only after the first report, so the connection is paired by then.
 
             @Override
             public CompletionStage<Answer> start(Start start) {
@@ -127,7 +127,7 @@ final class WaitingRobots implements DialInRoute {
 
             @Override
             public void close() {
-                synchronized (Berth.this) {
+                synchronized (Slot.this) {
                     Connection connection = paired;
                     if (connection != null) {
                         connection.close();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The protocol's messages to and from their protobuf form. The conversions that a robot needs are public. */
 public final class WireMessages {
-    /** By their numbers in {@code Port.Direction}. */
+    /** Indexed by the numbers of {@code Port.Direction}. */
     private static final List<String> DIRECTIONS = List.of("", "input", "output", "inout");
 
     private WireMessages() {}
@@ -53,7 +53,7 @@ public final class WireMessages {
                 .build();
     }
 
-    /** Null for a result that says nothing. */
+    /** Null for a result that is unset or unknown. */
     static Answer.@Nullable Kind decode(Wire.Answer.Result result) {
         return switch (result) {
             case RESULT_ACCEPTED -> Answer.Kind.ACCEPTED;

@@ -30,7 +30,7 @@ final class EventReader {
         byte[] bytes = ByteBufUtil.getBytes(part);
         int from = 0;
         for (int i = 0; i < bytes.length; i++) {
-            // Comments count too, so that a robot cannot babble in them.
+            // Comment lines count toward the limit too, so that a robot cannot flood the stream with them.
             if (++bytesSinceReport > Connection.MAX_REPORT_BYTES) {
                 throw new IllegalArgumentException(
                         ReportValues.unreadable("it is longer than " + (Connection.MAX_REPORT_BYTES >> 20) + " MiB"));

@@ -32,7 +32,7 @@ public final class HttpAdapter implements RobotAdapter {
         return dialer.dial(
                 robot,
                 endpoint(robot),
-                (route, heard) -> new HttpConnection(route, robot.token(), epoch, heard),
+                (route, routeListener) -> new HttpConnection(route, robot.token(), epoch, routeListener),
                 listener);
     }
 

@@ -33,14 +33,14 @@ import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.client.PrematureCloseException;
 import reactor.netty.resources.ConnectionProvider;
 
-/** One stream of reports from a robot, and the requests that go with it. Lives on its route's loop. */
+/** One stream of reports from a robot, and the requests that go with it. Used only on its route's event loop. */
 final class HttpConnection implements Connection {
-    private static final int SOCKETS_A_POOL = 16;
+    private static final int SOCKETS_PER_POOL = 16;
     private static final int MAX_WAITING_REQUESTS = 1024;
     private static final int MAX_ANSWER_BYTES = 4096;
     private static final Duration BODY_WAIT = Duration.ofSeconds(1);
 
-    /** Less than servers keep an idle socket, so that a command does not meet one that is closing. */
+    /** Shorter than servers' idle timeouts, so that no command is sent on a socket that the server is closing. */
     private static final Duration IDLE = Duration.ofMillis(1500);
 
     private final Dialer.Route route;
@@ -51,12 +51,12 @@ final class HttpConnection implements Connection {
     private final Sinks.One<Boolean> closing = Sinks.one();
     private final ConnectionProvider startPool = pool();
 
-    /** Apart from the starts, so that no cancel waits behind them. Heartbeats keep a socket of it warm. */
+    /** A separate pool, so that no cancel waits behind starts. Heartbeats keep one of its sockets open. */
     private final ConnectionProvider cancelPool = pool();
 
     private final HttpClient starts;
     private final HttpClient cancels;
-    private boolean beating;
+    private boolean heartbeatInFlight;
 
     HttpConnection(Dialer.Route route, @Nullable String token, long epoch, Listener listener) {
         this.route = route;
@@ -82,10 +82,10 @@ final class HttpConnection implements Connection {
 
     @Override
     public void heartbeat() {
-        if (!beating) {
-            beating = true;
+        if (!heartbeatInFlight) {
+            heartbeatInFlight = true;
             request(cancels, HttpMethod.POST, "/heartbeat", new byte[0])
-                    .whenComplete((answer, failure) -> beating = false);
+                    .whenComplete((answer, failure) -> heartbeatInFlight = false);
         }
     }
 
@@ -154,7 +154,7 @@ final class HttpConnection implements Connection {
         } else if (code / 100 != 4) {
             answer.complete(Answer.retry(RobotTokens.hide(token, "it answered " + status)));
         }
-        return beginning(content).doOnNext(text -> {
+        return bodyPrefix(content).doOnNext(text -> {
             if (!answer.isDone()) {
                 answer.complete(Answer.refused(
                         HttpJson.refusal(RobotTokens.hide(token, text), RobotTokens.hide(token, status.toString()))));
@@ -163,7 +163,7 @@ final class HttpConnection implements Connection {
     }
 
     /** As much of a body as comes in time and within bounds. Reading all of it lets the socket be used again. */
-    private Mono<String> beginning(Flux<ByteBuf> content) {
+    private Mono<String> bodyPrefix(Flux<ByteBuf> content) {
         ByteBuf kept = Unpooled.buffer(0, MAX_ANSWER_BYTES);
         return content.doOnNext(part -> kept.writeBytes(part, Math.min(part.readableBytes(), kept.maxWritableBytes())))
                 .takeUntil(part -> kept.maxWritableBytes() == 0)
@@ -193,7 +193,7 @@ final class HttpConnection implements Connection {
 
     private static ConnectionProvider pool() {
         return ConnectionProvider.builder("robot")
-                .maxConnections(SOCKETS_A_POOL)
+                .maxConnections(SOCKETS_PER_POOL)
                 .pendingAcquireMaxCount(MAX_WAITING_REQUESTS)
                 .maxIdleTime(IDLE)
                 .lifo()

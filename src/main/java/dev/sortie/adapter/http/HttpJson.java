@@ -10,7 +10,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The JSON of the HTTP protocol, apart from reading reports. */
 public final class HttpJson {
-    /** Python writes NaN and Infinity as they are. */
+    /** Accepts NaN and Infinity, which are not JSON but which Python's library writes. */
     public static final JsonMapper MAPPER = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)

@@ -17,7 +17,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
-/** Reads a report from JSON. It takes whatever has one plain meaning, and refuses the rest. */
+/** Reads a report from JSON. It accepts any form that is unambiguous, and refuses the rest. */
 final class ReportReader {
     private ReportReader() {}
 
@@ -47,7 +47,7 @@ final class ReportReader {
 
     private static ActionStatus action(@Nullable Object entry) {
         Map<?, ?> action = object(entry, "an entry of actions");
-        // An entry without a state brings progress. Taking it for RUNNING can never confirm a cancel.
+        // An entry without a state only reports progress. RUNNING is the safe reading, as it confirms no cancel.
         String state = text(action.get("state"), "RUNNING");
         return new ActionStatus(
                 required(action, "id", "an action"),

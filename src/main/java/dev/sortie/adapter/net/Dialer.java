@@ -40,7 +40,7 @@ public final class Dialer {
         BLOCKING.allowCoreThreadTimeOut(true);
     }
 
-    /** One way to a robot. */
+    /** One checked address of a robot, with what is needed to connect to it. */
     public record Route(
             Endpoint endpoint,
             InetSocketAddress address,
@@ -92,7 +92,7 @@ public final class Dialer {
         List<Route> routes = new ArrayList<>();
         for (InetAddress address : resolver.resolve(endpoint.host())) {
             AddressGuard.check(address);
-            // With the URL's host, which TLS checks the certificate against.
+            // The address keeps the URL's host name, which TLS checks the certificate against.
             InetAddress named = InetAddress.getByAddress(endpoint.host(), address.getAddress());
             routes.add(new Route(endpoint, new InetSocketAddress(named, endpoint.port()), tls, loop));
         }

@@ -47,7 +47,7 @@ public record Endpoint(boolean secure, String host, int port, String path) {
                 StringUtils.stripEnd(requireNonNullElse(parts.getPath(), ""), "/"));
     }
 
-    /** Refuses what could never be dialed, as far as that shows without a name server. */
+    /** Refuses what could never be dialed, as far as that can be told without a DNS lookup. */
     public void check(RobotSpec robot) {
         AddressGuard.checkHost(host);
         RobotTokens.check(robot.token());

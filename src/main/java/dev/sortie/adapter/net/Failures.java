@@ -9,7 +9,7 @@ import java.nio.channels.ClosedChannelException;
 import javax.net.ssl.SSLException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Words for a network failure. Viewers read them, so they leave out the robot's address, which is for admins. */
+/** Describes a network failure. Viewers see the text, so it omits the robot's address, which only admins may see. */
 public final class Failures {
     private Failures() {}
 
@@ -22,7 +22,7 @@ public final class Failures {
             return "connecting timed out";
         }
         if (root instanceof NotSslRecordException) {
-            // Its own message is all that came instead, in hex.
+            // The exception's own message is a hex dump of the bytes that were received.
             return "TLS failed: the other end does not speak TLS";
         }
         String message = root instanceof ClosedChannelException

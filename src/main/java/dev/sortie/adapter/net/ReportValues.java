@@ -2,11 +2,11 @@ package dev.sortie.adapter.net;
 
 import org.jspecify.annotations.Nullable;
 
-/** Makes what a robot sent into values. */
+/** Converts the data in a robot's report to blackboard values. */
 public final class ReportValues {
     private ReportValues() {}
 
-    /** A sensor without a reading often gives NaN or infinity. That is no value, and no reason to drop the link. */
+    /** A sensor without a reading often gives NaN or infinity. That counts as unset, and does not close the link. */
     public static @Nullable Object finite(double number) {
         return Double.isFinite(number) ? number : null;
     }

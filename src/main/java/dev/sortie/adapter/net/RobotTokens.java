@@ -24,14 +24,14 @@ public final class RobotTokens {
         return SCHEME + token;
     }
 
-    /** Takes a time that depends on the header's length alone. */
+    /** Compares in a time that depends only on the header's length, so that timing does not reveal the token. */
     public static boolean matches(@Nullable String header, String token) {
         return header != null
                 && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
                 && MessageDigest.isEqual(header.substring(SCHEME.length()).getBytes(UTF_8), token.getBytes(UTF_8));
     }
 
-    /** For a text from a robot, which may repeat what it was sent. */
+    /** Masks the token in a text from a robot, which may echo its request. */
     public static String hide(@Nullable String token, String text) {
         return token == null ? text : text.replace(token, "***");
     }

@@ -24,8 +24,8 @@ import reactor.core.scheduler.Schedulers;
 
 /** Keeps a simulated robot dialed in to Sortie. */
 public final class GrpcRobotDialer implements AutoCloseable {
-    private static final long LEAST_PAUSE_MILLIS = 200;
-    private static final long MOST_PAUSE_MILLIS = 600;
+    private static final long MIN_PAUSE_MILLIS = 200;
+    private static final long MAX_PAUSE_MILLIS = 600;
 
     private final RobotSpec self;
     private final Endpoint sortie;
@@ -81,7 +81,7 @@ public final class GrpcRobotDialer implements AutoCloseable {
     private void lost(String reason) {
         if (!closed) {
             whenLost.accept(reason);
-            dialAfter(ThreadLocalRandom.current().nextLong(LEAST_PAUSE_MILLIS, MOST_PAUSE_MILLIS));
+            dialAfter(ThreadLocalRandom.current().nextLong(MIN_PAUSE_MILLIS, MAX_PAUSE_MILLIS));
         }
     }
 }

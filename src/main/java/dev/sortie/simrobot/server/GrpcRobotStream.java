@@ -13,13 +13,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A simulated robot's end of a stream. Lives on the stream's loop. */
+/** A simulated robot's end of a stream. Used only on the stream's event loop. */
 final class GrpcRobotStream implements Duplex.Receiver<Wire.Command> {
     private final Duplex<Wire.Command, Wire.RobotMessage> stream;
     private final LiveRobot robot;
     private final Consumer<String> whenEnded;
     private @Nullable Connection reports;
-    private long heardAt = System.nanoTime();
+    private long lastCommandAt = System.nanoTime();
 
     GrpcRobotStream(Duplex<Wire.Command, Wire.RobotMessage> stream, LiveRobot robot, Consumer<String> whenEnded) {
         this.stream = stream;
@@ -31,7 +31,7 @@ final class GrpcRobotStream implements Duplex.Receiver<Wire.Command> {
 
     @Override
     public void received(Wire.Command command) {
-        heardAt = System.nanoTime();
+        lastCommandAt = System.nanoTime();
         long epoch = command.getEpoch();
         if (reports == null) {
             reports = robot.connect(epoch, new Reports());
@@ -52,9 +52,9 @@ final class GrpcRobotStream implements Duplex.Receiver<Wire.Command> {
     }
 
     /** A dead link may give no sign, and a robot that dials in must notice by itself. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The task neither fails nor is called off.
+    @SuppressWarnings("FutureReturnValueIgnored") // The task neither fails nor is cancelled.
     private void watchForSilence() {
-        long left = heardAt + Connection.DEADLINE.toNanos() - System.nanoTime();
+        long left = lastCommandAt + Connection.DEADLINE.toNanos() - System.nanoTime();
         if (left <= 0) {
             stream.close(Status.UNAVAILABLE, "heartbeats ceased");
         } else if (!stream.isOver()) {

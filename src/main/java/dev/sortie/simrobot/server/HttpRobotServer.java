@@ -71,12 +71,12 @@ public final class HttpRobotServer implements AutoCloseable {
 
     private Publisher<Void> serve(HttpServerRequest request, HttpServerResponse response) {
         if (!listening.admits(request.requestHeaders().get(HttpHeaderNames.AUTHORIZATION))) {
-            return say(response, 401, "the token is missing or wrong");
+            return respond(response, 401, "the token is missing or wrong");
         }
         Matcher route = ROUTE.matcher(StringUtils.substringBefore(request.uri(), '?'));
         LiveRobot robot = route.matches() ? robots.apply(decode(route.group(1))) : null;
         if (robot == null) {
-            return say(response, 404, "there is no such robot");
+            return respond(response, 404, "there is no such robot");
         }
         long epoch = NumberUtils.toLong(request.requestHeaders().get(HttpAdapter.EPOCH_HEADER));
         String id = decode(route.group(3));
@@ -88,7 +88,7 @@ public final class HttpRobotServer implements AutoCloseable {
                 robot.heartbeat(epoch);
                 yield response.status(204).send();
             }
-            default -> say(response, 405, "the protocol has no such request");
+            default -> respond(response, 405, "the protocol has no such request");
         };
     }
 
@@ -115,7 +115,7 @@ public final class HttpRobotServer implements AutoCloseable {
 
     private static Mono<Void> answer(CompletionStage<Answer> answer, HttpServerResponse response) {
         return Mono.fromCompletionStage(answer)
-                .flatMap(given -> say(
+                .flatMap(given -> respond(
                         response,
                         switch (given.kind()) {
                             case ACCEPTED -> 202;
@@ -130,7 +130,10 @@ public final class HttpRobotServer implements AutoCloseable {
         return reports(robot, epoch)
                 .onBackpressureBuffer(MAX_UNSENT_REPORTS)
                 .switchOnFirst((first, all) -> first.getThrowable() != null
-                        ? say(response, 409, String.valueOf(first.getThrowable().getMessage()))
+                        ? respond(
+                                response,
+                                409,
+                                String.valueOf(first.getThrowable().getMessage()))
                         : response.sse().sendString(all.onErrorComplete(), UTF_8));
     }
 
@@ -148,7 +151,7 @@ public final class HttpRobotServer implements AutoCloseable {
         })::close));
     }
 
-    private static Mono<Void> say(HttpServerResponse response, int status, String text) {
+    private static Mono<Void> respond(HttpServerResponse response, int status, String text) {
         return response.status(status)
                 .header(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8")
                 .sendString(Mono.just(text), UTF_8)
