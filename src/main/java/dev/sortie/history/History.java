@@ -2,6 +2,7 @@ package dev.sortie.history;
 
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
+import dev.sortie.common.CpuBudget;
 import dev.sortie.engine.Program;
 import dev.sortie.store.MissionStore;
 import dev.sortie.tree.Sources;
@@ -27,7 +28,7 @@ public final class History {
     }
 
     public Log log(String mission, Log.Selection selection) {
-        return new Log(playback(mission), selection, new Budget(budget));
+        return new Log(playback(mission), selection, new CpuBudget(budget));
     }
 
     /** Runs the record again, and beside it the edited tree if there is one. */
@@ -38,8 +39,8 @@ public final class History {
                 edited == null ? null : recipes.check(record.recipe, edited).require();
         TreeComparison comparison = program == null ? null : new TreeComparison(playback, program);
         Playback.Follower follower = comparison != null ? comparison : new Playback.Follower() {};
-        Budget time = new Budget(budget);
-        boolean inTime = time.run(
+        CpuBudget cpu = new CpuBudget(budget);
+        boolean inTime = cpu.run(
                 () -> playback.step(follower),
                 () -> playback.isOver() || (comparison != null && comparison.inConduct() != null));
 
@@ -49,7 +50,7 @@ public final class History {
                         playback.difference())
                 .filter(Objects::nonNull)
                 .toList();
-        String incomplete = inTime ? playback.truncation() : time.exhausted(playback.ticks());
+        String incomplete = inTime ? playback.truncation() : playback.outOfTime(cpu);
         return new ReplayReport(
                 (found.isEmpty() && incomplete != null) ? null : found.isEmpty(),
                 edited != null,

@@ -2,6 +2,7 @@ package dev.sortie.history;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.common.CpuBudget;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Transitions;
 import dev.sortie.engine.TreeState;
@@ -36,7 +37,7 @@ public final class Log {
     private final Playback playback;
     private final TreeState tree;
     private final long fromTick;
-    private final Budget budget;
+    private final CpuBudget budget;
     private final LogBuffer output = new LogBuffer();
     private final LogWriter writer;
     private final Transitions transitions;
@@ -46,7 +47,7 @@ public final class Log {
     private boolean begun;
     private boolean over;
 
-    Log(Playback playback, Selection selection, Budget budget) {
+    Log(Playback playback, Selection selection, CpuBudget budget) {
         this.playback = playback;
         fromTick = selection.fromTick();
         this.budget = budget;
@@ -74,7 +75,7 @@ public final class Log {
         if (output.isFull()) {
             writer.truncated(stamp, "The log reached its limit of " + (LogBuffer.MAX_BYTES >> 20) + " MiB.", true);
         } else if (!inTime) {
-            writer.truncated(stampNow(), budget.exhausted(playback.ticks()), begun);
+            writer.truncated(stampNow(), playback.outOfTime(budget), begun);
         } else if (strayed != null) {
             writer.truncated(
                     stamp,

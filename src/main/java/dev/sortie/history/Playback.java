@@ -1,5 +1,6 @@
 package dev.sortie.history;
 
+import dev.sortie.common.CpuBudget;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.model.MissionView;
@@ -71,6 +72,11 @@ final class Playback {
     @Nullable
     String truncation() {
         return truncation;
+    }
+
+    /** Says that the playback was stopped where it is now, because the budget ran out. */
+    String outOfTime(CpuBudget budget) {
+        return "The request used up its " + budget.total().toSeconds() + " s of CPU time at tick " + ticks + ".";
     }
 
     void step(Follower follower) {
