@@ -55,7 +55,7 @@ final class Validate implements Callable<Integer> {
             programs.check(siblings.project(file, null), Target.VALIDATION).diagnostics().stream()
                     .filter(finding ->
                             !(siblings.isPalette(file) && finding.code().equals("no-tree")))
-                    .filter(finding -> !(siblings.isPart(file) && OF_A_MAIN_TREE.contains(finding.code())))
+                    .filter(finding -> !(siblings.isUsedAsSubtree(file) && OF_A_MAIN_TREE.contains(finding.code())))
                     .forEach(found::add);
         }
         PrintWriter out = requireNonNull(spec).commandLine().getOut();

@@ -4,7 +4,10 @@ import java.util.stream.Stream;
 
 /** The {@link Alarm} nodes of a program. */
 final class Alarms {
-    /** Each pass takes one deadline. The last takes all that are left, in the tree's order, to bound the work. */
+    /**
+     * Each pass rings the alarms of one deadline. To bound the work, the last pass rings all that are still due, in
+     * tree order.
+     */
     private static final int MOST_PASSES = 64;
 
     private final Alarm[] all;

@@ -8,7 +8,7 @@ public abstract class Condition extends Node {
 
     private final boolean pure;
 
-    // Set once the subclass has been made, since only then is all that it reads known.
+    // Set after the subclass's constructor has run, because only then are all the slots that it reads known.
     private int[] slots = {};
     private int answer = NOT_KEPT;
 

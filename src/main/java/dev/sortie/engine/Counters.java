@@ -16,7 +16,7 @@ import java.util.function.IntToLongFunction;
  * @param skips evaluations that were saved: by a kept answer, or because the mission slept at this node
  */
 public record Counters(long ticks, long successes, long failures, long halts, long skipped, long skips) {
-    // A node's counts lie side by side. Each result has the place of its own number.
+    // A node's counts are adjacent in the array. The count of a result is at the offset of that result's Status value.
     static final int HALTS = 0;
     static final int SKIPS = 5;
     static final int STRIDE = 6;

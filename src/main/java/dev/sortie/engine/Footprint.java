@@ -7,13 +7,19 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
-/** The nodes that a tick visited and the slots that those touch. Reused from one sleep to the next. */
+/**
+ * The nodes that a tick visited and the blackboard slots that they read or write. While a tree is settled, only a
+ * change to one of these slots wakes it. The object is reused each time the tree settles.
+ */
 final class Footprint {
     private final BitSet nodes = new BitSet();
     private final BitSet slots = new BitSet();
     private boolean anySlot;
 
-    /** Reads the visits off the counts. Returns false if a visited node is not pure, so that the tick must be repeated. */
+    /**
+     * Finds the visited nodes by comparing their counts with those before the tick. Returns false if one of them is not
+     * pure, in which case ticks cannot be skipped.
+     */
     boolean trace(TreeState state, char[] countsBefore) {
         nodes.clear();
         slots.clear();

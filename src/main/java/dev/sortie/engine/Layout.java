@@ -30,7 +30,10 @@ final class Layout {
     int words;
     int cells;
 
-    /** Kept answers take the last words. They are no part of the state: dropping them changes no result. */
+    /**
+     * The number of cached results of pure conditions, which occupy the last words. They do not count as state, because
+     * dropping them changes no result.
+     */
     int keptAnswers;
 
     private final Map<EntryName, Integer> slots = new HashMap<>();

@@ -24,7 +24,7 @@ public abstract class Node extends Step {
     private final int[] childIds;
     private final Step step;
 
-    /** The telemetry slots of the robot's conditions that the children begin with. */
+    /** The telemetry slots of the leading children that are robot conditions. */
     private final int[] leadingConditions;
 
     protected Node(NodeContext context) {
@@ -82,8 +82,8 @@ public abstract class Node extends Step {
     }
 
     /**
-     * Visits the robot's conditions that the children begin with for as long as they give {@code result}, and returns
-     * how many did. Most visits are to those, and a loop without calls makes them at twice the speed.
+     * Evaluates the leading children that are robot conditions for as long as they give {@code result}, and returns how
+     * many did. Most visits are to such conditions, and this loop is twice as fast as calling each child.
      */
     protected final int passConditions(TreeState state, int result) {
         int[] slots = leadingConditions;
@@ -168,7 +168,10 @@ public abstract class Node extends Step {
         }
     }
 
-    /** An error cut this visit short. The node counts as running, so that the halt that follows gets through it. */
+    /**
+     * Notes that an error cut this visit short. The node is marked as running, so that the halt that follows reaches
+     * its children.
+     */
     final TickError interrupted(TreeState state, Throwable cause) {
         if (children.length > 0 && cause instanceof TickError) {
             state.statuses[id] = RUNNING;

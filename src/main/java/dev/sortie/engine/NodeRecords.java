@@ -9,22 +9,22 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a mission knows of each node: its status, counts and message, and which one is to blame for a failure. A base
- * class of {@link TreeState} rather than a part, since every visit would pay for the further pointer.
+ * What a mission knows of each node: its status, counts and message, and which node a failure began at. This is a base
+ * class of {@link TreeState} rather than a field of it, to save a pointer dereference on every visit.
  */
 public abstract sealed class NodeRecords permits TreeState {
     final byte[] statuses;
     final char[] counts;
 
-    /** The node whose failure is on its way up, and the node that it has reached. */
+    /** The node that the latest failure began at, and the ancestor that the failure has propagated to. */
     int culprit;
 
     int blamedParent;
 
     /** Whether a count overflowed since this was last cleared. */
-    boolean carried;
+    boolean overflowed;
 
-    private @Nullable Carries carries;
+    private @Nullable CountOverflows overflows;
     private @Nullable String @Nullable [] messages;
 
     NodeRecords(int nodes) {
@@ -37,7 +37,7 @@ public abstract sealed class NodeRecords permits TreeState {
         counts = original.counts.clone();
         culprit = original.culprit;
         blamedParent = original.blamedParent;
-        carries = original.carries == null ? null : new Carries(original.carries);
+        overflows = original.overflows == null ? null : new CountOverflows(original.overflows);
         messages = original.messages == null ? null : original.messages.clone();
     }
 
@@ -105,7 +105,7 @@ public abstract sealed class NodeRecords permits TreeState {
     }
 
     long count(int index) {
-        return counts[index] + (carries == null ? 0 : carries.get(index) << Character.SIZE);
+        return counts[index] + (overflows == null ? 0 : overflows.get(index) << Character.SIZE);
     }
 
     void increment(int index) {
@@ -123,8 +123,8 @@ public abstract sealed class NodeRecords permits TreeState {
     }
 
     private void carry(int index, long amount) {
-        carries = carries == null ? new Carries() : carries;
-        carries.add(index, amount);
-        carried = true;
+        overflows = overflows == null ? new CountOverflows() : overflows;
+        overflows.add(index, amount);
+        overflowed = true;
     }
 }

@@ -101,7 +101,7 @@ public final class Programs {
             long nodes = 0;
             long weight = 0;
             for (LoadResult.Top top : loaded.tops()) {
-                // Many possible main trees may share one large subtree; together they get the time of one tree.
+                // Many candidates for the main tree may share one large subtree, so they share one limit on nodes.
                 nodes += top.root().size();
                 weight += top.root().weight();
                 if (nodes <= TreeLimits.MAX_NODES && weight <= TreeLimits.MAX_WEIGHT) {
@@ -137,7 +137,7 @@ public final class Programs {
                 EntryName entry = program.resolve(id, name);
                 return entry.scope() == EntryName.TELEMETRY ? null : new ExpandedTree.Entry(entry.scope(), entry.key());
             } catch (ScriptException tooLong) {
-                // It compiled, so this is a port that no node uses.
+                // The tree compiled, so a name that is too long can only belong to a port that no node uses.
                 return null;
             }
         }

@@ -97,7 +97,7 @@ public class RemoteAction extends Action {
     /** Reports the end of the awaited run, if there is one, with values from {@link #outputs}. */
     public final void finish(TreeState state, boolean success, @Nullable Object[] values, String message) {
         if (awaitedRun(state) == 0) {
-            // Kept, a late report would end the node's next run at once.
+            // A late report is dropped. If it were kept, it would end the node's next run at once.
             return;
         }
         state.set(outcome, Status.of(success));
@@ -108,7 +108,10 @@ public class RemoteAction extends Action {
         state.wake();
     }
 
-    /** As any action's. At a call site of their own, the compiler can inline a robot's two phases. */
+    /**
+     * The same as {@link Action#tick}. This copy gives remote actions a call site of their own, where the JIT compiler
+     * can inline both phases.
+     */
     @Override
     protected final int tick(TreeState state) {
         int status = status(state);
@@ -154,7 +157,7 @@ public class RemoteAction extends Action {
         for (int i = 0; i < inputs.length; i++) {
             Input input = inputs[i];
             try {
-                // What a two-way port names may well be the action's to create.
+                // The entry of an in-out port may be unset, because the action may be the one that creates it.
                 values[i] =
                         input.direction() == PortModel.Direction.INOUT ? input.valueOrNull(state) : input.value(state);
             } catch (ScriptException e) {

@@ -1,8 +1,8 @@
 package dev.sortie.engine;
 
 /**
- * What a visit runs: a node, or the guards around one. Calling both from one place keeps the JIT compiler from inlining
- * the guards there, so that a visit stays small enough to be inlined into every parent.
+ * What a visit runs: a node, or the guards around one. Because both share one call site, the JIT compiler does not
+ * inline the guards there, and a visit stays small enough to be inlined into every parent.
  */
 abstract class Step {
     protected abstract int tick(TreeState state);

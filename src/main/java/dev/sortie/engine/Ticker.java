@@ -15,7 +15,10 @@ public final class Ticker {
     private char[] counts = {};
     private boolean isReplay;
 
-    /** A ticker under which trees with safety conditions settle too. A record holds all that those could have seen. */
+    /**
+     * A ticker that also lets trees with safety conditions settle. That is safe in a replay, because the record holds
+     * every value that those conditions could have read.
+     */
     public static Ticker forReplay() {
         Ticker ticker = new Ticker();
         ticker.isReplay = true;
@@ -37,15 +40,15 @@ public final class Ticker {
     private int tickAndCompare(TreeState state, long time) {
         int wordCount = state.program().layout().words;
         copy(state, wordCount);
-        // A count that goes all the way round would hide its node's visits.
-        state.carried = false;
+        // A count that overflows could come back to its old value and hide its node's visits.
+        state.overflowed = false;
         long runs = state.runs;
         long versions = watchedVersions(state);
         int result = state.tick(time);
         state.lastTickWrote = state.board.changed();
         if (result == RUNNING
                 && !state.lastTickWrote
-                && !state.carried
+                && !state.overflowed
                 && state.runs == runs
                 && watchedVersions(state) == versions
                 && Arrays.equals(state.statuses, 0, state.statuses.length, statuses, 0, state.statuses.length)

@@ -67,8 +67,8 @@ public final class Transitions {
             lowCounts[at] = state.counts[at];
             touch(at / Counters.STRIDE);
         }
-        // A count that went all the way round looks unchanged.
-        for (int at = 0; state.carried && at < end; at++) {
+        // A count that overflowed may look unchanged.
+        for (int at = 0; state.overflowed && at < end; at++) {
             if (counts[at] != state.count(at)) {
                 touch(at / Counters.STRIDE);
             }
@@ -97,7 +97,7 @@ public final class Transitions {
         for (Node child : children) {
             visit(child.id);
         }
-        // A node that ends up halted keeps its children until its parent halts it.
+        // The children of a node that is halted later in this tick are reported with that halt.
         if (isVisited(id) && state.lastResult(id) != Status.HALTED) {
             Stream.of(children).forEach(child -> release(child.id));
         }

@@ -38,7 +38,7 @@ final class BtLogWriter implements LogWriter {
 
     @Override
     public void node(Stamp stamp, int id, int from, int to, long times) {
-        // The library never sets a node to SKIPPED, and resets the root once that has ended.
+        // BehaviorTree.CPP never sets a node to SKIPPED, and resets the root once that has ended.
         int status = to == Status.SKIPPED ? Status.IDLE : to;
         if (status != from) {
             add(stamp, id, status);

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a replay left the recorded run.
+ * Where a replay differs from the recorded run.
  *
  * @param tick the mission's tick, counted from 1. What happens between two of its ticks has the number of the later one
  * @param timeMs the tree's clock
@@ -27,11 +27,12 @@ public record Difference(
 
     private static final int SHOWN = 20;
 
-    /** A place in a run. */
+    /** A point in a run, at which differences can be looked for. */
     record Moment(long tick, long time) {
         /** Null if the commands are the same. Otherwise it shows them from the first that differs. */
         @Nullable
-        Difference inCommands(List<Issued> expected, List<Issued> actual, BiPredicate<Issued, Issued> same) {
+        Difference inCommands(
+                List<TreeCommand> expected, List<TreeCommand> actual, BiPredicate<TreeCommand, TreeCommand> same) {
             int at = 0;
             while (at < expected.size() && at < actual.size() && same.test(expected.get(at), actual.get(at))) {
                 at++;
@@ -39,8 +40,8 @@ public record Difference(
             if (at == expected.size() && at == actual.size()) {
                 return null;
             }
-            List<Issued> wanted = expected.stream().skip(at).limit(SHOWN).toList();
-            List<Issued> found = actual.stream().skip(at).limit(SHOWN).toList();
+            List<TreeCommand> wanted = expected.stream().skip(at).limit(SHOWN).toList();
+            List<TreeCommand> found = actual.stream().skip(at).limit(SHOWN).toList();
             return of(
                     "commands",
                     wanted,
@@ -73,7 +74,7 @@ public record Difference(
             return new Difference(tick, time, in, expected, actual, message);
         }
 
-        private static String first(List<Issued> commands) {
+        private static String first(List<TreeCommand> commands) {
             return commands.isEmpty() ? "gives no command" : commands.get(0).describe();
         }
 

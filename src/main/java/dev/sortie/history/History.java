@@ -38,15 +38,15 @@ public final class History {
         Program program =
                 edited == null ? null : recipes.check(record.recipe, edited).require();
         TreeComparison comparison = program == null ? null : new TreeComparison(playback, program);
-        Playback.Follower follower = comparison != null ? comparison : new Playback.Follower() {};
+        Playback.Listener listener = comparison != null ? comparison : new Playback.Listener() {};
         CpuBudget cpu = new CpuBudget(budget);
         boolean inTime = cpu.run(
-                () -> playback.step(follower),
-                () -> playback.isOver() || (comparison != null && comparison.inConduct() != null));
+                () -> playback.step(listener),
+                () -> playback.isOver() || (comparison != null && comparison.inCommandsOrResult() != null));
 
         List<Difference> found = Stream.of(
                         comparison == null ? null : comparison.inBlackboard(),
-                        comparison == null ? null : comparison.inConduct(),
+                        comparison == null ? null : comparison.inCommandsOrResult(),
                         playback.difference())
                 .filter(Objects::nonNull)
                 .toList();

@@ -71,7 +71,7 @@ final class JsonLinesWriter implements LogWriter {
     }
 
     @Override
-    public void written(Stamp stamp) {
+    public void blackboardWritten(Stamp stamp) {
         if (!wants("blackboard")) {
             return;
         }
@@ -91,7 +91,7 @@ final class JsonLinesWriter implements LogWriter {
     }
 
     @Override
-    public void standIn(Stamp stamp, Issued command) {
+    public void standIn(Stamp stamp, TreeCommand command) {
         if (wants("action")) {
             String id = missionId + "-" + command.run();
             action(stamp, "started", command.nodeId())
@@ -107,7 +107,7 @@ final class JsonLinesWriter implements LogWriter {
     }
 
     @Override
-    public void joined(Stamp stamp) {
+    public void beganMidRun(Stamp stamp) {
         Map<String, @Nullable Object> values = new TreeMap<>();
         program.telemetryKeys().forEach(key -> values.put(key, tree.read(new EntryName(EntryName.TELEMETRY, key))));
         if (!values.isEmpty()) {

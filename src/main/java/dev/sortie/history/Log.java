@@ -41,7 +41,7 @@ public final class Log {
     private final LogBuffer output = new LogBuffer();
     private final LogWriter writer;
     private final Transitions transitions;
-    private final Playback.Follower follower = new Follower();
+    private final Playback.Listener listener = new LogListener();
     private LogWriter.Stamp stamp;
     private long wallAtTimeZero;
     private boolean begun;
@@ -51,7 +51,7 @@ public final class Log {
         this.playback = playback;
         fromTick = selection.fromTick();
         this.budget = budget;
-        tree = playback.own.tree;
+        tree = playback.original.tree;
         MissionSummary mission = playback.record.summary;
         wallAtTimeZero = mission.createdAt().toEpochMilli();
         stamp = new LogWriter.Stamp(0, 0, wallAtTimeZero);
@@ -69,17 +69,17 @@ public final class Log {
         }
         boolean inTime =
                 budget.run(this::step, () -> playback.isOver() || output.isFull() || output.waiting() >= PIECE_BYTES);
-        Difference strayed = playback.difference();
+        Difference difference = playback.difference();
         String cut = playback.truncation();
         over = !inTime || output.isFull() || playback.isOver();
         if (output.isFull()) {
             writer.truncated(stamp, "The log reached its limit of " + (LogBuffer.MAX_BYTES >> 20) + " MiB.", true);
         } else if (!inTime) {
             writer.truncated(stampNow(), playback.outOfTime(budget), begun);
-        } else if (strayed != null) {
+        } else if (difference != null) {
             writer.truncated(
                     stamp,
-                    "The tree no longer repeats its record at tick " + strayed.tick() + ". " + strayed.message(),
+                    "The tree no longer repeats its record at tick " + difference.tick() + ". " + difference.message(),
                     false);
         } else if (cut != null) {
             writer.truncated(stampNow(), cut, false);
@@ -90,11 +90,11 @@ public final class Log {
     private void step() {
         if (!begun && playback.ticks() + 1 >= fromTick) {
             begun = true;
-            writer.joined(stampNow());
+            writer.beganMidRun(stampNow());
             transitions.catchUp();
-            writer.written(stamp);
+            writer.blackboardWritten(stamp);
         }
-        playback.step(follower);
+        playback.step(listener);
     }
 
     private LogWriter.Stamp stampNow() {
@@ -106,28 +106,30 @@ public final class Log {
         return stamp;
     }
 
-    private final class Follower implements Playback.Follower {
+    private final class LogListener implements Playback.Listener {
         @Override
         public void ticked() {
             if (!begun) {
                 return;
             }
             if (tree.isSettled()) {
-                // The tick changed nothing, so what its conditions went through is no news.
+                // The tick changed nothing, so its repeated evaluations of conditions are left out of the log.
                 transitions.catchUp();
                 return;
             }
             stampNow();
-            Failure error = playback.own.error();
+            Failure error = playback.original.error();
             transitions.report(error == null ? 0 : requireNonNullElse(error.nodeId(), 0));
-            playback.own.issued.stream().filter(Issued::standIn).forEach(command -> writer.standIn(stamp, command));
+            playback.original.issued.stream()
+                    .filter(TreeCommand::standIn)
+                    .forEach(command -> writer.standIn(stamp, command));
             if (tree.board().changed()) {
-                writer.written(stamp);
+                writer.blackboardWritten(stamp);
             }
         }
 
         @Override
-        public void passed(HistoryEntry entry) {
+        public void applied(HistoryEntry entry) {
             if (entry instanceof HistoryEntry.Clock clock) {
                 wallAtTimeZero = clock.at() - clock.time();
             }
@@ -139,7 +141,7 @@ public final class Log {
                 transitions.report(0);
             }
             if (entry instanceof HistoryEntry.Stop || entry instanceof HistoryEntry.Write) {
-                writer.written(stamp);
+                writer.blackboardWritten(stamp);
             }
         }
     }

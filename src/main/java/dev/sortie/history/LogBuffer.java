@@ -6,7 +6,7 @@ import java.io.ByteArrayOutputStream;
 final class LogBuffer {
     static final long MAX_BYTES = 256L << 20;
 
-    /** What one tick may add. */
+    /** The most bytes that may wait to be sent, which bounds what a single tick can add. */
     private static final int MAX_WAITING = 48 << 20;
 
     private ByteArrayOutputStream waiting = new ByteArrayOutputStream();

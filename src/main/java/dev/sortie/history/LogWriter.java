@@ -10,14 +10,14 @@ interface LogWriter {
     void node(Stamp stamp, int id, int from, int to, long times);
 
     /** The blackboard may have changed. */
-    default void written(Stamp stamp) {}
+    default void blackboardWritten(Stamp stamp) {}
 
     default void entry(Stamp stamp, HistoryEntry entry) {}
 
-    default void standIn(Stamp stamp, Issued command) {}
+    default void standIn(Stamp stamp, TreeCommand command) {}
 
     /** The log begins in the middle of the run, and the record's earlier entries are left out. */
-    default void joined(Stamp stamp) {}
+    default void beganMidRun(Stamp stamp) {}
 
     /** The log ends before the record does. {@code goesOn} says whether a log from a later tick would give more. */
     default void truncated(Stamp stamp, String reason, boolean goesOn) {}

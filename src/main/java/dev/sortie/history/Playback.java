@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a mission's own tree through its record, step by step, and checks that it does what it did. */
 final class Playback {
-    /** Goes along with a playback. */
-    interface Follower {
+    /** Is told of each step of a playback, in order to write a log or to run a second tree beside it. */
+    interface Listener {
         /** Ticks before this time may be left out. */
         default long quietUntil() {
             return TreeState.NEVER;
         }
 
-        /** Takes a step of its own that lies before this time, if it has one. */
+        /** Lets the listener tick a tree of its own before this time. Returns whether it did. */
         default boolean stepBefore(long time) {
             return false;
         }
@@ -25,13 +25,13 @@ final class Playback {
         /** The tree was ticked. */
         default void ticked() {}
 
-        /** The tree has been given the entry, if that is an input. */
-        default void passed(HistoryEntry entry) {}
+        /** The playback has reached this entry. If it is an input, the tree has already been given it. */
+        default void applied(HistoryEntry entry) {}
     }
 
     final MissionRecord record;
-    final Rerun own;
-    private final List<Issued> recorded = new ArrayList<>();
+    final ReplayedTree original;
+    private final List<TreeCommand> recorded = new ArrayList<>();
     private @Nullable HistoryEntry next;
     private int pair;
     private long ticksOfPairDone;
@@ -39,14 +39,14 @@ final class Playback {
     private long lastTickTime;
     private long time;
     private Difference.Moment commandsMoment = new Difference.Moment(0, 0);
-    private List<Issued> sent = List.of();
+    private List<TreeCommand> sent = List.of();
     private boolean over;
     private @Nullable Difference difference;
     private @Nullable String truncation;
 
     Playback(MissionRecord record) {
         this.record = record;
-        own = new Rerun(record.program, record.summary.tickPeriodMs());
+        original = new ReplayedTree(record.program, record.summary.tickPeriodMs());
     }
 
     long ticks() {
@@ -62,7 +62,7 @@ final class Playback {
         return over || difference != null;
     }
 
-    /** How the tree strayed from its own record, as only a changed engine or plug-in can make it. */
+    /** Where the tree departed from its record, or null. Only a changed engine or plug-in can cause that. */
     @Nullable
     Difference difference() {
         return difference;
@@ -79,27 +79,27 @@ final class Playback {
         return "The request used up its " + budget.total().toSeconds() + " s of CPU time at tick " + ticks + ".";
     }
 
-    void step(Follower follower) {
+    void step(Listener listener) {
         HistoryEntry entry = next != null ? next : record.next();
         next = entry;
         if (entry == null) {
             finish();
         } else if (entry instanceof HistoryEntry.Ticks run) {
-            stepIn(run.steps(), follower);
-        } else if (!(entry instanceof HistoryEntry.Input input) || !follower.stepBefore(input.time())) {
+            stepIn(run.steps(), listener);
+        } else if (!(entry instanceof HistoryEntry.Input input) || !listener.stepBefore(input.time())) {
             next = null;
             apply(entry);
-            follower.passed(entry);
+            listener.applied(entry);
         }
     }
 
-    private void stepIn(long[] steps, Follower follower) {
+    private void stepIn(long[] steps, Listener listener) {
         long gap = steps[pair];
         long left = steps[pair + 1] - ticksOfPairDone;
-        if (!checkCommands() || follower.stepBefore(lastTickTime + gap)) {
+        if (!checkCommands() || listener.stepBefore(lastTickTime + gap)) {
             return;
         }
-        long quiet = Math.min(own.quietUntil(), follower.quietUntil()) - lastTickTime;
+        long quiet = Math.min(original.quietUntil(), listener.quietUntil()) - lastTickTime;
         long skipped = quiet <= gap ? 0 : gap == 0 ? left : Math.min(left, (quiet - 1) / gap);
         long count = Math.max(1, skipped);
         ticks += count;
@@ -112,10 +112,10 @@ final class Playback {
             next = pair == 0 ? null : next;
         }
         if (skipped == 0) {
-            own.tick(lastTickTime);
-            follower.ticked();
+            original.tick(lastTickTime);
+            listener.ticked();
         }
-        expectCommands(skipped == 0 ? own.issued : List.of());
+        expectCommands(skipped == 0 ? original.issued : List.of());
     }
 
     private void apply(HistoryEntry entry) {
@@ -123,27 +123,27 @@ final class Playback {
             time = Math.max(time, input.time());
         }
         if (entry instanceof HistoryEntry.Write write) {
-            own.write(write);
+            original.write(write);
         } else if (entry instanceof HistoryEntry.Telemetry telemetry) {
-            own.sense(telemetry);
+            original.setTelemetry(telemetry);
         } else if (entry instanceof HistoryEntry.Result result) {
-            own.finish(result.run(), result);
+            original.finish(result.run(), result);
         } else if (entry instanceof HistoryEntry.Stop) {
             checkCommands();
-            own.stop();
-            expectCommands(own.issued);
+            original.stop();
+            expectCommands(original.issued);
         } else if (entry instanceof HistoryEntry.Start start) {
-            recorded.add(Issued.start(start.type(), start.inputs(), start.node(), start.run(), false));
+            recorded.add(TreeCommand.start(start.type(), start.inputs(), start.node(), start.run(), false));
         } else if (entry instanceof HistoryEntry.Halt halt) {
-            recorded.add(Issued.halt(halt.type(), halt.node(), halt.run()));
+            recorded.add(TreeCommand.halt(halt.type(), halt.node(), halt.run()));
         } else if (entry instanceof HistoryEntry.Truncated cut) {
-            // The cut may lie among a tick's commands, so those of the last tick prove nothing.
+            // The record may have been cut in the middle of the last tick's commands, so those are not checked.
             truncation = "The record ends at tick " + ticks + ", because " + cut.reason() + ".";
             over = true;
         }
     }
 
-    private void expectCommands(List<Issued> issued) {
+    private void expectCommands(List<TreeCommand> issued) {
         commandsMoment = new Difference.Moment(ticks, time);
         sent = issued.isEmpty()
                 ? List.of()
@@ -153,7 +153,7 @@ final class Playback {
     /** A tick's commands follow it in the record, so they are checked before the next one. */
     private boolean checkCommands() {
         if (!recorded.isEmpty() || !sent.isEmpty()) {
-            difference = commandsMoment.inCommands(recorded, sent, Issued::equals);
+            difference = commandsMoment.inCommands(recorded, sent, TreeCommand::equals);
             recorded.clear();
             sent = List.of();
         }
@@ -167,16 +167,16 @@ final class Playback {
         }
         TreeState stored;
         try {
-            stored = record.checkpoint.restore(record.program, own);
+            stored = record.checkpoint.restore(record.program, original);
         } catch (IllegalArgumentException e) {
             truncation = "The end of the record cannot be checked, because " + e.getMessage() + ".";
             return;
         }
         Difference.Moment end = new Difference.Moment(ticks, time);
-        difference = end.inBlackboard(stored, own.tree);
+        difference = end.inBlackboard(stored, original.tree);
         for (int id = 1; difference == null && id <= record.program.size(); id++) {
             MissionView.NodeChange expected = MissionView.NodeChange.of(stored, id);
-            MissionView.NodeChange actual = MissionView.NodeChange.of(own.tree, id);
+            MissionView.NodeChange actual = MissionView.NodeChange.of(original.tree, id);
             if (!expected.equals(actual)) {
                 difference = end.of(
                         id == 1 ? "result" : "status",

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * How a replay went.
  *
  * @param matches null if no difference was found but the replay could not reach the end, which {@code incomplete} explains
- * @param state the mission's, at the checkpoint that the record reaches
- * @param ticks those that were replayed
- * @param difference the first one
+ * @param state the mission's state at the checkpoint that the record reaches
+ * @param ticks the number of ticks that were replayed
+ * @param difference the first difference that was found
  * @param consequence after a difference in the blackboard, the first in commands or result, if any
  * @param unrecordedTelemetry what only the edited tree reads. The record does not hold it, so the replay finds it missing
  */

@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
  * Runs an edited tree beside a mission's own. Nodes are never matched up: the trees agree for as long as they give the
  * same commands, and the n-th start of one gets the result of the n-th start of the other.
  */
-final class TreeComparison implements Playback.Follower {
+final class TreeComparison implements Playback.Listener {
     private final Playback playback;
-    private final Rerun own;
-    private final Rerun edited;
+    private final ReplayedTree original;
+    private final ReplayedTree edited;
     /** For a node of the mission's own tree, the edited tree's run that stands for its latest start. */
     private final Map<Integer, Long> editedRuns = new HashMap<>();
 
     private @Nullable Difference inBlackboard;
-    private @Nullable Difference inConduct;
+    private @Nullable Difference inCommandsOrResult;
 
     TreeComparison(Playback playback, Program program) {
         this.playback = playback;
-        own = playback.own;
-        edited = new Rerun(program, playback.record.summary.tickPeriodMs());
+        original = playback.original;
+        edited = new ReplayedTree(program, playback.record.summary.tickPeriodMs());
     }
 
     /** The first difference in the blackboard. The comparison goes on after it. */
@@ -36,8 +36,8 @@ final class TreeComparison implements Playback.Follower {
 
     /** The first difference in commands or result. After it the record no longer says what the robot would do. */
     @Nullable
-    Difference inConduct() {
-        return inConduct;
+    Difference inCommandsOrResult() {
+        return inCommandsOrResult;
     }
 
     @Override
@@ -45,11 +45,14 @@ final class TreeComparison implements Playback.Follower {
         return edited.quietUntil();
     }
 
-    /** The mission slept until its own next deadline, so the record lacks the ticks that an earlier one needs. */
+    /**
+     * The mission skipped its ticks up to its own next deadline. If the edited tree has an earlier deadline, the record
+     * has no tick for it, so that tick is added here.
+     */
     @Override
     public boolean stepBefore(long time) {
         long due = edited.due();
-        if (due >= time || due >= own.due() || playback.ticks() == 0) {
+        if (due >= time || due >= original.due() || playback.ticks() == 0) {
             return false;
         }
         edited.tick(due);
@@ -62,24 +65,24 @@ final class TreeComparison implements Playback.Follower {
 
     @Override
     public void ticked() {
-        edited.tick(own.tree.now());
+        edited.tick(original.tree.now());
         compare(
                 now(),
-                own.issued,
-                own.tree.board().changed() || edited.tree.board().changed());
+                original.issued,
+                original.tree.board().changed() || edited.tree.board().changed());
     }
 
     @Override
-    public void passed(HistoryEntry entry) {
+    public void applied(HistoryEntry entry) {
         if (entry instanceof HistoryEntry.Write write) {
             edited.write(write);
         } else if (entry instanceof HistoryEntry.Telemetry telemetry) {
-            edited.sense(telemetry);
+            edited.setTelemetry(telemetry);
         } else if (entry instanceof HistoryEntry.Result result) {
             edited.finish(editedRuns.getOrDefault(result.node(), 0L), result);
         } else if (entry instanceof HistoryEntry.Stop) {
             edited.stop();
-            compare(now(), own.issued, true);
+            compare(now(), original.issued, true);
         }
     }
 
@@ -87,25 +90,25 @@ final class TreeComparison implements Playback.Follower {
         return new Difference.Moment(playback.ticks(), playback.time());
     }
 
-    private void compare(Difference.Moment moment, List<Issued> expected, boolean written) {
-        inConduct = moment.inCommands(expected, edited.issued, this::pairUp);
-        if (inConduct == null && !own.result().equals(edited.result())) {
-            inConduct = moment.of(
+    private void compare(Difference.Moment moment, List<TreeCommand> expected, boolean written) {
+        inCommandsOrResult = moment.inCommands(expected, edited.issued, this::pairUp);
+        if (inCommandsOrResult == null && !original.result().equals(edited.result())) {
+            inCommandsOrResult = moment.of(
                     "result",
-                    own.result(),
+                    original.result(),
                     edited.result(),
-                    "The replay gives " + edited.result() + " where the mission gave " + own.result() + ".");
+                    "The replay gives " + edited.result() + " where the mission gave " + original.result() + ".");
         }
         Failure error = edited.error();
-        if (inConduct != null && error != null) {
-            inConduct = moment.of("result", own.result(), edited.result(), error.message());
+        if (inCommandsOrResult != null && error != null) {
+            inCommandsOrResult = moment.of("result", original.result(), edited.result(), error.message());
         }
-        if (inConduct == null && inBlackboard == null && written) {
-            inBlackboard = moment.inBlackboard(own.tree, edited.tree);
+        if (inCommandsOrResult == null && inBlackboard == null && written) {
+            inBlackboard = moment.inBlackboard(original.tree, edited.tree);
         }
     }
 
-    private boolean pairUp(Issued expected, Issued actual) {
+    private boolean pairUp(TreeCommand expected, TreeCommand actual) {
         if (!expected.isLike(actual)) {
             return false;
         }

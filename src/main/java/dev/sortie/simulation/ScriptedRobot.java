@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plays the robot's part in a dry run: takes the commands, and ends each action when the scenario says. */
 final class ScriptedRobot implements Commands {
-    /** About the most JSON that a trace may take. */
+    /** The approximate limit on the size of a trace, in characters of JSON. */
     static final int MAX_TRACE_WEIGHT = 16 << 20;
 
     private static final int WEIGHT_OF_A_COMMAND = 48;
@@ -22,12 +22,12 @@ final class ScriptedRobot implements Commands {
 
     private final @Nullable List<SimulationResult.Command> trace;
 
-    // By action type: how its starts go, and which of those is next.
+    // By action type: the scripted outcome of each successive start, and the index of the next one.
     private final Scenario.ActionRun[][] scripts;
     private final int[] started;
 
     /** By node id. */
-    private final @Nullable Play[] plays;
+    private final @Nullable ActionProgress[] progressByNode;
 
     /** The ids of the actions under way, in no order. */
     private final int[] running;
@@ -40,16 +40,16 @@ final class ScriptedRobot implements Commands {
     private long traceWeight;
 
     /** One action node's latest run. */
-    private static final class Play {
+    private static final class ActionProgress {
         final RemoteAction action;
         final Scenario.ActionRun run;
         final @Nullable Object[] outputs;
         long due;
 
-        /** Its place in {@code running}, while it is under way. */
-        int place = NOWHERE;
+        /** Its index in {@code running} while it is under way. */
+        int index = NOWHERE;
 
-        Play(RemoteAction action, Scenario.ActionRun run) {
+        ActionProgress(RemoteAction action, Scenario.ActionRun run) {
             this.action = action;
             this.run = run;
             outputs = action.outputs(run.outputs());
@@ -65,7 +65,7 @@ final class ScriptedRobot implements Commands {
         started = new int[scripts.length];
         trace = scenario.trace() ? new ArrayList<>() : null;
         running = new int[program.size()];
-        plays = new Play[program.size() + 1];
+        progressByNode = new ActionProgress[program.size() + 1];
     }
 
     void attach(TreeState ticked) {
@@ -94,32 +94,32 @@ final class ScriptedRobot implements Commands {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // Only saves making the same play again.
+    @SuppressWarnings("ReferenceEquality") // Only saves making an equal object again.
     public void start(RemoteAction action, long run, @Nullable Object[] inputs) {
         standIn(action, inputs);
         Scenario.ActionRun[] script = scripts[action.typeIndex()];
         int index = started[action.typeIndex()];
         started[action.typeIndex()] = Math.min(index + 1, script.length - 1);
-        Play play = plays[action.id()];
-        if (play == null || play.run != script[index]) {
-            play = new Play(action, script[index]);
-            plays[action.id()] = play;
+        ActionProgress progress = progressByNode[action.id()];
+        if (progress == null || progress.run != script[index]) {
+            progress = new ActionProgress(action, script[index]);
+            progressByNode[action.id()] = progress;
         }
-        if (play.run.ms() == 0) {
-            finish(play);
+        if (progress.run.ms() == 0) {
+            finish(progress);
             return;
         }
-        play.due = requireNonNull(state).after(play.run.ms());
-        nextDue = Math.min(nextDue, play.due);
-        play.place = runningCount;
+        progress.due = requireNonNull(state).after(progress.run.ms());
+        nextDue = Math.min(nextDue, progress.due);
+        progress.index = runningCount;
         running[runningCount++] = action.id();
     }
 
     @Override
     public void halt(RemoteAction action, long run) {
-        Play play = play(action.id());
-        if (play.place != NOWHERE) {
-            remove(play);
+        ActionProgress progress = progressOf(action.id());
+        if (progress.index != NOWHERE) {
+            remove(progress);
         }
         if (trace != null) {
             record(
@@ -154,28 +154,29 @@ final class ScriptedRobot implements Commands {
     private void finishDue(long now) {
         nextDue = TreeState.NEVER;
         for (int place = runningCount - 1; place >= 0; place--) {
-            Play play = play(running[place]);
-            if (play.due <= now) {
-                remove(play);
-                finish(play);
+            ActionProgress progress = progressOf(running[place]);
+            if (progress.due <= now) {
+                remove(progress);
+                finish(progress);
             } else {
-                nextDue = Math.min(nextDue, play.due);
+                nextDue = Math.min(nextDue, progress.due);
             }
         }
     }
 
-    private void finish(Play play) {
-        play.action.finish(requireNonNull(state), play.run.succeeds(), play.outputs, play.run.message());
+    private void finish(ActionProgress progress) {
+        progress.action.finish(
+                requireNonNull(state), progress.run.succeeds(), progress.outputs, progress.run.message());
     }
 
-    private void remove(Play play) {
+    private void remove(ActionProgress progress) {
         int moved = running[--runningCount];
-        running[play.place] = moved;
-        play(moved).place = play.place;
-        play.place = NOWHERE;
+        running[progress.index] = moved;
+        progressOf(moved).index = progress.index;
+        progress.index = NOWHERE;
     }
 
-    private Play play(int id) {
-        return requireNonNull(plays[id]);
+    private ActionProgress progressOf(int id) {
+        return requireNonNull(progressByNode[id]);
     }
 }

@@ -1,6 +1,6 @@
 package dev.sortie.tree;
 
-/** Where something stands in the files. */
+/** A position in a tree file, with the name of the node or element there. */
 public record Place(String file, int line, String node) {
     @Override
     public String toString() {

@@ -2,7 +2,7 @@ package dev.sortie.tree;
 
 import java.util.Map;
 
-/** What a tree is loaded for, and the leaves that are on offer there. */
+/** What a tree is loaded for, and the leaves that the robot or the scenario provides. */
 public record Target(Mode mode, Map<String, NodeModel> leaves) {
     public static final Target VALIDATION = new Target(Mode.VALIDATION, Map.of());
     public static final Target NO_ROBOT = new Target(Mode.NO_ROBOT, Map.of());

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A node's way through the list that a port gives it. A list from an entry is kept as it was at the start. */
+/** A node's position in the list that a port gives it. A list from an entry is kept as it was at the start. */
 final class Items {
     private final Input source;
     private final UnaryOperator<Object> toList;

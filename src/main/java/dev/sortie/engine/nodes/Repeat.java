@@ -67,7 +67,8 @@ final class Repeat extends Decorator {
                 state.set(count, 0);
                 return result;
             }
-            // Not counting lets a mission that retries a condition for ever sleep until that can change.
+            // An endless loop is not counted, so its state stays the same and the mission can skip ticks until an input
+            // changes.
             state.set(count, endless ? 0 : state.get(count) + 1);
             if (again == FAILURE) {
                 times = limit.whole(state);
@@ -82,7 +83,7 @@ final class Repeat extends Decorator {
             state.revisit(child);
         }
         state.set(count, 0);
-        // Only a count that was lowered under a running child leaves anything to halt.
+        // The child can only be running here if the limit was lowered while it ran.
         child.reset(state);
         return again;
     }

@@ -64,7 +64,10 @@ final class Sequence extends Node {
         return NodeType.of(Models.control(id, description), context -> new Sequence(context, goOn, yields, keepsPlace));
     }
 
-    /** Finds the innermost running sequence and hands its result outwards, in a third of the time that calls take. */
+    /**
+     * Resumes at the innermost running sequence and passes its result outwards in a loop, which is three times as fast
+     * as nested calls.
+     */
     @Override
     protected int tick(TreeState state) {
         Sequence level = this;

@@ -14,14 +14,17 @@ import java.util.Set;
 public final class Analysis {
     private static final int MAX_OF_A_CODE = 100;
 
-    final Conducts conducts = new Conducts();
+    final BehaviorInference behaviors = new BehaviorInference();
 
     private final Set<Diagnostic> warnings = new LinkedHashSet<>();
     private final Map<String, Integer> counts = new HashMap<>();
     private final Map<Diagnostic, List<String>> remedies = new HashMap<>();
     private final Branches branches = new Branches(this);
 
-    /** The figures of a tree, whose engine stops a tick after {@code maxExtraVisits} beyond one pass. */
+    /**
+     * Measures a tree. {@code maxExtraVisits} is how many node visits the engine allows a tick beyond one pass over the
+     * tree.
+     */
     public static TreeShape shape(NodeDefinition root, int maxExtraVisits) {
         return new TreeShape(
                 root.height(),
@@ -46,7 +49,7 @@ public final class Analysis {
         return List.copyOf(warnings);
     }
 
-    /** For each warning that an entry given from outside would settle, the keys that would. */
+    /** For each warning that would go away if an entry were supplied from outside, the keys of those entries. */
     public Map<Diagnostic, List<String>> remedies() {
         return Map.copyOf(remedies);
     }

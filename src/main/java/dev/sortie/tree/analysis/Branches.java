@@ -3,7 +3,7 @@ package dev.sortie.tree.analysis;
 import dev.sortie.script.Script;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.Port;
-import dev.sortie.tree.analysis.Conduct.Wait;
+import dev.sortie.tree.analysis.NodeBehavior.Wait;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -30,23 +30,23 @@ final class Branches {
         if (node.children().isEmpty() || !checked.add(node)) {
             return;
         }
-        Family family = Family.of(node);
-        if (family.isSequence() || family.isFallback()) {
-            unreachableInTurn(node, family);
-        } else if (family == Family.IF || family == Family.WHILE) {
-            unreachableAfter(node, 1, Conduct.SUCCEEDS);
-            unreachableAfter(node, 2, Conduct.FAILS);
-        } else if (family == Family.RECOVERY) {
-            unreachableAfter(node, 1, Conduct.FAILS);
-        } else if (family == Family.SWITCH) {
+        NodeCategory category = NodeCategory.of(node);
+        if (category.isSequence() || category.isFallback()) {
+            unreachableInTurn(node, category);
+        } else if (category == NodeCategory.IF || category == NodeCategory.WHILE) {
+            unreachableAfter(node, 1, NodeBehavior.SUCCEEDS);
+            unreachableAfter(node, 2, NodeBehavior.FAILS);
+        } else if (category == NodeCategory.RECOVERY) {
+            unreachableAfter(node, 1, NodeBehavior.FAILS);
+        } else if (category == NodeCategory.SWITCH) {
             repeatedCases(node);
         }
-        if (family.isReactive()) {
-            restarts(node, family.goesOnAfter());
-        } else if (family == Family.WHILE) {
-            restarts(node, Conduct.SUCCEEDS | Conduct.FAILS);
+        if (category.isReactive()) {
+            restarts(node, category.goesOnAfter());
+        } else if (category == NodeCategory.WHILE) {
+            restarts(node, NodeBehavior.SUCCEEDS | NodeBehavior.FAILS);
         }
-        if (family.isFallback()) {
+        if (category.isFallback()) {
             chain(node);
         }
         for (NodeDefinition child : node.children()) {
@@ -54,11 +54,11 @@ final class Branches {
         }
     }
 
-    private void unreachableInTurn(NodeDefinition node, Family family) {
+    private void unreachableInTurn(NodeDefinition node, NodeCategory category) {
         List<NodeDefinition> children = node.children();
         for (int i = 1; i < children.size(); i++) {
-            if (!analysis.conducts.of(children.get(i - 1)).may(family.goesOnAfter() | Conduct.SKIPS)) {
-                unreachable(children.get(i), children.get(i - 1), family.goesOnAfter());
+            if (!analysis.behaviors.of(children.get(i - 1)).may(category.goesOnAfter() | NodeBehavior.SKIPS)) {
+                unreachable(children.get(i), children.get(i - 1), category.goesOnAfter());
                 return;
             }
         }
@@ -66,7 +66,7 @@ final class Branches {
 
     private void unreachableAfter(NodeDefinition node, int branch, int needed) {
         List<NodeDefinition> children = node.children();
-        if (branch < children.size() && !analysis.conducts.of(children.get(0)).may(needed)) {
+        if (branch < children.size() && !analysis.behaviors.of(children.get(0)).may(needed)) {
             unreachable(children.get(branch), children.get(0), needed);
         }
     }
@@ -76,7 +76,7 @@ final class Branches {
                 "unreachable",
                 branch,
                 "'" + branch.name() + "' never runs, because " + Analysis.mention(cause, branch) + " before it never "
-                        + (needed == Conduct.FAILS ? "fails" : "succeeds") + ". Remove it, or change that node.");
+                        + (needed == NodeBehavior.FAILS ? "fails" : "succeeds") + ". Remove it, or change that node.");
     }
 
     private void repeatedCases(NodeDefinition node) {
@@ -98,8 +98,8 @@ final class Branches {
     private void restarts(NodeDefinition node, int goOn) {
         NodeDefinition earlier = null;
         for (NodeDefinition child : node.children()) {
-            Conduct conduct = analysis.conducts.of(child);
-            if (earlier != null && conduct.waits().isAtLeast(Wait.SOMETIMES)) {
+            NodeBehavior behavior = analysis.behaviors.of(child);
+            if (earlier != null && behavior.waits().isAtLeast(Wait.SOMETIMES)) {
                 analysis.warn(
                         "restart-loop",
                         node,
@@ -107,19 +107,19 @@ final class Branches {
                                 + " again on the tick after "
                                 + Analysis.mention(child, node)
                                 + " starts, which halts that one, for ever. Use a control with memory, such as a "
-                                + (goOn == Conduct.FAILS ? "Fallback" : "Sequence")
+                                + (goOn == NodeBehavior.FAILS ? "Fallback" : "Sequence")
                                 + ", or put a condition before the first.");
                 return;
             }
-            if (earlier == null && conduct.waits() == Wait.ON_EVERY_START && conduct.may(goOn)) {
+            if (earlier == null && behavior.waits() == Wait.ON_EVERY_START && behavior.may(goOn)) {
                 earlier = child;
-            } else if (earlier == null && Family.of(node) == Family.WHILE) {
+            } else if (earlier == null && NodeCategory.of(node) == NodeCategory.WHILE) {
                 return;
             }
         }
     }
 
-    /** Finds branches in a row that each compare one entry with another constant. */
+    /** Finds consecutive branches that compare the same entry, each with a different constant. */
     private void chain(NodeDefinition fallback) {
         String entry = "";
         Set<String> values = new HashSet<>();
@@ -146,11 +146,11 @@ final class Branches {
 
     private static @Nullable Script openingTest(NodeDefinition branch) {
         Port port = null;
-        if (Family.of(branch) == Family.PRECONDITION) {
+        if (NodeCategory.of(branch) == NodeCategory.PRECONDITION) {
             port = branch.ports().get("if");
-        } else if (Family.of(branch).isSequence()
+        } else if (NodeCategory.of(branch).isSequence()
                 && branch.children().size() > 1
-                && Family.of(branch.children().get(0)) == Family.SCRIPT_CONDITION) {
+                && NodeCategory.of(branch.children().get(0)) == NodeCategory.SCRIPT_CONDITION) {
             port = branch.children().get(0).ports().get("code");
         }
         return port == null ? null : port.script();

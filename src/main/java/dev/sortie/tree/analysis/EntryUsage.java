@@ -97,21 +97,21 @@ final class EntryUsage {
     }
 
     private void add(int id, NodeDefinition node) {
-        Family family = Family.of(node);
+        NodeCategory category = NodeCategory.of(node);
         for (Script guard : node.attributes().guards().values()) {
             add(id, guard);
         }
         for (Port port : node.ports().values()) {
-            if (family == Family.SUBTREE) {
+            if (category == NodeCategory.SUBTREE) {
                 if (port.key() == null) {
                     write(id, new Entry(id, port.name()), true);
                 }
-            } else if (family == Family.WATCH && port.name().equals("entry")) {
+            } else if (category == NodeCategory.WATCH && port.name().equals("entry")) {
                 // A tree that watches an entry expects someone else to write it.
                 write(id, tree.resolve(id, requireNonNullElse(port.key(), port.text())), true);
             } else if (port.script() != null) {
                 add(id, port.script());
-            } else if (family == Family.SET && port.name().equals("output_key") && port.key() == null) {
+            } else if (category == NodeCategory.SET && port.name().equals("output_key") && port.key() == null) {
                 write(id, tree.resolve(id, port.text()), true);
             } else if (port.key() != null) {
                 add(id, node, port, port.key());
@@ -121,7 +121,7 @@ final class EntryUsage {
 
     private void add(int id, NodeDefinition node, Port port, String key) {
         NodeModel model = node.model();
-        Family family = Family.of(node);
+        NodeCategory category = NodeCategory.of(node);
         boolean robots = model.has(NodeModel.Trait.ROBOT);
         boolean unused = robots && model.kind() == NodeKind.CONDITION;
         boolean optional = !robots
@@ -132,8 +132,8 @@ final class EntryUsage {
         } else if (!unused && !optional) {
             read(id, key);
         }
-        writesAny |= (family == Family.SET && port.name().equals("output_key"))
-                || (port.model().type() == PortType.SCRIPT && family == Family.ALWAYS_SUCCESS);
+        writesAny |= (category == NodeCategory.SET && port.name().equals("output_key"))
+                || (port.model().type() == PortType.SCRIPT && category == NodeCategory.ALWAYS_SUCCESS);
     }
 
     private void add(int id, Script script) {

@@ -2,7 +2,7 @@ package dev.sortie.tree.analysis;
 
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.Port;
-import dev.sortie.tree.analysis.Conduct.Wait;
+import dev.sortie.tree.analysis.NodeBehavior.Wait;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -13,8 +13,13 @@ import java.util.stream.IntStream;
 
 /** Finds safety conditions that a control with memory asks once, and then not again while an action runs. */
 final class StaleSafety {
-    private static final Set<Family> WITH_MEMORY = EnumSet.of(
-            Family.SEQUENCE, Family.FALLBACK, Family.PERSISTENT, Family.IF, Family.PARALLEL, Family.RECOVERY);
+    private static final Set<NodeCategory> WITH_MEMORY = EnumSet.of(
+            NodeCategory.SEQUENCE,
+            NodeCategory.FALLBACK,
+            NodeCategory.PERSISTENT,
+            NodeCategory.IF,
+            NodeCategory.PARALLEL,
+            NodeCategory.RECOVERY);
 
     private final ExpandedTree tree;
     private final Analysis analysis;
@@ -31,17 +36,17 @@ final class StaleSafety {
         check(1, Wait.PERHAPS);
     }
 
-    /** A wait of at least {@code counts} is taken for an action's. */
+    /** A child counts as an action if its {@link Wait} is at least {@code counts}. */
     private void check(int id, Wait counts) {
         NodeDefinition node = tree.definition(id);
         if (node.firstSafetyCondition() == null) {
             return;
         }
-        Family family = Family.of(node);
+        NodeCategory category = NodeCategory.of(node);
         List<NodeDefinition> children = node.children();
         int lastAction = children.size() - 1;
         while (lastAction >= 0
-                && !analysis.conducts.of(children.get(lastAction)).waits().isAtLeast(counts)) {
+                && !analysis.behaviors.of(children.get(lastAction)).waits().isAtLeast(counts)) {
             lastAction--;
         }
         List<List<Object>> added = new ArrayList<>();
@@ -50,10 +55,13 @@ final class StaleSafety {
                 childId += children.get(i++).size()) {
             NodeDefinition child = children.get(i);
             boolean asked = i + 1 < children.size()
-                    && (family.isReactive() || family == Family.PIPELINE || (family == Family.WHILE && i == 0));
-            boolean onlyTests = !analysis.conducts.of(child).waits().isAtLeast(asked ? Wait.SOMETIMES : counts);
-            boolean passed =
-                    family == Family.PARALLEL ? lastAction >= 0 : i < lastAction && (family != Family.IF || i == 0);
+                    && (category.isReactive()
+                            || category == NodeCategory.PIPELINE
+                            || (category == NodeCategory.WHILE && i == 0));
+            boolean onlyTests = !analysis.behaviors.of(child).waits().isAtLeast(asked ? Wait.SOMETIMES : counts);
+            boolean passed = category == NodeCategory.PARALLEL
+                    ? lastAction >= 0
+                    : i < lastAction && (category != NodeCategory.IF || i == 0);
             if (!onlyTests) {
                 // Where a reactive control expects a condition, a leaf of unknown kind most likely is one.
                 check(childId, asked ? Wait.SOMETIMES : counts);
@@ -62,7 +70,7 @@ final class StaleSafety {
                         .mapToObj(this::identity)
                         .filter(watched::add)
                         .forEach(added::add);
-            } else if (passed && WITH_MEMORY.contains(family) && !isRemedied(family, child)) {
+            } else if (passed && WITH_MEMORY.contains(category) && !isRemedied(category, child)) {
                 NodeDefinition action = children.get(lastAction);
                 safetyConditions(childId)
                         .filter(condition -> !watched.contains(identity(condition)))
@@ -72,9 +80,13 @@ final class StaleSafety {
         added.forEach(watched::remove);
     }
 
-    /** What runs because a safety condition failed is its remedy, and is meant to run to its end. */
-    private static boolean isRemedied(Family control, NodeDefinition test) {
-        return (control == Family.FALLBACK || control == Family.RECOVERY) && Family.of(test) != Family.INVERTER;
+    /**
+     * Whether the children after {@code test} run because it failed. They then deal with the unsafe state, and are
+     * meant to run to their end.
+     */
+    private static boolean isRemedied(NodeCategory control, NodeDefinition test) {
+        return (control == NodeCategory.FALLBACK || control == NodeCategory.RECOVERY)
+                && NodeCategory.of(test) != NodeCategory.INVERTER;
     }
 
     private IntStream safetyConditions(int id) {
@@ -90,7 +102,7 @@ final class StaleSafety {
     }
 
     private void warn(NodeDefinition condition, NodeDefinition control, NodeDefinition action) {
-        String reactive = switch (Family.of(control)) {
+        String reactive = switch (NodeCategory.of(control)) {
             case FALLBACK, RECOVERY -> "ReactiveFallback";
             case IF -> "WhileDoElse";
             default -> "ReactiveSequence";

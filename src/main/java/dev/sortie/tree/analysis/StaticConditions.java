@@ -4,8 +4,8 @@ import dev.sortie.script.Script;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Port;
-import dev.sortie.tree.analysis.Conduct.Wait;
 import dev.sortie.tree.analysis.ExpandedTree.Entry;
+import dev.sortie.tree.analysis.NodeBehavior.Wait;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -31,21 +31,22 @@ final class StaticConditions {
 
     private void check(int id) {
         NodeDefinition node = tree.definition(id);
-        Family family = Family.of(node);
+        NodeCategory category = NodeCategory.of(node);
         List<NodeDefinition> children = node.children();
-        boolean ticksOn = family.isReactive() && analysis.conducts.longestWait(node, children.size() - 1) != Wait.NEVER;
-        done.set(id, family == Family.SUBTREE);
+        boolean ticksOn =
+                category.isReactive() && analysis.behaviors.longestWait(node, children.size() - 1) != Wait.NEVER;
+        done.set(id, category == NodeCategory.SUBTREE);
         for (int i = 0, childId = id + 1;
                 i < children.size();
                 childId += children.get(i++).size()) {
             NodeDefinition child = children.get(i);
-            if (ticksOn && i + 1 < children.size() && Family.of(child) == Family.SCRIPT_CONDITION) {
+            if (ticksOn && i + 1 < children.size() && NodeCategory.of(child) == NodeCategory.SCRIPT_CONDITION) {
                 checkCondition(childId, node);
             }
             check(childId);
             done.set(
                     childId,
-                    family == Family.SEQUENCE
+                    category == NodeCategory.SEQUENCE
                             && child.children().isEmpty()
                             && !child.model().has(NodeModel.Trait.ROBOT));
         }

@@ -26,8 +26,9 @@ record Visits(long fresh, long any) {
         }
         long fresh = below(node, children, Visits::fresh, limit);
         long any = below(node, children, Visits::any, limit);
-        Family family = Family.of(node);
-        boolean restarts = family == Family.REPEAT || family == Family.RETRY || family == Family.FOR_EACH;
+        NodeCategory category = NodeCategory.of(node);
+        boolean restarts =
+                category == NodeCategory.REPEAT || category == NodeCategory.RETRY || category == NodeCategory.FOR_EACH;
         return new Visits(
                 Math.min(limit, 1 + fresh), Math.min(limit, 1 + any + (restarts && mayRestart(node) ? fresh : 0)));
     }
@@ -40,7 +41,7 @@ record Visits(long fresh, long any) {
 
     private static long below(NodeDefinition node, List<Visits> children, ToLongFunction<Visits> visits, long limit) {
 
-        return switch (Family.of(node)) {
+        return switch (NodeCategory.of(node)) {
             case SWITCH -> children.stream().mapToLong(visits).max().orElse(0);
             case IF, WHILE ->
                 visits.applyAsLong(children.get(0))

@@ -11,7 +11,7 @@ import dev.sortie.tree.xml.Findings;
 import dev.sortie.tree.xml.Format;
 import dev.sortie.tree.xml.Includes;
 import dev.sortie.tree.xml.TreeFile;
-import dev.sortie.tree.xml.Uses;
+import dev.sortie.tree.xml.TreeReferences;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
@@ -43,10 +43,10 @@ final class DependencyResolver {
     }
 
     Sources result() {
-        Findings unheard = new Findings();
-        List<TreeFile> files = TreeFile.readAll(sent, unheard);
-        new Includes(files, unheard).unresolved().forEach(this::include);
-        if (unheard.hasErrors()) {
+        Findings ignored = new Findings();
+        List<TreeFile> files = TreeFile.readAll(sent, ignored);
+        new Includes(files, ignored).unresolved().forEach(this::include);
+        if (ignored.hasErrors()) {
             return sent;
         }
         for (TreeFile file : files) {
@@ -55,7 +55,9 @@ final class DependencyResolver {
                     .forEach(model -> sentModels.add(model.attributes().getOrDefault("ID", "")));
         }
         takeWhatIsUsed(
-                Uses.of(files.stream().flatMap(file -> file.trees().stream()).toList()), null);
+                TreeReferences.of(
+                        files.stream().flatMap(file -> file.trees().stream()).toList()),
+                null);
         while (!pending.isEmpty()) {
             Part tree = pending.pop();
             if (followed.add(tree.file())) {
@@ -79,7 +81,7 @@ final class DependencyResolver {
         }
     }
 
-    private void takeWhatIsUsed(Uses uses, @Nullable Part user) {
+    private void takeWhatIsUsed(TreeReferences uses, @Nullable Part user) {
         for (String id : uses.subtrees()) {
             if (!sentTrees.contains(id)) {
                 // If several are equally near, all are taken: the loader then refuses them unless they are the same.
@@ -123,6 +125,7 @@ final class DependencyResolver {
         return parts.stream().filter(part -> distance(part, user) == least).toList();
     }
 
+    /** The rank of the first rule that a part meets. {@code user} is the library tree that needs it, if any. */
     private int distance(Part part, @Nullable Part user) {
         return List.of(
                         user != null && part.file().equals(user.file()),
@@ -142,7 +145,10 @@ final class DependencyResolver {
                 .indexOf(true);
     }
 
-    /** The parts on the lines that they have in their file, so that a diagnostic points at the stored entry. */
+    /**
+     * Writes the parts on the same lines as in their file, so that the line of a diagnostic is right for the stored
+     * entry.
+     */
     private static String excerpt(LibraryEntry.File file, Set<Part> parts) {
         if (file.unreadable() != null) {
             return file.unreadable();

@@ -15,12 +15,12 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The files of a folder, each of which is loaded as a main file with what it needs from the others. */
+/** The tree files of a folder. Each can be loaded as a main file, with what it needs from the others. */
 public final class FolderIndex {
     private final Map<String, String> texts;
     private final Library library;
     private final Set<String> palettes = new HashSet<>();
-    private final Set<String> parts = new HashSet<>();
+    private final Set<String> usedAsSubtree = new HashSet<>();
 
     /** Takes each file's text by its path. */
     public FolderIndex(Map<String, String> texts) {
@@ -43,7 +43,7 @@ public final class FolderIndex {
                             .map(LibraryEntry.Part::entry)
                             .toList())
                     .filter(homes -> !homes.contains(path))
-                    .forEach(parts::addAll);
+                    .forEach(usedAsSubtree::addAll);
         });
     }
 
@@ -71,8 +71,8 @@ public final class FolderIndex {
     }
 
     /** Whether another file uses a tree of this one as a subtree. */
-    public boolean isPart(String path) {
-        return parts.contains(path);
+    public boolean isUsedAsSubtree(String path) {
+        return usedAsSubtree.contains(path);
     }
 
     private Sources alone(String path, @Nullable String mainTree) {

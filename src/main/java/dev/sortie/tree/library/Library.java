@@ -45,7 +45,8 @@ public final class Library {
             entries.put(name, entry != null && entry.sources.equals(sources) ? entry : new LibraryEntry(name, sources));
         });
         Map<String, NodeModel> firstModels = new TreeMap<>();
-        // A palette that was stored as such counts for more than the copy that an editor leaves in a tree's file.
+        // Entries that hold only a palette come first, so that they win over the copy that an editor leaves in a tree's
+        // file.
         entries.values().stream()
                 .sorted(Comparator.comparing(entry -> !entry.isPalette()))
                 .forEachOrdered(entry -> {

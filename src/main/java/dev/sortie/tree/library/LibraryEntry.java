@@ -10,7 +10,7 @@ import dev.sortie.tree.xml.Findings;
 import dev.sortie.tree.xml.Format;
 import dev.sortie.tree.xml.PaletteReader;
 import dev.sortie.tree.xml.TreeFile;
-import dev.sortie.tree.xml.Uses;
+import dev.sortie.tree.xml.TreeReferences;
 import dev.sortie.tree.xml.XmlWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -47,7 +47,15 @@ final class LibraryEntry {
      *
      * @param binding whether it has a script or marks a safety condition, which an editor's copy of it lacks
      */
-    record Part(Kind kind, String id, String entry, String file, int line, String xml, Uses uses, boolean binding) {}
+    record Part(
+            Kind kind,
+            String id,
+            String entry,
+            String file,
+            int line,
+            String xml,
+            TreeReferences uses,
+            boolean binding) {}
 
     LibraryEntry(String name, Sources sources) {
         this.sources = sources;
@@ -61,15 +69,15 @@ final class LibraryEntry {
             renamed.put(alone ? home : home + "/" + path, text);
         });
         renamed.forEach((file, text) -> files.put(file, new File(name, Format.UNKNOWN, List.of(), text)));
-        Findings unheard = new Findings();
-        List<TreeFile> readable = TreeFile.readAll(new Sources(renamed, null, null), unheard);
+        Findings ignored = new Findings();
+        List<TreeFile> readable = TreeFile.readAll(new Sources(renamed, null, null), ignored);
         Map<String, Format> formats = Format.ofEach(readable);
         for (TreeFile file : readable) {
             files.put(file.name(), new File(name, requireNonNull(formats.get(file.name())), file.includes(), null));
             file.trees().forEach(tree -> add(Kind.TREE, name, tree));
             file.declarations()
                     .forEach(model -> add(model.isSubtree() ? Kind.SUBTREE_MODEL : Kind.NODE_MODEL, name, model));
-            models.addAll(PaletteReader.read(file.declarations(), Map.of(), unheard));
+            models.addAll(PaletteReader.read(file.declarations(), Map.of(), ignored));
         }
     }
 
@@ -80,7 +88,7 @@ final class LibraryEntry {
     private void add(Kind kind, String entry, Element element) {
         String id = element.attribute("ID");
         if (id != null) {
-            Uses uses = Uses.of(kind == Kind.TREE ? List.of(element) : List.of());
+            TreeReferences uses = TreeReferences.of(kind == Kind.TREE ? List.of(element) : List.of());
             boolean binding = Stream.of("script", "safety", "_safety").anyMatch(element.attributes()::containsKey);
             parts.add(new Part(
                     kind, id, entry, element.file(), element.line(), XmlWriter.onSameLines(element), uses, binding));

@@ -53,7 +53,8 @@ final class AttributeReader {
             return NONE;
         }
         NodeDefinition.Attributes attributes = readAll(element, model);
-        // A palette's defaults multiply, so this cannot wait until the whole tree is built.
+        // A palette's default ports are copied into every node of their type, so the limit is checked while the tree is
+        // built, before they can fill the memory.
         weight += attributes.weight() + model.ports().size();
         if (weight > TreeLimits.MAX_WEIGHT) {
             findings.error(
@@ -179,7 +180,10 @@ final class AttributeReader {
                 : element.attribute(port.name()) != null;
     }
 
-    /** A palette's default is often prose, such as "Current time". The robot knows its own default then. */
+    /**
+     * A palette's default is often prose, such as "Current time". One that does not fit the port is left out, and the
+     * robot applies its own.
+     */
     private void bindFallback(Element element, NodeModel model, PortModel port, String text, Map<String, Port> ports) {
         if (key(port, text) == null && port.type() != PortType.SCRIPT) {
             try {
@@ -232,7 +236,7 @@ final class AttributeReader {
         if (model.kind() != NodeKind.SUBTREE || port.type() != PortType.ANY || !value.equals(text)) {
             return value;
         }
-        // A subtree's scripts compute with what it is given, so that is typed by its looks.
+        // A subtree's scripts compute with its ports, so text that spells a number or a boolean becomes one.
         Object typed = Values.parseNumber(text);
         typed = typed != null ? typed : Values.parseBoolean(text);
         return typed != null ? typed : text;

@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * What loading gave.
  *
- * @param tops the trees that could be the main one: none after an error, several only if the files were just checked
+ * @param tops the trees that could be the main one: none after an error, and several only in validation
  * @param drafts the same trees in spite of errors, which are only fit to be shown
  */
 public record LoadResult(List<Top> tops, List<Top> drafts, List<Diagnostic> diagnostics) {

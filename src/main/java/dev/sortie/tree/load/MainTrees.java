@@ -7,7 +7,7 @@ import dev.sortie.tree.xml.FilePaths;
 import dev.sortie.tree.xml.Findings;
 import dev.sortie.tree.xml.Includes;
 import dev.sortie.tree.xml.TreeFile;
-import dev.sortie.tree.xml.Uses;
+import dev.sortie.tree.xml.TreeReferences;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -125,7 +125,7 @@ final class MainTrees {
         Deque<Element> pending = new ArrayDeque<>(candidates);
         while (!pending.isEmpty()) {
             Element tree = pending.pop();
-            for (String id : Uses.of(List.of(tree)).subtrees()) {
+            for (String id : TreeReferences.of(List.of(tree)).subtrees()) {
                 List<Element> subtrees = trees.find(id, tree.file());
                 used.addAll(subtrees);
                 subtrees.stream().filter(seen::add).forEach(pending::add);

@@ -51,7 +51,10 @@ final class Palette {
                 .toList());
     }
 
-    /** An editor's copy of a declaration lacks its script and its safety mark, which must not get lost that way. */
+    /**
+     * The first declaration wins, but a later one's script and safety mark are kept, because the copy that an editor
+     * writes lacks them.
+     */
     private static NodeModel merge(NodeModel first, NodeModel later) {
         NodeModel model =
                 first.kind() == NodeKind.CONDITION && first.script() == null && later.script() != null ? later : first;

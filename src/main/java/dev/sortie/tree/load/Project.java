@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A project's files as one format: their trees, their palette, and which trees could be the main one. */
+/** A project's files, translated to version 4: their trees, their palette, and which trees could be the main one. */
 final class Project {
     final TreeIndex trees;
     final Palette palette;

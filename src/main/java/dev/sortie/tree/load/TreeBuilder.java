@@ -137,7 +137,10 @@ final class TreeBuilder {
         return model == null ? broken(element, children) : checked(element, model, children);
     }
 
-    /** A team's own leaf may have a name that version 4, Nav2 or Sortie later gave to a node of theirs. */
+    /**
+     * Whether the element means a robot's leaf that has the same name as a built-in node. That happens when version 4,
+     * Nav2 or Sortie introduced the name after the leaf was written.
+     */
     private boolean isRobotsNamesake(Element element, NodeModel builtIn, @Nullable NodeKind written) {
         NodeModel declared = project.palette.nodes.get(builtIn.id());
         NodeKind kind = declared != null ? declared.kind() : written;

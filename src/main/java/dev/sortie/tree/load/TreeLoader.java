@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The way from a project's files to a checked definition. The same files and target always give the same result. */
+/** Turns a project's files into a checked definition. The same files and target always give the same result. */
 public final class TreeLoader {
     private TreeLoader() {}
 
@@ -21,7 +21,7 @@ public final class TreeLoader {
         if (files.isEmpty() && !findings.hasErrors()) {
             findings.error("no-tree", new Place(Sources.UNNAMED, 1, "root"), "There is no tree file.");
         }
-        // With a file unread, any complaint about a missing tree or leaf would be a guess.
+        // A tree or leaf that seems to be missing could be in a file that failed to parse, so loading stops here.
         if (findings.hasErrors()) {
             return new LoadResult(List.of(), List.of(), findings.sorted());
         }

@@ -52,8 +52,9 @@ public final class FilePaths {
     }
 
     /**
-     * The file at the include's path, or else those whose paths end most like it: uploads lose their folders, and a ROS
-     * package's folder is not known. More than one is a tie.
+     * The file at the include's path, or else those whose paths have the longest ending in common with it. An exact
+     * match cannot be required, because uploads lose their folders and a ROS package's folder is not known. Several
+     * results mean a tie.
      */
     public List<String> find(Element include) {
         String path = requireNonNullElse(include.attribute("path"), "").strip();
@@ -61,7 +62,8 @@ public final class FilePaths {
         String from = rosPackage != null ? rosPackage + "/" : folder(include.file);
         List<String> wanted = parts(path.startsWith("/") ? path : from + path);
         String exact = byParts.get(wanted);
-        // The name of a file that was sent without one is nobody's choice, so such a file never includes itself.
+        // A file that was sent without a name gets a default one. An include that happens to match that name means
+        // another file.
         if (exact != null && !(exact.equals(Sources.UNNAMED) && exact.equals(include.file))) {
             return List.of(exact);
         }

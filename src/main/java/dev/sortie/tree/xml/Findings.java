@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Collects the diagnostics of one load. A flood is cut off, and warnings never crowd out an error. */
+/**
+ * Collects the diagnostics of one load. Errors and warnings have separate limits, so warnings never displace an error.
+ */
 public final class Findings {
     public static final int MAX_OF_A_SEVERITY = 500;
 
@@ -33,7 +35,7 @@ public final class Findings {
         this.lenient = lenient;
     }
 
-    /** Whether a further error would not be shown, so that there is no point in wording it well. */
+    /** Whether a further error would be dropped, so that a caller can save the work of composing its message. */
     public boolean isFull() {
         return (lenient ? warnings : errors).size() > MAX_OF_A_SEVERITY;
     }

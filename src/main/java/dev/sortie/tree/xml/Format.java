@@ -17,7 +17,10 @@ import java.util.regex.Pattern;
 public enum Format {
     VERSION_3,
     VERSION_4,
-    /** Nothing tells. It is read as version 3, under which a wrong guess leaves an entry unset and sends nothing. */
+    /**
+     * The file gives no sign of its version. It is read as version 3, because a wrong guess then only leaves an entry
+     * unset instead of sending a wrong value to a robot.
+     */
     UNKNOWN;
 
     static final String ATTRIBUTE = "BTCPP_format";
@@ -29,7 +32,7 @@ public enum Format {
             Map.of("Script", "code", "Precondition", "if", "Parallel", "success_count", "SubTree", "_autoremap");
     private static final Pattern KEY = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_./-]*");
 
-    /** From the surest sign to the weakest. */
+    /** Evidence for a version, from the strongest to the weakest. */
     private enum Sign {
         SUBTREE_OF_3(VERSION_3),
         NODE_OF_4(VERSION_4),
@@ -52,21 +55,24 @@ public enum Format {
         for (TreeFile file : files) {
             Format format = of(file);
             formats.put(file.name(), format);
-            if (format != UNKNOWN && !file.trees().isEmpty() && isBeside(file.name(), files)) {
+            if (format != UNKNOWN && !file.trees().isEmpty() && hasSameOrigin(file.name(), files)) {
                 shown.add(format);
             }
         }
         Format common = shown.size() == 1 ? shown.iterator().next() : UNKNOWN;
-        formats.replaceAll((name, format) -> format == UNKNOWN && isBeside(name, files) ? common : format);
+        formats.replaceAll((name, format) -> format == UNKNOWN && hasSameOrigin(name, files) ? common : format);
         return formats;
     }
 
-    /** What a submission takes from the library was written apart from it. */
-    private static boolean isBeside(String name, List<TreeFile> files) {
+    /**
+     * Whether the file has the same origin as the first one. Library files were written separately from a submission,
+     * so neither says anything about the other's format.
+     */
+    private static boolean hasSameOrigin(String name, List<TreeFile> files) {
         return FilePaths.isInLibrary(name) == FilePaths.isInLibrary(files.get(0).name());
     }
 
-    /** The value of {@link #ATTRIBUTE} that says the same. */
+    /** The value of {@link #ATTRIBUTE} that declares this format. */
     public String declaration() {
         return this == VERSION_3 ? "3" : this == VERSION_4 ? "4" : "";
     }

@@ -63,7 +63,10 @@ public final class Includes {
         return reached;
     }
 
-    /** Reports what is missing and what includes itself: as errors in the files that matter, else as warnings. */
+    /**
+     * Reports missing files and cycles of includes: as errors in the files that {@code matters} accepts, and as
+     * warnings in the others.
+     */
     public void check(Predicate<String> matters, Findings findings) {
         List<String> names = files.stream().map(TreeFile::name).toList();
         for (Element include : unresolved) {

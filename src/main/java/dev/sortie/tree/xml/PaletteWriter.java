@@ -9,7 +9,10 @@ import java.util.TreeMap;
 
 /** Writes node types as a {@code TreeNodesModel} file, which Groot2 imports as a palette. */
 public final class PaletteWriter {
-    /** BehaviorTree.CPP's own types. It leaves them out of a palette too, since the editor has them or has dropped them. */
+    /**
+     * BehaviorTree.CPP's own types. Its palettes leave them out too, because Groot2 either has them built in or no
+     * longer supports them.
+     */
     private static final Set<String> IN_THE_EDITOR = Set.of("""
             Sequence AsyncSequence SequenceWithMemory ReactiveSequence Fallback AsyncFallback ReactiveFallback
             Parallel ParallelAll IfThenElse WhileDoElse TryCatch Switch2 Switch3 Switch4 Switch5 Switch6

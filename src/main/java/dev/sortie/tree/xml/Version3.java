@@ -25,7 +25,9 @@ public final class Version3 {
         this.findings = findings;
     }
 
-    /** {@code namesTree} tells the tags that are no node type but a tree's ID, which version 3 takes for a SubTree. */
+    /**
+     * {@code namesTree} accepts a tag that is a tree's ID and not a node type. Version 3 reads such a tag as a SubTree.
+     */
     public static void translate(TreeFile file, Format format, Predicate<String> namesTree, Findings findings) {
         for (Element tree : file.trees()) {
             Predicate<String> namesOther = namesTree.and(tag -> !tag.equals(tree.attribute("ID")));

@@ -159,7 +159,8 @@ final class XmlReader extends AbstractMarkupHandler {
             checkName(valueLength, line);
         }
         String value = new String(buffer, valueOffset, valueLength);
-        // In a comment or a description that does no harm, but a robot must not be sent to a garbled place.
+        // A character that could not be decoded is harmless in a name or a description, but in a port it could send a
+        // robot to the wrong place.
         if (value.indexOf(UNDECODED) >= 0 && !name.equals("name") && !name.endsWith("description")) {
             throw new Refusal(
                     "encoding",
@@ -186,7 +187,7 @@ final class XmlReader extends AbstractMarkupHandler {
     @Override
     public void handleText(char[] buffer, int offset, int length, int line, int column) throws ParseException {
         String text = new String(buffer, offset, length);
-        // The parser hands over a tag that it cannot read as text; a node must never vanish like that.
+        // The parser passes a malformed tag on as text. Ignoring that text would silently drop a node.
         int tag = text.indexOf('<');
         if (tag >= 0 && !current.tag.endsWith("_port") && !current.tag.equals("description")) {
             int tagLine = line + StringUtils.countMatches(text.substring(0, tag), '\n');
@@ -256,7 +257,7 @@ final class XmlReader extends AbstractMarkupHandler {
         }
     }
 
-    /** XML that is well formed and still not taken. */
+    /** Thrown for XML that is well formed but not accepted. */
     private static final class Refusal extends ParseException {
         private final String code;
 

@@ -23,7 +23,7 @@ final class Remembered {
     /** Keeps the value, and returns whether it differs from the one before. */
     boolean update(TreeState state, @Nullable Object value) {
         boolean changed = !Objects.equals(state.cell(cell), value);
-        // Kept even if equal, since comparing a long path with itself costs nothing.
+        // Stored even if it is equal, so that the next comparison of a long path is a quick check of identity.
         state.setCell(cell, value);
         if (changed) {
             state.set(revision, state.get(revision) + 1);

@@ -5,9 +5,9 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** The subtrees and the node types that some trees name. */
-public record Uses(Set<String> subtrees, Set<String> types) {
-    public static Uses of(Collection<Element> trees) {
-        Uses uses = new Uses(new LinkedHashSet<>(), new LinkedHashSet<>());
+public record TreeReferences(Set<String> subtrees, Set<String> types) {
+    public static TreeReferences of(Collection<Element> trees) {
+        TreeReferences uses = new TreeReferences(new LinkedHashSet<>(), new LinkedHashSet<>());
         trees.forEach(tree -> tree.forEachBelow(uses::add));
         return uses;
     }

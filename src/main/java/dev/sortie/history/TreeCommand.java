@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param standIn whether nothing provides the leaf, so that it succeeded at once and is not in the record
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-record Issued(
+record TreeCommand(
         @Nullable String start,
         @Nullable String halt,
         @Nullable Map<String, @Nullable Object> inputs,
@@ -24,17 +24,17 @@ record Issued(
         @JsonIgnore long run,
         @JsonIgnore boolean standIn) {
 
-    static Issued start(String type, Map<String, Object> inputs, int nodeId, long run, boolean standIn) {
-        // Through Values, so that inputs that were read from JSON are equal to those of a tick.
-        return new Issued(type, null, Json.plain(Values.ofEach(inputs)), nodeId, run, standIn);
+    static TreeCommand start(String type, Map<String, Object> inputs, int nodeId, long run, boolean standIn) {
+        // Normalized by Values, so that inputs that were read from JSON are equal to those of a tick.
+        return new TreeCommand(type, null, Json.plain(Values.ofEach(inputs)), nodeId, run, standIn);
     }
 
-    static Issued halt(String type, int nodeId, long run) {
-        return new Issued(null, type, null, nodeId, run, false);
+    static TreeCommand halt(String type, int nodeId, long run) {
+        return new TreeCommand(null, type, null, nodeId, run, false);
     }
 
-    /** Whether a robot would take the two for the same, apart from which run a halt is for. */
-    boolean isLike(Issued other) {
+    /** Whether the two have the same action type and inputs. Node ids and run numbers are not compared. */
+    boolean isLike(TreeCommand other) {
         return Objects.equals(start, other.start)
                 && Objects.equals(halt, other.halt)
                 && Objects.equals(inputs, other.inputs);

@@ -1,9 +1,9 @@
 package dev.sortie.tree.analysis;
 
-import static dev.sortie.tree.analysis.Conduct.ANYHOW;
-import static dev.sortie.tree.analysis.Conduct.FAILS;
-import static dev.sortie.tree.analysis.Conduct.SKIPS;
-import static dev.sortie.tree.analysis.Conduct.SUCCEEDS;
+import static dev.sortie.tree.analysis.NodeBehavior.ANY_ENDING;
+import static dev.sortie.tree.analysis.NodeBehavior.FAILS;
+import static dev.sortie.tree.analysis.NodeBehavior.SKIPS;
+import static dev.sortie.tree.analysis.NodeBehavior.SUCCEEDS;
 
 import dev.sortie.script.Values;
 import dev.sortie.tree.Guard;
@@ -11,31 +11,31 @@ import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Port;
-import dev.sortie.tree.analysis.Conduct.Wait;
+import dev.sortie.tree.analysis.NodeBehavior.Wait;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out each definition's {@link Conduct} from its children's, once. */
-final class Conducts {
-    private final IdentityHashMap<NodeDefinition, Conduct> known = new IdentityHashMap<>();
+/** Works out each definition's {@link NodeBehavior} from its children's, once. */
+final class BehaviorInference {
+    private final IdentityHashMap<NodeDefinition, NodeBehavior> known = new IdentityHashMap<>();
 
-    Conduct of(NodeDefinition node) {
+    NodeBehavior of(NodeDefinition node) {
         boolean leaf = node.children().isEmpty();
-        Conduct conduct = leaf ? null : known.get(node);
-        if (conduct == null) {
-            List<Conduct> children = new ArrayList<>(node.children().size());
+        NodeBehavior behavior = leaf ? null : known.get(node);
+        if (behavior == null) {
+            List<NodeBehavior> children = new ArrayList<>(node.children().size());
             for (NodeDefinition child : node.children()) {
                 children.add(of(child));
             }
-            conduct = guarded(node.attributes().guards().keySet(), endings(node, children), waits(node, children));
+            behavior = guarded(node.attributes().guards().keySet(), endings(node, children), waits(node, children));
             if (!leaf) {
-                known.put(node, conduct);
+                known.put(node, behavior);
             }
         }
-        return conduct;
+        return behavior;
     }
 
     /** The longest wait of a node's children from an index on. */
@@ -45,20 +45,20 @@ final class Conducts {
                 .toList());
     }
 
-    private static Conduct guarded(Set<Guard> guards, int endings, Wait wait) {
+    private static NodeBehavior guarded(Set<Guard> guards, int endings, Wait wait) {
         int instead = (guards.contains(Guard.SUCCESS_IF) ? SUCCEEDS : 0)
                 | (guards.contains(Guard.FAILURE_IF) ? FAILS : 0)
                 | (guards.contains(Guard.SKIP_IF) || guards.contains(Guard.WHILE) ? SKIPS : 0);
-        return new Conduct(endings | instead, instead == 0 ? wait : wait.atMost(Wait.SOMETIMES));
+        return new NodeBehavior(endings | instead, instead == 0 ? wait : wait.atMost(Wait.SOMETIMES));
     }
 
-    private static int endings(NodeDefinition node, List<Conduct> children) {
-        Family family = Family.of(node);
+    private static int endings(NodeDefinition node, List<NodeBehavior> children) {
+        NodeCategory category = NodeCategory.of(node);
         int first = children.isEmpty() ? 0 : children.get(0).endings();
         int skips = first & SKIPS;
         boolean ends = (first & (SUCCEEDS | FAILS)) != 0;
-        return switch (family) {
-            case SEQUENCE, FALLBACK, REACTIVE_SEQUENCE, REACTIVE_FALLBACK -> inTurn(children, family.goesOnAfter());
+        return switch (category) {
+            case SEQUENCE, FALLBACK, REACTIVE_SEQUENCE, REACTIVE_FALLBACK -> inTurn(children, category.goesOnAfter());
             case SUBTREE -> isPlaceholder(node.children().get(0)) ? (SUCCEEDS | FAILS) : first;
             case DELAY -> first;
             case INVERTER -> skips | ((first & SUCCEEDS) != 0 ? FAILS : 0) | ((first & FAILS) != 0 ? SUCCEEDS : 0);
@@ -71,23 +71,25 @@ final class Conducts {
             case ALWAYS_SUCCESS, SLEEP -> SUCCEEDS;
             case ALWAYS_FAILURE -> FAILS;
             case SCRIPT_CONDITION -> constant(node);
-            default -> node.model().has(NodeModel.Trait.ROBOT) ? SUCCEEDS | FAILS : ANYHOW;
+            default -> node.model().has(NodeModel.Trait.ROBOT) ? SUCCEEDS | FAILS : ANY_ENDING;
         };
     }
 
-    /** A subtree that holds one AlwaysSuccess or the like waits to be filled in, and says nothing about its callers. */
+    /**
+     * A subtree that holds only an AlwaysSuccess or AlwaysFailure is taken for a stub, so its result is not relied on.
+     */
     private static boolean isPlaceholder(NodeDefinition root) {
         NodeDefinition node = root;
-        while (node.children().size() == 1 && Family.of(node) == Family.SEQUENCE) {
+        while (node.children().size() == 1 && NodeCategory.of(node) == NodeCategory.SEQUENCE) {
             node = node.children().get(0);
         }
         return node.model().id().equals("AlwaysSuccess") || node.model().id().equals("AlwaysFailure");
     }
 
-    private static int inTurn(List<Conduct> children, int goOn) {
+    private static int inTurn(List<NodeBehavior> children, int goOn) {
         int endings = 0;
         int through = SKIPS;
-        for (Conduct child : children) {
+        for (NodeBehavior child : children) {
             endings |= child.endings() & ~(goOn | SKIPS);
             if (!child.may(goOn | SKIPS)) {
                 return endings;
@@ -107,16 +109,16 @@ final class Conducts {
         return value == null ? (SUCCEEDS | FAILS) : value ? SUCCEEDS : FAILS;
     }
 
-    private static Wait waits(NodeDefinition node, List<Conduct> children) {
-        Family family = Family.of(node);
-        return switch (family) {
+    private static Wait waits(NodeDefinition node, List<NodeBehavior> children) {
+        NodeCategory category = NodeCategory.of(node);
+        return switch (category) {
             case SLEEP -> timer(node.literal("msec"), Wait.NEVER);
             case DELAY -> timer(node.literal("delay_msec"), longest(children));
             case ASK -> Wait.ON_EVERY_START;
             case SUBTREE, INVERTER, FORCE_SUCCESS, FORCE_FAILURE, REPEAT, RETRY, UNTIL_FAILURE, TIMEOUT ->
                 longest(children);
             case SEQUENCE, FALLBACK, REACTIVE_SEQUENCE, REACTIVE_FALLBACK, PIPELINE ->
-                inTurnWait(children, family.goesOnAfter());
+                inTurnWait(children, category.goesOnAfter());
             case PARALLEL, IF, WHILE, RECOVERY ->
                 children.get(0).waits() == Wait.ON_EVERY_START
                         ? Wait.ON_EVERY_START
@@ -126,8 +128,8 @@ final class Conducts {
         };
     }
 
-    private static Wait inTurnWait(List<Conduct> children, int goOn) {
-        for (Conduct child : children) {
+    private static Wait inTurnWait(List<NodeBehavior> children, int goOn) {
+        for (NodeBehavior child : children) {
             if (child.waits() == Wait.ON_EVERY_START) {
                 return Wait.ON_EVERY_START;
             }
@@ -152,9 +154,9 @@ final class Conducts {
         return model.has(NodeModel.Trait.UNDECLARED) ? Wait.PERHAPS : Wait.ON_EVERY_START;
     }
 
-    private static Wait longest(List<Conduct> children) {
+    private static Wait longest(List<NodeBehavior> children) {
         Wait longest = Wait.NEVER;
-        for (Conduct child : children) {
+        for (NodeBehavior child : children) {
             longest = child.waits().isAtLeast(longest) ? child.waits() : longest;
         }
         return longest;

@@ -5,11 +5,11 @@ package dev.sortie.tree.analysis;
  *
  * @param endings the ways in which it may end, as bits
  */
-record Conduct(int endings, Wait waits) {
+record NodeBehavior(int endings, Wait waits) {
     static final int SUCCEEDS = 1;
     static final int FAILS = 2;
     static final int SKIPS = 4;
-    static final int ANYHOW = SUCCEEDS | FAILS | SKIPS;
+    static final int ANY_ENDING = SUCCEEDS | FAILS | SKIPS;
 
     /** Whether a node stays RUNNING for an action or a timer. */
     enum Wait {

@@ -7,8 +7,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The node types whose way of ticking the analysis knows. It assumes nothing about the others. */
-enum Family {
+/**
+ * Groups the node types that tick their children alike. The analysis assumes nothing about a type that is not listed.
+ */
+enum NodeCategory {
     SEQUENCE("Sequence", "AsyncSequence", "SequenceWithMemory", "SequenceStar"),
     FALLBACK("Fallback", "AsyncFallback"),
     REACTIVE_SEQUENCE("ReactiveSequence"),
@@ -40,18 +42,18 @@ enum Family {
     SUBTREE,
     OTHER;
 
-    private static final Map<String, Family> BY_TYPE = Stream.of(values())
-            .flatMap(family -> Stream.of(family.types.split(" ", 0)).map(type -> Map.entry(type, family)))
+    private static final Map<String, NodeCategory> BY_TYPE = Stream.of(values())
+            .flatMap(category -> Stream.of(category.types.split(" ", 0)).map(type -> Map.entry(type, category)))
             .filter(entry -> !entry.getKey().isEmpty())
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
     private final String types;
 
-    Family(String... types) {
+    NodeCategory(String... types) {
         this.types = String.join(" ", types);
     }
 
-    static Family of(NodeDefinition node) {
+    static NodeCategory of(NodeDefinition node) {
         NodeModel model = node.model();
         if (model.kind() == NodeKind.SUBTREE) {
             return SUBTREE;
@@ -73,6 +75,6 @@ enum Family {
 
     /** The result of a child after which a sequence or a fallback ticks the next. */
     int goesOnAfter() {
-        return isFallback() ? Conduct.FAILS : Conduct.SUCCEEDS;
+        return isFallback() ? NodeBehavior.FAILS : NodeBehavior.SUCCEEDS;
     }
 }

@@ -3,23 +3,23 @@ package dev.sortie.engine;
 import java.util.Arrays;
 
 /**
- * The upper parts of the counts that have outgrown their 16 bits. Few do, so a sorted list of those keeps a mission a
- * third of the size that longs for all would.
+ * The upper bits of the counts that have overflowed their 16 bits. Few counts do, so they are kept in a sorted list.
+ * Storing every count as a long would make a mission three times as large.
  */
-final class Carries {
+final class CountOverflows {
     private static final int AMOUNT_BITS = 41;
     private static final long MAX_AMOUNT = (1L << AMOUNT_BITS) - 1;
 
-    /** Each holds a count's index above the number of times that it overflowed. */
+    /** Each item holds a count's index in its high bits, and the number of its overflows in the low ones. */
     private long[] items;
 
     private int size;
 
-    Carries() {
+    CountOverflows() {
         items = new long[8];
     }
 
-    Carries(Carries original) {
+    CountOverflows(CountOverflows original) {
         items = original.items.clone();
         size = original.size;
     }

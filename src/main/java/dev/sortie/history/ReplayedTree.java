@@ -16,19 +16,19 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One tree that is being given a record's inputs and ticks. */
-final class Rerun implements Commands {
+/** A tree that is given the inputs and ticks of a record. Its commands are collected instead of sent. */
+final class ReplayedTree implements Commands {
     final TreeState tree;
 
-    /** What the last tick or stop asked for. */
-    final List<Issued> issued = new ArrayList<>();
+    /** The commands that the last tick or stop gave. */
+    final List<TreeCommand> issued = new ArrayList<>();
 
     private final TreeDriver driver;
     private final Map<Long, RemoteAction> open = new HashMap<>();
     private final int period;
     private long due = TreeState.NEVER;
 
-    Rerun(Program program, int period) {
+    ReplayedTree(Program program, int period) {
         tree = new TreeState(program, this, true);
         driver = new TreeDriver(tree, Ticker.forReplay());
         this.period = period;
@@ -71,7 +71,7 @@ final class Rerun implements Commands {
         input(write.time(), () -> tree.write(Values.ofEach(write.entries())));
     }
 
-    void sense(HistoryEntry.Telemetry telemetry) {
+    void setTelemetry(HistoryEntry.Telemetry telemetry) {
         input(telemetry.time(), () -> Values.ofEach(telemetry.values()).forEach(tree::setTelemetry));
     }
 
@@ -85,18 +85,18 @@ final class Rerun implements Commands {
     @Override
     public void start(RemoteAction action, long run, @Nullable Object[] inputs) {
         open.put(run, action);
-        issued.add(Issued.start(action.type(), action.inputs(inputs), action.id(), run, false));
+        issued.add(TreeCommand.start(action.type(), action.inputs(inputs), action.id(), run, false));
     }
 
     @Override
     public void halt(RemoteAction action, long run) {
         open.remove(run);
-        issued.add(Issued.halt(action.type(), action.id(), run));
+        issued.add(TreeCommand.halt(action.type(), action.id(), run));
     }
 
     @Override
     public void standIn(RemoteAction action, @Nullable Object[] inputs) {
-        issued.add(Issued.start(action.type(), action.inputs(inputs), action.id(), tree.runs(), true));
+        issued.add(TreeCommand.start(action.type(), action.inputs(inputs), action.id(), tree.runs(), true));
     }
 
     private void input(long time, Runnable change) {
