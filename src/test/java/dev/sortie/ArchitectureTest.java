@@ -1,19 +1,34 @@
 package dev.sortie;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import dev.sortie.archive.Archive;
+import dev.sortie.archive.Recipes;
+import dev.sortie.store.MissionStore;
 import java.io.File;
 import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +41,19 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.sortie");
 
+    private static final Map<Class<?>, Set<String>> WAITS = Map.of(
+            Future.class, Set.of("get", "join"),
+            Thread.class, Set.of("sleep", "join"),
+            TimeUnit.class, Set.of("sleep"),
+            Object.class, Set.of("wait"),
+            Lock.class, Set.of("lock", "lockInterruptibly"),
+            LockSupport.class, Set.of("park", "parkNanos", "parkUntil"),
+            CountDownLatch.class, Set.of("await"),
+            Semaphore.class, Set.of("acquire", "acquireUninterruptibly"),
+            BlockingQueue.class, Set.of("put", "take"));
+    private static final List<Class<?>> READERS_OF_THE_DISK =
+            List.of(MissionStore.class, Archive.class, Recipes.class, Files.class);
+
     private static String[] packages(String names) {
         return Stream.of(names.split(" "))
                 .map(name -> "dev.sortie." + name + "..")
@@ -35,13 +63,22 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource({
         "script, script",
+        "common, common script",
         "tree, tree script",
         "engine, engine tree script",
-        "simulation, simulation engine tree script",
+        "simulation, simulation engine tree script common",
         "executor, executor",
-        "robot, robot executor script",
-        "store, store",
-        "mission, mission executor engine tree script robot store"
+        "robot, robot executor script common",
+        "adapter, adapter robot script",
+        "simrobot, simrobot adapter robot executor script",
+        "store, store executor common",
+        "library, library store engine tree script common",
+        "model, model robot engine tree script common",
+        "mission, mission model robot store executor engine script common",
+        "archive, archive mission model robot store executor engine tree script common",
+        "history, history archive mission model robot store engine tree script common",
+        "shard, shard archive mission model robot store executor engine tree script common",
+        "fleet, fleet shard archive mission model robot store executor engine tree script common"
     })
     void aPackageUsesOnlyWhatLiesBelowIt(String name, String allowed) {
         noClasses()
@@ -62,11 +99,49 @@ class ArchitectureTest {
                 .check(MAIN);
     }
 
+    /** The node library lists the nodes of its sub-packages, which build on its own. */
+    @Test
+    void subPackagesFormNoCycle() {
+        SlicesRuleDefinition.slices()
+                .matching("dev.sortie.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(MAIN.that(JavaClass.Predicates.resideOutsideOfPackage("dev.sortie.engine.nodes.*")));
+    }
+
+    @Test
+    void theInterfacesReachMissionsOnlyThroughTheFleet() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("api cli"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages("shard mission robot.session"))
+                .check(MAIN);
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("cli"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages("api"))
+                .check(MAIN);
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(MAIN.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .map(JavaClass::getSimpleName))
+                .doesNotHaveDuplicates();
+    }
+
     @Test
     void theCoreKnowsNoFrameworkNetworkOrDatabase() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("script tree engine simulation executor mission"))
+                .resideInAnyPackage(
+                        packages("script tree engine simulation executor model mission archive history shard fleet"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -90,19 +165,23 @@ class ArchitectureTest {
     }
 
     @Test
-    void aLoopNeverWaits() {
+    void nothingOnALoopWaits() {
         noClasses()
                 .that()
-                .resideInAPackage("dev.sortie.executor")
-                .or()
-                .resideInAPackage("dev.sortie.robot")
+                .resideInAnyPackage(packages("executor engine script robot mission shard"))
+                .and()
+                .doNotHaveSimpleName("LoopThread")
                 .should()
-                .callMethod(CompletableFuture.class, "join")
-                .orShould()
-                .callMethod(CompletableFuture.class, "get")
-                .orShould()
-                .callMethod(Thread.class, "sleep", long.class)
+                .callMethodWhere(describe("it blocks", ArchitectureTest::blocks))
                 .check(MAIN);
+    }
+
+    private static boolean blocks(JavaMethodCall call) {
+        JavaClass owner = call.getTargetOwner();
+        return WAITS.entrySet().stream()
+                        .anyMatch(wait -> owner.isAssignableTo(wait.getKey())
+                                && wait.getValue().contains(call.getName()))
+                || READERS_OF_THE_DISK.stream().anyMatch(owner::isAssignableTo);
     }
 
     @Test

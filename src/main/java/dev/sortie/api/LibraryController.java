@@ -139,7 +139,9 @@ class LibraryController {
                     "List the node types, with a robot's leaves if one is named: JSON, or with Accept: application/xml a palette for Groot2")
     Mono<ResponseEntity<Object>> nodes(
             @RequestParam(required = false) @Nullable String robot, ServerWebExchange exchange) {
-        return (StringUtils.isBlank(robot) ? Mono.just(Capabilities.NO_ROBOT) : Replies.of(fleet.call(new RobotCall.GetOffer(requireNonNull(robot)))))
+        return (StringUtils.isBlank(robot)
+                        ? Mono.just(Capabilities.NO_ROBOT)
+                        : Replies.of(fleet.call(new RobotCall.GetOffer(requireNonNull(robot)))))
                 .publishOn(reader)
                 .map(offer -> {
                     Map<String, NodeModel> models =

@@ -165,7 +165,8 @@ class MissionController {
         return Bodies.json(exchange.getRequest())
                 .publishOn(Schedulers.fromExecutor(pools.compiler()))
                 .map(JsonBody::object)
-                .flatMap(entries -> Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Write(id, entries, by))));
+                .flatMap(entries ->
+                        Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Write(id, entries, by))));
     }
 
     @PostMapping("/{id}/answer")
@@ -174,8 +175,9 @@ class MissionController {
     Mono<MissionView> answer(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange.getRequest())
                 .map(body -> JsonBody.read(body, AnswerRequest.class))
-                .flatMap(request ->
-                        Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Reply(id, request.question(), request.answer(), by))));
+                .flatMap(request -> Replies.asCaller(
+                        exchange,
+                        by -> fleet.call(new MissionCall.Reply(id, request.question(), request.answer(), by))));
     }
 
     private Mono<MissionView> command(String id, Command command, ServerWebExchange exchange) {

@@ -105,13 +105,15 @@ class RobotController {
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a robot that has no missions")
     Mono<Void> delete(@PathVariable String id, ServerWebExchange exchange) {
-        return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.DeleteRobot(id, by))).then();
+        return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.DeleteRobot(id, by)))
+                .then();
     }
 
     @PostMapping("/{id}/release")
     @Operation(summary = "Vouch that a robot has stopped what it did not confirm, so that it takes work again")
     Mono<RobotView> release(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
-        return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ReleaseRobot(id, by))).map(robot -> shownTo(caller, robot));
+        return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ReleaseRobot(id, by)))
+                .map(robot -> shownTo(caller, robot));
     }
 
     private static RobotView shownTo(@Nullable Principal caller, RobotView robot) {

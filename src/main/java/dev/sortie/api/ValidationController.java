@@ -48,7 +48,7 @@ class ValidationController {
     private final TreeRequests trees;
     private final Fleet fleet;
     private final Programs programs;
- private final Pools pools;
+    private final Pools pools;
     private final Simulations simulations;
     private final Simulator simulator;
 
@@ -56,7 +56,7 @@ class ValidationController {
         this.trees = trees;
         this.fleet = fleet;
         this.programs = programs;
- this.pools = pools;
+        this.pools = pools;
         this.simulations = simulations;
         simulator = new Simulator(programs, Simulator.BUDGET);
     }

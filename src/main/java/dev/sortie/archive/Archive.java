@@ -76,8 +76,8 @@ public final class Archive {
     /** Reads a few running missions as a recovery would, so that no robot waits for a new process to load that code. */
     public void warmUpRecovery() {
         try {
-            for (MissionSummary running :
-                    list(Set.of(MissionState.RUNNING), null, null, WARM_UP_MISSIONS).items()) {
+            for (MissionSummary running : list(Set.of(MissionState.RUNNING), null, null, WARM_UP_MISSIONS)
+                    .items()) {
                 tree(row(running.id()));
             }
         } catch (RuntimeException e) {

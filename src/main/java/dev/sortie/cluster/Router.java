@@ -26,15 +26,21 @@ final class Router implements Fleet, Routing {
     private static final long LONGEST_PAUSE_MILLIS = 250;
 
     private final Fleet local;
- private final IntPredicate owns;
+    private final IntPredicate owns;
     private final Directory directory;
     private final Executor coder;
     private final Duration patience;
     private final Runnable whenForwarded;
 
-    Router(Fleet local, IntPredicate owns, Directory directory, Executor coder, Duration patience, Runnable whenForwarded) {
+    Router(
+            Fleet local,
+            IntPredicate owns,
+            Directory directory,
+            Executor coder,
+            Duration patience,
+            Runnable whenForwarded) {
         this.local = local;
- this.owns = owns;
+        this.owns = owns;
         this.directory = directory;
         this.coder = coder;
         this.patience = patience;
@@ -56,17 +62,17 @@ final class Router implements Fleet, Routing {
     }
 
     @Override
- public boolean isHere(int shard) {
+    public boolean isHere(int shard) {
         return owns.test(shard);
     }
 
     @Override
- public <T> CompletableFuture<T> toOwner(int shard, FleetCall<T> request) {
+    public <T> CompletableFuture<T> toOwner(int shard, FleetCall<T> request) {
         return persist(() -> attempt(peer(shard), request));
     }
 
     @Override
- public <T> CompletableFuture<List<T>> toEveryOwner(Function<Set<Integer>, FleetCall<T>> request) {
+    public <T> CompletableFuture<List<T>> toEveryOwner(Function<Set<Integer>, FleetCall<T>> request) {
         return persist(() -> {
             Map<Optional<Peer>, Set<Integer>> shares = IntStream.range(0, MissionStore.SHARDS)
                     .boxed()

@@ -50,8 +50,8 @@ public final class FleetFeed {
     private record Waiter(long after, long untilNanos, CompletableFuture<Optional<List<FleetEvent>>> events) {}
 
     private final MissionStore store;
- private final Time time;
- private final Pools pools;
+    private final Time time;
+    private final Pools pools;
     private final Fleet fleet;
     private final Archive archive;
     private final Queue<Waiter> arrived = new ConcurrentLinkedQueue<>();
@@ -61,9 +61,9 @@ public final class FleetFeed {
     private long readAtNanos;
 
     public FleetFeed(Fleet fleet, Archive archive, MissionStore store, Journal journal, Time time, Pools pools) {
- this.store = store;
- this.time = time;
- this.pools = pools;
+        this.store = store;
+        this.time = time;
+        this.pools = pools;
         this.fleet = fleet;
         this.archive = archive;
         journal.afterCommit(() -> committed = true);
@@ -146,8 +146,8 @@ public final class FleetFeed {
             long last = store.lastEventId();
             for (Waiter waiter : waiting) {
                 if (waiter.after() != last) {
-                    List<FleetEvent> events = read.computeIfAbsent(
-                            waiter.after(), after -> store.eventsAfter(after, BATCH));
+                    List<FleetEvent> events =
+                            read.computeIfAbsent(waiter.after(), after -> store.eventsAfter(after, BATCH));
                     boolean gapless = !events.isEmpty() && events.get(0).id() == waiter.after() + 1;
                     waiter.events().complete(gapless ? Optional.of(events) : Optional.empty());
                 }

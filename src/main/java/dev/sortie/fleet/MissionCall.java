@@ -74,7 +74,9 @@ public sealed interface MissionCall<T> extends FleetCall<T> {
         @Override
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return fleet.changeMission(
-                    id, mission -> mission.command(command, by), command == Command.CANCEL ? MissionState.CANCELED : null);
+                    id,
+                    mission -> mission.command(command, by),
+                    command == Command.CANCEL ? MissionState.CANCELED : null);
         }
 
         /** A cancel or a pause must get through, and changes nothing in a mission that has had it. */
@@ -89,7 +91,8 @@ public sealed interface MissionCall<T> extends FleetCall<T> {
         @Override
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return CompletableFuture.supplyAsync(
-                            () -> BlackboardWrites.values(entries), fleet.pools().renderer())
+                            () -> BlackboardWrites.values(entries),
+                            fleet.pools().renderer())
                     .thenCompose(values -> fleet.changeMission(id, mission -> mission.write(values, by), null));
         }
 

@@ -24,7 +24,8 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
         @Override
         public CompletableFuture<RobotView> run(LocalFleet fleet) {
             return fleet.withRobots(
-                    id, robots -> CompletableFuture.completedFuture(robots.queue(id).view(true)));
+                    id,
+                    robots -> CompletableFuture.completedFuture(robots.queue(id).view(true)));
         }
 
         @Override

@@ -25,11 +25,19 @@ final class FleetMetrics {
         static RobotCounts of(RobotSession robot) {
             int online = robot.isOnline() ? 1 : 0;
             ActionLedger actions = robot.actions();
-            return new RobotCounts(online, 1 - online, actions.isBlocked() ? 1 : 0, actions.unconfirmedCancels().size());
+            return new RobotCounts(
+                    online,
+                    1 - online,
+                    actions.isBlocked() ? 1 : 0,
+                    actions.unconfirmedCancels().size());
         }
 
         RobotCounts plus(RobotCounts other) {
-            return new RobotCounts(online + other.online, offline + other.offline, blocked + other.blocked, unconfirmedCancels + other.unconfirmedCancels);
+            return new RobotCounts(
+                    online + other.online,
+                    offline + other.offline,
+                    blocked + other.blocked,
+                    unconfirmedCancels + other.unconfirmedCancels);
         }
     }
 
@@ -40,23 +48,17 @@ final class FleetMetrics {
         this.registry = registry;
         counts = Caffeine.newBuilder()
                 .expireAfterWrite(ONE_SCRAPE)
-                .build(unused -> fleet.fromEachRobot(queue -> RobotCounts.of(queue.session())).get(2, TimeUnit.SECONDS).reduce(new RobotCounts(0, 0, 0, 0), RobotCounts::plus));
-        robots(
-                "sortie.robots",
-                "Robots by their link",
-                RobotCounts::online,
-                "link",
-                RobotView.LinkState.ONLINE.name());
+                .build(unused -> fleet.fromEachRobot(queue -> RobotCounts.of(queue.session()))
+                        .get(2, TimeUnit.SECONDS)
+                        .reduce(new RobotCounts(0, 0, 0, 0), RobotCounts::plus));
+        robots("sortie.robots", "Robots by their link", RobotCounts::online, "link", RobotView.LinkState.ONLINE.name());
         robots(
                 "sortie.robots",
                 "Robots by their link",
                 RobotCounts::offline,
                 "link",
                 RobotView.LinkState.OFFLINE.name());
-        robots(
-                "sortie.robots.blocked",
-                "Robots that take no work because a cancel is overdue",
-                RobotCounts::blocked);
+        robots("sortie.robots.blocked", "Robots that take no work because a cancel is overdue", RobotCounts::blocked);
         robots(
                 "sortie.cancels.unconfirmed",
                 "Cancels that a robot has yet to confirm",

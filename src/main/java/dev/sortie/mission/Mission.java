@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
-import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.Failure;
-import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
@@ -19,7 +17,6 @@ import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.mission.checkpoint.HistoryRecorder;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
-import dev.sortie.model.Capabilities;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
@@ -28,14 +25,13 @@ import dev.sortie.robot.session.RobotSession;
 import dev.sortie.script.ScriptException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One mission, which belongs to its shard's loop. Whatever happens to it first changes its {@link MissionLifecycle} or
- * its {@link OpenActions}. Then {@link #reconcile} brings the other parts in line with those.
+ * its {@link OpenActions}. Then the {@link Reconciler} brings the other parts in line with those.
  */
 public final class Mission {
     private final MissionHost host;
@@ -48,11 +44,10 @@ public final class Mission {
     private final OpenActions actions;
     private final MissionTimeouts timeouts;
     private final TreeRunner runner;
+    private final Reconciler reconciler;
 
     /** False until the mission is in the store, and again once it has ended or left this process. */
     private boolean live;
-
-    private boolean reconciling;
 
     public Mission(MissionHost host, @Nullable RobotSession robot, MemoryAccount memory, MissionSetup setup) {
         this.host = host;
@@ -82,6 +77,7 @@ public final class Mission {
                 recorder,
                 memory,
                 callbacks);
+        reconciler = new Reconciler(lifecycle, robot, runner, actions, timeouts, reporter, saver);
         runner.reportEveryTick(robot != null);
         actions.restore(runner.tree().program(), progress.actions());
     }
@@ -153,7 +149,7 @@ public final class Mission {
         }
         reporter.commandGiven(command.verb(), by);
         if (command == Command.CANCEL) {
-            end(Ending.CANCELED);
+            reconciler.end(Ending.CANCELED);
         } else {
             lifecycle.apply(MissionLifecycle.eventOf(command));
         }
@@ -178,31 +174,13 @@ public final class Mission {
         Failure error = runner.telemetry(changes);
         if (error != null) {
             end(Ending.failed(error));
-            reconcile();
         }
     }
 
-    /**
-     * Brings the tree's clock, the actions, the time limits and what users see in line with the mission's stage and
-     * its robot's link. It may be called at any time, except from within itself: the parts return to it what they find.
-     */
+    /** Draws the consequences of a change in the mission or its robot. */
     public void reconcile() {
-        if (!live || stage() == MissionStage.ENDED) {
-            return;
-        }
-        if (reconciling) {
-            throw new IllegalStateException("A part of mission " + id() + " called back into reconcile");
-        }
-        reconciling = true;
-        try {
-            boolean offline = robot != null && !robot.isOnline();
-            reconcileTree(offline);
-            boolean running = stage() == MissionStage.RUNNING;
-            boolean stopping = stage() == MissionStage.ENDING && !actions.isEmpty();
-            timeouts.set(running, offline && (running || stopping));
-            reconcileState(offline);
-        } finally {
-            reconciling = false;
+        if (live) {
+            reconciler.reconcile();
         }
     }
 
@@ -255,68 +233,13 @@ public final class Mission {
         saver.unschedule();
     }
 
-    private void reconcileTree(boolean offline) {
-        if (stage() == MissionStage.RUNNING && !offline) {
-            Failure obstacle = runner.isActive() ? null : startTree();
-            if (obstacle == null) {
-                actions.restartSuspended();
-            } else {
-                end(Ending.failed(obstacle));
-            }
-        } else {
-            runner.stop();
-            if (stage().isPaused() || stage().isPreempted()) {
-                actions.suspend();
-            }
-        }
-    }
-
-    /** Returns why the tree cannot run on its robot, or null. */
-    private @Nullable Failure startTree() {
-        if (robot == null) {
-            runner.start();
-            return null;
-        }
-        Program program = runner.tree().program();
-        Failure mismatch = Capabilities.of(robot.isSimulated(), robot.leaves()).mismatch(program);
-        if (mismatch != null) {
-            return mismatch;
-        }
-        actions.requireNewCommit();
-        runner.start();
-        Map<String, @Nullable Object> telemetry = new HashMap<>();
-        program.telemetryKeys().forEach(key -> telemetry.put(key, robot.telemetry().get(key)));
-        return runner.telemetry(telemetry);
-    }
-
-    private void reconcileState(boolean offline) {
-        Wait waitingFor = lifecycle.waitingFor(new MissionLifecycle.Surroundings(
-                offline,
-                robot != null && robot.actions().isBlocked(),
-                actions.any(MissionView.Phase.CANCELING),
-                actions.any(ActionTarget.OPERATOR)));
-        reporter.state(lifecycle.state(), waitingFor, lifecycle.startedAt());
-        if (stage() == MissionStage.ENDING && actions.isEmpty()) {
-            lifecycle.apply(Event.ACTIONS_OVER);
-            reporter.ended(requireNonNull(lifecycle.ending()));
-        }
-    }
-
-    /** Decides the outcome, unless there is one. Halting the tree cancels its actions. */
     private void end(Ending outcome) {
-        if (lifecycle.allows(Event.END)) {
-            lifecycle.end(outcome);
-            runner.halt(actions.anyWanted());
-            saver.request();
-            reporter.nodesMayHaveChanged();
-        }
+        reconciler.end(outcome);
+        reconcile();
     }
 
-    /** Fails the mission and stops waiting for its robot. The robot's ledger goes on with the cancels by itself. */
     private void giveUp(Failure fault) {
-        lifecycle.fail(fault);
-        runner.halt(actions.anyWanted());
-        actions.abandon();
+        reconciler.giveUp(fault);
         reconcile();
     }
 
@@ -364,7 +287,6 @@ public final class Mission {
         @Override
         public void treeEnded(Ending outcome) {
             end(outcome);
-            reconcile();
         }
 
         @Override
@@ -396,7 +318,7 @@ public final class Mission {
 
         @Override
         public void timedOut(long limitMillis) {
-            treeEnded(Ending.failed(Failure.Kind.TIMEOUT, "The mission reached its timeout of " + limitMillis + " ms."));
+            end(Ending.failed(Failure.Kind.TIMEOUT, "The mission reached its timeout of " + limitMillis + " ms."));
         }
 
         @Override
@@ -440,7 +362,7 @@ public final class Mission {
 
         @Override
         public void unstorable(String reason) {
-            treeEnded(Ending.failed(Failure.Kind.ERROR, "The tree's state cannot be stored: " + reason));
+            end(Ending.failed(Failure.Kind.ERROR, "The tree's state cannot be stored: " + reason));
         }
 
         @Override

@@ -200,6 +200,10 @@ final class MissionReporter implements ActionListener {
         LOG.atLevel(error != null || changed.robot() != null ? Level.INFO : Level.DEBUG)
                 .addKeyValue("mission", changed.id())
                 .addKeyValue("robot", changed.robot())
-                .log("Mission {} is {}{}", changed.id(), changed.state(), error == null ? "" : " (" + error.kind() + ")");
+                .log(
+                        "Mission {} is {}{}",
+                        changed.id(),
+                        changed.state(),
+                        error == null ? "" : " (" + error.kind() + ")");
     }
 }

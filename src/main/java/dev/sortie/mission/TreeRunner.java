@@ -36,6 +36,7 @@ final class TreeRunner extends Paced {
         /** The tree's state differs from its last checkpoint. Called once between two checkpoints. */
         void changed(boolean firstTick);
 
+        /** The listener must stop or halt the runner. */
         void treeEnded(Ending outcome);
     }
 

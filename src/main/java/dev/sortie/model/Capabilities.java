@@ -37,8 +37,9 @@ public record Capabilities(Target.Mode mode, @Nullable List<Report.Leaf> leaves)
                 .forEach(leaf -> models.put(
                         leaf.id(),
                         NodeModel.of(leaf.id(), kind(leaf), "")
-                                .withPorts(
-                                        leaf.ports().stream().map(Capabilities::port).toList())));
+                                .withPorts(leaf.ports().stream()
+                                        .map(Capabilities::port)
+                                        .toList())));
         return new Target(mode, models);
     }
 

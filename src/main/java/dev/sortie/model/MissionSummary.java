@@ -32,9 +32,23 @@ public record MissionSummary(
     /** A mission without a robot has no queue to wait in, so it runs from the start. */
     public static MissionSummary submitted(String id, String name, Submission submission, Instant now) {
         boolean queued = submission.robot() != null;
-        return new MissionSummary(id, name, submission.robot(), queued ? MissionState.QUEUED : MissionState.RUNNING,
-                queued ? Wait.ROBOT : null, null, submission.tickPeriodMs(), submission.priority(), submission.preempt(),
-                submission.timeoutMs(), submission.libraryTree(), submission.by(), now, queued ? null : now, null, null);
+        return new MissionSummary(
+                id,
+                name,
+                submission.robot(),
+                queued ? MissionState.QUEUED : MissionState.RUNNING,
+                queued ? Wait.ROBOT : null,
+                null,
+                submission.tickPeriodMs(),
+                submission.priority(),
+                submission.preempt(),
+                submission.timeoutMs(),
+                submission.libraryTree(),
+                submission.by(),
+                now,
+                queued ? null : now,
+                null,
+                null);
     }
 
     public MissionSummary in(MissionState now, @Nullable Wait waiting, @Nullable Instant started) {

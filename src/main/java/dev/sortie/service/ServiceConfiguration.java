@@ -105,8 +105,14 @@ class ServiceConfiguration {
     }
 
     @Bean
-    Shards shards(SortieSettings settings, Threads threads, Journal journal, MissionObserver observer,
-            ShardLoader loader, RobotSetup robots, Admission admission) {
+    Shards shards(
+            SortieSettings settings,
+            Threads threads,
+            Journal journal,
+            MissionObserver observer,
+            ShardLoader loader,
+            RobotSetup robots,
+            Admission admission) {
         RobotTimeouts timeouts = new RobotTimeouts(
                 settings.linkTimeout().toMillis(), settings.cancelTimeout().toMillis());
         List<LoopContext> loops = threads.loops.stream()
@@ -121,7 +127,8 @@ class ServiceConfiguration {
     }
 
     @Bean
-    LocalFleet localFleet(Shards shards, Archive archive, Recipes recipes, RobotSetup robots, Journal journal, Pools pools) {
+    LocalFleet localFleet(
+            Shards shards, Archive archive, Recipes recipes, RobotSetup robots, Journal journal, Pools pools) {
         return new LocalFleet(shards, archive, recipes, robots.adapters(), journal, pools, new Random());
     }
 
@@ -136,7 +143,8 @@ class ServiceConfiguration {
     }
 
     @Bean
-    FleetFeed fleetFeed(Fleet fleet, Archive archive, MissionStore store, Journal journal, Threads threads, Pools pools) {
+    FleetFeed fleetFeed(
+            Fleet fleet, Archive archive, MissionStore store, Journal journal, Threads threads, Pools pools) {
         return new FleetFeed(fleet, archive, store, journal, threads.time, pools);
     }
 

@@ -21,15 +21,14 @@ public final class Admission {
     /** Admitted missions may grow this far past the limit. */
     private static final double HEADROOM = 1.2;
 
-
     /** A blackboard, or a write to one, that is no larger than this is always allowed. */
     private static final int SMALL_WEIGHT = 64 << 10;
 
     private record Use(int missions, int bytes) {
- Use plus(int more) {
- return new Use(missions + more, bytes);
-}
-}
+        Use plus(int more) {
+            return new Use(missions + more, bytes);
+        }
+    }
 
     private final int maxMissions;
     private final long maxBytes;
@@ -90,7 +89,9 @@ public final class Admission {
 
         void open(int weight) {
             missions.incrementAndGet();
-            if (programs.merge(program, new Use(1, programBytes), (use, one) -> use.plus(1)).missions() == 1) {
+            if (programs.merge(program, new Use(1, programBytes), (use, one) -> use.plus(1))
+                            .missions()
+                    == 1) {
                 bytes.addAndGet(programBytes);
             }
             charge(bytesWith(weight));

@@ -34,9 +34,8 @@ public final class RobotQueue {
     private static final long FIRST_REPORT_MILLIS = 2000;
 
     /** By priority and then by age, which ids sort by. */
-    private static final Comparator<Mission> TURN = Comparator.<Mission>comparingInt(RobotQueue::priority)
-            .reversed()
-            .thenComparing(Mission::id);
+    private static final Comparator<Mission> TURN =
+            Comparator.<Mission>comparingInt(RobotQueue::priority).reversed().thenComparing(Mission::id);
 
     private final Loop loop;
     private final RobotSession session;

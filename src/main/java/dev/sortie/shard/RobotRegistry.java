@@ -143,7 +143,8 @@ public final class RobotRegistry {
     private void checkReplacement(RobotQueue known, RobotSpec robot) {
         requireNotConfigured(known);
         RobotSession session = known.session();
-        if (known.missionCount() > 0 && session.isSimulated() != adapterOf(robot).isSimulated()) {
+        if (known.missionCount() > 0
+                && session.isSimulated() != adapterOf(robot).isSimulated()) {
             throw Refusal.conflict(
                     "The robot has missions, and cannot change between simulated and real. Cancel them first.");
         }

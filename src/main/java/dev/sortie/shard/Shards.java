@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
 /** The shards that this process owns. A single instance acquires all; in a cluster each replica has some. */
 public final class Shards {
     private final List<LoopContext> loops;
- private final ShardLoader loader;
- private final RobotSetup robots;
- private final Admission admission;
+    private final ShardLoader loader;
+    private final RobotSetup robots;
+    private final Admission admission;
     private final AtomicReferenceArray<@Nullable Shard> owned = new AtomicReferenceArray<>(MissionStore.SHARDS);
     private final AtomicInteger turn = new AtomicInteger();
     private volatile IntConsumer whenLost = shard -> {};
 
     public Shards(List<LoopContext> loops, ShardLoader loader, RobotSetup robots, Admission admission) {
- this.loops = loops;
- this.loader = loader;
- this.robots = robots;
- this.admission = admission;
+        this.loops = loops;
+        this.loader = loader;
+        this.robots = robots;
+        this.admission = admission;
     }
 
     /** Takes a shard over from whoever had it, and recovers its robots and missions. One call at a time for a shard. */
@@ -51,7 +51,8 @@ public final class Shards {
         Shard shard = owned.getAndSet(number, null);
         return shard == null
                 ? CompletableFuture.completedFuture(null)
-                : CompletableFuture.completedFuture(shard).thenComposeAsync(Shard::handOver, shard.context().loop());
+                : CompletableFuture.completedFuture(shard)
+                        .thenComposeAsync(Shard::handOver, shard.context().loop());
     }
 
     /** {@code listener} hears, on a tick loop, of each shard that turns out to have been acquired by another process. */

@@ -167,7 +167,7 @@ class ClusterFleetTest {
     }
 
     private FleetCalls fleet(Duration patience) {
-        
+
         return new FleetCalls(new Router(first.fleet, shard -> false, directory, coder, patience, () -> {}));
     }
 

@@ -1,7 +1,7 @@
 package dev.sortie.executor;
 
 /** A clock that a test advances. */
-final class ManualTime implements Time {
+public final class ManualTime implements Time {
     long nanos;
 
     @Override
@@ -15,7 +15,7 @@ final class ManualTime implements Time {
     }
 
     /** Steps the loop up to a time, and jumps over the stretches in which it has nothing to do. */
-    void runUntil(Loop loop, long millis) {
+    public void runUntil(Loop loop, long millis) {
         while (true) {
             if (!loop.step() || wallMillis() > millis) {
                 if (wallMillis() >= millis) {

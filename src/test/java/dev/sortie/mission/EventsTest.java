@@ -74,7 +74,12 @@ class EventsTest {
         String id = world.submitWithoutRobot("<Sequence><Sleep msec='200000'/><Sleep msec='900000'/></Sequence>");
         long first = snapshotId(id, null);
         world.run(300_000);
-        assertThat(world.instance.shards.get(Ids.shardOfMission(id)).context().watchBudget().watches())
+        assertThat(world.instance
+                        .shards
+                        .get(Ids.shardOfMission(id))
+                        .context()
+                        .watchBudget()
+                        .watches())
                 .isZero();
         assertThat(snapshotId(id, first)).isGreaterThan(first);
     }

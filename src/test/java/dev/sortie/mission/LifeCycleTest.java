@@ -249,8 +249,7 @@ class LifeCycleTest {
         assertThat(world.await(early.get(0)).summary().id()).isEqualTo(id);
         assertThat(world.await(world.fleet().submit(keyed)))
                 .extracting(
-                        Submitted::repeated,
-                        again -> again.mission().summary().id())
+                        Submitted::repeated, again -> again.mission().summary().id())
                 .containsExactly(true, id);
     }
 

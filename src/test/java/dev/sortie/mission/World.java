@@ -99,17 +99,23 @@ final class World implements Time {
     final class Instance {
         final Loop loop = new Loop(World.this);
         final ModelNetwork network = new ModelNetwork(World.this);
-        final Journal journal =
-                new Journal(store, World.this, later(() -> commitMillis.getAsLong()), later(() -> 250), Journal.Listener.NONE);
+        final Journal journal = new Journal(
+                store, World.this, later(() -> commitMillis.getAsLong()), later(() -> 250), Journal.Listener.NONE);
         final Executor pool = later(() -> 0);
         final Recipes recipes = new Recipes(programs, store);
         final Adapters adapters = new Adapters(List.of(network));
         final Shards shards = new Shards(
                 List.of(new LoopContext(loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT)),
                 new ShardLoader(store, recipes, World.this, pool),
-                new RobotSetup(adapters, ROBOTS.stream().map(id -> RobotSpec.of(id, "model", null)).toList(), random),
+                new RobotSetup(
+                        adapters,
+                        ROBOTS.stream()
+                                .map(id -> RobotSpec.of(id, "model", null))
+                                .toList(),
+                        random),
                 new Admission(maxMissions, maxBytes));
-        final LocalFleet fleet = new LocalFleet(shards, new Archive(store, recipes), recipes, adapters, journal, new Pools(pool, pool, pool), random);
+        final LocalFleet fleet = new LocalFleet(
+                shards, new Archive(store, recipes), recipes, adapters, journal, new Pools(pool, pool, pool), random);
         long frozenUntil;
         boolean dead;
 

@@ -26,7 +26,8 @@ public abstract class Attempt {
      * @param number counts the attempts of that run from 1
      * @param startedAt the wall clock in milliseconds
      */
-    record Spec(String missionId, RemoteAction node, long run, int number, Map<String, Object> inputs, long startedAt) {}
+    record Spec(
+            String missionId, RemoteAction node, long run, int number, Map<String, Object> inputs, long startedAt) {}
 
     final Spec spec;
     private final String id;

@@ -97,8 +97,8 @@ public final class OpenActions implements Commands {
                 stored.stream().map(open -> open.nodeIn(program)).toList();
         for (int i = 0; i < stored.size(); i++) {
             Checkpoint.OpenAction open = stored.get(i);
-            Attempt attempt = add(
-                    new Attempt.Spec(missionId, nodes.get(i), open.run(), open.attempt(), open.inputs(), open.startedAt()));
+            Attempt attempt = add(new Attempt.Spec(
+                    missionId, nodes.get(i), open.run(), open.attempt(), open.inputs(), open.startedAt()));
             attempt.restore(open);
             Intent stopping = open.halted() ? Intent.HALT : Intent.SUSPEND;
             if (open.phase() == MissionView.Phase.CANCELING) {
@@ -221,8 +221,8 @@ public final class OpenActions implements Commands {
     }
 
     private void begin(RemoteAction node, long run, int number, Map<String, Object> inputs) {
-        Attempt attempt = add(
-                new Attempt.Spec(missionId, node, run, number, inputs, loop.time().wallMillis()));
+        Attempt attempt = add(new Attempt.Spec(
+                missionId, node, run, number, inputs, loop.time().wallMillis()));
         attempt.revision = checkpoints.request();
         attempt.begin();
         listener.began(attempt);
@@ -278,6 +278,8 @@ public final class OpenActions implements Commands {
 
     /** A copy, so that the caller may add and remove attempts. */
     private List<Attempt> matching(Predicate<Attempt> test) {
-        return byRun.isEmpty() ? List.of() : byRun.values().stream().filter(test).toList();
+        return byRun.isEmpty()
+                ? List.of()
+                : byRun.values().stream().filter(test).toList();
     }
 }

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryRecorder {
     static final long MAX_WEIGHT = 64L << 20;
 
-    
     /** This much unsaved history makes a checkpoint due. */
     private static final int SAVE_FROM = 8 << 10;
+
     private static final int WEIGHT_OF_AN_ENTRY = 48;
     private static final int WEIGHT_OF_A_RUN = 8;
     private static final char[] NO_STEPS = {};
@@ -23,7 +23,7 @@ public final class HistoryRecorder {
     }
 
     private long lastTick;
-    
+
     // The run of evenly spaced ticks that is being counted: their distance and their number.
     private long step;
     private long count;
@@ -41,8 +41,8 @@ public final class HistoryRecorder {
     private boolean truncated;
 
     public HistoryRecorder(SaveScheduler scheduler, Checkpoints checkpoints, Position position) {
- this.scheduler = scheduler;
- this.checkpoints = checkpoints;
+        this.scheduler = scheduler;
+        this.checkpoints = checkpoints;
         parts = position.parts();
         weight = position.weight();
         lastTick = position.lastTick();
@@ -135,7 +135,7 @@ public final class HistoryRecorder {
     }
 
     private void grow(int size) {
-        
+
         unsaved += size;
         weight += size;
         scheduler.countUnsavedHistory(size);

@@ -36,21 +36,23 @@ public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progre
             String path = program.path(open.node());
             RemoteAction node = open.nodeIn(program);
             switch (node.target()) {
-                case OPERATOR -> questions.add(new MissionView.Question(
-                        open.id(),
-                        open.node(),
-                        path,
-                        String.valueOf(open.inputs().get(AskOperator.QUESTION)),
-                        AskOperator.options(open.inputs())));
-                case ROBOT -> actions.add(new MissionView.Activity(
-                        open.id(),
-                        open.node(),
-                        path,
-                        node.type(),
-                        open.inputs(),
-                        open.phase(),
-                        open.progress(),
-                        open.message()));
+                case OPERATOR ->
+                    questions.add(new MissionView.Question(
+                            open.id(),
+                            open.node(),
+                            path,
+                            String.valueOf(open.inputs().get(AskOperator.QUESTION)),
+                            AskOperator.options(open.inputs())));
+                case ROBOT ->
+                    actions.add(new MissionView.Activity(
+                            open.id(),
+                            open.node(),
+                            path,
+                            node.type(),
+                            open.inputs(),
+                            open.phase(),
+                            open.progress(),
+                            open.message()));
             }
         }
         return new MissionView(

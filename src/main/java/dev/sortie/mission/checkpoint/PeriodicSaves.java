@@ -23,7 +23,7 @@ final class PeriodicSaves extends Timer {
 
     private final Set<CheckpointSaver> changed = new LinkedHashSet<>();
     private final Deque<CheckpointSaver> round = new ArrayDeque<>();
-    
+
     /** How many missions are saved at a time in the present round. */
     private int slice;
 
@@ -69,7 +69,8 @@ final class PeriodicSaves extends Timer {
             round.add(saver);
             bytes += saver.subject().bytes();
         }
-        // A mission that has just started waits for the next round. Most brief ones have ended by then, and cost no write.
+        // A mission that has just started waits for the next round. Most brief ones have ended by then, and cost no
+        // write.
         fresh.stream()
                 .filter(saver -> !saver.subject().hasRunForLessThan(ROUND_MILLIS / 2))
                 .forEach(round::add);

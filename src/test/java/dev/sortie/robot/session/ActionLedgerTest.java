@@ -1,0 +1,111 @@
+package dev.sortie.robot.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.executor.Loop;
+import dev.sortie.executor.ManualTime;
+import dev.sortie.robot.Answer;
+import dev.sortie.robot.Report;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ActionLedgerTest implements RobotAction.Owner {
+    private final ManualTime time = new ManualTime();
+    private final StubRobot robot = new StubRobot(time, new Loop(time));
+    private final ActionLedger ledger = robot.session.actions();
+    private final List<String> heard = new ArrayList<>();
+
+    private RobotAction add(String id) {
+        RobotAction action = new RobotAction(id, "Drive", Map.of(), "m", this);
+        ledger.add(action);
+        ledger.review();
+        robot.run(1);
+        return action;
+    }
+
+    private RobotAction running(String id) {
+        RobotAction action = add(id);
+        robot.answer(Answer.ACCEPTED);
+        return action;
+    }
+
+    @Test
+    void aStartIsRepeatedUnderItsIdUntilItIsAnswered() {
+        RobotAction action = add("a");
+        robot.run(5100);
+        robot.answer(Answer.ACCEPTED);
+        robot.run(20_000);
+
+        assertThat(robot.sent).containsExactly("start a", "start a");
+        assertThat(action.stage()).isEqualTo(ActionStage.RUNNING);
+    }
+
+    @Test
+    void noStartLeavesWhileACancelIsUnconfirmed() {
+        ledger.cancel(running("a"));
+        add("b");
+        robot.answer(Answer.ACCEPTED);
+        assertThat(robot.sent).containsExactly("start a", "cancel a");
+
+        robot.report("a", Report.ActionState.CANCELED);
+        assertThat(robot.sent).endsWith("start b");
+    }
+
+    @Test
+    void aCancelWaitsForALostLinkAndItsDeadlineDoesNotRunMeanwhile() {
+        RobotAction action = running("a");
+        robot.goOffline();
+        ledger.cancel(action);
+        robot.run(3_600_000);
+        assertThat(robot.sent).containsExactly("start a");
+
+        robot.comeBackRunning("a");
+        assertThat(robot.sent).endsWith("cancel a");
+        robot.run(9000);
+        assertThat(ledger.isBlocked()).isFalse();
+        robot.run(2000);
+        assertThat(ledger.isBlocked()).isTrue();
+        assertThat(heard).containsExactly("overdue");
+    }
+
+    @Test
+    void aStartThatNeverLeftIsDroppedWithoutAWord() {
+        robot.goOffline();
+        RobotAction action = add("a");
+
+        assertThat(ledger.cancel(action)).isTrue();
+        assertThat(action.stage()).isEqualTo(ActionStage.DROPPED);
+        assertThat(ledger.isIdle()).isTrue();
+        assertThat(robot.sent).isEmpty();
+    }
+
+    @Test
+    void anActionThatNobodyWantsIsCanceled() {
+        robot.report("stray", Report.ActionState.RUNNING);
+
+        assertThat(robot.sent).containsExactly("cancel stray");
+    }
+
+    @Override
+    public boolean mayStart() {
+        return true;
+    }
+
+    @Override
+    public void accepted() {}
+
+    @Override
+    public void progressed(Report.ActionStatus status) {}
+
+    @Override
+    public void ended(Report.ActionStatus status) {
+        heard.add(status.state().name());
+    }
+
+    @Override
+    public void cancelOverdue() {
+        heard.add("overdue");
+    }
+}
