@@ -5,14 +5,15 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
+import dev.sortie.executor.LoopThread;
 import dev.sortie.store.MissionStore;
 import java.io.File;
 import java.nio.file.Files;
@@ -71,6 +72,10 @@ class ArchitectureTest {
         "robot, robot executor script common",
         "adapter, adapter robot script",
         "simrobot, simrobot adapter robot executor script",
+        "robotcheck, robotcheck adapter robot",
+        "request, request simulation tree script",
+        "plugin, plugin",
+        "metrics, metrics fleet shard mission model robot store executor",
         "store, store executor common",
         "library, library store engine tree script common",
         "model, model robot engine tree script common",
@@ -116,7 +121,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(packages("api cli"))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(packages("shard mission robot.session"))
+                .resideInAnyPackage(packages("service shard mission robot.session"))
                 .check(MAIN);
         noClasses()
                 .that()
@@ -140,8 +145,8 @@ class ArchitectureTest {
     void theCoreKnowsNoFrameworkNetworkOrDatabase() {
         noClasses()
                 .that()
-                .resideInAnyPackage(
-                        packages("script tree engine simulation executor model mission archive history shard fleet"))
+                .resideInAnyPackage(packages(
+                        "script common tree engine simulation executor model mission archive history shard fleet"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -164,24 +169,33 @@ class ArchitectureTest {
                 .check(MAIN);
     }
 
+    /** The calls in {@code fleet} run partly on a loop and partly on the pool that may read the store. */
     @Test
     void nothingOnALoopWaits() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("executor engine script robot mission shard"))
-                .and()
-                .doNotHaveSimpleName("LoopThread")
+                .resideInAnyPackage(packages("executor common engine script robot model mission shard fleet"))
                 .should()
-                .callMethodWhere(describe("it blocks", ArchitectureTest::blocks))
+                .accessTargetWhere(describe("it waits", ArchitectureTest::waits))
+                .check(MAIN);
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("executor common engine script robot model mission shard"))
+                .should()
+                .accessTargetWhere(describe(
+                        "it reads the disk",
+                        access -> READERS_OF_THE_DISK.stream().anyMatch(access.getTargetOwner()::isAssignableTo)))
                 .check(MAIN);
     }
 
-    private static boolean blocks(JavaMethodCall call) {
-        JavaClass owner = call.getTargetOwner();
-        return WAITS.entrySet().stream()
+    private static boolean waits(JavaAccess<?> access) {
+        JavaClass owner = access.getTargetOwner();
+        boolean idleLoop =
+                access.getOriginOwner().isEquivalentTo(LoopThread.class) && owner.isEquivalentTo(LockSupport.class);
+        return !idleLoop
+                && WAITS.entrySet().stream()
                         .anyMatch(wait -> owner.isAssignableTo(wait.getKey())
-                                && wait.getValue().contains(call.getName()))
-                || READERS_OF_THE_DISK.stream().anyMatch(owner::isAssignableTo);
+                                && wait.getValue().contains(access.getName()));
     }
 
     @Test

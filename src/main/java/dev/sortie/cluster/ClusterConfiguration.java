@@ -41,7 +41,7 @@ class ClusterConfiguration {
     private final Pools pools;
     private final Credentials credentials;
     private final ClusterMetrics metrics;
-    private final ShardTransitions holdings;
+    private final ShardTransitions transitions;
     private final Directory directory;
     private final Fleet local;
 
@@ -57,7 +57,7 @@ class ClusterConfiguration {
         this.pools = pools;
         credentials = new Credentials(store.secret("cluster-tls", Credentials::generate));
         metrics = new ClusterMetrics(registry);
-        holdings = new ShardTransitions(shards, metrics);
+        transitions = new ShardTransitions(shards, metrics);
         directory = new Directory(credentials.grpcClient());
         this.local = local;
     }
@@ -65,12 +65,12 @@ class ClusterConfiguration {
     @Bean
     @Primary
     Fleet clusterFleet() {
-        return new Router(local, holdings::has, directory, pools.renderer(), PATIENCE, metrics.forwarded::increment);
+        return new Router(local, transitions::has, directory, pools.renderer(), PATIENCE, metrics.forwarded::increment);
     }
 
     @Bean
     DialIns dialIns(GrpcAdapter adapter) {
-        return new DialIns(adapter.route(), holdings, directory);
+        return new DialIns(adapter.route(), transitions, directory);
     }
 
     @Bean
@@ -95,7 +95,7 @@ class ClusterConfiguration {
         String forwardAddress = settings.host() + ":" + server.port();
         return new Membership(
                 new ClusterNode.Parts(
-                        settings, credentials, store, pools.reader(), holdings, directory, metrics, forwardAddress),
+                        settings, credentials, store, pools.reader(), transitions, directory, metrics, forwardAddress),
                 () -> listener.ifAvailable(GrpcListener::drain));
     }
 }

@@ -72,7 +72,7 @@ public final class CpuBudget {
 
     /** Charges the CPU time that this thread has used since an earlier reading, and returns the new reading. */
     private long chargeSince(long earlier) {
-        long now = Threads.BEAN.getCurrentThreadCpuTime();
+        long now = CpuClock.BEAN.getCurrentThreadCpuTime();
         leftNanos -= earlier == NOT_READ ? 0 : now - earlier;
         return now;
     }
@@ -107,7 +107,7 @@ public final class CpuBudget {
     }
 
     /** Loaded on first use, because loading it takes longer than most simulations do. */
-    private static final class Threads {
+    private static final class CpuClock {
         static final ThreadMXBean BEAN = ManagementFactory.getThreadMXBean();
     }
 }

@@ -87,9 +87,10 @@ public final class LocalFleet implements Fleet {
 
     /**
      * Changes a mission on its loop, and shows it once the change is on disk. A mission that has ended is a conflict,
-     * unless it ended as {@code sought}.
+     * unless it ended as {@code acceptedFinalState}.
      */
-    CompletableFuture<MissionView> changeMission(String id, Consumer<Mission> change, @Nullable MissionState sought) {
+    CompletableFuture<MissionView> changeMission(
+            String id, Consumer<Mission> change, @Nullable MissionState acceptedFinalState) {
         return withMission(
                 id,
                 mission -> {
@@ -99,7 +100,7 @@ public final class LocalFleet implements Fleet {
                 MissionSnapshot::view,
                 stored -> {
                     MissionState state = stored.summary(id).state();
-                    if (state != sought) {
+                    if (state != acceptedFinalState) {
                         throw Refusal.conflict("The mission has ended as " + state + ".");
                     }
                     return stored.view(id);

@@ -30,7 +30,7 @@ final class Reconciler {
     private final MissionTimeouts timeouts;
     private final MissionReporter reporter;
     private final Checkpoints checkpoints;
-    private boolean running;
+    private boolean reconciling;
 
     Reconciler(
             MissionLifecycle lifecycle,
@@ -54,18 +54,18 @@ final class Reconciler {
         if (lifecycle.stage() == MissionStage.ENDED) {
             return;
         }
-        if (running) {
+        if (reconciling) {
             throw new IllegalStateException(
                     "A part of mission " + reporter.summary().id() + " re-entered reconcile");
         }
-        running = true;
+        reconciling = true;
         try {
             boolean offline = robot != null && !robot.isOnline();
             reconcileTree(offline);
             reconcileTimeouts(offline);
             reconcileState(offline);
         } finally {
-            running = false;
+            reconciling = false;
         }
     }
 
@@ -124,9 +124,9 @@ final class Reconciler {
     }
 
     private void reconcileTimeouts(boolean offline) {
-        boolean ticking = lifecycle.stage() == MissionStage.RUNNING;
+        boolean running = lifecycle.stage() == MissionStage.RUNNING;
         boolean stopping = lifecycle.stage() == MissionStage.ENDING && !actions.isEmpty();
-        timeouts.set(ticking, offline && (ticking || stopping));
+        timeouts.set(running, offline && (running || stopping));
     }
 
     private void reconcileState(boolean offline) {

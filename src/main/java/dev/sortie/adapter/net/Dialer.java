@@ -74,7 +74,7 @@ public final class Dialer {
         BLOCKING.execute(() -> {
             try {
                 if (!connection.isClosed()) {
-                    new Attempt(robot, routes(robot, endpoint, loop), connection, transport, listener).tryNext();
+                    new RouteTrial(robot, routes(robot, endpoint, loop), connection, transport, listener).tryNext();
                 }
             } catch (UnknownHostException e) {
                 listener.closed("the name " + endpoint.host() + " is not known");
@@ -99,7 +99,7 @@ public final class Dialer {
         return routes.iterator();
     }
 
-    private static final class Attempt implements Connection.Listener {
+    private static final class RouteTrial implements Connection.Listener {
         private final RobotSpec robot;
         private final Iterator<Route> routes;
         private final LoopConnection connection;
@@ -108,7 +108,7 @@ public final class Dialer {
         private final Set<String> reasons = new LinkedHashSet<>();
         private boolean reported;
 
-        Attempt(
+        RouteTrial(
                 RobotSpec robot,
                 Iterator<Route> routes,
                 LoopConnection connection,

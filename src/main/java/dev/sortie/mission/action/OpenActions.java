@@ -46,7 +46,7 @@ public final class OpenActions implements Commands {
 
     private final String missionId;
     private final Loop loop;
-    private final @Nullable ActionLedger robot;
+    private final @Nullable ActionLedger ledger;
     private final Checkpoints checkpoints;
     private final ActionListener listener;
     private final Owner owner;
@@ -57,13 +57,13 @@ public final class OpenActions implements Commands {
     public OpenActions(
             String missionId,
             Loop loop,
-            @Nullable ActionLedger robot,
+            @Nullable ActionLedger ledger,
             Checkpoints checkpoints,
             ActionListener listener,
             Owner owner) {
         this.missionId = missionId;
         this.loop = loop;
-        this.robot = robot;
+        this.ledger = ledger;
         this.checkpoints = checkpoints;
         this.listener = listener;
         this.owner = owner;
@@ -155,8 +155,8 @@ public final class OpenActions implements Commands {
 
     /** To be called after a tick and after a commit, which are what a start waits for in its mission. */
     public void sendWaitingStarts() {
-        if (robot != null && any(MissionView.Phase.STARTING)) {
-            robot.review();
+        if (ledger != null && any(MissionView.Phase.STARTING)) {
+            ledger.review();
         }
     }
 
@@ -230,7 +230,7 @@ public final class OpenActions implements Commands {
 
     private Attempt add(Attempt.Spec spec) {
         Attempt attempt = switch (spec.node().target()) {
-            case ROBOT -> new RobotAttempt(spec, this, requireNonNull(robot));
+            case ROBOT -> new RobotAttempt(spec, this, requireNonNull(ledger));
             case OPERATOR -> new OperatorAttempt(spec);
         };
         byRun = byRun.isEmpty() ? new LinkedHashMap<>() : byRun;

@@ -37,7 +37,7 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
         return switch (action.stage()) {
             case UNSENT, STARTING -> MissionView.Phase.STARTING;
             case RUNNING -> MissionView.Phase.RUNNING;
-            default -> MissionView.Phase.CANCELING;
+            case WITHDRAWING, CANCELING, STRAY, DROPPED, PRESUMED_ENDED, ENDED, RELEASED -> MissionView.Phase.CANCELING;
         };
     }
 

@@ -62,7 +62,7 @@ final class XmlReader extends AbstractMarkupHandler {
                     requireNonNullElse(e.getLine(), reader.current.line),
                     reader.current.place().node());
             findings.error(
-                    e instanceof Refusal refusal ? refusal.code : "xml",
+                    e instanceof NotWellFormed refusal ? refusal.code : "xml",
                     place,
                     StringUtils.abbreviate(cause, LONGEST_CAUSE));
             return null;
@@ -98,10 +98,11 @@ final class XmlReader extends AbstractMarkupHandler {
     public void handleOpenElementStart(char[] buffer, int offset, int length, int line, int column)
             throws ParseException {
         if (open.size() > TreeLimits.MAX_DEPTH + 1) {
-            throw new Refusal("limit", "Elements nest deeper than the limit of " + TreeLimits.MAX_DEPTH + ".", line);
+            throw new NotWellFormed(
+                    "limit", "Elements nest deeper than the limit of " + TreeLimits.MAX_DEPTH + ".", line);
         }
         if (++budget.elements > TreeLimits.MAX_ELEMENTS) {
-            throw new Refusal(
+            throw new NotWellFormed(
                     "limit", "The project has more than the limit of " + TreeLimits.MAX_ELEMENTS + " elements.", line);
         }
         Element element = new Element(name(buffer, offset, length, line), document.file, line);
@@ -162,7 +163,7 @@ final class XmlReader extends AbstractMarkupHandler {
         // A character that could not be decoded is harmless in a name or a description, but in a port it could send a
         // robot to the wrong place.
         if (value.indexOf(UNDECODED) >= 0 && !name.equals("name") && !name.endsWith("description")) {
-            throw new Refusal(
+            throw new NotWellFormed(
                     "encoding",
                     Values.describe(value) + " has bytes that are not in the file's encoding. Save the file as UTF-8.",
                     line);
@@ -171,13 +172,13 @@ final class XmlReader extends AbstractMarkupHandler {
             throw new ParseException("<" + current.tag + "> has the attribute '" + name + "' twice.", line, column);
         }
         if (++budget.attributes > TreeLimits.MAX_ATTRIBUTES_IN_ALL) {
-            throw new Refusal(
+            throw new NotWellFormed(
                     "limit",
                     "The project has more than the limit of " + TreeLimits.MAX_ATTRIBUTES_IN_ALL + " attributes.",
                     line);
         }
         if (current.attributes.size() > TreeLimits.MAX_ATTRIBUTES) {
-            throw new Refusal(
+            throw new NotWellFormed(
                     "limit",
                     "The element has more than the limit of " + TreeLimits.MAX_ATTRIBUTES + " attributes.",
                     line);
@@ -244,7 +245,7 @@ final class XmlReader extends AbstractMarkupHandler {
 
     private static void checkName(int length, int line) throws ParseException {
         if (length > TreeLimits.MAX_NAME_LENGTH) {
-            throw new Refusal(
+            throw new NotWellFormed(
                     "limit", "A name is longer than the limit of " + TreeLimits.MAX_NAME_LENGTH + " characters.", line);
         }
     }
@@ -258,10 +259,10 @@ final class XmlReader extends AbstractMarkupHandler {
     }
 
     /** Thrown for XML that is well formed but not accepted. */
-    private static final class Refusal extends ParseException {
+    private static final class NotWellFormed extends ParseException {
         private final String code;
 
-        Refusal(String code, String message, int line) {
+        NotWellFormed(String code, String message, int line) {
             super(message, line, 1);
             this.code = code;
         }

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.util.ReflectionUtils;
 
 /** Requests over real connections to owners that fail at the worst moment. */
-class ClusterFleetTest {
+class RouterTest {
     private static final Credentials CREDENTIALS = new Credentials(Credentials.generate());
     private static final String MISSION = "01900000-0000-7000-8000-000000000005";
     private static final Submission SUBMISSION =
