@@ -97,9 +97,9 @@ class EventController {
                         streams.serve(exchange.getResponse(), () -> first.getAndSet(false) ? snapshot : source.next()));
     }
 
-    /** An id that this service cannot have given counts as none, and the client gets a snapshot. */
+    /** What is no number counts as an id that no event has, so that the client gets a snapshot and is told of a gap. */
     private static AtomicReference<@Nullable Long> position(@Nullable String lastEventId) {
-        long id = NumberUtils.toLong(StringUtils.strip(lastEventId), NONE);
-        return new AtomicReference<>(id < 0 ? null : id);
+        return new AtomicReference<>(
+                StringUtils.isBlank(lastEventId) ? null : NumberUtils.toLong(StringUtils.strip(lastEventId), NONE));
     }
 }

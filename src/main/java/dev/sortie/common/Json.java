@@ -29,18 +29,18 @@ public final class Json {
     private Json() {}
 
     public static String write(Object value) {
-        return MAPPER.writeValueAsString(value);
+        return Unicode.escapeLoneSurrogates(MAPPER.writeValueAsString(value));
     }
 
     public static <T> T read(String json, Class<T> type) {
-        return MAPPER.readValue(json, type);
+        return MAPPER.readValue(Unicode.unescapeSurrogates(json), type);
     }
 
     /** Text that is the same for equal values, whatever the order of their maps. */
     public static String canonical(Object value) {
-        return MAPPER.writer()
+        return Unicode.escapeLoneSurrogates(MAPPER.writer()
                 .with(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-                .writeValueAsString(value);
+                .writeValueAsString(value));
     }
 
     /** A hash of the values in a request, which neither their order nor a later release's further fields change. */

@@ -41,8 +41,11 @@ public final class FleetFeed {
 
     private static final long IDLE_MILLIS = 200;
 
-    /** {@code more} says that there are further unfinished missions, which {@code GET /missions} lists. */
-    public record Snapshot(List<RobotView> robots, List<MissionSummary> missions, boolean more) {}
+    /**
+     * @param more whether there are further unfinished missions, which {@code GET /missions} lists
+     * @param gap whether events after the last one that the client has are lost to it
+     */
+    public record Snapshot(List<RobotView> robots, List<MissionSummary> missions, boolean more, boolean gap) {}
 
     /** {@code position} is what to ask after next; with a filter it may lie past the last event. */
     public record Page(List<EventBatch.Event> events, long position) {}
@@ -72,7 +75,7 @@ public final class FleetFeed {
     /** The events after {@code seen}, or a snapshot if those are not kept. Waits some seconds if there are none. */
     public CompletableFuture<Page> after(@Nullable Long seen, @Nullable String robot) {
         if (seen == null) {
-            return snapshot(robot);
+            return snapshot(robot, false);
         }
         Waiter waiter = new Waiter(
                 seen,
@@ -91,11 +94,11 @@ public final class FleetFeed {
                                         events.isEmpty()
                                                 ? seen
                                                 : events.get(events.size() - 1).id())))
-                                .orElseGet(() -> snapshot(robot)),
+                                .orElseGet(() -> snapshot(robot, true)),
                         pools.renderer());
     }
 
-    private CompletableFuture<Page> snapshot(@Nullable String robot) {
+    private CompletableFuture<Page> snapshot(@Nullable String robot, boolean gap) {
         // The id is read first, so that a change during the snapshot is repeated rather than lost.
         return CompletableFuture.supplyAsync(store::lastEventId, pools.reader())
                 .thenCompose(id -> fleet.call(GetRobots.ALL)
@@ -109,7 +112,8 @@ public final class FleetFeed {
                                                     .map(RobotView::withoutUrl)
                                                     .toList(),
                                             missions.items(),
-                                            missions.next() != null);
+                                            missions.next() != null,
+                                            gap);
                                     return new Page(
                                             List.of(new EventBatch.Event(id, "snapshot", Json.write(snapshot))), id);
                                 },
@@ -148,8 +152,7 @@ public final class FleetFeed {
                 if (waiter.after() != last) {
                     List<FleetEvent> events =
                             read.computeIfAbsent(waiter.after(), after -> store.eventsAfter(after, BATCH));
-                    boolean gapless = !events.isEmpty() && events.get(0).id() == waiter.after() + 1;
-                    waiter.events().complete(gapless ? Optional.of(events) : Optional.empty());
+                    waiter.events().complete(events.isEmpty() ? Optional.empty() : Optional.of(events));
                 }
             }
         } catch (RuntimeException storeIsAway) {

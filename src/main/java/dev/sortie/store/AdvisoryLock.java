@@ -10,6 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.dao.DataAccessException;
+import org.springframework.dao.TransientDataAccessResourceException;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -39,6 +40,7 @@ final class AdvisoryLock implements StoreLock {
     private @Nullable SingleConnectionDataSource session;
     private volatile boolean held;
     private volatile long confirmedAt;
+    private volatile Runnable whenLost = () -> {};
 
     private AdvisoryLock(DataSource source, boolean shared) {
         this.source = source;
@@ -70,6 +72,11 @@ final class AdvisoryLock implements StoreLock {
         return held && System.nanoTime() - confirmedAt < SILENCE.toNanos();
     }
 
+    /** {@code listener} runs when the server that granted the lock has gone, or is no longer the primary. */
+    void whenLost(Runnable listener) {
+        whenLost = listener;
+    }
+
     private synchronized void keep() {
         if (keeper.isShutdown()) {
             return;
@@ -81,6 +88,7 @@ final class AdvisoryLock implements StoreLock {
             }
         } catch (DataAccessException e) {
             if (before) {
+                whenLost.run();
                 LOG.warn(
                         "Lost the lock on the database, and will take it again: {}",
                         e.getMostSpecificCause().toString());
@@ -92,6 +100,9 @@ final class AdvisoryLock implements StoreLock {
         try {
             Sql sql = session == null ? connect() : new Sql(session);
             long askedAt = System.nanoTime();
+            if (sql.texts("show transaction_read_only").contains("on")) {
+                throw new TransientDataAccessResourceException("The server has become read-only");
+            }
             if (!held) {
                 held = sql.number(tryLock) == 1;
             }

@@ -1,17 +1,29 @@
 package dev.sortie.store;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.common.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import tools.jackson.databind.json.JsonMapper;
+import org.jspecify.annotations.Nullable;
 
-/** The fleet's events, a row for each commit. The counter's row lock makes ids rise in the order of commits. */
+/**
+ * The fleet's events, a row for each commit. The counter's row lock makes ids rise in the order of commits.
+ *
+ * <p>A restored store cannot be told from one that was only switched off, and its counter is behind the ids that clients
+ * have. So each commit moves the counter on to the clock, and names the event before it. An id that is not in this
+ * chain belongs to an event that the store does not have.
+ */
 final class FleetEventTable {
-    private static final JsonMapper JSON = JsonMapper.shared();
     private static final int EVENTS_PER_ROW = 500;
     private static final int ROWS_PER_READ = 32;
+    private static final long IDS_PER_MILLI = 1000;
 
-    private record Row(long lastId, String events) {}
+    /** In the year 2223. A clock that is set to nonsense must not take ids past 2^53, where JavaScript rounds them. */
+    private static final long LATEST_MILLIS = 8_000_000_000_000L;
+
+    private record Row(long lastId, @Nullable Long previousId, String events) {}
 
     private FleetEventTable() {}
 
@@ -23,19 +35,29 @@ final class FleetEventTable {
         List<Row> rows = new ArrayList<>();
         for (int from = 0; from < events.size(); from += EVENTS_PER_ROW) {
             int to = Math.min(events.size(), from + EVENTS_PER_ROW);
-            rows.add(new Row(to, encode(events.subList(from, to))));
+            rows.add(new Row(to, null, encode(events.subList(from, to))));
         }
-        long before =
-                sql.number("update counters set value = value + ? where name = 'events' returning value", events.size())
-                        - events.size();
+        long floor = Math.min(wallMillis, LATEST_MILLIS) * IDS_PER_MILLI;
+        long[] counter = sql.list(
+                        """
+                update counters set previous = value, value = case when value > ? then value else ? end + ?
+                where name = 'events' returning previous, value
+                """, (row, n) -> new long[] {row.getLong(1), row.getLong(2)}, floor, floor, events.size())
+                .get(0);
+        long previousId = counter[0];
+        long start = counter[1] - events.size();
         sql.batch(
-                "insert into fleet_events (last_id, created_at, events) values (?, ?, ?)",
+                "insert into fleet_events (last_id, previous_id, created_at, events) values (?, ?, ?, ?)",
                 rows,
-                row -> Sql.row(before + row.lastId(), wallMillis, row.events()));
+                row -> Sql.row(
+                        start + row.lastId(),
+                        row.lastId() <= EVENTS_PER_ROW ? previousId : null,
+                        wallMillis,
+                        row.events()));
     }
 
     private static String encode(List<Change.Announce> events) {
-        return JSON.writeValueAsString(events.stream()
+        return Json.write(events.stream()
                 .map(event -> Arrays.asList(event.type(), event.robot(), event.data()))
                 .toList());
     }
@@ -50,13 +72,17 @@ final class FleetEventTable {
         List<Row> rows;
         do {
             rows = sql.list(
-                    "select last_id, events from fleet_events where last_id > ? order by last_id limit ?",
-                    (row, n) -> new Row(row.getLong(1), row.getString(2)),
+                    "select last_id, previous_id, events from fleet_events where last_id > ? order by last_id limit ?",
+                    (row, n) ->
+                            new Row(row.getLong(1), row.getObject(2) == null ? null : row.getLong(2), row.getString(3)),
                     read,
                     ROWS_PER_READ);
             for (Row row : rows) {
-                String[][] stored = JSON.readValue(row.events(), String[][].class);
+                String[][] stored = Json.read(row.events(), String[][].class);
                 long id = row.lastId() - stored.length;
+                if (read <= id && read != requireNonNullElse(row.previousId(), id)) {
+                    return events;
+                }
                 for (String[] event : stored) {
                     if (++id > after && events.size() < limit) {
                         events.add(new FleetEvent(id, event[0], event[1], event[2]));

@@ -50,6 +50,9 @@ public interface MissionStore {
     /** The id of the latest fleet event, or 0. */
     long lastEventId();
 
-    /** About {@code limit} of the oldest events that are still kept and have a higher id than {@code after}. */
+    /**
+     * Up to {@code limit} of the events that directly follow the one with the id {@code after}. None if those are no
+     * longer kept, or if the store never had that event.
+     */
     List<FleetEvent> eventsAfter(long after, int limit);
 }

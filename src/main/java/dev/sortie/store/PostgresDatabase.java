@@ -1,14 +1,21 @@
 package dev.sortie.store;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.apache.commons.lang3.StringUtils;
 import org.flywaydb.core.api.FlywayException;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Opens a store in PostgreSQL 14 or later, with timeouts that turn a hung server into a quick failure. */
@@ -18,6 +25,10 @@ final class PostgresDatabase {
 
     private static final int WRITERS = 3;
     private static final int READERS = 6;
+    private static final int ANSWER_SECONDS = 5;
+
+    /** The driver gives up on a host that hangs after waiting for it twice, with TLS and without. */
+    private static final int SILENT_HOST_SECONDS = 2 * ANSWER_SECONDS;
 
     /**
      * Every statement is written for an index. Without the planner settings, a plan that was cached while a table was
@@ -43,23 +54,42 @@ final class PostgresDatabase {
                     "Write it as jdbc:postgresql://host:5432/database, with spring.datasource.username and"
                             + " spring.datasource.password. Or leave it out, to use SQLite in sortie.data-dir.");
         }
-        DataSource source = source(settings, APPLICATION, 5);
+        DataSource source = source(settings, APPLICATION);
         try {
+            requireUnicode(source);
             AdvisoryLock lock = AdvisoryLock.take(source, shared);
             try {
-                Database.migrate(source(settings, APPLICATION + "-migration", 0), "text collate \"C\"");
+                Database.migrate(patient(source(settings, APPLICATION + "-migration")), "text collate \"C\"");
             } catch (RuntimeException e) {
                 lock.close();
                 throw e;
             }
-            return new Database(
-                    pool("store-writers", source, WRITERS), pool("store-readers", source, READERS), lock, shared);
+            HikariDataSource writers = pool("store-writers", source, WRITERS);
+            HikariDataSource readers = pool("store-readers", source, READERS);
+            // The pools' connections lead to the same server, which may still answer reads although it is no longer the
+            // primary.
+            lock.whenLost(() -> Stream.of(writers, readers)
+                    .map(HikariDataSource::getHikariPoolMXBean)
+                    .filter(Objects::nonNull)
+                    .forEach(HikariPoolMXBean::softEvictConnections));
+            return new Database(writers, readers, lock, shared);
         } catch (DataAccessException | FlywayException e) {
             throw new FailureAnalyzedException(
                     "Sortie cannot use its PostgreSQL database: " + NestedExceptionUtils.getMostSpecificCause(e),
-                    "Check that PostgreSQL 14 or later runs at spring.datasource.url, and that"
+                    "Check that a primary of PostgreSQL 14 or later runs at spring.datasource.url, and that"
                             + " spring.datasource.username and spring.datasource.password may create tables there.",
                     e);
+        }
+    }
+
+    /** SQL_ASCII converts nothing, and so keeps UTF-8 whole too. */
+    private static void requireUnicode(DataSource source) {
+        String encoding = new Sql(source).texts("show server_encoding").get(0);
+        if (!Set.of("UTF8", "SQL_ASCII").contains(encoding)) {
+            throw new FailureAnalyzedException(
+                    "The PostgreSQL database has the encoding " + encoding
+                            + ", which cannot hold every text. Sortie needs UTF8.",
+                    "Create one with: createdb --encoding=UTF8 --locale=C --template=template0 NAME. Copy what the present one holds with pg_dump and pg_restore.");
         }
     }
 
@@ -75,20 +105,38 @@ final class PostgresDatabase {
         }
     }
 
-    private static DataSource source(PostgresSettings settings, String application, int answerSeconds) {
+    private static DataSource source(PostgresSettings settings, String application) {
         Properties properties = new Properties();
         properties.setProperty("ApplicationName", application);
         properties.setProperty("connectTimeout", "2");
-        properties.setProperty("loginTimeout", "5");
-        properties.setProperty("socketTimeout", Integer.toString(answerSeconds));
+        long hosts = StringUtils.countMatches(StringUtils.substringBefore(settings.url(), "?"), ',') + 1L;
+        properties.setProperty("loginTimeout", Long.toString(ANSWER_SECONDS + (hosts - 1) * SILENT_HOST_SECONDS));
+        // Other hosts are tried again only once the primary fails, so that a dead one does not delay each new
+        // connection.
+        properties.setProperty("hostRecheckSeconds", "86400");
+        properties.setProperty("socketTimeout", Integer.toString(ANSWER_SECONDS));
         // Details quote the values of a statement, among them robots' tokens.
         properties.setProperty("logServerErrorDetail", "false");
-        // A rewritten batch has no row counts, and those tell whether an idempotency key was free.
-        String url = settings.url() + (settings.url().contains("?") ? "&" : "?") + "reWriteBatchedInserts=false";
+        // These override the URL's own. A rewritten batch has no row counts, and those tell whether an idempotency key
+        // was free.
+        String url = settings.url() + (settings.url().contains("?") ? "&" : "?")
+                + "targetServerType=primary&reWriteBatchedInserts=false";
         DriverManagerDataSource source = new DriverManagerDataSource(url, properties);
         source.setUsername(settings.username());
         source.setPassword(settings.password());
         return source;
+    }
+
+    /** Once connected, it waits for as long as a statement takes. */
+    private static DataSource patient(DataSource source) {
+        return new DelegatingDataSource(source) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                Connection connection = super.getConnection();
+                connection.setNetworkTimeout(Runnable::run, 0);
+                return connection;
+            }
+        };
     }
 
     private static HikariDataSource pool(String name, DataSource source, int size) {

@@ -1,5 +1,7 @@
 package dev.sortie.store;
 
+import dev.sortie.common.Refusal;
+import dev.sortie.common.Unicode;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -27,7 +29,14 @@ final class Sql {
     }
 
     <T> List<T> list(String sql, RowMapper<T> mapper, @Nullable Object... arguments) {
-        return jdbc.query(sql, (PreparedStatementSetter) statement -> bind(statement, arguments), mapper);
+        // No row holds a text that cannot be stored, so a search for one is a search for null, which matches nothing.
+        @Nullable Object[] sought = arguments.clone();
+        for (int i = 0; i < sought.length; i++) {
+            if (sought[i] instanceof String text && sql.startsWith("select") && !isStorable(text)) {
+                sought[i] = null;
+            }
+        }
+        return jdbc.query(sql, (PreparedStatementSetter) statement -> bind(statement, sought), mapper);
     }
 
     <T> @Nullable T first(String sql, RowMapper<T> mapper, @Nullable Object... arguments) {
@@ -68,9 +77,16 @@ final class Sql {
 
     private static void bind(PreparedStatement statement, @Nullable Object[] arguments) throws SQLException {
         for (int i = 0; i < arguments.length; i++) {
-            // PostgreSQL has no NUL in text: one in a request must not look like a failing store.
-            statement.setObject(
-                    i + 1, arguments[i] instanceof String text ? text.replace('\0', '\uFFFD') : arguments[i]);
+            if (arguments[i] instanceof String text && !isStorable(text)) {
+                // The text is not quoted, as it may be a secret.
+                throw Refusal.invalid("A name has a NUL or half of a surrogate pair in it, which cannot be stored.");
+            }
+            statement.setObject(i + 1, arguments[i]);
         }
+    }
+
+    /** PostgreSQL has no NUL in text, and both drivers turn a lone surrogate into a question mark. JSON escapes both. */
+    private static boolean isStorable(String text) {
+        return text.indexOf('\0') < 0 && Unicode.loneSurrogate(text, 0) < 0;
     }
 }

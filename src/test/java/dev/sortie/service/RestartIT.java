@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -166,11 +165,13 @@ class RestartIT {
                     event -> event.data().path("state").asString("").equals("SUCCEEDED")
                             && unheard.remove(event.data().get("id").asString())
                             && unheard.isEmpty());
+            assertThat(unheard).isEmpty();
+            assertThat(heard).extracting(Events.Event::type).doesNotContain("snapshot");
             assertThat(heard)
                     .extracting(Events.Event::id)
-                    .isEqualTo(LongStream.rangeClosed(fleetEvent + 1, fleetEvent + heard.size())
-                            .boxed()
-                            .toList());
+                    .isSorted()
+                    .doesNotHaveDuplicates()
+                    .allMatch(id -> id > fleetEvent);
         }
     }
 }

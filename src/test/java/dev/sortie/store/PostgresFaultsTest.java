@@ -2,6 +2,7 @@ package dev.sortie.store;
 
 import static dev.sortie.store.MissionStore.Outcome.COMMITTED;
 import static dev.sortie.store.MissionStore.Outcome.FENCED;
+import static dev.sortie.store.Rows.FIRST_EVENT;
 import static dev.sortie.store.Rows.NOW;
 import static dev.sortie.store.Rows.event;
 import static dev.sortie.store.Rows.group;
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class PostgresFaultsTest {
     private static final Duration SOON = Duration.ofSeconds(20);
@@ -92,7 +94,9 @@ class PostgresFaultsTest {
             assertThat(stores.get(0).summaries(Set.of(), null, null, 999)).hasSize(100);
             assertThat(stores.get(1).eventsAfter(0, 999))
                     .extracting(FleetEvent::id)
-                    .isEqualTo(LongStream.rangeClosed(1, 100).boxed().toList());
+                    .isEqualTo(LongStream.range(FIRST_EVENT, FIRST_EVENT + 100)
+                            .boxed()
+                            .toList());
         }
     }
 
@@ -103,6 +107,53 @@ class PostgresFaultsTest {
                     List.of(group(lease, submit(live(shard + "-" + key, null, "QUEUED"), "key" + key), event("e"))),
                     NOW);
         }
+    }
+
+    @Test
+    void aDatabaseThatCannotHoldEveryTextIsRefusedUntouched() {
+        String narrow = Postgres.shared().newDatabase("encoding 'WIN1252' locale 'C' template template0");
+
+        assertThatThrownBy(() -> Rows.postgres(narrow, false)).hasMessageContainingAll("WIN1252", "needs UTF8");
+        assertThat(direct(narrow).texts("select tablename from pg_tables where schemaname = 'public'"))
+                .isEmpty();
+        Rows.postgres(Postgres.shared().newDatabase("encoding 'SQL_ASCII' locale 'C' template template0"), false)
+                .close();
+    }
+
+    @Test
+    void findsThePrimaryAmongTheHostsAndFollowsAFailover() {
+        try (Postgres first = new Postgres();
+                Postgres second = new Postgres()) {
+            String firstUrl = first.newDatabase();
+            String secondUrl = second.newDatabase();
+            Rows.postgres(firstUrl, false).close();
+            setReadOnly(firstUrl, true);
+            String both = firstUrl.replace(first.port() + "/", first.port() + ",127.0.0.1:" + second.port() + "/");
+            try (Database database = Rows.postgres(both + "&targetServerType=any", false)) {
+                MissionStore store = new SqlMissionStore(database);
+                store.commit(List.of(group(store.acquire(0, NOW), new Change.PutRobot("r", "on the second"))), NOW);
+                assertThat(store.robots(0)).containsExactly("on the second");
+
+                // The former primary keeps its connections, and would go on answering reads.
+                setReadOnly(secondUrl, true);
+                setReadOnly(firstUrl, false);
+
+                await().atMost(SOON).ignoreExceptions().untilAsserted(() -> {
+                    store.commit(List.of(group(store.acquire(0, NOW), new Change.PutRobot("r", "on the first"))), NOW);
+                    assertThat(store.robots(0)).containsExactly("on the first");
+                });
+            }
+        }
+    }
+
+    private static void setReadOnly(String url, boolean readOnly) {
+        direct(url).update("alter system set default_transaction_read_only = " + readOnly);
+        direct(url).texts("select pg_reload_conf()");
+        await().until(() -> direct(url).texts("show transaction_read_only").contains(readOnly ? "on" : "off"));
+    }
+
+    private static Sql direct(String url) {
+        return new Sql(new DriverManagerDataSource(url));
     }
 
     @Test

@@ -7,6 +7,9 @@ import java.util.List;
 final class Rows {
     static final long NOW = 1_800_000_000_000L;
 
+    /** The id of the first fleet event that is committed at {@link #NOW}. */
+    static final long FIRST_EVENT = NOW * 1000 + 1;
+
     private Rows() {}
 
     static MissionRow live(String id, String robot, String state) {

@@ -3,6 +3,7 @@ package dev.sortie.store;
 import static dev.sortie.store.MissionStore.Outcome.COMMITTED;
 import static dev.sortie.store.MissionStore.Outcome.FENCED;
 import static dev.sortie.store.MissionStore.Outcome.KEY_TAKEN;
+import static dev.sortie.store.Rows.FIRST_EVENT;
 import static dev.sortie.store.Rows.NOW;
 import static dev.sortie.store.Rows.ended;
 import static dev.sortie.store.Rows.event;
@@ -12,16 +13,21 @@ import static dev.sortie.store.Rows.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.store.MissionStore.Group;
 import dev.sortie.store.MissionStore.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the store does on either database. */
 abstract class StoreContract {
@@ -71,7 +77,7 @@ abstract class StoreContract {
         assertThat(store.history("a", 1, 9)).containsExactly("second");
         assertThat(store.history("a", 0, 1)).containsExactly("first");
         assertThat(store.robots(0)).containsExactly("new");
-        assertThat(store.eventsAfter(0, 9)).containsExactly(new FleetEvent(1, "mission", null, "one"));
+        assertThat(store.eventsAfter(0, 9)).containsExactly(new FleetEvent(FIRST_EVENT, "mission", null, "one"));
     }
 
     @Test
@@ -129,7 +135,7 @@ abstract class StoreContract {
                 .containsExactly(COMMITTED, COMMITTED);
         assertThat(store.liveMissions(0)).containsExactly(live("a", "r", "RUNNING"));
         assertThat(store.history("a", 0, 9)).containsExactly("x");
-        assertThat(store.lastEventId()).isEqualTo(2);
+        assertThat(store.lastEventId()).isEqualTo(FIRST_EVENT + 1);
     }
 
     @Test
@@ -142,7 +148,7 @@ abstract class StoreContract {
 
         commit(mission, event("e"));
         assertThat(store.recipe("hash")).isEqualTo("body of hash");
-        assertThat(store.lastEventId()).isEqualTo(1);
+        assertThat(store.lastEventId()).isEqualTo(FIRST_EVENT);
     }
 
     @Test
@@ -196,15 +202,77 @@ abstract class StoreContract {
                 .toArray()) {
             Change[] batch = new Change[size];
             for (int i = 0; i < size; i++) {
-                FleetEvent event = new FleetEvent(all.size() + 1L, "robot", "r" + i, "{\"line\":\n" + all.size() + "}");
+                FleetEvent event =
+                        new FleetEvent(FIRST_EVENT + all.size(), "robot", "r" + i, "{\"line\":\n" + all.size() + "}");
                 all.add(event);
                 batch[i] = new Change.Announce(event.type(), event.robot(), event.data());
             }
             commit(batch);
         }
         for (int after : new int[] {0, 39, 40, 539, 540, 1200, all.size()}) {
-            assertThat(store.eventsAfter(after, 100)).isEqualTo(all.subList(after, Math.min(all.size(), after + 100)));
+            assertThat(store.eventsAfter(after == 0 ? 0 : all.get(after - 1).id(), 100))
+                    .isEqualTo(all.subList(after, Math.min(all.size(), after + 100)));
         }
+    }
+
+    @Test
+    void eventIdsThatARestoreLostAreNeitherUsedAgainNorFollowed() {
+        commit(event("kept"));
+        store.commit(List.of(group(lease, event("lost"), event("lost too"))), NOW + 1);
+        List<FleetEvent> lost = store.eventsAfter(FIRST_EVENT, 9);
+        database.write(sql -> sql.update("delete from fleet_events where last_id > ?", FIRST_EVENT)
+                + sql.update("update counters set value = ? where name = 'events'", FIRST_EVENT));
+
+        store.commit(List.of(group(lease, event("a"), event("b"), event("c"))), NOW + 2);
+
+        assertThat(store.eventsAfter(0, 9)).extracting(FleetEvent::data).containsExactly("kept", "a", "b", "c");
+        assertThat(store.eventsAfter(FIRST_EVENT, 9))
+                .hasSize(3)
+                .allMatch(event -> event.id() > lost.get(1).id());
+        assertThat(lost)
+                .hasSize(2)
+                .allMatch(event -> store.eventsAfter(event.id(), 9).isEmpty());
+    }
+
+    @Test
+    void eventIdsRiseAndStayExactInJavaScriptWhateverTheClockSays() {
+        for (long clock : new long[] {NOW, NOW - DAY, 0, Long.MAX_VALUE, NOW}) {
+            store.commit(List.of(group(lease, event("e"))), clock);
+        }
+        assertThat(store.eventsAfter(0, 9))
+                .extracting(FleetEvent::id)
+                .hasSize(5)
+                .isSorted()
+                .doesNotHaveDuplicates()
+                .allMatch(id -> id < 1L << 53);
+    }
+
+    @Test
+    void eventsOfTheFirstReleaseLeadOnToNewOnes() {
+        database.write(sql -> sql.update(
+                        "insert into fleet_events (last_id, created_at, events) values (7, 0, ?)",
+                        "[[\"robot\",\"r\",\"old\"]]")
+                + sql.update("update counters set value = 7 where name = 'events'"));
+        commit(event("new"));
+
+        assertThat(store.eventsAfter(6, 9)).extracting(FleetEvent::data).containsExactly("old", "new");
+        assertThat(store.eventsAfter(5, 9)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 0xD83E, 0xDD16})
+    void anOddCharacterComesBackWholeOrIsRefused(int character) {
+        String odd = "a" + (char) character;
+        Map<String, String> value = Map.of(odd, odd + "🤖\\ud83e\\" + (char) character);
+        String json = Json.write(value);
+        commit(submit(live("m", "a?", "QUEUED")), new Change.AppendHistory("m", 0, json), event(odd));
+
+        assertThat(Json.read(store.history("m", 0, 1).get(0), Object.class)).isEqualTo(value);
+        assertThat(store.eventsAfter(0, 9)).extracting(FleetEvent::data).containsExactly(odd);
+        assertThat(store.summaries(Set.of(), odd, null, 9)).isEmpty();
+        assertThatThrownBy(() -> new SqlLibraryStore(database).put("t", "{}", NOW, odd))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("cannot be stored");
     }
 
     @Test
@@ -246,7 +314,9 @@ abstract class StoreContract {
         assertThat(database.read().texts("select hash from claims")).containsExactlyInAnyOrder("kept", "new");
         assertThat(database.read().texts("select hash from recipes")).containsExactlyInAnyOrder("hash", "recipe0");
         assertThat(database.read().texts("select mission from history")).containsExactly("new");
-        assertThat(store.eventsAfter(0, 9)).containsExactly(new FleetEvent(2, "mission", null, "new"));
+        assertThat(store.eventsAfter(0, 9)).isEmpty();
+        assertThat(store.eventsAfter(FIRST_EVENT, 9))
+                .containsExactly(new FleetEvent(later * 1000 + 1, "mission", null, "new"));
 
         store.commit(List.of(group(lease, submit(ended("again", "recipe1", later)))), later);
         assertThat(store.recipe("recipe1")).isEqualTo("body of recipe1");

@@ -62,10 +62,15 @@ public final class Postgres implements AutoCloseable {
 
     /** Creates an empty database. Its JDBC URL includes the user and the password. */
     public String newDatabase() {
+        return newDatabase("");
+    }
+
+    /** {@code options} are those of {@code create database}. */
+    public String newDatabase(String options) {
         String name = "test_" + databases.incrementAndGet();
         try (Connection connection = DriverManager.getConnection(url("postgres"));
                 Statement statement = connection.createStatement()) {
-            statement.execute("create database " + name);
+            statement.execute("create database " + name + " " + options);
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

@@ -40,7 +40,7 @@ public final class MissionWatch extends Timer {
     /** An entry that changes on every tick is reported this often. */
     private static final long BLACKBOARD_MILLIS = 250;
 
-    private static final long EVENT_IDS_A_LEASE = 10_000_000_000L;
+    private static final long EVENT_IDS_AN_EPOCH = 1_000_000;
     private static final int WEIGHT_OF_AN_EVENT = 200;
     private static final int WEIGHT_OF_A_NODE = 64;
 
@@ -105,9 +105,12 @@ public final class MissionWatch extends Timer {
         budget.opened();
     }
 
-    /** Each lease of a shard has its own range of event ids, so that they keep rising without being stored. */
+    /**
+     * Epochs keep up with the clock's seconds, so each lease has its own range of event ids. They keep rising without
+     * being stored, also on a restored store.
+     */
     public static long firstEventId(Lease lease) {
-        return lease.generation() * EVENT_IDS_A_LEASE;
+        return lease.epoch() * EVENT_IDS_AN_EPOCH;
     }
 
     public long lastEventId() {
