@@ -23,6 +23,8 @@ services:
     mem_limit: 2g
     stop_grace_period: 60s
     ports: ["127.0.0.1:8080:8080"]
+    # Keeps the key under which robots' credentials are encrypted in the database.
+    volumes: ["sortie:/data"]
     depends_on:
       postgres:
         condition: service_healthy
@@ -109,3 +111,4 @@ services:
 
 volumes:
   postgres:
+  sortie:

@@ -8,6 +8,7 @@ import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.LocalFleet;
 import dev.sortie.shard.Shards;
+import dev.sortie.store.ClusterSecrets;
 import dev.sortie.store.ReplicaStore;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.InetSocketAddress;
@@ -48,6 +49,7 @@ class ClusterConfiguration {
     ClusterConfiguration(
             ClusterSettings settings,
             ReplicaStore store,
+            ClusterSecrets secrets,
             Pools pools,
             Shards shards,
             LocalFleet local,
@@ -55,7 +57,7 @@ class ClusterConfiguration {
         this.settings = settings;
         this.store = store;
         this.pools = pools;
-        credentials = new Credentials(store.secret("cluster-tls", Credentials::generate));
+        credentials = new Credentials(secrets.get("cluster-tls", Credentials::generate));
         metrics = new ClusterMetrics(registry);
         transitions = new ShardTransitions(shards, metrics);
         directory = new Directory(credentials.grpcClient());

@@ -7,6 +7,7 @@ import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.Start;
 import dev.sortie.script.Values;
+import dev.sortie.store.RobotSecrets;
 import dev.sortie.tree.Spelling;
 import java.util.Collection;
 import java.util.Map;
@@ -16,6 +17,9 @@ import java.util.concurrent.CompletionStage;
 
 /** The robot adapters by name. */
 public final class Adapters {
+    private static final String LOCKED = "its stored credentials cannot be decrypted with this encryption key;"
+            + " start Sortie with the key that they were stored under, or PUT the robot again";
+
     private final Map<String, RobotAdapter> byName = new TreeMap<>();
 
     public Adapters(Collection<? extends RobotAdapter> adapters) {
@@ -37,6 +41,9 @@ public final class Adapters {
             throw Refusal.invalid("There is no adapter " + Values.describe(robot.adapter()) + ", only "
                     + String.join(", ", byName.keySet()) + "." + Spelling.hint(robot.adapter(), byName.keySet()));
         }
+        if (robot.options().containsKey(RobotSecrets.LOCKED)) {
+            throw Refusal.invalid("The option '" + RobotSecrets.LOCKED + "' is reserved.");
+        }
         try {
             adapter.check(robot);
         } catch (IllegalArgumentException e) {
@@ -44,15 +51,22 @@ public final class Adapters {
         }
     }
 
-    /** A stored robot whose plug-in is gone stays known, and offline. */
-    RobotAdapter named(String name) {
-        return byName.getOrDefault(name, new Missing(name));
+    /** A stored robot stays known, and offline, if its plug-in is gone or its credentials cannot be decrypted. */
+    RobotAdapter of(RobotSpec robot) {
+        String name = robot.adapter();
+        RobotAdapter adapter = byName.get(name);
+        if (adapter == null) {
+            return new Missing(name, false, "the adapter '" + name + "' is not installed");
+        }
+        return robot.options().containsKey(RobotSecrets.LOCKED)
+                ? new Missing(name, adapter.isSimulated(), LOCKED)
+                : adapter;
     }
 
-    private record Missing(String name) implements RobotAdapter, Connection {
+    private record Missing(String name, boolean isSimulated, String reason) implements RobotAdapter, Connection {
         @Override
         public Connection connect(RobotSpec robot, long epoch, Listener listener) {
-            listener.closed("the adapter '" + name + "' is not installed");
+            listener.closed(reason);
             return this;
         }
 

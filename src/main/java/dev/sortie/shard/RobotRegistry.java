@@ -137,7 +137,7 @@ public final class RobotRegistry {
     }
 
     private RobotAdapter adapterOf(RobotSpec robot) {
-        return setup.adapters().named(robot.adapter());
+        return setup.adapters().of(robot);
     }
 
     private void checkReplacement(RobotQueue known, RobotSpec robot) {

@@ -26,7 +26,7 @@ public interface MissionStore {
     /** Applies the groups in order, in one durable transaction, and gives each one's outcome. Called by one thread. */
     List<Outcome> commit(List<Group> groups, long wallMillis);
 
-    /** The specs of a shard's robots. */
+    /** The specs of a shard's robots. One whose secrets cannot be decrypted is marked {@link RobotSecrets#LOCKED}. */
     List<String> robots(int shard);
 
     /** The shard's missions that are not final, oldest first. */

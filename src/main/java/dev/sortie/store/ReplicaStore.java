@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /**
  * The table of the replicas that make up the cluster. In a network partition it decides which side goes on. For
@@ -56,17 +55,6 @@ public final class ReplicaStore {
     /** Notes that a replica is alive. Returns false if it is not in the table. */
     public boolean heartbeat(String id) {
         return database.write(sql -> sql.update("update replicas set alive_at = " + NOW + " where id = ?", id)) == 1;
-    }
-
-    /** The secret of this name, which is {@code proposal} for the first replica that asks. */
-    public String secret(String name, Supplier<String> proposal) {
-        String select = "select value from secrets where name = ?";
-        if (database.read().texts(select, name).isEmpty()) {
-            String value = proposal.get();
-            database.write(sql ->
-                    sql.update("insert into secrets (name, value) values (?, ?) on conflict do nothing", name, value));
-        }
-        return database.read().texts(select, name).get(0);
     }
 
     private boolean change(Predicate<List<Replica>> allowed, Consumer<Sql> change) {

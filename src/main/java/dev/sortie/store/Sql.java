@@ -56,6 +56,11 @@ final class Sql {
         return jdbc.update(sql, statement -> bind(statement, arguments));
     }
 
+    /** Runs statements that take no arguments, all on one connection. */
+    void script(String sql) {
+        jdbc.update(sql);
+    }
+
     /** Runs the statement once for each item in one exchange, and gives the number of rows that each changed. */
     <T> int[] batch(String sql, Collection<T> items, Function<T, @Nullable Object[]> arguments) {
         if (items.isEmpty()) {

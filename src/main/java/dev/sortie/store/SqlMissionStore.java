@@ -22,8 +22,16 @@ final class SqlMissionStore implements MissionStore {
     private final Database database;
     private final RecipeTable recipes = new RecipeTable();
 
+    private final RobotSecrets secrets;
+
+    /** With a key of its own, so no later store can read the secrets that this one writes. */
     SqlMissionStore(Database database) {
+        this(database, Encryption.temporary());
+    }
+
+    SqlMissionStore(Database database, Encryption encryption) {
         this.database = database;
+        secrets = new RobotSecrets(encryption);
     }
 
     @Override
@@ -47,8 +55,9 @@ final class SqlMissionStore implements MissionStore {
         if (groups.isEmpty()) {
             return List.of();
         }
+        List<Group> encrypted = groups.stream().map(secrets::encrypt).toList();
         try {
-            return database.write(sql -> new Commit(sql, recipes, wallMillis).apply(groups));
+            return database.write(sql -> new Commit(sql, recipes, wallMillis).apply(encrypted));
         } catch (RuntimeException | Error e) {
             recipes.forget();
             throw e;
@@ -57,7 +66,9 @@ final class SqlMissionStore implements MissionStore {
 
     @Override
     public List<String> robots(int shard) {
-        return database.read().texts("select spec from robots where shard = ? order by id", shard);
+        return database.read().texts("select spec from robots where shard = ? order by id", shard).stream()
+                .map(secrets::decrypt)
+                .toList();
     }
 
     @Override

@@ -4,15 +4,16 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.flywaydb.core.api.FlywayException;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
+import org.springframework.dao.CannotAcquireLockException;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 
 /** Opens the embedded store, creating it if need be. */
 final class SqliteDatabase {
+    static final String FILE = "sortie.db";
+
     private static final int READERS = 4;
     private static final int WAIT_MILLIS = 5000;
     private static final int WRITER_CACHE_KIB = 32 * 1024;
@@ -23,10 +24,10 @@ final class SqliteDatabase {
     static Database open(Path dataDir) {
         Path folder = dataDir.toAbsolutePath().normalize();
         try {
-            Files.createDirectories(folder, ownerOnly(folder, "rwx------"));
+            PrivateFiles.createFolder(folder);
             FolderLock lock = FolderLock.take(folder);
             try {
-                return open(folder.resolve("sortie.db"), lock);
+                return open(folder.resolve(FILE), lock);
             } catch (IOException | RuntimeException e) {
                 lock.close();
                 throw e;
@@ -41,8 +42,8 @@ final class SqliteDatabase {
 
     private static Database open(Path file, StoreLock lock) throws IOException {
         if (Files.notExists(file)) {
-            // It holds robots' tokens. SQLite gives its log the same permissions.
-            Files.createFile(file, ownerOnly(file, "rw-------"));
+            // SQLite gives its log the same permissions.
+            PrivateFiles.createFile(file);
         }
         SQLiteConfig writing = config();
         writing.setJournalMode(SQLiteConfig.JournalMode.WAL);
@@ -58,7 +59,7 @@ final class SqliteDatabase {
                 false);
     }
 
-    private static SQLiteConfig config() {
+    static SQLiteConfig config() {
         SQLiteConfig config = new SQLiteConfig();
         config.setBusyTimeout(WAIT_MILLIS);
         config.setGetGeneratedKeys(false);
@@ -66,7 +67,7 @@ final class SqliteDatabase {
         return config;
     }
 
-    private static SQLiteDataSource source(Path file, SQLiteConfig config) {
+    static SQLiteDataSource source(Path file, SQLiteConfig config) {
         SQLiteDataSource source = new SQLiteDataSource(config);
         source.setUrl("jdbc:sqlite:" + file.toUri());
         return source;
@@ -82,11 +83,19 @@ final class SqliteDatabase {
         return pool;
     }
 
-    private static FileAttribute<?>[] ownerOnly(Path path, String permissions) {
-        return path.getFileSystem().supportedFileAttributeViews().contains("posix")
-                ? new FileAttribute<?>[] {
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
-                }
-                : new FileAttribute<?>[0];
+    /** Rewrites the file and empties its log, which leaves nothing of what was deleted or overwritten. */
+    static void compact(Sql sql) {
+        Path file = Path.of(sql.texts("select file from pragma_database_list").get(0));
+        // The interim copy is as large as the store, so it must go neither to memory nor to a /tmp that is in memory.
+        sql.script("""
+                pragma temp_store = file;
+                pragma temp_store_directory = '%s';
+                vacuum;
+                pragma temp_store_directory = '';
+                pragma temp_store = memory
+                """.formatted(String.valueOf(file.getParent()).replace("'", "''")));
+        if (sql.number("pragma wal_checkpoint(truncate)") != 0) {
+            throw new CannotAcquireLockException("Another program is reading the store");
+        }
     }
 }

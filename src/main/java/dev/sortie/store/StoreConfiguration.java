@@ -8,7 +8,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties({StoreSettings.class, PostgresSettings.class})
+@EnableConfigurationProperties({StoreSettings.class, PostgresSettings.class, EncryptionSettings.class})
 class StoreConfiguration {
     @Bean
     Database database(StoreSettings settings, PostgresSettings postgres, Environment environment) {
@@ -30,8 +30,24 @@ class StoreConfiguration {
     }
 
     @Bean
-    MissionStore missionStore(Database database) {
-        return new SqlMissionStore(database);
+    Encryption encryption(
+            Database database, EncryptionSettings keys, StoreSettings settings, PostgresSettings postgres) {
+        Encryption encryption = Encryption.of(keys, Path.of(settings.dataDir()));
+        SecretMigration.run(
+                database,
+                encryption,
+                postgres.url().isBlank() ? SqliteDatabase::compact : sql -> sql.script("vacuum full robots, secrets"));
+        return encryption;
+    }
+
+    @Bean
+    ClusterSecrets clusterSecrets(Database database, Encryption encryption) {
+        return new ClusterSecrets(database, encryption);
+    }
+
+    @Bean
+    MissionStore missionStore(Database database, Encryption encryption) {
+        return new SqlMissionStore(database, encryption);
     }
 
     @Bean

@@ -1,6 +1,7 @@
 package dev.sortie.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.testing.Postgres;
 import java.time.Duration;
@@ -16,6 +17,7 @@ class ReplicaStoreTest {
     private final Database database =
             PostgresDatabase.open(new PostgresSettings(Postgres.shared().newDatabase(), null, null), true);
     private final ReplicaStore replicas = new ReplicaStore(database);
+    private final ClusterSecrets secrets = new ClusterSecrets(database, Encryption.temporary());
 
     @AfterEach
     void close() {
@@ -61,8 +63,45 @@ class ReplicaStoreTest {
     void allGetTheFirstSecret() {
         assertThat(Stream.of("a", "b", "c")
                         .parallel()
-                        .map(proposal -> replicas.secret("key", () -> proposal))
+                        .map(proposal -> secrets.get("key", () -> proposal))
                         .distinct())
                 .hasSize(1);
+    }
+
+    @Test
+    void aSecretUnderAnotherKeyIsReplacedOnlyOnceNoReplicaUsesIt() {
+        ClusterSecrets stranger = new ClusterSecrets(database, Encryption.temporary());
+        secrets.get("tls", () -> "first secret");
+        assertThat(database.read().texts("select value from secrets").get(0)).doesNotContain("first secret");
+
+        assertThatThrownBy(() -> stranger.get("tls", () -> "second")).hasMessageContaining("another encryption key");
+        replicas.bootstrap("a", "a:1", Duration.ofSeconds(5));
+        database.write(sql -> sql.update("update counters set value = value - 60000 where name = 'secrets-read-at'"));
+        assertThatThrownBy(() -> stranger.get("tls", () -> "second")).hasMessageContaining("another encryption key");
+
+        database.write(sql -> sql.update("update replicas set alive_at = alive_at - 60000"));
+        assertThat(stranger.get("tls", () -> "second")).isEqualTo("second");
+    }
+
+    @Test
+    void readableSecretsAreEncryptedAndStayTheSame() {
+        String spec = "{\"id\":\"r\",\"adapter\":\"grpc\",\"token\":\"robot token\"}";
+        database.write(sql -> sql.update("insert into secrets values ('tls', 'old secret')"));
+        database.write(sql -> sql.update("insert into robots values ('r', 0, ?)", spec));
+
+        Encryption encryption = new StoreConfiguration()
+                .encryption(
+                        database,
+                        new EncryptionSettings("k".repeat(32), ""),
+                        new StoreSettings("unused", null),
+                        new PostgresSettings("jdbc:postgresql:", "", ""));
+
+        assertThat(database.read().texts("select value from secrets union select spec from robots"))
+                .hasSize(2)
+                .noneMatch(text -> text.contains("old secret") || text.contains("robot token"));
+        assertThat(database.read().texts("select name from counters")).contains("old-secrets-erased");
+        assertThat(new ClusterSecrets(database, encryption).get("tls", () -> "new"))
+                .isEqualTo("old secret");
+        assertThat(new SqlMissionStore(database, encryption).robots(0)).containsExactly(spec);
     }
 }
