@@ -1,6 +1,8 @@
 server:
   address: 127.0.0.1
   port: 8080
+  # A JWT that lists many groups is larger than the usual 8 KB.
+  max-http-request-header-size: 64KB
 spring:
   application:
     name: sortie

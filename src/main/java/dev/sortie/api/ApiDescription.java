@@ -5,6 +5,9 @@ import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
+import io.swagger.v3.oas.models.servers.Server;
+import org.apache.commons.lang3.StringUtils;
+import org.springframework.boot.webflux.autoconfigure.WebFluxProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -12,8 +15,10 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 class ApiDescription {
     @Bean
-    OpenAPI openApi() {
+    OpenAPI openApi(WebFluxProperties web) {
         return new OpenAPI()
+                // A path alone: behind a proxy, Sortie knows neither the scheme nor the host by which it is reached.
+                .addServersItem(new Server().url(StringUtils.defaultIfBlank(web.getBasePath(), "/")))
                 .info(
                         new Info()
                                 .title("Sortie")

@@ -7,9 +7,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.security.authentication.AuthenticationServiceException;
 import org.springframework.security.authentication.BadCredentialsException;
 import org.springframework.security.core.AuthenticationException;
@@ -21,11 +18,8 @@ import reactor.core.publisher.Mono;
 
 /** Turns an identity provider's token into a caller, with the highest role that it lists. */
 final class Jwts {
-    private static final Logger LOG = LoggerFactory.getLogger(Jwts.class);
-
     private final ReactiveJwtDecoder decoder;
     private final SecuritySettings settings;
-    private volatile boolean providerAnswers = true;
 
     Jwts(ReactiveJwtDecoder decoder, SecuritySettings settings) {
         this.decoder = decoder;
@@ -36,11 +30,10 @@ final class Jwts {
         if (StringUtils.countMatches(token, '.') != 2) {
             return Mono.empty();
         }
-        return Mono.defer(() -> decoder.decode(token)).onErrorMap(this::refusal).map(this::caller);
+        return Mono.defer(() -> decoder.decode(token)).onErrorMap(Jwts::refusal).map(this::caller);
     }
 
     private Caller caller(Jwt jwt) {
-        providerAnswers = true;
         Object claim = claim(jwt, settings.rolesClaim());
         Collection<?> listed = claim instanceof Collection<?> list
                 ? list
@@ -70,19 +63,13 @@ final class Jwts {
         return value;
     }
 
-    private AuthenticationException refusal(Throwable cause) {
+    private static AuthenticationException refusal(Throwable cause) {
         if (cause instanceof JwtValidationException) {
             // Its signature is good, so its holder may know what is wrong with it.
             return new BadCredentialsException("The bearer token is not valid: " + cause.getMessage());
         }
         if (cause instanceof BadJwtException) {
             return SignIn.unknownToken();
-        }
-        if (providerAnswers) {
-            providerAnswers = false;
-            LOG.warn(
-                    "The identity provider's keys cannot be read: {}",
-                    NestedExceptionUtils.getMostSpecificCause(cause).toString());
         }
         return new AuthenticationServiceException("The identity provider cannot be reached to check the token.");
     }

@@ -4,11 +4,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
+import org.springframework.boot.security.oauth2.server.resource.autoconfigure.OAuth2ResourceServerProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
@@ -32,17 +30,17 @@ import reactor.core.publisher.Mono;
 
 @Configuration(proxyBeanMethods = false)
 class SecurityConfiguration {
-    private static final Logger LOG = LoggerFactory.getLogger(SecurityConfiguration.class);
-    private static final String AUDIENCES = "spring.security.oauth2.resourceserver.jwt.audiences";
-
     @Bean
-    SignIn signIn(SecuritySettings settings, ObjectProvider<ReactiveJwtDecoder> decoders, Environment environment) {
-        ReactiveJwtDecoder decoder = decoders.getIfAvailable();
-        if (decoder != null
-                && !Binder.get(environment).bind(AUDIENCES, String[].class).isBound()) {
-            LOG.warn("Tokens that the identity provider made for other services are accepted too. Set {}", AUDIENCES);
-        }
-        SignIn signIn = new SignIn(new Tokens(settings), decoder == null ? null : new Jwts(decoder, settings));
+    SignIn signIn(
+            SecuritySettings settings,
+            OAuth2ResourceServerProperties provider,
+            ObjectProvider<ReactiveJwtDecoder> decoders,
+            Environment environment) {
+        ReactiveJwtDecoder standard = decoders.getIfAvailable();
+        Jwts jwts = standard == null
+                ? null
+                : new Jwts(JwtDecoders.of(provider.getJwt(), standard, System::nanoTime), settings);
+        SignIn signIn = new SignIn(new Tokens(settings), jwts);
         if (!signIn.isRequired()) {
             LocalOnly.requireLoopback(environment);
         }

@@ -2,6 +2,7 @@ package dev.sortie.api.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jwt.PlainJWT;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Events;
@@ -23,6 +24,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.web.reactive.result.method.annotation.RequestMappingHandlerMapping;
@@ -172,6 +174,51 @@ class AccessTest {
                 assertThat(reply.text()).doesNotContain(token);
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"JWT, 200", "at+jwt, 200", "application/at+JWT, 200", "logout+jwt, 401"})
+    void takesTheTypesOfAccessTokens(String type, int status) {
+        bearing(provider.sign(provider.claims("fleet-viewer"), new JOSEObjectType(type)))
+                .get("/missions")
+                .expect(status);
+    }
+
+    @Test
+    void takesALargeTokenAndSaysWhenOneIsTooLarge() {
+        Function<Integer, Client.Reply> withGroups =
+                size -> bearing(provider.sign(provider.claims("fleet-viewer").claim("groups", "g".repeat(size))))
+                        .get("/missions");
+
+        withGroups.apply(23_000).expect(200);
+        assertThat(withGroups.apply(40_000).expect(431).get("detail").asString())
+                .contains("32 KiB");
+    }
+
+    @Test
+    void namesTheAudienceThatATokenLacks() {
+        assertThat(bearing(provider.sign(provider.claims("fleet-viewer").audience("account")))
+                        .get("/missions")
+                        .detail())
+                .contains("must name sortie", "audience mapper");
+    }
+
+    @Test
+    void theDocsNameNoSchemeOrHostThatAProxyCouldChange() {
+        assertThat(service.client().get("/openapi").json().get("servers").findValuesAsString("url"))
+                .containsExactly("/");
+        assertThat(service.client()
+                        .get("/docs")
+                        .headers()
+                        .firstValue("Location")
+                        .orElseThrow())
+                .startsWith("/");
+        assertThat(service.client()
+                        .get("/openapi/swagger-config")
+                        .json()
+                        .get("url")
+                        .asString())
+                .isEqualTo("/openapi");
     }
 
     @Test

@@ -90,6 +90,7 @@ class LocalOnlyTest {
             issuer = provider.issuer();
         }
         try (Service service = new Service(
+                "--spring.security.oauth2.resourceserver.jwt.audiences=sortie",
                 "--spring.security.oauth2.resourceserver.jwt.issuer-uri=" + issuer,
                 "--management.server.port=0",
                 "--management.server.address=127.0.0.1")) {
