@@ -29,7 +29,13 @@ auth:
     audience: ""
     rolesClaim: roles
 
-# The volume for SQLite. It is not made when postgresql.url is set.
+encryption:
+  # A Secret whose key "key" encrypts robots' credentials in the store, with "previous-key" while you change it. Without
+  # one the chart makes a random key and keeps it, even after an uninstall. Name one if your tool only renders the chart.
+  existingSecret: ""
+
+# The volume for SQLite. It is not made when postgresql.url is set, and never deleted. Its size may grow, if the storage
+# class allows that.
 persistence:
   size: 10Gi
   storageClass: ""
@@ -84,6 +90,7 @@ monitoring:
     labels:
       grafana_dashboard: "1"
 
+# There is one tick loop for each CPU requested, unless config sets sortie.loops.
 # No processor limit: throttling stops every tick loop for tens of milliseconds at a time.
 resources:
   requests:
@@ -118,5 +125,6 @@ podAnnotations: {}
 podLabels: {}
 priorityClassName: ""
 nodeSelector: {}
+# A pod on PostgreSQL leaves an unreachable or unready node after 30 s, unless these name that taint.
 tolerations: []
 affinity: {}

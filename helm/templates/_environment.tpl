@@ -4,6 +4,8 @@
 {{- range list "admin" "operator" "viewer" }}
 {{ include "sortie.secretVariable" (dict "name" (printf "SORTIE_SECURITY_%s_TOKEN" (upper .)) "secret" (include "sortie.tokenSecret" $) "key" (printf "%s-token" .) "optional" true) }}
 {{- end }}
+{{ include "sortie.secretVariable" (dict "name" "SORTIE_ENCRYPTION_KEY" "secret" (include "sortie.encryptionSecret" .) "key" "key") }}
+{{ include "sortie.secretVariable" (dict "name" "SORTIE_ENCRYPTION_PREVIOUS_KEY" "secret" (include "sortie.encryptionSecret" .) "key" "previous-key" "optional" true) }}
 
 {{- with .Values.auth.oidc }}
 {{- if .issuerUri }}

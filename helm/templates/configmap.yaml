@@ -1,4 +1,4 @@
-{{- $defaults := dict "sortie" (dict "simulated-robots" 0) }}
+{{- $defaults := dict "sortie" (dict "simulated-robots" 0 "loops" (include "sortie.loops" . | int)) }}
 apiVersion: v1
 kind: ConfigMap
 metadata:

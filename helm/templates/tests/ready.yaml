@@ -7,6 +7,7 @@ metadata:
     helm.sh/hook: test
 spec:
   {{- include "sortie.podBasics" . | nindent 2 }}
+  tolerations: {{ toJson .Values.tolerations }}
   restartPolicy: Never
   containers:
     - name: test

@@ -28,7 +28,7 @@ import tools.jackson.databind.JsonNode;
 
 class ChartIT {
     private static final String EVERYTHING =
-            "auth.existingSecret=tokens,auth.oidc.issuerUri=http://127.0.0.1:1,auth.oidc.audience=sortie,"
+            "encryption.existingSecret=keys,resources.requests.cpu=2500m,auth.existingSecret=tokens,auth.oidc.issuerUri=http://127.0.0.1:1,auth.oidc.audience=sortie,"
                     + "postgresql.url=jdbc:postgresql://db/sortie,postgresql.existingSecret=db,grpc.enabled=true,grpc.tlsSecret=tls,"
                     + "ingress.enabled=true,ingress.host=sortie.example,ingress.tlsSecret=tls,monitoring.serviceMonitor.enabled=true,"
                     + "monitoring.prometheusRule.enabled=true,monitoring.dashboard.enabled=true,config.sortie.max-missions=1";
@@ -58,7 +58,26 @@ class ChartIT {
         }
 
         JsonNode container() {
-            return get("StatefulSet").at("/spec/template/spec/containers/0");
+            return get("Deployment").at("/spec/template/spec/containers/0");
+        }
+
+        /** The values of the Secrets that the chart makes, under {@code secret/key}. */
+        Map<String, String> secrets() {
+            Map<String, String> secrets = new HashMap<>();
+            objects.stream()
+                    .filter(object -> object.path("kind").asString("").equals("Secret"))
+                    .forEach(secret -> secret.get("data")
+                            .forEachEntry((key, value) -> secrets.put(
+                                    secret.at("/metadata/name").asString() + "/" + key,
+                                    new String(Base64.getDecoder().decode(value.asString()), UTF_8))));
+            return secrets;
+        }
+
+        int loops() {
+            return Image.parse(get("ConfigMap").at("/data/application.yaml").asString())
+                    .get(0)
+                    .at("/sortie/loops")
+                    .asInt();
         }
 
         /** {@code secrets} has the values under {@code secret/key}. */
@@ -110,15 +129,21 @@ class ChartIT {
     @Test
     void byDefaultOneClosedPodKeepsSqliteOnItsVolume() throws IOException {
         Release release = Release.of("replicaCount=1");
-        Map<String, String> secrets = new HashMap<>();
-        release.get("Secret")
-                .get("data")
-                .forEachEntry((key, value) -> secrets.put(
-                        "fleet-sortie/" + key, new String(Base64.getDecoder().decode(value.asString()), UTF_8)));
-        assertThat(release.get("StatefulSet")
-                        .at("/spec/volumeClaimTemplates/0/metadata/name")
-                        .asString())
-                .isEqualTo("data");
+        Map<String, String> secrets = release.secrets();
+        String claimOfChart010 = "data-fleet-sortie-0";
+        assertThat(release.get("Deployment").findValuesAsString("claimName")).containsExactly(claimOfChart010);
+        assertThat(release.get("Deployment").at("/spec/strategy/type").asString())
+                .isEqualTo("Recreate");
+        assertThat(List.of(
+                        release.get("PersistentVolumeClaim", claimOfChart010),
+                        release.get("Secret", "fleet-sortie-encryption")))
+                .allMatch(kept ->
+                        kept.findValuesAsString("helm.sh/resource-policy").equals(List.of("keep")));
+        assertThat(release.get("Secret", "fleet-sortie-encryption")
+                        .get("immutable")
+                        .asBoolean())
+                .isTrue();
+        assertThat(release.loops()).isEqualTo(1);
         assertThat(release.container()
                         .at("/securityContext/readOnlyRootFilesystem")
                         .asBoolean())
@@ -140,7 +165,9 @@ class ChartIT {
                     .succeeded();
             Client viewer = sortie.client().with("Authorization", "Bearer " + secrets.get("fleet-sortie/viewer-token"));
             assertThat(viewer.get("/robots").expect(200).get("items")).isEmpty();
-            assertThat(root.resolve("data").toFile().list()).contains("marker", "sortie.db");
+            assertThat(root.resolve("data").toFile().list())
+                    .contains("marker", "sortie.db")
+                    .doesNotContain("sortie.key");
         }
     }
 
@@ -149,9 +176,12 @@ class ChartIT {
         Release release = Release.of(EVERYTHING);
         assertThat(release.objects())
                 .extracting(object -> object.path("kind").asString(""))
-                .doesNotContain("Secret");
-        assertThat(release.get("StatefulSet").get("spec").has("volumeClaimTemplates"))
-                .isFalse();
+                .doesNotContain("Secret", "PersistentVolumeClaim");
+        assertThat(release.loops()).isEqualTo(3);
+        assertThat(release.get("Deployment")
+                        .at("/spec/template/spec/tolerations")
+                        .findValuesAsString("tolerationSeconds"))
+                .containsExactly("30", "30");
         assertThat(release.get("Ingress")
                         .at("/metadata/annotations")
                         .get("nginx.ingress.kubernetes.io/proxy-buffering")
@@ -170,6 +200,8 @@ class ChartIT {
                 "a".repeat(20),
                 "tokens/viewer-token",
                 "v".repeat(20),
+                "keys/key",
+                "k".repeat(32),
                 "db/username",
                 Postgres.USER,
                 "db/password",
@@ -213,12 +245,14 @@ class ChartIT {
     @Test
     void clusteredPodsAreSpreadGuardedAndFormACluster() throws IOException {
         Release release = Release.of(CLUSTER);
-        JsonNode set = release.get("StatefulSet").get("spec");
+        JsonNode set = release.get("Deployment").get("spec");
         JsonNode pods = set.get("selector");
         JsonNode policy = release.get("NetworkPolicy").get("spec");
-        Map<String, String> environment = release.environment(Map.of("fleet-sortie/admin-token", "a".repeat(20)));
+        Map<String, String> environment = release.environment(release.secrets());
         assertThat(set.at("/template/spec/affinity/podAntiAffinity").findValue("labelSelector"))
                 .isEqualTo(pods);
+        assertThat(set.get("minReadySeconds").asInt()).isEqualTo(10);
+        assertThat(set.at("/strategy/rollingUpdate").toString()).isEqualTo("{\"maxSurge\":0,\"maxUnavailable\":1}");
         assertThat(release.get("PodDisruptionBudget").at("/spec/selector")).isEqualTo(pods);
         assertThat(policy.at("/ingress/0").findValuesAsString("port")).containsExactly("8080");
         assertThat(policy.at("/ingress/1/from/0/podSelector")).isEqualTo(pods);
@@ -228,7 +262,9 @@ class ChartIT {
         assertThat(release.get("Service").at("/spec/publishNotReadyAddresses").asBoolean())
                 .isFalse();
         assertThat(environment.get("SORTIE_CLUSTER_SEEDS"))
-                .isEqualTo(set.get("serviceName").asString() + ":" + environment.get("SORTIE_CLUSTER_PORT"));
+                .isEqualTo(release.get("Service", "fleet-sortie-pods")
+                                .at("/metadata/name")
+                                .asString() + ":" + environment.get("SORTIE_CLUSTER_PORT"));
 
         int port = SortieProcess.freePort();
         environment.replace("SPRING_DATASOURCE_URL", Postgres.shared().newDatabase());
@@ -236,7 +272,8 @@ class ChartIT {
         environment.replace("SORTIE_CLUSTER_FORWARD_PORT", "0");
         environment.replace("SORTIE_CLUSTER_SEEDS", "localhost:" + port);
         try (SortieProcess sortie = release.run(root, environment)) {
-            Client admin = sortie.client().with("Authorization", "Bearer " + "a".repeat(20));
+            Client admin =
+                    sortie.client().with("Authorization", "Bearer " + environment.get("SORTIE_SECURITY_ADMIN_TOKEN"));
             assertThat(admin.metric("sortie_shards")).isEqualTo(MissionStore.SHARDS);
             String monitoring = Files.readString(Path.of("helm/files/dashboard.json"))
                     + Files.readString(Path.of("helm/files/alerts.yaml"));
@@ -249,10 +286,13 @@ class ChartIT {
     }
 
     @Test
-    void takesAnExistingVolume() {
-        JsonNode set = Release.of("persistence.existingClaim=mine").get("StatefulSet");
-        assertThat(set.findValuesAsString("claimName")).containsExactly("mine");
-        assertThat(set.get("spec").has("volumeClaimTemplates")).isFalse();
+    void takesAnExistingVolumeAndANumberOfLoops() {
+        Release release = Release.of("persistence.existingClaim=mine,config.sortie.loops=4");
+
+        assertThat(release.get("Deployment").findValuesAsString("claimName")).containsExactly("mine");
+        assertThat(release.objects())
+                .noneMatch(object -> object.path("kind").asString("").equals("PersistentVolumeClaim"));
+        assertThat(release.loops()).isEqualTo(4);
     }
 
     @ParameterizedTest

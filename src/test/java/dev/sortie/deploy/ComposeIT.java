@@ -68,6 +68,11 @@ class ComposeIT {
     }
 
     @Test
+    void theEncryptionKeyOutlivesTheContainer() {
+        assertThat(services.at("/sortie/volumes").toString()).contains("sortie", "/data");
+    }
+
+    @Test
     void theAlertsPassTheirTests() {
         Tool.run("promtool", "test", "rules", "src/test/resources/deploy/alerts-test.yaml")
                 .succeeded();

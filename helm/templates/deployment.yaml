@@ -1,19 +1,23 @@
 {{- $sqlite := not .Values.postgresql.url }}
-# A StatefulSet never starts a pod while its predecessor may still run, so the store has one writer even in an upgrade.
+# Not a StatefulSet, which never replaces a pod on a dead node. The store's lock keeps a second writer out.
 apiVersion: apps/v1
-kind: StatefulSet
+kind: Deployment
 metadata:
   name: {{ include "sortie.name" . }}
   labels:
     {{- include "sortie.labels" . | nindent 4 }}
 spec:
   replicas: {{ .Values.replicaCount }}
-  serviceName: {{ include "sortie.name" . }}-pods
-  # Lets an upgrade replace a pod that never became ready.
-  podManagementPolicy: Parallel
   {{- if .Values.cluster.enabled }}
   # A new pod takes its share before an upgrade stops the next.
   minReadySeconds: 10
+  # The old pod goes first: it may be a single instance, which keeps others out of its database, or hold the only free node.
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+  {{- else }}
+  strategy:
+    type: Recreate
   {{- end }}
   selector:
     matchLabels:
@@ -26,6 +30,7 @@ spec:
         {{- merge (dict "checksum/config" (toJson .Values.config | sha256sum)) .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       {{- include "sortie.podBasics" . | nindent 6 }}
+      tolerations: {{ include "sortie.tolerations" . }}
       affinity: {{ include "sortie.affinity" . }}
       {{- with .Values.priorityClassName }}
       priorityClassName: {{ quote . }}
@@ -87,10 +92,10 @@ spec:
             name: {{ include "sortie.name" . }}
         - name: tmp
           emptyDir: {}
-        {{- if and $sqlite .Values.persistence.existingClaim }}
+        {{- if $sqlite }}
         - name: data
           persistentVolumeClaim:
-            claimName: {{ quote .Values.persistence.existingClaim }}
+            claimName: {{ include "sortie.claim" . | quote }}
         {{- end }}
         {{- with .Values.grpc.tlsSecret }}
         - name: grpc-tls
@@ -100,16 +105,3 @@ spec:
         {{- range .Values.volumes }}
         - {{ toJson . }}
         {{- end }}
-  {{- if and $sqlite (not .Values.persistence.existingClaim) }}
-  volumeClaimTemplates:
-    - metadata:
-        name: data
-      spec:
-        accessModes: [ReadWriteOnce]
-        {{- with .Values.persistence.storageClass }}
-        storageClassName: {{ quote . }}
-        {{- end }}
-        resources:
-          requests:
-            storage: {{ quote .Values.persistence.size }}
-  {{- end }}
