@@ -15,6 +15,8 @@ import picocli.CommandLine;
             Simulate.class,
             RunRobot.class,
             CheckRobot.class,
+            Backup.class,
+            MarkRestored.class,
         })
 public final class Cli {
     /** The exit code for arguments or files that cannot be used. */
@@ -47,8 +49,9 @@ public final class Cli {
                         invalid.diagnostics().forEach(found -> err.println(Lines.of(found)));
                         return 1;
                     }
-                    if (problem instanceof UnusableInput) {
+                    if (problem instanceof UnusableInput unusable) {
                         err.println(Lines.printable(String.valueOf(problem.getMessage())));
+                        unusable.advice.lines().forEach(err::println);
                         return UNUSABLE;
                     }
                     throw problem;

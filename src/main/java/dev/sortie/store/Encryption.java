@@ -63,7 +63,7 @@ final class Encryption {
         if (!isEncrypted(stored)) {
             return encrypt(stored);
         }
-        String text = previous == null ? null : decrypt(previous, stored);
+        String text = previous == null || decrypt(current, stored) != null ? null : decrypt(previous, stored);
         return text == null ? stored : encrypt(text);
     }
 
