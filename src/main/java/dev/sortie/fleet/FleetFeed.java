@@ -42,6 +42,8 @@ public final class FleetFeed {
     private static final long IDLE_MILLIS = 200;
 
     /**
+     * The fleet as a stream begins.
+     *
      * @param more whether there are further unfinished missions, which {@code GET /missions} lists
      * @param gap whether events after the last one that the client has are lost to it
      */
