@@ -63,6 +63,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
+        "memory, memory",
         "script, script",
         "common, common script",
         "tree, tree script",
@@ -73,7 +74,7 @@ class ArchitectureTest {
         "adapter, adapter robot script",
         "simrobot, simrobot adapter robot executor script",
         "robotcheck, robotcheck adapter robot",
-        "request, request simulation tree script",
+        "request, request simulation tree script common",
         "plugin, plugin",
         "metrics, metrics fleet shard mission model robot store executor",
         "store, store executor common",
@@ -91,7 +92,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(packages(name))
                 .should()
                 .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("dev.sortie..")
-                        .and(JavaClass.Predicates.resideOutsideOfPackages(packages(allowed))))
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(packages(allowed + " memory"))))
                 .check(MAIN);
     }
 
@@ -145,8 +146,9 @@ class ArchitectureTest {
     void theCoreKnowsNoFrameworkNetworkOrDatabase() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages(
-                        "script common tree engine simulation executor model mission archive history shard fleet"))
+                .resideInAnyPackage(
+                        packages(
+                                "memory script common tree engine simulation executor model mission archive history shard fleet"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

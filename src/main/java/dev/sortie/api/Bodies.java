@@ -2,6 +2,11 @@ package dev.sortie.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
@@ -10,12 +15,14 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** Reads request bodies. Their size is limited by {@link RequestLimits}. */
 final class Bodies {
-    private static final MediaType ANY_JSON = new MediaType("application", "*+json");
+    static final MediaType ANY_JSON = new MediaType("application", "*+json");
     private static final MediaType ANY_XML = new MediaType("application", "*+xml");
     private static final int SNIFFED_BYTES = 256;
 
@@ -32,11 +39,21 @@ final class Bodies {
                 .defaultIfEmpty(new byte[0]);
     }
 
-    /** The body of a request that takes only JSON. */
-    static Mono<byte[]> json(ServerHttpRequest request) {
+    /** Reads the body of a request that takes only JSON, on one of the given threads. */
+    static <T> Mono<T> json(ServerWebExchange exchange, Executor threads, Function<byte[], T> read) {
+        ServerHttpRequest request = exchange.getRequest();
         return isJson(request.getHeaders().getContentType())
                 ? bytes(request.getBody())
+                        .publishOn(Schedulers.fromExecutor(threads))
+                        .map(body -> kept(exchange, () -> read.apply(body)))
                 : Mono.error(wrongType(request, "Send Content-Type: application/json."));
+    }
+
+    /** Parses a body, and counts the result against its request: twice, as it is copied on its way to the store. */
+    static <T> T kept(ServerWebExchange exchange, Supplier<T> parse) {
+        T parsed = Work.briefly(parse);
+        RequestLimits.memory(exchange).add(2 * HeapSize.of(parsed));
+        return parsed;
     }
 
     static boolean isJson(@Nullable MediaType type) {

@@ -3,17 +3,24 @@ package dev.sortie.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.common.Refusal;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.NoRoom;
+import dev.sortie.memory.Reservation;
 import dev.sortie.model.EventBatch;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.Channel;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
@@ -42,10 +49,12 @@ final class EventStreams {
         CompletableFuture<EventBatch> next();
     }
 
+    private final MemoryBudget budget;
     private final AtomicInteger open = new AtomicInteger();
     private final Sinks.One<Boolean> shutdown = Sinks.one();
 
-    EventStreams(MeterRegistry registry) {
+    EventStreams(MeterRegistry registry, MemoryBudget budget) {
+        this.budget = budget;
         Gauge.builder("sortie.event.streams", open, AtomicInteger::get)
                 .description("Open SSE streams")
                 .register(registry);
@@ -59,6 +68,7 @@ final class EventStreams {
     }
 
     Mono<Void> serve(ServerHttpResponse response, Source source) {
+        Reservation memory = budget.reserve(MemoryBudget.Use.REQUESTS);
         return Mono.defer(() -> {
                     if (open.incrementAndGet() > MAX_STREAMS) {
                         throw Refusal.overloaded("The limit of " + MAX_STREAMS + " event streams is reached.");
@@ -69,14 +79,28 @@ final class EventStreams {
                     Feed feed = new Feed(source);
                     ServerHttpResponseDecorator.<HttpServerResponse>getNativeResponse(response)
                             .withConnection(connection -> feed.channel = connection.channel());
-                    Flux<String> texts = Mono.defer(feed::next)
+                    return response.writeWith(Mono.defer(feed::next)
                             .repeat(() -> !feed.over)
-                            .startWith(": open\n\n")
-                            .takeUntilOther(shutdown.asMono());
-                    return response.writeWith(
-                            texts.map(text -> response.bufferFactory().wrap(text.getBytes(UTF_8))));
+                            .startWith(List.of(List.of(": open\n\n")))
+                            .concatMap(texts -> buffers(response, texts, memory), 0)
+                            .takeUntilOther(shutdown.asMono()));
                 })
-                .doFinally(signal -> open.decrementAndGet());
+                .doFinally(signal -> {
+                    open.decrementAndGet();
+                    memory.close();
+                });
+    }
+
+    /** Large events stay counted until the client has taken them. They were admitted when they were made. */
+    private static Flux<DataBuffer> buffers(ServerHttpResponse response, List<String> texts, Reservation memory) {
+        if (texts.stream().mapToLong(String::length).sum() <= Replies.SLICE_BYTES) {
+            return Replies.slices(response, String.join("", texts).getBytes(UTF_8));
+        }
+        memory.force(2 * HeapSize.of(texts));
+        return Flux.fromIterable(texts)
+                .concatMap(text -> Replies.slices(response, text.getBytes(UTF_8)), 0)
+                .timeout(RETRY.multipliedBy(RETRIES_WHILE_STALLED))
+                .doOnComplete(() -> memory.force(0));
     }
 
     private static final class Feed {
@@ -91,11 +115,11 @@ final class EventStreams {
             this.source = source;
         }
 
-        Mono<String> next() {
+        Mono<List<String>> next() {
             return pause.isZero() ? poll() : Mono.delay(pause).flatMap(unused -> poll());
         }
 
-        private Mono<String> poll() {
+        private Mono<List<String>> poll() {
             pause = RETRY;
             if (channel != null && !channel.isWritable()) {
                 if (++stalls > RETRIES_WHILE_STALLED) {
@@ -108,30 +132,40 @@ final class EventStreams {
             return Replies.of(source.next())
                     .doOnNext(batch -> pause = GATHER)
                     .onErrorReturn(Feed::passes, new EventBatch(List.of(), false))
-                    .mapNotNull(this::text);
+                    .mapNotNull(this::texts);
         }
 
         private static boolean passes(Throwable failure) {
             return failure instanceof DataAccessException
+                    || failure instanceof NoRoom
                     || (failure instanceof Refusal refusal && refusal.kind() != Refusal.Kind.NOT_FOUND);
         }
 
-        private @Nullable String text(EventBatch batch) {
+        private @Nullable List<String> texts(EventBatch batch) {
             over = batch.over();
             if (batch.events().isEmpty() && System.nanoTime() - wroteAt < KEEP_ALIVE_NANOS) {
                 return null;
             }
             wroteAt = System.nanoTime();
-            StringBuilder text = new StringBuilder();
-            batch.events()
-                    .forEach(event -> text.append("id: ")
-                            .append(event.id())
-                            .append("\nevent: ")
-                            .append(event.type())
-                            .append("\ndata: ")
-                            .append(event.data())
-                            .append("\n\n"));
-            return text.isEmpty() ? KEEP_ALIVE : text.toString();
+            List<String> texts = new ArrayList<>();
+            StringBuilder text = new StringBuilder(batch.events().isEmpty() ? KEEP_ALIVE : "");
+            for (EventBatch.Event event : batch.events()) {
+                text.append("id: ")
+                        .append(event.id())
+                        .append("\nevent: ")
+                        .append(event.type())
+                        .append("\ndata: ");
+                if (event.data().length() > Replies.SLICE_BYTES) {
+                    // Large data is not copied.
+                    Collections.addAll(texts, text.toString(), event.data());
+                    text.setLength(0);
+                } else {
+                    text.append(event.data());
+                }
+                text.append("\n\n");
+            }
+            texts.add(text.toString());
+            return texts;
         }
     }
 }

@@ -6,6 +6,8 @@ import dev.sortie.common.Refusal;
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
 import dev.sortie.history.ReplayReport;
+import dev.sortie.memory.NoRoom;
+import dev.sortie.memory.Reservation;
 import dev.sortie.request.JsonBody;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Sources;
@@ -35,6 +37,7 @@ import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.retry.Retry;
 
 @RestController
 @RequestMapping("/missions/{id}")
@@ -44,6 +47,12 @@ class HistoryController {
 
     /** A client that takes nothing for this long loses its place among the open logs. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    /** How long a log that has begun waits before it asks for memory again. */
+    private static final Duration PAUSE = Duration.ofMillis(250);
+
+    /** The first piece is made before the answer begins, so that a log that finds no memory is refused whole. */
+    private record Begun(Log log, Optional<byte[]> firstPiece) {}
 
     private final History history;
     private final TreeRequests trees;
@@ -87,8 +96,11 @@ class HistoryController {
         return Mono.using(
                 this::admit,
                 unused -> simulations
-                        .run(() -> history.log(id, selection))
-                        .flatMap(log -> send(log, chosen, id, exchange.getResponse())),
+                        .run(() -> {
+                            Log log = history.log(id, selection);
+                            return new Begun(log, next(log, exchange));
+                        })
+                        .flatMap(begun -> send(begun, chosen, id, exchange)),
                 Semaphore::release);
     }
 
@@ -127,14 +139,18 @@ class HistoryController {
     }
 
     /** Each piece is made once the client has taken the one before, so a slow client holds no thread. */
-    private Mono<Void> send(Log log, Log.Format format, String id, ServerHttpResponse response) {
+    private Mono<Void> send(Begun begun, Log.Format format, String id, ServerWebExchange exchange) {
+        ServerHttpResponse response = exchange.getResponse();
         boolean binary = format == Log.Format.BTLOG;
         Flux<DataBuffer> pieces = simulations
-                .run(() -> Optional.ofNullable(log.next()))
+                .run(() -> next(begun.log(), exchange))
+                .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, PAUSE)
+                        .filter(failure -> failure instanceof NoRoom noRoom && noRoom.isTemporary()))
                 .repeat()
+                .startWith(List.of(begun.firstPiece()))
                 .takeWhile(Optional::isPresent)
-                .timeout(PATIENCE)
-                .map(piece -> response.bufferFactory().wrap(piece.orElseThrow()));
+                .concatMap(piece -> Replies.slices(response, piece.orElseThrow()), 0)
+                .timeout(PATIENCE);
         response.getHeaders()
                 .setContentType(binary ? MediaType.APPLICATION_OCTET_STREAM : MediaType.APPLICATION_NDJSON);
         if (binary) {
@@ -144,6 +160,15 @@ class HistoryController {
                             .build());
         }
         return response.writeWith(pieces);
+    }
+
+    /** The next piece, which is empty after the last. It stays counted with the log until the one after it. */
+    private static Optional<byte[]> next(Log log, ServerWebExchange exchange) {
+        Optional<byte[]> piece = Optional.ofNullable(log.next());
+        Reservation memory = RequestLimits.memory(exchange);
+        memory.share(log.program());
+        memory.force(log.bytes() + piece.map(bytes -> bytes.length).orElse(0));
+        return piece;
     }
 
     private static Log.Format format(@Nullable String named, HttpHeaders headers) {

@@ -8,6 +8,8 @@ import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.RobotCall;
 import dev.sortie.library.TreeLibrary;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.model.Capabilities;
 import dev.sortie.request.JsonBody;
 import dev.sortie.request.TreeBody;
@@ -22,6 +24,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.NotNull;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -107,7 +110,7 @@ class LibraryController {
         return Mono.fromCallable(() -> EntryView.of(library.entry(name, version), true, null))
                 .subscribeOn(reader)
                 .map(entry -> Replies.wantsXml(exchange) && entry.tree() != null
-                        ? Replies.xml(TreeText.declaringUtf8(entry.tree()))
+                        ? Replies.xml(exchange, TreeText.declaringUtf8(entry.tree()))
                         : Replies.json(entry));
     }
 
@@ -149,12 +152,18 @@ class LibraryController {
                     Stream.concat(library.snapshot().models().stream(), offer.target().leaves().values().stream())
                             .forEach(model -> models.putIfAbsent(model.id(), model));
                     return Replies.wantsXml(exchange)
-                            ? Replies.xml(PaletteWriter.write(models.values()))
+                            ? Replies.xml(exchange, palette(models.values()))
                             : Replies.json(new Replies.Items<>(models.values().stream()
                                     .map(model -> new NodeTypeView(
                                             model.id(), model.kind(), model.description(), model.ports()))
                                     .toList()));
                 });
+    }
+
+    private static String palette(Collection<NodeModel> models) {
+        // It is built as elements first, and then as text.
+        Work.count(4 * HeapSize.of(models));
+        return PaletteWriter.write(models);
     }
 
     record LibraryRequest(

@@ -44,7 +44,6 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 @RestController
 @RequestMapping("/missions")
@@ -64,8 +63,10 @@ class MissionController {
     private final Archive archive;
     private final TreeRequests trees;
     private final Pools pools;
+    private final JsonReplies replies;
 
-    MissionController(Fleet fleet, Archive archive, TreeRequests trees, Pools pools) {
+    MissionController(Fleet fleet, Archive archive, TreeRequests trees, Pools pools, JsonReplies replies) {
+        this.replies = replies;
         this.fleet = fleet;
         this.archive = archive;
         this.trees = trees;
@@ -97,11 +98,7 @@ class MissionController {
                     if (submitted.repeated()) {
                         headers.set("Idempotent-Replayed", "true");
                     }
-                    return Replies.write(
-                            exchange.getResponse(),
-                            HttpStatus.CREATED,
-                            MediaType.APPLICATION_JSON_VALUE,
-                            submitted.mission());
+                    return replies.send(exchange, HttpStatus.CREATED, MediaType.APPLICATION_JSON, submitted.mission());
                 });
     }
 
@@ -162,9 +159,7 @@ class MissionController {
     @Operation(summary = "Write entries, all or none. Null unsets one")
     @TakesJson(@Content(schema = @Schema(type = "object", example = "{\"mode\": \"patrol\"}")))
     Mono<MissionView> write(@PathVariable String id, ServerWebExchange exchange) {
-        return Bodies.json(exchange.getRequest())
-                .publishOn(Schedulers.fromExecutor(pools.compiler()))
-                .map(JsonBody::object)
+        return Bodies.json(exchange, pools.compiler(), JsonBody::object)
                 .flatMap(entries ->
                         Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Write(id, entries, by))));
     }
@@ -173,8 +168,7 @@ class MissionController {
     @Operation(summary = "Answer an AskOperator question")
     @TakesJson(@Content(schema = @Schema(implementation = AnswerRequest.class)))
     Mono<MissionView> answer(@PathVariable String id, ServerWebExchange exchange) {
-        return Bodies.json(exchange.getRequest())
-                .map(body -> JsonBody.read(body, AnswerRequest.class))
+        return Bodies.json(exchange, pools.compiler(), body -> JsonBody.read(body, AnswerRequest.class))
                 .flatMap(request -> Replies.asCaller(
                         exchange,
                         by -> fleet.call(new MissionCall.Reply(id, request.question(), request.answer(), by))));

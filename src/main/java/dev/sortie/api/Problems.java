@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.common.Refusal;
+import dev.sortie.memory.NoRoom;
 import dev.sortie.request.JsonBody;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
@@ -57,6 +58,12 @@ final class Problems implements WebExceptionHandler {
 
     private record Verdict(HttpStatusCode status, @Nullable String detail) {}
 
+    private final JsonReplies replies;
+
+    Problems(JsonReplies replies) {
+        this.replies = replies;
+    }
+
     @Override
     public Mono<Void> handle(ServerWebExchange exchange, Throwable thrown) {
         ServerHttpResponse response = exchange.getResponse();
@@ -83,7 +90,7 @@ final class Problems implements WebExceptionHandler {
                 exchange.getRequest().getPath().value(),
                 failure instanceof InvalidTreeException invalid ? invalid.diagnostics() : null);
         return drain(exchange.getRequest())
-                .then(Replies.write(response, status, MediaType.APPLICATION_PROBLEM_JSON_VALUE, problem));
+                .then(Mono.defer(() -> replies.send(exchange, status, MediaType.APPLICATION_PROBLEM_JSON, problem)));
     }
 
     /** Many clients read no answer until they have sent the whole body, and would only see the connection break. */
@@ -101,6 +108,9 @@ final class Problems implements WebExceptionHandler {
     private static Verdict verdict(Throwable failure) {
         if (failure instanceof Refusal refusal) {
             return new Verdict(status(refusal.kind()), refusal.getMessage());
+        }
+        if (failure instanceof NoRoom noRoom) {
+            return verdict(Refusal.of(noRoom));
         }
         if (failure instanceof InvalidTreeException) {
             return new Verdict(HttpStatus.UNPROCESSABLE_CONTENT, failure.getMessage());

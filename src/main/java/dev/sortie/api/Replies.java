@@ -2,21 +2,24 @@ package dev.sortie.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sortie.common.Json;
+import dev.sortie.memory.HeapSize;
+import java.nio.ByteBuffer;
 import java.security.Principal;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
+import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Small steps that the controllers share. */
 final class Replies {
+    static final int SLICE_BYTES = 8 << 10;
+
     /** A whole list. It is an object so that it can gain fields. */
     record Items<T>(List<T> items) {}
 
@@ -37,23 +40,27 @@ final class Replies {
         return exchange.getPrincipal().map(Principal::getName).defaultIfEmpty("anonymous");
     }
 
-    static Mono<Void> write(ServerHttpResponse response, HttpStatus status, String contentType, Object value) {
-        response.setStatusCode(status);
-        response.getHeaders().set(HttpHeaders.CONTENT_TYPE, contentType);
-        return response.writeWith(
-                Mono.just(response.bufferFactory().wrap(Json.write(value).getBytes(UTF_8))));
-    }
-
     /** Whether the client asks for XML before JSON. */
     static boolean wantsXml(ServerWebExchange exchange) {
         List<MediaType> accepted = exchange.getRequest().getHeaders().getAccept();
         return !accepted.isEmpty() && Bodies.isXml(accepted.get(0));
     }
 
-    static ResponseEntity<Object> xml(String text) {
+    static ResponseEntity<Object> xml(ServerWebExchange exchange, String text) {
+        // The text, and its bytes on their way to a client that may be slow.
+        RequestLimits.memory(exchange).add(2 * HeapSize.text(text.length()));
         return ResponseEntity.ok()
                 .contentType(new MediaType(MediaType.APPLICATION_XML, UTF_8))
                 .body(text);
+    }
+
+    /** Cuts bytes small, since the server asks for over a hundred buffers ahead of a slow client. */
+    static Flux<DataBuffer> slices(ServerHttpResponse response, byte[] bytes) {
+        return Flux.range(0, (bytes.length + SLICE_BYTES - 1) / SLICE_BYTES).map(slice -> {
+            int from = slice * SLICE_BYTES;
+            return response.bufferFactory()
+                    .wrap(ByteBuffer.wrap(bytes, from, Math.min(SLICE_BYTES, bytes.length - from)));
+        });
     }
 
     static ResponseEntity<Object> json(Object value) {

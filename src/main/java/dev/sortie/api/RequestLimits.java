@@ -1,10 +1,12 @@
 package dev.sortie.api;
 
-import dev.sortie.common.Refusal;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Reservation;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
@@ -16,7 +18,7 @@ import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Bounds the size of a body, the time that it may take, and how much all requests under way hold together. */
+/** Bounds the size of a body and the time that it may take, and gives each request its part of the memory budget. */
 @Component
 @Order(0)
 final class RequestLimits implements WebFilter {
@@ -24,56 +26,81 @@ final class RequestLimits implements WebFilter {
     static final int MAX_PARTS = 2000;
 
     private static final Duration LONGEST_GAP = Duration.ofSeconds(30);
+    private static final String MEMORY = RequestLimits.class.getName();
 
     /** What a request counts as before it has a body. */
     private static final int BYTES_OF_A_REQUEST = 2048;
 
-    /** Small requests, cancels among them, are let in while large ones are refused. */
-    private static final int SMALL_BYTES = 64 << 10;
+    /** A body up to this size does not wait behind large ones. */
+    private static final int SMALL_BODY_BYTES = 64 << 10;
 
-    private final long budget =
-            Math.max(2L * MAX_BODY_BYTES, Runtime.getRuntime().maxMemory() / 16);
-    private final AtomicLong held = new AtomicLong();
+    private final MemoryBudget budget;
+
+    RequestLimits(MemoryBudget budget) {
+        this.budget = budget;
+    }
+
+    /** For what a request keeps between its tasks. It is given back when the answer has been sent. */
+    static Reservation memory(ServerWebExchange exchange) {
+        return exchange.getRequiredAttribute(MEMORY);
+    }
 
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+        Reservation memory = budget.reserve(MemoryBudget.Use.REQUESTS);
+        Reservation largeBody = budget.reserve(MemoryBudget.Use.BODIES);
         ServerHttpRequest request = exchange.getRequest();
-        AtomicLong size = new AtomicLong();
         ServerHttpRequest limited = new ServerHttpRequestDecorator(request) {
             @Override
             public Flux<DataBuffer> getBody() {
-                if (request.getHeaders().getContentLength() > MAX_BODY_BYTES) {
-                    return Flux.error(tooLarge());
-                }
-                return super.getBody()
-                        .timeout(
-                                LONGEST_GAP,
-                                Mono.error(() -> new ResponseStatusException(
-                                        HttpStatus.REQUEST_TIMEOUT, "The body stopped arriving.")))
-                        .doOnNext(buffer -> take(size, buffer.readableByteCount()));
+                return Flux.defer(() -> limited(request, memory, largeBody));
             }
         };
+        exchange.getAttributes().put(MEMORY, memory);
         return Mono.defer(() -> {
-                    take(size, BYTES_OF_A_REQUEST);
+                    if (!stopsMission(request)) {
+                        memory.add(BYTES_OF_A_REQUEST);
+                    }
                     return chain.filter(exchange.mutate().request(limited).build());
                 })
-                .doFinally(signal -> held.addAndGet(-size.getAndSet(0)));
+                .doFinally(signal -> {
+                    memory.close();
+                    largeBody.close();
+                });
     }
 
-    private void take(AtomicLong size, int bytes) {
-        long own = size.addAndGet(bytes);
-        long all = held.addAndGet(bytes);
-        if (own > MAX_BODY_BYTES + BYTES_OF_A_REQUEST) {
-            throw tooLarge();
+    private static Flux<DataBuffer> limited(ServerHttpRequest request, Reservation memory, Reservation largeBody) {
+        // A body that states its length is refused before any of it is read, or not at all.
+        long stated = Math.max(0, request.getHeaders().getContentLength());
+        count(stated, stated, memory, largeBody);
+        AtomicLong size = new AtomicLong();
+        return request.getBody()
+                .timeout(
+                        LONGEST_GAP,
+                        Mono.error(() ->
+                                new ResponseStatusException(HttpStatus.REQUEST_TIMEOUT, "The body stopped arriving.")))
+                .doOnNext(buffer -> {
+                    if (size.addAndGet(buffer.readableByteCount()) > stated) {
+                        count(size.get(), buffer.readableByteCount(), memory, largeBody);
+                    }
+                });
+    }
+
+    private static void count(long size, long growth, Reservation memory, Reservation largeBody) {
+        if (size > MAX_BODY_BYTES) {
+            throw new ResponseStatusException(
+                    HttpStatus.CONTENT_TOO_LARGE,
+                    "The body is larger than the limit of " + (MAX_BODY_BYTES >> 20) + " MiB.");
         }
-        if (all > (own > SMALL_BYTES ? budget : 2 * budget)) {
-            throw Refusal.overloaded("Too many requests are under way. Try again later.");
+        if (size <= SMALL_BODY_BYTES) {
+            memory.add(growth);
+        } else {
+            largeBody.resize(size);
         }
     }
 
-    private static ResponseStatusException tooLarge() {
-        return new ResponseStatusException(
-                HttpStatus.CONTENT_TOO_LARGE,
-                "The body is larger than the limit of " + (MAX_BODY_BYTES >> 20) + " MiB.");
+    private static boolean stopsMission(ServerHttpRequest request) {
+        String path = request.getPath().value();
+        return request.getMethod().equals(HttpMethod.POST) && (path.endsWith("/cancel") || path.endsWith("/pause"));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.api.security.Caller;
 import dev.sortie.api.security.Role;
+import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.GetRobots;
 import dev.sortie.fleet.RobotCall;
@@ -71,8 +72,10 @@ class RobotController {
     }
 
     private final Fleet fleet;
+    private final Pools pools;
 
-    RobotController(Fleet fleet) {
+    RobotController(Fleet fleet, Pools pools) {
+        this.pools = pools;
         this.fleet = fleet;
     }
 
@@ -94,8 +97,7 @@ class RobotController {
     @Operation(summary = "Add or change a robot")
     @TakesJson(@Content(schema = @Schema(implementation = RobotRequest.class)))
     Mono<ResponseEntity<RobotView>> put(@PathVariable String id, ServerWebExchange exchange) {
-        return Bodies.json(exchange.getRequest())
-                .map(body -> spec(id, body))
+        return Bodies.json(exchange, pools.compiler(), body -> spec(id, body))
                 .flatMap(robot -> Replies.asCaller(exchange, by -> fleet.call(new RobotCall.PutRobot(robot, by))))
                 .map(registered -> ResponseEntity.status(registered.created() ? HttpStatus.CREATED : HttpStatus.OK)
                         .body(registered.robot()));

@@ -1,9 +1,10 @@
 package dev.sortie.api;
 
+import dev.sortie.memory.Workers;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -17,7 +18,10 @@ final class Simulations implements AutoCloseable {
 
     private final Scheduler scheduler;
 
-    Simulations() {
+    private final Workers workers;
+
+    Simulations(Workers workers) {
+        this.workers = workers;
         int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
         scheduler = Schedulers.fromExecutorService(new ThreadPoolExecutor(
                 threads,
@@ -28,8 +32,8 @@ final class Simulations implements AutoCloseable {
                 new CustomizableThreadFactory("sortie-simulation-")));
     }
 
-    <T> Mono<T> run(Callable<T> simulation) {
-        return Mono.fromCallable(simulation).subscribeOn(scheduler);
+    <T> Mono<T> run(Supplier<T> simulation) {
+        return Mono.defer(() -> Mono.fromSupplier(workers.counted(simulation)).subscribeOn(scheduler));
     }
 
     @Override

@@ -6,6 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sortie.common.Refusal;
 import dev.sortie.executor.Pools;
 import dev.sortie.library.TreeLibrary;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Measured;
+import dev.sortie.memory.Work;
 import dev.sortie.model.LibraryTree;
 import dev.sortie.request.JsonBody;
 import dev.sortie.request.TreeBody;
@@ -40,7 +43,13 @@ final class TreeRequests {
     private static final String BLACKBOARD = "blackboard";
 
     /** The request's fields, and the files that it sent, if any. */
-    record Sent<T extends TreeBody>(T fields, @Nullable Sources files) {}
+    record Sent<T extends TreeBody>(T fields, @Nullable Sources files) implements Measured {
+        @Override
+        public long heapBytes() {
+            // The files repeat the texts among the fields.
+            return HeapSize.of(fields) + HeapSize.of(files) - HeapSize.of(fields.tree()) - HeapSize.of(fields.files());
+        }
+    }
 
     /** A tree with all that it takes from the library. */
     record Resolved(Sources sources, @Nullable LibraryTree libraryTree) {}
@@ -73,7 +82,7 @@ final class TreeRequests {
                                     bytes)))
                     .collectList()
                     .publishOn(compiler)
-                    .map(uploads -> fromUploads(query, uploads, type));
+                    .map(uploads -> Bodies.kept(exchange, () -> fromUploads(query, uploads, type)));
         }
         boolean json = Bodies.isJson(content);
         if (!json && !Bodies.isXml(content)) {
@@ -90,12 +99,14 @@ final class TreeRequests {
                                 ? "The body is XML: send it as application/xml."
                                 : "The body is JSON: send it as application/json.");
             }
-            Map<String, @Nullable Object> fields = json ? JsonBody.object(body) : new LinkedHashMap<>();
-            if (!json) {
-                fields.put(TREE, TreeText.decode(body, charset(content)));
-            }
-            T bound = bind(query, fields, type);
-            return new Sent<>(bound, sources(bound, Map.of(), null));
+            return Bodies.kept(exchange, () -> {
+                Map<String, @Nullable Object> fields = json ? JsonBody.object(body) : new LinkedHashMap<>();
+                if (!json) {
+                    fields.put(TREE, TreeText.decode(body, charset(content)));
+                }
+                T bound = bind(query, fields, type);
+                return new Sent<>(bound, sources(bound, Map.of(), null));
+            });
         });
     }
 
@@ -147,6 +158,7 @@ final class TreeRequests {
         for (Upload upload : uploads) {
             boolean isFile = upload.name().equals(TREE)
                     || (upload.file() != null && !upload.name().equals(BLACKBOARD));
+            Work.count(HeapSize.text(upload.bytes().length));
             if (!isFile) {
                 option(fields, upload.name(), new String(upload.bytes(), requireNonNullElse(upload.charset(), UTF_8)));
                 continue;

@@ -7,6 +7,7 @@ import dev.sortie.engine.Programs;
 import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.RobotCall;
+import dev.sortie.memory.Work;
 import dev.sortie.request.SimulationRequest;
 import dev.sortie.simulation.Scenario;
 import dev.sortie.simulation.SimulationResult;
@@ -105,6 +106,6 @@ class ValidationController {
                 checked.valid(),
                 checked.diagnostics(supplied),
                 checked.shape(),
-                withNodes ? Outline.of(sources, target, programs.types()) : null);
+                withNodes ? Work.briefly(() -> Outline.of(sources, target, programs.types())) : null);
     }
 }

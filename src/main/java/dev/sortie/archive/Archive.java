@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
+import dev.sortie.engine.Program;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeState;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.model.EventBatch;
@@ -66,7 +69,13 @@ public final class Archive {
 
     /** The mission as of its last checkpoint. */
     public MissionRow row(String id) {
-        MissionRow row = Ids.isMission(id) ? store.mission(id) : null;
+        MissionRow row = null;
+        if (Ids.isMission(id)) {
+            long length = store.checkpointLength(id);
+            Work.count(Json.bytesToLoad(length));
+            row = store.mission(id);
+            Work.count((row == null ? 0 : HeapSize.text(row.checkpoint())) - Json.bytesToLoad(length));
+        }
         if (row == null) {
             throw Refusal.noMission(id);
         }
@@ -91,12 +100,12 @@ public final class Archive {
 
     /** Needs no tree, so that it also serves a mission whose plug-in is gone. */
     public MissionView view(String id) {
-        return view(ended(id));
+        return Work.briefly(() -> view(ended(id)));
     }
 
     public TreeView tree(String id) {
         try {
-            return TreeView.of(tree(ended(id)));
+            return Work.briefly(() -> TreeView.of(tree(ended(id))));
         } catch (IllegalArgumentException | InvalidTreeException e) {
             throw Refusal.conflict("The mission's tree cannot be shown: " + e.getMessage());
         }
@@ -129,8 +138,9 @@ public final class Archive {
     }
 
     private TreeState tree(MissionRow row) {
-        return Checkpoint.read(row.checkpoint())
-                .restore(recipes.load(row.recipe()).require(), MissionSnapshot.NO_COMMANDS);
+        Program program = recipes.program(row.recipe());
+        Work.count(program.stateBytes());
+        return Checkpoint.read(row.checkpoint()).restore(program, MissionSnapshot.NO_COMMANDS);
     }
 
     private MissionView snapshot(MissionRow row) {

@@ -3,7 +3,9 @@ package dev.sortie.archive;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sortie.common.Json;
+import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
+import dev.sortie.memory.Work;
 import dev.sortie.model.Capabilities;
 import dev.sortie.script.Values;
 import dev.sortie.store.MissionStore;
@@ -18,6 +20,14 @@ public final class Recipes {
     private final MissionStore store;
     private final Cache<Programs.Checked, Stored> stored =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    /** The programs that are still on the heap, by their recipes' hashes. A large one is in no other cache. */
+    private final Cache<String, Program> inUse =
+            Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
+
+    /** Lets shards that are recovered together share a tree. */
+    private final Cache<String, Programs.Checked> loaded =
+            Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
 
     /** The stored form. The names in here are part of the stored format. */
     public record Body(
@@ -44,7 +54,7 @@ public final class Recipes {
     }
 
     public Stored toStore(Programs.Checked checked, Capabilities offer) {
-        return stored.get(checked, unused -> {
+        Stored made = stored.get(checked, unused -> {
             Sources sources = checked.recipe().sources();
             String body = Json.canonical(new Body(
                     sources.files(),
@@ -54,10 +64,13 @@ public final class Recipes {
                     checked.recipe().constants()));
             return new Stored(Json.hash(body), body);
         });
+        inUse.asMap().putIfAbsent(made.hash(), checked.require());
+        return made;
     }
 
     /** Blocks. */
     public Body body(String hash) {
+        Work.count(Json.bytesToLoad(store.recipeLength(hash)));
         String body = store.recipe(hash);
         if (body == null) {
             throw new IllegalArgumentException("its tree is not in the store");
@@ -72,9 +85,28 @@ public final class Recipes {
         return programs.check(new Programs.Recipe(sources, body.offer().target(), Map.copyOf(constants)));
     }
 
-    /** Blocks. */
+    /** For recovery. Blocks. */
     public Programs.Checked load(String hash) {
-        Body body = body(hash);
-        return check(body, body.sources());
+        Programs.Checked known = loaded.getIfPresent(hash);
+        return known != null ? known : loaded.asMap().merge(hash, read(hash), (first, second) -> first);
+    }
+
+    /** Throws {@link InvalidTreeException} if the tree no longer loads. Blocks. */
+    public Program program(String hash) {
+        Program known = inUse.getIfPresent(hash);
+        Program program = known != null ? known : read(hash).require();
+        Work.share(program);
+        return program;
+    }
+
+    private Programs.Checked read(String hash) {
+        Programs.Checked checked = Work.briefly(() -> {
+            Body body = body(hash);
+            return check(body, body.sources());
+        });
+        if (checked.program() != null) {
+            inUse.put(hash, checked.program());
+        }
+        return checked;
     }
 }

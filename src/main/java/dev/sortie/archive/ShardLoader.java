@@ -3,6 +3,8 @@ package dev.sortie.archive;
 import dev.sortie.common.Json;
 import dev.sortie.engine.Programs;
 import dev.sortie.executor.Time;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.RobotSpec;
@@ -55,6 +57,7 @@ public final class ShardLoader {
         List<StoredShard.Unreadable> unreadable = new ArrayList<>();
         Map<String, Programs.Checked> programs = new HashMap<>();
         for (MissionRow row : store.liveMissions(shard)) {
+            Work.count(HeapSize.of(row));
             try {
                 missions.add(new StoredShard.StoredMission(
                         row,

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.sortie.common.Refusal;
 import dev.sortie.fleet.FleetCall;
+import dev.sortie.memory.NoRoom;
+import dev.sortie.memory.Work;
 import dev.sortie.script.ScriptException;
+import dev.sortie.script.ValueReader;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
 import java.util.List;
@@ -15,7 +18,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.DeserializationFeature;
@@ -28,7 +30,7 @@ final class Messages {
     private static final Logger LOG = LoggerFactory.getLogger(Messages.class);
 
     /** It changes and refuses nothing, so that the owner judges a value as it would have judged it at first hand. */
-    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+    private static final JsonMapper JSON = JsonMapper.builder(ValueReader.factory()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNameLength(PeerServer.MAX_MESSAGE_BYTES)
                             .maxStringLength(PeerServer.MAX_MESSAGE_BYTES)
@@ -38,6 +40,7 @@ final class Messages {
                     .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                     .build())
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .addModule(ValueReader.module())
             .build();
 
     private record Outcome<T>(@Nullable T value, @Nullable Fault fault) {}
@@ -82,7 +85,7 @@ final class Messages {
     }
 
     static FleetCall<?> request(byte[] json) {
-        return JSON.readValue(json, FleetCall.class);
+        return Work.unrefused(() -> JSON.readValue(json, FleetCall.class));
     }
 
     static byte[] success(Object value) {
@@ -97,7 +100,8 @@ final class Messages {
     static <T> T reply(FleetCall<T> request, byte[] json) {
         TypeFactory types = JSON.getTypeFactory();
         JavaType[] result = types.findTypeParameters(types.constructType(request.getClass()), FleetCall.class);
-        Outcome<T> outcome = JSON.readValue(json, types.constructParametricType(Outcome.class, result));
+        Outcome<T> outcome =
+                Work.unrefused(() -> JSON.readValue(json, types.constructParametricType(Outcome.class, result)));
         if (outcome.fault() != null) {
             throw outcome.fault().exception();
         }
@@ -112,6 +116,9 @@ final class Messages {
     private static Fault fault(Throwable failure) {
         if (failure instanceof Refusal refusal) {
             return new Refused(refusal.kind(), String.valueOf(refusal.getMessage()));
+        }
+        if (failure instanceof NoRoom noRoom) {
+            return fault(Refusal.of(noRoom));
         }
         if (failure instanceof InvalidTreeException invalid) {
             return new BadTree(invalid.diagnostics());

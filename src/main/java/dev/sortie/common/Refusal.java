@@ -1,5 +1,6 @@
 package dev.sortie.common;
 
+import dev.sortie.memory.NoRoom;
 import dev.sortie.script.Values;
 import java.util.concurrent.CompletionException;
 
@@ -44,6 +45,10 @@ public final class Refusal extends RuntimeException {
 
     public static Refusal overloaded(String message) {
         return new Refusal(Kind.OVERLOADED, message);
+    }
+
+    public static Refusal of(NoRoom noRoom) {
+        return new Refusal(noRoom.isTemporary() ? Kind.OVERLOADED : Kind.INVALID, String.valueOf(noRoom.getMessage()));
     }
 
     public static Refusal noMission(String id) {

@@ -1,9 +1,11 @@
 package dev.sortie.engine;
 
+import dev.sortie.memory.HeapSize;
 import dev.sortie.script.Expression;
 import dev.sortie.script.Names;
 import dev.sortie.script.Script;
 import java.util.Map;
+import org.apache.commons.lang3.mutable.MutableLong;
 import org.jspecify.annotations.Nullable;
 
 /** A port that takes a script. One that names an entry is compiled when the entry's text changes. */
@@ -12,7 +14,7 @@ public final class Code {
     private final Input source;
     private final Scope scope;
 
-    record Compiled(String source, Expression expression) {}
+    record Compiled(String source, Expression expression, long bytes) {}
 
     Code(@Nullable Expression fixed, Input source, Scope scope) {
         this.fixed = fixed;
@@ -35,9 +37,12 @@ public final class Code {
         if (compiled == null || !compiled.source().equals(text)) {
             state.spend(text.length() * TreeState.WORK_TO_COMPILE_A_CHARACTER);
             Map<String, Object> constants = state.program().constants();
+            MutableLong bytes = new MutableLong(HeapSize.MAP + HeapSize.text(text.length()));
             Names names = new ScopeNames(
-                    scope, constants, state.entries::slot, state.program().layout()::isDeclared);
-            compiled = new Compiled(text, Script.parse(text, constants).compile(names));
+                    scope, constants, state.entries::slot, state.program().layout()::isDeclared, bytes::add);
+            Expression expression = Script.parse(text, constants).compile(names);
+            state.board.addBytes(bytes.longValue() - (compiled == null ? 0 : compiled.bytes()));
+            compiled = new Compiled(text, expression, bytes.longValue());
             state.compiledCode().put(this, compiled);
         }
         return compiled.expression();

@@ -16,13 +16,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import org.apache.commons.lang3.StringUtils;
 
 /** Expands a definition's subtrees into nodes, and lays out the state that they need. */
 final class Compiler {
     private static final NodeModel.Trait ROBOT = NodeModel.Trait.ROBOT;
 
+    // Measured, and rounded up.
+    private static final int BYTES_OF_A_NODE = 200;
+    private static final int BYTES_OF_A_PORT = 64;
+    private static final int BYTES_OF_A_FIELD = 48;
+    private static final int BYTES_OF_A_SLOT = 24;
+    private static final int BYTES_OF_GUARDS = 80;
+    private static final int BYTES_OF_A_PALETTE_CONDITION = 1200;
+
     final Layout layout = new Layout();
+    final IntPredicate declared = layout::isDeclared;
     final Map<String, Integer> actionTypes = new LinkedHashMap<>();
     final Map<String, NodeKind> robotLeaves = new TreeMap<>();
 
@@ -71,7 +81,25 @@ final class Compiler {
         }
         nodes[id] = new Program.NodeInfo(
                 node, definition, parent, scope, context.touchedSlots(), context.fields(), isPure(definition));
+        layout.count(bytes(nodes[id]));
         return node;
+    }
+
+    /** Without its scripts, references and entries, which count themselves. */
+    private static long bytes(Program.NodeInfo info) {
+        NodeDefinition definition = info.definition();
+        int ports = definition.ports().size();
+        int bound = definition.model().has(ROBOT)
+                ? ports
+                : Math.max(ports, definition.model().ports().size());
+        return BYTES_OF_A_NODE
+                + (long) bound * BYTES_OF_A_PORT
+                + (long) info.fields().size() * BYTES_OF_A_FIELD
+                + (info.touches() == null ? 0L : (long) info.touches().size() * BYTES_OF_A_SLOT)
+                + (definition.attributes().guards().isEmpty() ? 0 : BYTES_OF_GUARDS)
+                + (definition.attributes().condition() == null
+                        ? 0
+                        : BYTES_OF_A_PALETTE_CONDITION + (long) ports * BYTES_OF_A_PORT);
     }
 
     private Scope enter(int id, NodeDefinition subtree, Scope outer) {

@@ -101,6 +101,7 @@ final class Entries {
         int slot = layout.entries.size() + extra.size();
         board.ensureSlot(slot);
         extra.put(name, slot);
+        board.addBytes(Values.bytesOfEntry(name.key()));
         return slot;
     }
 

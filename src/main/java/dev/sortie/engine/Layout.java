@@ -1,6 +1,8 @@
 package dev.sortie.engine;
 
+import dev.sortie.memory.Work;
 import dev.sortie.script.ScriptException;
+import dev.sortie.script.Values;
 import dev.sortie.tree.TreeLimits;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -39,6 +41,18 @@ final class Layout {
     private final Map<EntryName, Integer> slots = new HashMap<>();
 
     private int nameCharacters;
+    private long bytes;
+
+    /** Counts a part of the program that is being built. */
+    void count(long more) {
+        Work.count(more);
+        bytes += more;
+    }
+
+    /** At least what the compiled nodes and this layout take, without the definitions. */
+    long bytes() {
+        return bytes;
+    }
 
     int allocate(EntryName name) {
         return slots.computeIfAbsent(name, unused -> {
@@ -47,6 +61,7 @@ final class Layout {
                 throw new ScriptException("the tree names more than the limit of " + TreeLimits.MAX_ENTRIES
                         + " entries, or of " + TreeLimits.MAX_WEIGHT + " characters in their names");
             }
+            count(Values.bytesOfEntry(name.key()));
             entries.add(name);
             return entries.size() - 1;
         });

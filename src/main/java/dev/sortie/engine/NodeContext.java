@@ -43,7 +43,7 @@ public final class NodeContext {
         this.children = children;
         this.compiler = compiler;
         layout = compiler.layout;
-        names = new ScopeNames(scope, compiler.constants(), this::touch, layout::isDeclared);
+        names = new ScopeNames(scope, compiler.constants(), this::touch, compiler.declared, layout::count);
     }
 
     public NodeDefinition definition() {
@@ -145,6 +145,10 @@ public final class NodeContext {
                 layout.declared.set(layout.allocate(scope.resolve(port.key())));
             }
         }
+    }
+
+    void count(long bytes) {
+        layout.count(bytes);
     }
 
     int keptAnswer() {

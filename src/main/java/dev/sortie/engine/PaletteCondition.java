@@ -26,6 +26,11 @@ final class PaletteCondition extends Condition {
     /** In the script a port's name stands for what the node gives that port. */
     private record PortNames(NodeContext context) implements Names {
         @Override
+        public void count(long bytes) {
+            context.count(bytes);
+        }
+
+        @Override
         public @Nullable Object constant(String name) {
             Object literal = context.definition().literal(name);
             return literal != null ? literal : context.constants().get(name);

@@ -1,5 +1,7 @@
 package dev.sortie.engine;
 
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Measured;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import java.util.ArrayDeque;
@@ -13,7 +15,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled tree: immutable, and shared by all its missions. */
-public final class Program {
+public final class Program implements Measured {
     /**
      * A node, and what is known about it that a tick does not need.
      *
@@ -28,11 +30,14 @@ public final class Program {
             List<Layout.Field> fields,
             boolean pure) {}
 
+    private static final int OWN_BYTES = 2000;
+
     final Node root;
     final Alarms alarms;
     final int[] watchedSlots;
 
     private final boolean hasSafetyCondition;
+    private final long heapBytes;
     private final String name;
     private final NodeInfo[] nodes;
     private final Layout layout;
@@ -60,6 +65,10 @@ public final class Program {
                 telemetry.put(entry.key(), slot);
             }
         }
+        heapBytes = OWN_BYTES
+                + layout.bytes()
+                + (long) (telemetry.size() + robotLeaves.size() + layout.initialValues.size()) * 2 * HeapSize.MAP_ENTRY
+                + definition.bytesBelow(types.models());
     }
 
     public String name() {
@@ -123,10 +132,16 @@ public final class Program {
         return constants;
     }
 
+    @Override
+    public long heapBytes() {
+        return heapBytes;
+    }
+
     /** About how many bytes one mission's state takes at first. */
     public long stateBytes() {
         return (long) nodes.length * (1 + Character.BYTES * Counters.STRIDE)
                 + (long) (layout.words + layout.keptAnswers) * Long.BYTES
+                + (long) layout.cells * Integer.BYTES
                 + (long) layout.entries.size() * (Double.BYTES + 2 * Integer.BYTES);
     }
 

@@ -1,7 +1,12 @@
 package dev.sortie.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Work;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
@@ -22,12 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads and compiles trees, and remembers the results, so that a tree's missions share one program. */
 public final class Programs {
-    private static final long CACHE_BYTES = 32L << 20;
-    private static final int BYTES_A_NODE = 400;
+    // What the analysis takes while it runs. Measured, and rounded up.
+    private static final int BYTES_TO_ANALYSE_A_NODE = 120;
+    private static final int BYTES_TO_ANALYSE_AN_ENTRY = 300;
 
     private final NodeTypes types;
     private final Cache<Recipe, Checked> recent = Caffeine.newBuilder()
-            .maximumWeight(CACHE_BYTES)
+            .maximumWeight(MemoryBudget.CACHE_BYTES)
             .weigher((Recipe recipe, Checked checked) -> checked.bytes())
             .executor(Runnable::run)
             .build();
@@ -65,14 +71,13 @@ public final class Programs {
             return program;
         }
 
-        /** About how much memory this holds. */
+        /** At least the memory that this holds, with the copy of its recipe that a submission makes for the store. */
         public int bytes() {
-            long code = program == null
-                    ? 0
-                    : (long) program.size() * BYTES_A_NODE
-                            + program.definition(1).weight() * 16L;
-            return (int) Math.min(
-                    Integer.MAX_VALUE, code + recipe.sources().length() + (diagnostics.size() + 1L) * BYTES_A_NODE);
+            long bytes = (program == null ? 0 : program.heapBytes())
+                    + 2 * HeapSize.of(recipe)
+                    + HeapSize.of(diagnostics)
+                    + HeapSize.of(remedies);
+            return (int) Math.min(Integer.MAX_VALUE, bytes);
         }
     }
 
@@ -89,7 +94,16 @@ public final class Programs {
     }
 
     public Checked check(Recipe recipe) {
-        return recent.get(recipe, this::compile);
+        Checked checked = recent.getIfPresent(recipe);
+        if (checked == null) {
+            // Compiled outside the cache's locks, where a large tree would hold up small ones.
+            Checked made = Work.briefly(() -> compile(recipe));
+            checked = requireNonNullElse(recent.asMap().putIfAbsent(recipe, made), made);
+        }
+        if (checked.program() != null) {
+            Work.share(checked.program());
+        }
+        return checked;
     }
 
     private Checked compile(Recipe recipe) {
@@ -106,6 +120,8 @@ public final class Programs {
                 weight += top.root().weight();
                 if (nodes <= TreeLimits.MAX_NODES && weight <= TreeLimits.MAX_WEIGHT) {
                     program = new Program(top.model().id(), top.root(), catalog);
+                    Work.count((long) program.size() * BYTES_TO_ANALYSE_A_NODE
+                            + (long) program.layout().entries.size() * BYTES_TO_ANALYSE_AN_ENTRY);
                     analysis.check(
                             new Expansion(program), top.model(), loaded.tops().size() == 1);
                 }

@@ -180,7 +180,9 @@ public final class TreeState extends NodeRecords {
     }
 
     public void setCell(int cell, @Nullable Object value) {
-        cells[cell] = value == null ? null : Values.of(value);
+        Object kept = value == null ? null : Values.of(value);
+        board.addBytes(Values.bytes(kept) - Values.bytes(cells[cell]));
+        cells[cell] = kept;
     }
 
     public Blackboard board() {

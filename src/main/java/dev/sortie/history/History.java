@@ -35,13 +35,19 @@ public final class History {
     public ReplayReport replay(String mission, @Nullable Sources edited) {
         Playback playback = playback(mission);
         MissionRecord record = playback.record;
-        Program program =
-                edited == null ? null : recipes.check(record.recipe, edited).require();
+        Program program = edited == null
+                ? null
+                : recipes.check(recipes.body(record.recipe), edited).require();
         TreeComparison comparison = program == null ? null : new TreeComparison(playback, program);
         Playback.Listener listener = comparison != null ? comparison : new Playback.Listener() {};
         CpuBudget cpu = new CpuBudget(budget);
         boolean inTime = cpu.run(
-                () -> playback.step(listener),
+                () -> {
+                    playback.step(listener);
+                    if (comparison != null) {
+                        comparison.countMemory();
+                    }
+                },
                 () -> playback.isOver() || (comparison != null && comparison.inCommandsOrResult() != null));
 
         List<Difference> found = Stream.of(
@@ -67,6 +73,6 @@ public final class History {
     }
 
     private Playback playback(String mission) {
-        return new Playback(new MissionRecord(archive.row(mission), store, recipes));
+        return new Playback(new MissionRecord(mission, archive, store, recipes));
     }
 }

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.CpuBudget;
 import dev.sortie.engine.Failure;
+import dev.sortie.engine.Program;
 import dev.sortie.engine.Transitions;
 import dev.sortie.engine.TreeState;
+import dev.sortie.memory.Work;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.model.MissionSummary;
 import java.util.Collection;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A mission's log, made piece by piece from its record. One thread at a time may use it. */
 public final class Log {
     private static final int PIECE_BYTES = 64 << 10;
+    private static final int BYTES_OF_A_NODES_LINES = 400;
 
     public enum Format {
         JSON_LINES,
@@ -62,13 +65,29 @@ public final class Log {
         begun = fromTick <= 1;
     }
 
-    /** The next piece, or null after the last. Blocks. */
+    public Program program() {
+        return tree.program();
+    }
+
+    /** At least what this keeps on the heap between two pieces, without its program. */
+    public long bytes() {
+        return playback.bytes() + output.waiting() + 2L * PIECE_BYTES;
+    }
+
+    /** The next piece, or null after the last. Blocks. After {@link NoRoom} it can be called again, and nothing is lost. */
     public byte @Nullable [] next() {
-        if (over) {
-            return null;
+        if (over || output.waiting() >= PIECE_BYTES) {
+            return output.waiting() == 0 ? null : output.take();
         }
+        // One tick may give lines for every node, and one with the whole blackboard.
+        Work.count(Math.min(LogBuffer.MAX_WAITING, (long) program().size() * BYTES_OF_A_NODES_LINES)
+                + 2 * tree.board().bytes());
         boolean inTime =
                 budget.run(this::step, () -> playback.isOver() || output.isFull() || output.waiting() >= PIECE_BYTES);
+        return Work.unrefused(() -> finishPiece(inTime));
+    }
+
+    private byte[] finishPiece(boolean inTime) {
         Difference difference = playback.difference();
         String cut = playback.truncation();
         over = !inTime || output.isFull() || playback.isOver();
@@ -88,6 +107,14 @@ public final class Log {
     }
 
     private void step() {
+        playback.prepare();
+        Work.unrefused(() -> {
+            writeStep();
+            return this;
+        });
+    }
+
+    private void writeStep() {
         if (!begun && playback.ticks() + 1 >= fromTick) {
             begun = true;
             writer.beganMidRun(stampNow());

@@ -1,20 +1,26 @@
 package dev.sortie.history;
 
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayDeque;
+import java.util.Queue;
 
 /** The bytes of a log that wait to be sent. Once it is full it takes no more. */
 final class LogBuffer {
     static final long MAX_BYTES = 256L << 20;
 
     /** The most bytes that may wait to be sent, which bounds what a single tick can add. */
-    private static final int MAX_WAITING = 48 << 20;
+    static final int MAX_WAITING = 48 << 20;
 
-    private ByteArrayOutputStream waiting = new ByteArrayOutputStream();
+    private static final int CHUNK_BYTES = 64 << 10;
+
+    private final ByteArrayOutputStream open = new ByteArrayOutputStream();
+    private final Queue<byte[]> chunks = new ArrayDeque<>();
+    private int waiting;
     private long total;
     private boolean full;
 
     void add(byte[] bytes) {
-        full |= total + bytes.length > MAX_BYTES || waiting.size() + bytes.length > MAX_WAITING;
+        full |= total + bytes.length > MAX_BYTES || waiting + bytes.length > MAX_WAITING;
         if (!full) {
             addLast(bytes);
         }
@@ -22,7 +28,15 @@ final class LogBuffer {
 
     /** Adds the mark that ends a log, even a full one. */
     void addLast(byte[] bytes) {
-        waiting.writeBytes(bytes);
+        if (open.size() > 0 && open.size() + bytes.length > CHUNK_BYTES) {
+            closeChunk();
+        }
+        if (bytes.length > CHUNK_BYTES) {
+            chunks.add(bytes);
+        } else {
+            open.writeBytes(bytes);
+        }
+        waiting += bytes.length;
         total += bytes.length;
     }
 
@@ -31,12 +45,21 @@ final class LogBuffer {
     }
 
     int waiting() {
-        return waiting.size();
+        return waiting;
     }
 
+    /** The oldest of what waits, up to the end of something that was added. */
     byte[] take() {
-        byte[] bytes = waiting.toByteArray();
-        waiting = new ByteArrayOutputStream();
-        return bytes;
+        if (chunks.isEmpty()) {
+            closeChunk();
+        }
+        byte[] chunk = chunks.remove();
+        waiting -= chunk.length;
+        return chunk;
+    }
+
+    private void closeChunk() {
+        chunks.add(open.toByteArray());
+        open.reset();
     }
 }

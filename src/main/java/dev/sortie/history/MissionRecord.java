@@ -1,9 +1,12 @@
 package dev.sortie.history;
 
+import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.model.MissionSummary;
@@ -13,6 +16,7 @@ import dev.sortie.tree.InvalidTreeException;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -20,40 +24,60 @@ import tools.jackson.core.JacksonException;
 /** A mission's record up to its last stored checkpoint. It reads from the store as it goes, so it blocks. */
 final class MissionRecord {
     private static final int PARTS_A_READ = 8;
+    private static final int BYTES_A_READ = 256 << 10;
 
     final MissionSummary summary;
     final Checkpoint checkpoint;
-    final Recipes.Body recipe;
+
+    /** The hash of the recipe. */
+    final String recipe;
+
     final Program program;
     private final MissionStore store;
     private final Queue<String> parts = new ArrayDeque<>();
     private Iterator<HistoryEntry> entries = Collections.emptyIterator();
+    private final long checkpointBytes;
+    private long textBytes;
+    private long partBytes;
     private int partsRead;
 
-    MissionRecord(MissionRow row, MissionStore store, Recipes recipes) {
+    MissionRecord(String mission, Archive archive, MissionStore store, Recipes recipes) {
+        MissionRow row = archive.row(mission);
+        recipe = row.recipe();
         this.store = store;
         summary = Json.read(row.summary(), MissionSummary.class);
         try {
-            checkpoint = Checkpoint.read(row.checkpoint());
-            recipe = recipes.body(row.recipe());
-            program = recipes.check(recipe, recipe.sources()).require();
+            program = recipes.program(recipe);
+            checkpoint = Work.briefly(() -> Checkpoint.read(row.checkpoint()));
         } catch (IllegalArgumentException | InvalidTreeException e) {
             throw unreadable(e.getMessage());
         }
+        checkpointBytes = HeapSize.of(checkpoint);
+        Work.count(checkpointBytes);
+    }
+
+    /** At least what this keeps on the heap, without its program. */
+    long bytes() {
+        return checkpointBytes + partBytes + HeapSize.of(parts);
     }
 
     static Refusal unreadable(@Nullable String reason) {
         return Refusal.conflict("The mission's record cannot be used: " + reason);
     }
 
-    /** The next entry, or null after the last. */
+    /** The next entry, or null after the last. If this throws {@link NoRoom}, it can be called again. */
     @Nullable
     HistoryEntry next() {
         while (!entries.hasNext()) {
             if (parts.isEmpty() && !readParts()) {
                 return null;
             }
-            entries = parse(parts.remove()).entries().iterator();
+            long before = Work.counted();
+            entries = parse(parts.element()).entries().iterator();
+            long bytes = Work.counted() - before;
+            parts.remove();
+            Work.count(-partBytes);
+            partBytes = bytes;
         }
         return entries.next();
     }
@@ -63,6 +87,15 @@ final class MissionRecord {
         if (wanted == 0) {
             return false;
         }
+        List<Long> lengths = store.historyLengths(summary.id(), partsRead, wanted);
+        long length = lengths.stream().mapToLong(Long::longValue).sum();
+        if (length > BYTES_A_READ) {
+            wanted = 1;
+            length = lengths.get(0);
+        }
+        long bytes = Json.bytesToLoad(length);
+        Work.count(bytes - textBytes);
+        textBytes = bytes;
         parts.addAll(store.history(summary.id(), partsRead, wanted));
         if (parts.size() < wanted) {
             throw unreadable("a part of it is no longer in the store.");

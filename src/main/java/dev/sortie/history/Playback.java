@@ -79,9 +79,20 @@ final class Playback {
         return "The request used up its " + budget.total().toSeconds() + " s of CPU time at tick " + ticks + ".";
     }
 
+    /** At least what this keeps on the heap, without its program. */
+    long bytes() {
+        return record.bytes() + original.bytes();
+    }
+
+    /** Reads what the next step needs. If that throws {@link NoRoom}, nothing has changed. */
+    void prepare() {
+        next = next != null ? next : record.next();
+        original.countMemory();
+    }
+
     void step(Listener listener) {
-        HistoryEntry entry = next != null ? next : record.next();
-        next = entry;
+        prepare();
+        HistoryEntry entry = next;
         if (entry == null) {
             finish();
         } else if (entry instanceof HistoryEntry.Ticks run) {

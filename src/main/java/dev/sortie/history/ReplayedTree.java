@@ -7,6 +7,7 @@ import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
+import dev.sortie.memory.Work;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
@@ -26,12 +27,28 @@ final class ReplayedTree implements Commands {
     private final TreeDriver driver;
     private final Map<Long, RemoteAction> open = new HashMap<>();
     private final int period;
+    private long countedBytes;
     private long due = TreeState.NEVER;
 
     ReplayedTree(Program program, int period) {
+        // The state, what is noted beside it, and the stored state that it is compared with in the end.
+        Work.count(3 * program.stateBytes());
         tree = new TreeState(program, this, true);
         driver = new TreeDriver(tree, Ticker.forReplay());
         this.period = period;
+    }
+
+    long bytes() {
+        return 3 * tree.program().stateBytes() + tree.board().bytes();
+    }
+
+    /** Counts what the blackboard has gained or lost as {@link Work}. */
+    void countMemory() {
+        long bytes = tree.board().bytes();
+        if (bytes != countedBytes) {
+            Work.count(bytes - countedBytes);
+            countedBytes = bytes;
+        }
     }
 
     /** RUNNING, the root's final result, or ERROR. */

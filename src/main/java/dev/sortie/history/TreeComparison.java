@@ -118,4 +118,9 @@ final class TreeComparison implements Playback.Listener {
         editedRuns.put(expected.nodeId(), actual.run());
         return true;
     }
+
+    /** See {@link ReplayedTree#countMemory}. */
+    void countMemory() {
+        edited.countMemory();
+    }
 }

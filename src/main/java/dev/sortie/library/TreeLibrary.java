@@ -3,6 +3,10 @@ package dev.sortie.library;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Programs;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Reservation;
+import dev.sortie.memory.Work;
 import dev.sortie.script.Values;
 import dev.sortie.store.LibraryStore;
 import dev.sortie.tree.Diagnostic;
@@ -49,11 +53,15 @@ public final class TreeLibrary {
     private final Programs programs;
     private final Clock clock;
     private final boolean shared;
+    private final MemoryBudget budget;
+    private final Reservation memory;
     private volatile Current current = new Current(-1, Map.of(), Library.EMPTY);
     private volatile boolean stale = true;
 
     /** {@code shared} says that other processes change the store too, so that it is asked before each use. */
-    public TreeLibrary(LibraryStore store, Programs programs, Clock clock, boolean shared) {
+    public TreeLibrary(LibraryStore store, Programs programs, Clock clock, boolean shared, MemoryBudget budget) {
+        this.budget = budget;
+        memory = budget.reserve(MemoryBudget.Use.LIBRARY);
         this.store = store;
         this.programs = programs;
         this.clock = clock;
@@ -80,6 +88,7 @@ public final class TreeLibrary {
         if (version == null || version == latest.version()) {
             return latest;
         }
+        Work.count(Json.bytesToLoad(store.length(name, version)));
         LibraryStore.Version older = store.find(name, version);
         if (older == null) {
             throw new Refusal(
@@ -104,13 +113,19 @@ public final class TreeLibrary {
                     + (MAX_CHARACTERS >> 20) + " MiB. Delete some first.");
         }
         List<Diagnostic> diagnostics = check(sources);
+        requireRoom(name, sources);
+        String body = Json.canonical(new Body(sources.files(), sources.mainFile(), sources.mainTree()));
+        // The store compares it with the version before, and every entry is read again after it.
+        Work.count(HeapSize.text(body) + Json.bytesToLoad(body.length()) + memory.bytes() / 2);
         try {
+            LibraryStore.Version stored = store.put(name, body, clock.millis(), by);
             return new Stored(
-                    entry(store.put(
+                    new Entry(
                             name,
-                            Json.canonical(new Body(sources.files(), sources.mainFile(), sources.mainTree())),
-                            clock.millis(),
-                            by)),
+                            stored.version(),
+                            Instant.ofEpochMilli(stored.createdAt()),
+                            stored.createdBy(),
+                            sources),
                     diagnostics);
         } finally {
             stale = true;
@@ -123,6 +138,13 @@ public final class TreeLibrary {
             store.delete(name);
         } finally {
             stale = true;
+        }
+    }
+
+    private void requireRoom(String name, Sources sources) {
+        long growth = new Library(Map.of(name, sources)).bytes() - snapshot().bytes(name);
+        if (growth > 0) {
+            budget.requireRoom(MemoryBudget.Use.LIBRARY, growth, 0);
         }
     }
 
@@ -141,19 +163,29 @@ public final class TreeLibrary {
 
     private Current current() {
         Current known = current;
-        return stale || (shared && store.revision() != known.revision()) ? reload() : known;
+        return stale || (shared && store.revision() != known.revision())
+                ? Work.unrefused(() -> Work.briefly(this::reload))
+                : known;
     }
 
     private synchronized Current reload() {
         long revision = store.revision();
         if (revision != current.revision()) {
             Map<String, Entry> entries = new TreeMap<>();
-            store.latest().forEach(version -> entries.put(version.name(), entry(version)));
+            Work.count(memory.bytes() / 2);
+            for (LibraryStore.Version version : store.latest()) {
+                Entry known = current.entries().get(version.name());
+                boolean same = known != null
+                        && known.version() == version.version()
+                        && known.createdAt().toEpochMilli() == version.createdAt();
+                entries.put(version.name(), same ? known : entry(version));
+            }
             current = new Current(
                     revision,
                     entries,
                     current.library()
                             .updated(entries.values().stream().collect(Collectors.toMap(Entry::name, Entry::sources))));
+            memory.force(current.library().bytes());
         }
         stale = false;
         return current;

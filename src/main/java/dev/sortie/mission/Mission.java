@@ -2,7 +2,6 @@ package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
@@ -23,6 +22,7 @@ import dev.sortie.model.MissionView;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.session.RobotSession;
 import dev.sortie.script.ScriptException;
+import dev.sortie.script.Values;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -99,8 +99,8 @@ public final class Mission {
         return lifecycle.startedAt() != null;
     }
 
-    public int blackboardWeight() {
-        return runner.blackboardWeight();
+    public long blackboardBytes() {
+        return runner.blackboardBytes();
     }
 
     /** Writes a new mission's first entries and sends it to the store. Throws {@link ScriptException} before that. */
@@ -158,7 +158,7 @@ public final class Mission {
 
     public void write(Map<String, @Nullable Object> entries, String by) {
         requireOpenForInput();
-        memory.requireRoomToWrite(Json.weight(entries));
+        memory.requireRoomToWrite(Values.bytesOfEach(entries));
         runner.write(entries);
         reporter.commandGiven("write", by);
         reporter.blackboardMayHaveChanged();
@@ -341,7 +341,7 @@ public final class Mission {
 
         @Override
         public long bytes() {
-            return tree().program().stateBytes() + blackboardWeight();
+            return tree().program().stateBytes() + blackboardBytes();
         }
 
         @Override

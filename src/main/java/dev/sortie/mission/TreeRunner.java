@@ -11,7 +11,6 @@ import dev.sortie.executor.Paced;
 import dev.sortie.mission.checkpoint.Ending;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.mission.checkpoint.HistoryRecorder;
-import dev.sortie.script.Blackboard;
 import dev.sortie.script.ScriptException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * while it is not ticked. Every tick and input goes into the mission's record, from which the run can be repeated.
  */
 final class TreeRunner extends Paced {
-    /** A change of the blackboard's weight that is worth accounting for. */
-    private static final int NOTABLE_WEIGHT = 1 << 10;
+    /** A change of the blackboard's size that is worth accounting for. */
+    private static final int NOTABLE_BYTES = 1 << 10;
 
     /** Called only from a tick, never from within one of this class's other methods. */
     interface Listener {
@@ -48,7 +47,7 @@ final class TreeRunner extends Paced {
     private boolean reportsEveryTick;
     private boolean unsaved;
     private boolean hasUnseenInput;
-    private int accountedWeight;
+    private long accountedBytes;
 
     /** While ticking, the loop's time at which the tree's clock showed zero. Otherwise what the tree's clock shows. */
     private long clock;
@@ -72,7 +71,7 @@ final class TreeRunner extends Paced {
         this.listener = listener;
         tree = driver.tree();
         clock = time;
-        accountedWeight = blackboardWeight();
+        accountedBytes = blackboardBytes();
     }
 
     TreeState tree() {
@@ -140,8 +139,8 @@ final class TreeRunner extends Paced {
         return overruns;
     }
 
-    int blackboardWeight() {
-        return Blackboard.MAX_WEIGHT - tree.board().room();
+    long blackboardBytes() {
+        return tree.board().bytes();
     }
 
     /** Gives a ticking tree the values that it reads. Returns the error if its blackboard has no room for one. */
@@ -171,8 +170,8 @@ final class TreeRunner extends Paced {
     /** Writes all entries, or throws {@link ScriptException} and writes none. */
     void write(Map<String, @Nullable Object> entries) {
         tree.write(entries);
-        accountedWeight = blackboardWeight();
-        memory.resize(accountedWeight);
+        accountedBytes = blackboardBytes();
+        memory.resize(accountedBytes);
         input(new HistoryEntry.Write(wallMillis(), time(), entries), entries);
     }
 
@@ -223,10 +222,10 @@ final class TreeRunner extends Paced {
             unsaved = true;
             listener.changed(driver.ticks() == 1);
         }
-        int growth = blackboardWeight() - accountedWeight;
-        if (Math.abs(growth) > NOTABLE_WEIGHT) {
-            accountedWeight += growth;
-            if (!memory.resize(accountedWeight) && growth > 0) {
+        long growth = blackboardBytes() - accountedBytes;
+        if (Math.abs(growth) > NOTABLE_BYTES) {
+            accountedBytes += growth;
+            if (!memory.resize(accountedBytes) && growth > 0) {
                 driver.abort("The blackboard grew past the memory that is left for missions.");
             }
         }

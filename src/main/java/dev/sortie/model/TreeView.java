@@ -1,7 +1,5 @@
 package dev.sortie.model;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sortie.common.Refusal;
@@ -9,14 +7,16 @@ import dev.sortie.engine.Counters;
 import dev.sortie.engine.EntryName;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.TreeState;
+import dev.sortie.memory.Measured;
 import dev.sortie.script.Values;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.Port;
 import dev.sortie.tree.PortModel;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -58,23 +58,50 @@ public record TreeView(String tree, List<NodeView> nodes) {
             @Nullable EntryName entry,
             @Nullable Object value) {}
 
+    /** {@code tree} must not change any more. */
     public static TreeView of(TreeState tree) {
         Program program = tree.program();
-        List<NodeView> nodes = new ArrayList<>(program.size());
         long characters = 0;
         for (int id = 1; id <= program.size(); id++) {
-            NodeView node = node(tree, id);
-            nodes.add(node);
-            characters += node.path().length()
-                    + requireNonNull(node.ports()).stream()
-                            .mapToInt(port -> Values.weight(port.value()))
-                            .sum();
+            characters += program.path(id).length();
+            for (Port port : program.definition(id).ports().values()) {
+                characters += Values.weight(port(tree, id, port).value());
+            }
             if (characters > MAX_CHARACTERS) {
                 throw Refusal.invalid("The tree's paths and values pass the limit of " + (MAX_CHARACTERS >> 20)
                         + " MiB for one view.");
             }
         }
-        return new TreeView(program.name(), nodes);
+        return new TreeView(program.name(), new Nodes(tree));
+    }
+
+    /** Makes each node's view only when it is written, since all together take many times the tree's state. */
+    private static final class Nodes extends AbstractList<NodeView> implements Measured {
+        private final TreeState tree;
+
+        Nodes(TreeState tree) {
+            this.tree = tree;
+        }
+
+        @Override
+        public NodeView get(int index) {
+            return node(tree, Objects.checkIndex(index, size()) + 1);
+        }
+
+        @Override
+        public int size() {
+            return tree.program().size();
+        }
+
+        @Override
+        public long heapBytes() {
+            return tree.program().stateBytes() + tree.board().bytes();
+        }
+
+        @Override
+        public Measured shared() {
+            return tree.program();
+        }
     }
 
     private static NodeView node(TreeState tree, int id) {

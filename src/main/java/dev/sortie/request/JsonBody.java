@@ -2,6 +2,11 @@ package dev.sortie.request;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.common.CountedObjects;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.NoRoom;
+import dev.sortie.memory.Work;
+import dev.sortie.script.ValueReader;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Spelling;
 import jakarta.validation.Validation;
@@ -17,6 +22,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.hibernate.validator.messageinterpolation.ParameterMessageInterpolator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
@@ -34,13 +41,15 @@ public final class JsonBody {
 
     private static final int MAX_NESTING = 200;
     private static final int MAX_FAULTS = 20;
-    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxTokenCount(MAX_TOKENS)
-                            .maxNestingDepth(MAX_NESTING)
-                            .build())
-                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+    private static final JsonFactory PARSERS = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxTokenCount(MAX_TOKENS)
+                    .maxNestingDepth(MAX_NESTING)
                     .build())
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .addModules(ValueReader.module(), CountedObjects.module())
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
@@ -79,8 +88,14 @@ public final class JsonBody {
 
     /** A JSON object with any fields. */
     public static Map<String, @Nullable Object> object(byte[] json) {
+        // The parser gathers a text in pieces, and then copies it twice.
+        long buffers = 2 * HeapSize.text(json.length);
+        Work.count(HeapSize.text(json.length) + buffers);
         try {
-            if (JSON.readValue(json, Object.class) instanceof Map<?, ?> fields) {
+            // A factory keeps thousands of the field names that it has seen, however long, so each body gets its own.
+            JsonParser parser = PARSERS.copy().createParser(ObjectReadContext.empty(), json);
+            if (ValueReader.read(parser) instanceof Map<?, ?> fields) {
+                Work.count((long) fields.size() * HeapSize.MAP_ENTRY);
                 Map<String, @Nullable Object> named = new LinkedHashMap<>();
                 fields.forEach((name, value) -> named.put(String.valueOf(name), value));
                 return named;
@@ -101,6 +116,8 @@ public final class JsonBody {
                                     + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
                                     + ": " + cause + ".",
                     at == null ? 0 : Math.max(0, at.getLineNr()));
+        } finally {
+            Work.count(-buffers);
         }
     }
 
@@ -109,7 +126,7 @@ public final class JsonBody {
         try {
             value = JSON.convertValue(fields, type);
         } catch (JacksonException e) {
-            throw new Invalid(describe(e));
+            throw e.getCause() instanceof NoRoom noRoom ? noRoom : new Invalid(describe(e));
         }
         List<String> faults = VALIDATOR.validate(value).stream()
                 .map(fault -> "'" + fault.getPropertyPath().toString().replaceAll("\\.<[^>]*>", "") + "' "

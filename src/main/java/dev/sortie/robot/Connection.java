@@ -19,6 +19,9 @@ public interface Connection {
         /** {@code bytes} is the report's size on the wire. */
         void report(Report report, int bytes);
 
+        /** A report has begun to arrive, and the adapter holds this many bytes of it. Lets those be counted. */
+        default void receiving(int bytes) {}
+
         /** The connection failed or ended. Users are shown the reason, so it holds no secret. */
         void closed(String reason);
     }

@@ -13,10 +13,10 @@ final class Assignment extends Expression {
     /** The source if that is a number written out, and otherwise NaN. */
     private final double plainNumber;
 
-    Assignment(String name, boolean creates, Expression source, Names names) {
+    Assignment(String name, int slot, boolean creates, Expression source, Names names) {
         super(source);
         this.name = name;
-        this.slot = names.write(name);
+        this.slot = slot;
         this.creates = creates;
         this.source = source;
         this.names = names;

@@ -26,6 +26,7 @@ public final class Blackboard {
 
     private int[] versions;
     private int weight;
+    private long bytes;
     private int textJoined;
     private boolean changed;
 
@@ -42,6 +43,7 @@ public final class Blackboard {
         objects = original.objects.clone();
         versions = original.versions.clone();
         weight = original.weight;
+        bytes = original.bytes;
     }
 
     public int size() {
@@ -115,6 +117,16 @@ public final class Blackboard {
         return MAX_WEIGHT - weight;
     }
 
+    /** At least what the values take on the heap, with all else that the tree has gathered while it ran. */
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Counts something that the tree keeps outside these slots, or with a negative number has dropped. */
+    public void addBytes(long more) {
+        bytes += more;
+    }
+
     /** Whether a write has changed a value since {@link #beginTick}. */
     public boolean changed() {
         return changed;
@@ -147,6 +159,7 @@ public final class Blackboard {
             throw full();
         }
         weight += growth;
+        bytes += Values.bytes(object) - Values.bytes(old);
         objects[slot] = object;
         changed = true;
     }

@@ -76,6 +76,11 @@ final class Lexer {
             end++;
         }
         take(Kind.LITERAL);
+        double plain = Values.shortDecimal(text);
+        if (!Double.isNaN(plain)) {
+            literal = plain;
+            return;
+        }
         Object number = hexadecimal && HEXADECIMAL.matcher(text).matches()
                 ? Values.of(Long.decode(text))
                 : Values.parseNumber(text);
@@ -99,7 +104,7 @@ final class Lexer {
 
     private void symbol() {
         for (String symbol : SYMBOLS) {
-            if (source.startsWith(symbol, start)) {
+            if (symbol.charAt(0) == source.charAt(start) && source.startsWith(symbol, start)) {
                 end += symbol.length();
                 kind = Kind.SYMBOL;
                 text = symbol;

@@ -15,4 +15,12 @@ public interface Names {
 
     /** Whether some node's port names this slot, so that {@code =} may give it its first value. Asked while ticking. */
     boolean isDeclared(int slot);
+
+    /** Hears of the memory that the compiled script takes, but for the references that {@link #read} gave. */
+    default void count(long bytes) {}
+
+    /** What a compiled script keeps, and asks only for {@link #constant} and {@link #isDeclared}. */
+    default Names forTicks() {
+        return this;
+    }
 }

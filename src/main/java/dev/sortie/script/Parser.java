@@ -2,9 +2,12 @@ package dev.sortie.script;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.memory.HeapSize;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Turns a script into an expression, by precedence climbing. The precedences are BehaviorTree.CPP's. */
 final class Parser {
@@ -13,13 +16,24 @@ final class Parser {
     private static final int COMPARISON = 5;
     private static final int PREFIX = 10;
 
+    /** The largest kind of expression, with its place in a list. */
+    private static final int BYTES_OF_AN_OPERATOR = 56;
+
     private final Lexer lexer;
     private final Names names;
+    private final Names kept;
+
+    // Expressions never change, so a script needs one of each name and literal.
+    private final Map<String, Reference> references = new HashMap<>();
+    private final Map<Object, Constant> constants = new HashMap<>();
+    private final Map<String, String> written = new HashMap<>();
+    private long bytes = BYTES_OF_AN_OPERATOR;
     private int nesting;
 
     Parser(String source, Names names) {
         this.lexer = new Lexer(source);
         this.names = names;
+        kept = names.forTicks();
     }
 
     Expression script() {
@@ -30,6 +44,7 @@ final class Parser {
                 lexer.advance();
             }
         } while (lexer.kind != Lexer.Kind.END);
+        names.count(bytes + BYTES_OF_AN_OPERATOR + HeapSize.references(statements.size()));
         return statements.size() == 1 ? statements.get(0) : new Statements(statements);
     }
 
@@ -43,6 +58,7 @@ final class Parser {
                 case COMPARISON -> comparison(left);
                 default -> binary(left, binding);
             };
+            bytes += BYTES_OF_AN_OPERATOR;
             checkDepth(left.height);
         }
         nesting--;
@@ -77,7 +93,7 @@ final class Parser {
         String name = next();
         Object constant = names.constant(name);
         if (binding() != ASSIGNMENT || loosest > ASSIGNMENT) {
-            return constant != null ? new Constant(constant) : names.read(name);
+            return constant != null ? constant(constant) : reference(name);
         }
         if (constant != null || name.contains(".")) {
             String what =
@@ -87,14 +103,17 @@ final class Parser {
         String operator = next();
         Expression source = expression(ASSIGNMENT);
         if (!operator.equals(":=") && !operator.equals("=")) {
-            source = new Arithmetic(operator.charAt(0), names.read(name), source);
+            source = new Arithmetic(operator.charAt(0), reference(name), source);
+            bytes += BYTES_OF_AN_OPERATOR;
         }
-        return new Assignment(name, operator.equals(":="), source, names);
+        String first = written.putIfAbsent(name, name);
+        bytes += BYTES_OF_AN_OPERATOR + (first == null ? HeapSize.text(name.length()) : 0);
+        return new Assignment(first == null ? name : first, names.write(name), operator.equals(":="), source, kept);
     }
 
     private Expression operand() {
         if (lexer.kind == Lexer.Kind.LITERAL) {
-            Constant constant = new Constant(lexer.literal);
+            Constant constant = constant(lexer.literal);
             lexer.advance();
             return constant;
         }
@@ -110,11 +129,12 @@ final class Parser {
         String operator = next();
         Expression operand = expression(PREFIX);
         if (operator.equals("-") && operand instanceof Constant constant && constant.literal instanceof Number number) {
-            return new Constant(
+            return constant(
                     number instanceof Double plain
                             ? (Object) (-plain)
                             : Values.of(new BigInteger(number.toString()).negate()));
         }
+        bytes += BYTES_OF_AN_OPERATOR;
         return operator.equals("!") ? new Truth.Not(operand) : new Unary(operator, operand);
     }
 
@@ -133,14 +153,16 @@ final class Parser {
             operands.add(expression(COMPARISON + 1));
         }
         if (relations.size() > 1) {
-            return new Comparison.Chain(relations.toArray(Relation[]::new), operands.toArray(Expression[]::new), names);
+            bytes += 2 * HeapSize.references(operands.size());
+            return new Comparison.Chain(relations.toArray(Relation[]::new), operands.toArray(Expression[]::new), kept);
         }
         Relation relation = relations.get(0);
-        Comparison general = new Comparison(relation, first, operands.get(1), names);
+        Comparison general = new Comparison(relation, first, operands.get(1), kept);
         if ((relation == Relation.EQUAL || relation == Relation.UNEQUAL)
                 && first instanceof Reference entry
                 && operands.get(1) instanceof Constant constant
                 && constant.literal instanceof String text) {
+            bytes += BYTES_OF_AN_OPERATOR;
             return new Comparison.WithText(entry, text, relation == Relation.EQUAL, general);
         }
         return general;
@@ -155,6 +177,17 @@ final class Parser {
             case ".." -> new Concatenation(left, right);
             default -> new Arithmetic(operator.charAt(0), left, right);
         };
+    }
+
+    private Reference reference(String name) {
+        return references.computeIfAbsent(name, names::read);
+    }
+
+    private Constant constant(Object literal) {
+        return constants.computeIfAbsent(literal, unused -> {
+            bytes += BYTES_OF_AN_OPERATOR + HeapSize.NUMBER + Values.bytes(literal);
+            return new Constant(literal);
+        });
     }
 
     private String next() {

@@ -1,5 +1,6 @@
 package dev.sortie.script;
 
+import dev.sortie.memory.HeapSize;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ public final class Reference extends Expression {
     public static final String TELEMETRY = "robot.";
 
     private static final int LONGEST_INDEX = 9;
+    private static final int OWN_BYTES = 48;
+    private static final String[] NO_FIELDS = {};
 
     private final String name;
     private final int slot;
@@ -24,7 +27,7 @@ public final class Reference extends Expression {
         this.name = name;
         this.slot = slot;
         this.holder = holder;
-        this.fields = fields.toArray(String[]::new);
+        this.fields = fields.isEmpty() ? NO_FIELDS : fields.toArray(String[]::new);
     }
 
     public static Reference toEntry(String name, int slot) {
@@ -38,6 +41,12 @@ public final class Reference extends Expression {
 
     public String name() {
         return name;
+    }
+
+    /** At least what this takes on the heap. */
+    public long bytes() {
+        long path = fields.length == 0 ? 0 : HeapSize.references(fields.length) + 2L * name.length();
+        return OWN_BYTES + HeapSize.text(name.length()) + path + (long) fields.length * HeapSize.TEXT;
     }
 
     public int slot() {

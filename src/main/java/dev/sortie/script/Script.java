@@ -1,5 +1,6 @@
 package dev.sortie.script;
 
+import dev.sortie.memory.HeapSize;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -51,6 +52,18 @@ public record Script(String source, Set<String> reads, Set<String> writes) {
     /** Keeps the order, and takes little memory for the usual one name or none. */
     private static Set<String> frozen(Set<String> names) {
         return names.size() < 2 ? Set.copyOf(names) : Collections.unmodifiableSet(names);
+    }
+
+    /** At least what this takes on the heap, without its source. */
+    public long bytes() {
+        return bytes(reads) + bytes(writes);
+    }
+
+    private static long bytes(Set<String> names) {
+        return names.size() < 2
+                ? 2L * HeapSize.NUMBER
+                        + names.stream().mapToLong(HeapSize::text).sum()
+                : HeapSize.of(names);
     }
 
     public Expression compile(Names names) {

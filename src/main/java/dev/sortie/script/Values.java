@@ -1,10 +1,10 @@
 package dev.sortie.script;
 
+import dev.sortie.memory.HeapSize;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,6 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -32,14 +31,11 @@ public final class Values {
     static final long EXACT_IN_DOUBLE = 1L << 53;
 
     private static final int EXACT_DIGITS = 15;
-    private static final int SCALAR_WEIGHT = 8;
     private static final int LONGEST_NUMBER = 64;
     private static final int LONGEST_QUOTE = 60;
     private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
     private static final Pattern WHOLE = Pattern.compile("[+-]?\\d++");
-    private static final JsonMapper JSON = JsonMapper.builder()
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
+    private static final JsonMapper JSON = new JsonMapper(ValueReader.factory().build());
 
     private Values() {}
 
@@ -48,7 +44,7 @@ public final class Values {
         if (raw instanceof Double number && Double.isFinite(number)) {
             return raw;
         }
-        Object value = freeze(raw, 0);
+        Object value = freeze(raw, 0, null);
         if (weight(value) > MAX_WEIGHT) {
             throw tooLarge();
         }
@@ -78,7 +74,7 @@ public final class Values {
     public static Object parseJson(String text) {
         Object parsed;
         try {
-            parsed = JSON.readValue(text, Object.class);
+            parsed = ValueReader.readValue(JSON.createParser(text));
         } catch (JacksonException e) {
             throw new ScriptException(describe(text) + " is not JSON: " + e.getOriginalMessage());
         }
@@ -107,6 +103,35 @@ public final class Values {
         return value instanceof JsonObject object ? object.weight : 0;
     }
 
+    /** At least what a value takes on the heap, unless it is a plain number. Never allocates. */
+    public static long bytes(@Nullable Object value) {
+        if (value instanceof String text) {
+            return HeapSize.text(text.length());
+        }
+        // A part of a larger value may have names that were counted with another part. Its weight includes them.
+        if (value instanceof JsonArray array) {
+            return Math.max(array.bytes, 2L * array.weight);
+        }
+        if (value instanceof JsonObject object) {
+            return Math.max(object.bytes, 2L * object.weight);
+        }
+        return value instanceof BigInteger big ? HeapSize.number(big) : 0;
+    }
+
+    /** At least what entries of these names and values take. */
+    public static long bytesOfEach(Map<String, ? extends @Nullable Object> values) {
+        long bytes = 0;
+        for (Map.Entry<String, ? extends @Nullable Object> entry : values.entrySet()) {
+            bytes += bytesOfEntry(entry.getKey()) + bytes(entry.getValue());
+        }
+        return bytes;
+    }
+
+    /** What it takes to keep an entry by its name, with a plain number. */
+    public static long bytesOfEntry(String name) {
+        return HeapSize.text(name.length()) + HeapSize.MAP_ENTRY + 2L * HeapSize.NUMBER;
+    }
+
     /** The number that a value stands for, text included, or NaN. */
     public static double number(@Nullable Object value) {
         if (value instanceof String text) {
@@ -121,7 +146,7 @@ public final class Values {
     }
 
     /** Reads text such as -12.5 without allocating, or gives NaN. Both sides of the division are exact. */
-    private static double shortDecimal(String text) {
+    static double shortDecimal(String text) {
         int start = text.startsWith("-") ? 1 : 0;
         int point = text.length() > EXACT_DIGITS ? start : text.indexOf('.');
         if (point == start || text.length() == start) {
@@ -215,7 +240,7 @@ public final class Values {
         return value == null ? "nothing" : text(value);
     }
 
-    static ScriptException tooLarge() {
+    public static ScriptException tooLarge() {
         return new ScriptException("the value is larger than the limit of " + (MAX_WEIGHT >> 20) + " MiB");
     }
 
@@ -224,8 +249,10 @@ public final class Values {
         return value instanceof JsonArray || value instanceof JsonObject;
     }
 
-    private static Object freeze(Object raw, int depth) {
-        if (raw instanceof String || raw instanceof Boolean || isContainer(raw)) {
+    private static Object freeze(Object raw, int depth, @Nullable ObjectMaker maker) {
+        if (raw instanceof String
+                || raw instanceof Boolean
+                || (isContainer(raw) && depth + Members.height(raw) <= MAX_DEPTH)) {
             return raw;
         }
         if (raw instanceof Long whole && !fitsDouble(whole)) {
@@ -245,20 +272,37 @@ public final class Values {
             throw new ScriptException("the value nests deeper than the limit of " + MAX_DEPTH + " levels");
         }
         if (raw instanceof Collection<?> items) {
-            List<@Nullable Object> frozen = new ArrayList<>(items.size());
-            items.forEach(item -> frozen.add(member(item, depth)));
-            return new JsonArray(frozen, weigh(frozen));
+            return items.isEmpty() ? JsonArray.EMPTY : new JsonArray(members(items, depth, maker));
         }
         if (raw instanceof Map<?, ?> fields) {
-            Map<String, @Nullable Object> frozen = new LinkedHashMap<>();
-            fields.forEach((key, field) -> frozen.put(String.valueOf(key), member(field, depth)));
-            return new JsonObject(Collections.unmodifiableMap(frozen), weigh(frozen.keySet()) + weigh(frozen.values()));
+            ObjectMaker objects = maker != null ? maker : new ObjectMaker();
+            String[] names = new String[fields.size()];
+            List<@Nullable Object> values = new ArrayList<>(names.length);
+            fields.forEach((name, value) -> {
+                names[values.size()] = String.valueOf(name);
+                values.add(value);
+            });
+            return objects.make(names, members(values, depth, objects));
         }
         throw new ScriptException("a " + raw.getClass().getSimpleName() + " is not a JSON value");
     }
 
-    private static @Nullable Object member(@Nullable Object raw, int depth) {
-        return raw == null ? null : forJson(freeze(raw, depth + 1));
+    private static @Nullable Object[] members(Collection<?> raw, int depth, @Nullable ObjectMaker maker) {
+        @Nullable Object[] members = raw.toArray(new Object[0]);
+        ObjectMaker objects = maker;
+        long weight = 0;
+        for (int i = 0; i < members.length; i++) {
+            Object member = members[i];
+            if (objects == null && !(member instanceof Number || member instanceof String)) {
+                objects = new ObjectMaker();
+            }
+            members[i] = member == null ? null : forJson(freeze(member, depth + 1, objects));
+            weight += weight(members[i]) + Members.WEIGHT;
+            if (weight > MAX_WEIGHT) {
+                throw tooLarge();
+            }
+        }
+        return members;
     }
 
     private static Number whole(BigInteger number) {
@@ -266,16 +310,5 @@ public final class Values {
             return number.doubleValue();
         }
         return number.bitLength() < Long.SIZE ? (Number) number.longValue() : number;
-    }
-
-    private static int weigh(Collection<? extends @Nullable Object> members) {
-        long total = 0;
-        for (Object member : members) {
-            total += weight(member) + SCALAR_WEIGHT;
-        }
-        if (total > MAX_WEIGHT) {
-            throw tooLarge();
-        }
-        return (int) total;
     }
 }

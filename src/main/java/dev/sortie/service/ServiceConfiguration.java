@@ -17,6 +17,8 @@ import dev.sortie.fleet.LocalFleet;
 import dev.sortie.history.History;
 import dev.sortie.library.LibraryFolder;
 import dev.sortie.library.TreeLibrary;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Workers;
 import dev.sortie.metrics.LoopMetrics;
 import dev.sortie.mission.LoopContext;
 import dev.sortie.mission.MissionObserver;
@@ -47,12 +49,22 @@ import org.springframework.context.annotation.Configuration;
 
 @Configuration(proxyBeanMethods = false)
 class ServiceConfiguration {
-    /** The share of the heap that missions may fill. The rest is for requests, caches and the collector. */
-    private static final double HEAP_FOR_MISSIONS = 0.5;
+    private static final int CORES_FOR_A_HEAVY_TASK = 4;
+    private static final long HEAP_FOR_A_HEAVY_RECOVERY = 512L << 20;
 
     @Bean
-    Threads threads(SortieSettings settings) {
-        return new Threads(settings.loopCount());
+    MemoryBudget memoryBudget() {
+        return MemoryBudget.ofProcess();
+    }
+
+    @Bean
+    Workers workers(MemoryBudget budget) {
+        return new Workers(budget, Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_FOR_A_HEAVY_TASK));
+    }
+
+    @Bean
+    Threads threads(SortieSettings settings, Workers workers) {
+        return new Threads(settings.loopCount(), workers.heavyAtOnce());
     }
 
     @Bean
@@ -64,8 +76,11 @@ class ServiceConfiguration {
     }
 
     @Bean
-    Pools pools(Threads threads) {
-        return new Pools(threads.compiler, threads.renderer, threads.reader);
+    Pools pools(Threads threads, Workers workers) {
+        return new Pools(
+                workers.patient(threads.compiler),
+                workers.impatient(threads.renderer),
+                workers.patient(threads.reader));
     }
 
     @Bean
@@ -94,14 +109,14 @@ class ServiceConfiguration {
     }
 
     @Bean
-    Admission admission(SortieSettings settings) {
-        return new Admission(
-                settings.maxMissions(), (long) ((double) Runtime.getRuntime().maxMemory() * HEAP_FOR_MISSIONS));
+    Admission admission(SortieSettings settings, MemoryBudget budget) {
+        return new Admission(settings.maxMissions(), budget);
     }
 
     @Bean
-    ShardLoader shardLoader(MissionStore store, Recipes recipes, Threads threads) {
-        return new ShardLoader(store, recipes, threads.time, threads.reader);
+    ShardLoader shardLoader(MissionStore store, Recipes recipes, Threads threads, Workers workers) {
+        int heavyAtOnce = (int) Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_FOR_A_HEAVY_RECOVERY);
+        return new ShardLoader(store, recipes, threads.time, workers.mandatory(threads.reader, heavyAtOnce));
     }
 
     @Bean
@@ -149,8 +164,9 @@ class ServiceConfiguration {
     }
 
     @Bean
-    TreeLibrary treeLibrary(SortieSettings settings, LibraryStore store, Programs programs) throws IOException {
-        TreeLibrary library = new TreeLibrary(store, programs, Clock.systemUTC(), store.isShared());
+    TreeLibrary treeLibrary(SortieSettings settings, LibraryStore store, Programs programs, MemoryBudget budget)
+            throws IOException {
+        TreeLibrary library = new TreeLibrary(store, programs, Clock.systemUTC(), store.isShared(), budget);
         for (String folder : settings.libraryDirs()) {
             LibraryFolder.load(Path.of(folder), library);
         }

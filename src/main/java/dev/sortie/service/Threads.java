@@ -7,10 +7,13 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -34,13 +37,15 @@ final class Threads implements AutoCloseable {
 
     private final List<LoopThread> loopThreads;
 
-    Threads(int count) {
+    Threads(int count, int heavyAtOnce) {
         loops = Stream.generate(() -> new Loop(time)).limit(count).toList();
         loopThreads = IntStream.range(0, count)
                 .mapToObj(index -> new LoopThread(loops.get(index), vital("sortie-loop-" + index)))
                 .toList();
-        compiler = pool("compiler", Math.max(2, count / 2));
-        renderer = pool("renderer", Math.max(2, count / 2));
+        // One thread of each pool is always left for small tasks.
+        int size = Math.max(heavyAtOnce + 1, count / 2);
+        compiler = forkJoinPool("compiler", size);
+        renderer = pool("renderer", size);
     }
 
     @Override
@@ -69,6 +74,19 @@ final class Threads implements AutoCloseable {
         CustomizableThreadFactory factory = new CustomizableThreadFactory("sortie-" + name + "-");
         factory.setDaemon(true);
         return pool(factory, size);
+    }
+
+    /** Another thread stands in for one that waits for a heavy task's turn. */
+    private static ExecutorService forkJoinPool(String name, int size) {
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        AtomicInteger made = new AtomicInteger();
+        ForkJoinPool.ForkJoinWorkerThreadFactory factory = pool -> {
+            ForkJoinWorkerThread thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
+            thread.setName("sortie-" + name + "-" + made.incrementAndGet());
+            thread.setContextClassLoader(loader);
+            return thread;
+        };
+        return new ForkJoinPool(size, factory, null, true);
     }
 
     /** Its queue is bounded by the number of requests that the API lets in. */

@@ -4,51 +4,59 @@ import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
 import dev.sortie.executor.Loop;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.MemoryBudget.Use;
+import dev.sortie.memory.NoRoom;
+import dev.sortie.memory.Reservation;
 import dev.sortie.mission.MemoryAccount;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
+import dev.sortie.script.Blackboard;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses a new mission that the loops or the heap have no room for, so that the running ones keep their period. */
 public final class Admission {
-
-    private static final int BYTES_OF_BOOKKEEPING = 1000;
-
-    /** Lists and objects take several times their length as JSON. */
-    private static final int BYTES_A_WEIGHT = 4;
-
-    /** Admitted missions may grow this far past the limit. */
-    private static final double HEADROOM = 1.2;
+    /** A mission's own objects, its summary with a name of the usual length, and the commands that it remembers. */
+    private static final int BYTES_OF_BOOKKEEPING = 2500;
 
     /** A blackboard, or a write to one, that is no larger than this is always allowed. */
-    private static final int SMALL_WEIGHT = 64 << 10;
+    private static final int SMALL_BYTES = 256 << 10;
 
-    private record Use(int missions, int bytes) {
-        Use plus(int more) {
-            return new Use(missions + more, bytes);
-        }
-    }
+    private static final int BYTES_TO_STORE_A_NODE = 400;
+
+    /** The JSON of the largest blackboard, in the copies that the journal and the driver make of it. */
+    private static final long BYTES_TO_STORE_ANY_BLACKBOARD = 6L * Blackboard.MAX_WEIGHT;
+
+    /** The budget leaves this much for the journal in any case. */
+    private static final long BYTES_TO_STORE_FOR_FREE = 4 << 20;
 
     private final int maxMissions;
-    private final long maxBytes;
+    private final MemoryBudget budget;
     private final AtomicInteger missions = new AtomicInteger();
-    private final AtomicLong bytes = new AtomicLong();
 
-    /** Missions of one tree share its program, which counts once. */
-    private final ConcurrentMap<Program, Use> programs = new ConcurrentHashMap<>();
+    /** The journal writes large checkpoints one at a time, so there must be room for the largest. */
+    private final Reservation checkpoint;
 
-    public Admission(int maxMissions, long maxBytes) {
+    /** How many missions take how much to store. */
+    private final NavigableMap<Long, Integer> largeCheckpoints = new TreeMap<>();
+
+    public Admission(int maxMissions, MemoryBudget budget) {
         this.maxMissions = maxMissions;
-        this.maxBytes = maxBytes;
+        this.budget = budget;
+        checkpoint = budget.reserve(Use.CHECKPOINTS);
     }
 
     /** The share of the memory for missions that is taken. */
     public double memoryShare() {
-        return (double) bytes.get() / (double) maxBytes;
+        return budget.fullness(Use.MISSIONS);
     }
 
-    void requireRoom(Loop loop, Programs.Checked checked, long blackboardWeight) {
+    MemoryBudget budget() {
+        return budget;
+    }
+
+    void requireRoom(Loop loop, Programs.Checked checked, long blackboardBytes) {
         Program program = checked.require();
         if (loop.isFull()) {
             throw Refusal.overloaded("The tick loops are fully used. Try again later.");
@@ -57,78 +65,92 @@ public final class Admission {
             throw Refusal.overloaded(
                     "The service holds its limit of " + maxMissions + " unfinished missions. Try again later.");
         }
-        requireBytes(program.stateBytes()
-                + bytesOf(blackboardWeight)
-                + (programs.containsKey(program) ? 0 : checked.bytes()));
+        requireBytes(
+                bytes(program, blackboardBytes) + (budget.isHeldByMission(program) ? 0 : program.heapBytes()),
+                bytesToStore(program, blackboardBytes));
     }
 
     /** For a mission of this tree. It counts nothing until it is opened. */
     Account account(Programs.Checked checked) {
-        return new Account(checked.require(), checked.bytes());
+        return new Account(checked.require());
     }
 
-    private void requireBytes(long wanted) {
-        if (bytes.get() + wanted > maxBytes) {
-            throw Refusal.overloaded("The memory for missions is used up. Try again later.");
+    private void requireBytes(long wanted, long toStore) {
+        try {
+            budget.requireRoom(Use.MISSIONS, wanted, Math.max(0, toStore - checkpoint.bytes()));
+        } catch (NoRoom e) {
+            throw Refusal.of(e);
         }
     }
 
-    private static long bytesOf(long weight) {
-        return weight * BYTES_A_WEIGHT;
+    private static long bytes(Program program, long blackboardBytes) {
+        return BYTES_OF_BOOKKEEPING + program.stateBytes() + blackboardBytes;
+    }
+
+    private static long bytesToStore(Program program, long blackboardBytes) {
+        long bytes = (long) program.size() * BYTES_TO_STORE_A_NODE
+                + Math.min(3 * blackboardBytes, BYTES_TO_STORE_ANY_BLACKBOARD);
+        return Math.max(0, bytes - BYTES_TO_STORE_FOR_FREE);
+    }
+
+    private synchronized void replaceCheckpoint(long from, long to) {
+        largeCheckpoints.computeIfPresent(from, (bytes, count) -> count == 1 ? null : count - 1);
+        if (to > 0) {
+            largeCheckpoints.merge(to, 1, Integer::sum);
+        }
+        checkpoint.force(largeCheckpoints.isEmpty() ? 0 : largeCheckpoints.lastKey());
     }
 
     final class Account implements MemoryAccount {
         private final Program program;
-        private final int programBytes;
-        private long charged;
+        private @Nullable Reservation memory;
+        private long blackboardBytes;
 
-        private Account(Program program, int programBytes) {
+        private Account(Program program) {
             this.program = program;
-            this.programBytes = programBytes;
         }
 
-        void open(int weight) {
+        /** Never refuses, since a recovered mission must be taken in whether or not there is room. */
+        void open(long blackboard) {
             missions.incrementAndGet();
-            if (programs.merge(program, new Use(1, programBytes), (use, one) -> use.plus(1))
-                            .missions()
-                    == 1) {
-                bytes.addAndGet(programBytes);
-            }
-            charge(bytesWith(weight));
+            memory = budget.reserve(Use.MISSIONS);
+            memory.share(program);
+            blackboardBytes = blackboard;
+            memory.force(bytes(program, blackboard));
+            storeInstead(0, bytesToStore(program, blackboard));
         }
 
         @Override
-        public void requireRoomToWrite(long weight) {
-            if (weight > SMALL_WEIGHT) {
-                requireBytes(bytesOf(weight));
+        public void requireRoomToWrite(long bytes) {
+            if (bytes > SMALL_BYTES) {
+                requireBytes(bytes, bytesToStore(program, blackboardBytes + bytes));
             }
         }
 
         @Override
-        public boolean resize(int weight) {
-            if (charged > 0) {
-                charge(bytesWith(weight));
+        public boolean resize(long blackboard) {
+            if (memory != null) {
+                memory.force(bytes(program, blackboard));
+                storeInstead(bytesToStore(program, blackboardBytes), bytesToStore(program, blackboard));
+                blackboardBytes = blackboard;
             }
-            return weight <= SMALL_WEIGHT || memoryShare() <= HEADROOM;
+            return blackboard <= SMALL_BYTES || budget.hasHeadroom(Use.MISSIONS);
         }
 
         @Override
         public void release() {
-            missions.decrementAndGet();
-            charge(0);
-            programs.computeIfPresent(program, (same, use) -> {
-                bytes.addAndGet(use.missions() == 1 ? -use.bytes() : 0);
-                return use.missions() == 1 ? null : use.plus(-1);
-            });
+            if (memory != null) {
+                missions.decrementAndGet();
+                memory.close();
+                memory = null;
+                storeInstead(bytesToStore(program, blackboardBytes), 0);
+            }
         }
 
-        private long bytesWith(int weight) {
-            return BYTES_OF_BOOKKEEPING + program.stateBytes() + bytesOf(weight);
-        }
-
-        private void charge(long amount) {
-            bytes.addAndGet(amount - charged);
-            charged = amount;
+        private void storeInstead(long from, long to) {
+            if (from != to) {
+                replaceCheckpoint(from, to);
+            }
         }
     }
 }

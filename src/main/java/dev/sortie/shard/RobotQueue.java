@@ -1,6 +1,5 @@
 package dev.sortie.shard;
 
-import dev.sortie.common.Json;
 import dev.sortie.engine.Programs;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
@@ -93,7 +92,7 @@ public final class RobotQueue {
                 configured,
                 link(),
                 session.linkProblem(),
-                Json.plain(session.telemetry()),
+                session.shownTelemetry(),
                 heardAt == Timer.NEVER ? null : Math.max(0, loop.now() - heardAt),
                 started.isEmpty() ? null : started.first().id(),
                 waiting,

@@ -3,11 +3,13 @@ package dev.sortie.shard;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.executor.Loop;
+import dev.sortie.memory.MemoryBudget;
 import dev.sortie.mission.LoopContext;
 import dev.sortie.model.Registered;
 import dev.sortie.model.RobotView;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.robot.session.RobotMemory;
 import dev.sortie.robot.session.RobotSession;
 import dev.sortie.script.Values;
 import dev.sortie.store.Change;
@@ -33,12 +35,14 @@ public final class RobotRegistry {
     private final Lease lease;
     private final RobotSetup setup;
     private final ShardWriter writer;
+    private final MemoryBudget budget;
     private final Map<String, RobotQueue> queues = new TreeMap<>();
 
     /** Robots whose change is on its way to the store. */
     private final Set<String> changing = new HashSet<>();
 
-    RobotRegistry(LoopContext context, Lease lease, RobotSetup setup, ShardWriter writer) {
+    RobotRegistry(LoopContext context, Lease lease, RobotSetup setup, ShardWriter writer, MemoryBudget budget) {
+        this.budget = budget;
         this.context = context;
         this.lease = lease;
         this.setup = setup;
@@ -73,6 +77,8 @@ public final class RobotRegistry {
             throw Refusal.conflict(
                     "The fleet is at its limit of about " + MAX_ROBOTS * MissionStore.SHARDS + " robots.");
         }
+        RobotMemory.requireRoom(
+                budget, robot, known == null ? null : known.session().spec());
         return change(robot.id(), new Change.PutRobot(robot.id(), Json.write(robot)), () -> {
                     if (known == null) {
                         add(robot, false);
@@ -133,6 +139,7 @@ public final class RobotRegistry {
                                 lease.epoch(),
                                 context.timeouts(),
                                 setup.jitter(),
+                                budget,
                                 listener)));
     }
 

@@ -3,7 +3,6 @@ package dev.sortie.shard;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.archive.Recipes;
-import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
@@ -16,6 +15,7 @@ import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
+import dev.sortie.script.Values;
 import dev.sortie.store.Lease;
 import java.time.Instant;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ public final class Shard implements MissionHost {
         this.admission = admission;
         this.whenLost = whenLost;
         writer = new ShardWriter(context.loop(), context.journal(), lease, this::fenced);
-        robots = new RobotRegistry(context, lease, setup, writer);
+        robots = new RobotRegistry(context, lease, setup, writer, admission.budget());
     }
 
     @Override
@@ -103,7 +103,7 @@ public final class Shard implements MissionHost {
     public CompletableFuture<MissionSnapshot> create(
             String id, Submission submission, Programs.Checked checked, Recipes.Stored recipe) {
         writer.requireHealthy();
-        admission.requireRoom(context.loop(), checked, Json.weight(submission.blackboard()));
+        admission.requireRoom(context.loop(), checked, Values.bytesOfEach(submission.blackboard()));
         RobotQueue queue = submission.robot() == null ? null : robots.queueWithRoom(submission.robot());
         if (queue != null && !queue.canRun(checked)) {
             // The robot was changed while the tree was being loaded. This refusal has the request repeated.
@@ -216,7 +216,7 @@ public final class Shard implements MissionHost {
 
     /** Counts a mission against the limits of the process and of its robot. */
     private void reserve(Mission mission, Admission.Account account) {
-        account.open(mission.blackboardWeight());
+        account.open(mission.blackboardBytes());
         withQueue(mission, RobotQueue::reserve);
     }
 

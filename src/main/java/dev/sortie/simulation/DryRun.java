@@ -5,6 +5,7 @@ import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
+import dev.sortie.memory.Work;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ public final class DryRun {
     private final TreeDriver driver;
     private final Change[] changes;
     private final long period;
+    private long countedBytes;
     private int nextChange;
     private long nextChangeAt;
 
@@ -32,6 +34,7 @@ public final class DryRun {
     public DryRun(Program program, Scenario scenario) {
         this.scenario = scenario;
         period = scenario.tickPeriodMs();
+        Work.count(program.stateBytes() + (long) program.size() * ScriptedRobot.BYTES_OF_A_NODE);
         robot = new ScriptedRobot(program, scenario);
         TreeState state = new TreeState(program, robot, scenario.skipUnchanged());
         driver = new TreeDriver(state, new Ticker());
@@ -52,7 +55,7 @@ public final class DryRun {
         return driver.isOver() || ticks() >= scenario.maxTicks();
     }
 
-    /** Runs up to {@code count} ticks. Skipped ones do not count. */
+    /** Runs up to {@code count} ticks, not counting skipped ones. Throws {@link NoRoom} if it outgrows the memory. */
     public void advance(int count) {
         try {
             for (int i = 0; i < count && !isOver(); i++) {
@@ -61,6 +64,9 @@ public final class DryRun {
         } catch (ScriptException e) {
             abort("A write at tick " + ticks() + " failed: " + e.getMessage());
         }
+        long bytes = state().board().bytes() + robot.traceBytes();
+        Work.count(bytes - countedBytes);
+        countedBytes = bytes;
     }
 
     TreeState state() {

@@ -6,6 +6,7 @@ import dev.sortie.engine.Commands;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
+import dev.sortie.memory.HeapSize;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,8 @@ final class ScriptedRobot implements Commands {
     static final int MAX_TRACE_WEIGHT = 16 << 20;
 
     private static final int WEIGHT_OF_A_COMMAND = 48;
+    static final int BYTES_OF_A_NODE = 64;
+    private static final int BYTES_OF_A_COMMAND = 48;
     private static final int NOWHERE = -1;
 
     private final @Nullable List<SimulationResult.Command> trace;
@@ -38,6 +41,7 @@ final class ScriptedRobot implements Commands {
     private long tick;
     private long nextDue = TreeState.NEVER;
     private long traceWeight;
+    private long traceBytes;
 
     /** One action node's latest run. */
     private static final class ActionProgress {
@@ -82,6 +86,11 @@ final class ScriptedRobot implements Commands {
 
     long nextDue() {
         return nextDue;
+    }
+
+    /** At least what the trace takes on the heap. */
+    long traceBytes() {
+        return traceBytes;
     }
 
     boolean isTraceFull() {
@@ -148,6 +157,11 @@ final class ScriptedRobot implements Commands {
         traceWeight += weight + WEIGHT_OF_A_COMMAND;
         if (!isTraceFull()) {
             commands.add(command);
+            traceBytes += BYTES_OF_A_COMMAND;
+            if (command.inputs() != null) {
+                traceBytes += HeapSize.MAP + (long) command.inputs().size() * (HeapSize.MAP_ENTRY + HeapSize.NUMBER);
+                command.inputs().values().forEach(input -> traceBytes += Values.bytes(input));
+            }
         }
     }
 

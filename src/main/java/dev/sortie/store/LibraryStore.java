@@ -20,6 +20,9 @@ public interface LibraryStore {
     @Nullable
     Version find(String name, int version);
 
+    /** The bytes of a version's sources, or 0. */
+    long length(String name, int version);
+
     /** Changes with every put that adds a version and every delete, by any process. */
     long revision();
 

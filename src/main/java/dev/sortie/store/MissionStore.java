@@ -1,5 +1,7 @@
 package dev.sortie.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,23 @@ public interface MissionStore {
 
     /** Up to {@code limit} parts of a mission's history in order, from the part numbered {@code from}. */
     List<String> history(String mission, int from, int limit);
+
+    // The lengths in bytes of what the methods above return, or 0, so that it can be counted before it is read.
+
+    default long checkpointLength(String mission) {
+        MissionRow row = mission(mission);
+        return row == null ? 0 : row.checkpoint().length();
+    }
+
+    default long recipeLength(String hash) {
+        return requireNonNullElse(recipe(hash), "").length();
+    }
+
+    default List<Long> historyLengths(String mission, int from, int limit) {
+        return history(mission, from, limit).stream()
+                .map(part -> (long) part.length())
+                .toList();
+    }
 
     /** The id of the latest fleet event, or 0. */
     long lastEventId();

@@ -68,6 +68,15 @@ final class SqlLibraryStore implements LibraryStore {
     }
 
     @Override
+    public long length(String name, int version) {
+        return database.read()
+                .number(
+                        "select coalesce(max(octet_length(sources)), 0) from trees where name = ? and version = ?",
+                        name,
+                        version);
+    }
+
+    @Override
     public long revision() {
         return database.read().number("select value from counters where name = 'library'");
     }

@@ -113,6 +113,28 @@ final class SqlMissionStore implements MissionStore {
     }
 
     @Override
+    public long checkpointLength(String mission) {
+        return database.read()
+                .number("select coalesce(max(octet_length(checkpoint)), 0) from missions where id = ?", mission);
+    }
+
+    @Override
+    public long recipeLength(String hash) {
+        return database.read().number("select coalesce(max(octet_length(body)), 0) from recipes where hash = ?", hash);
+    }
+
+    @Override
+    public List<Long> historyLengths(String mission, int from, int limit) {
+        return database.read()
+                .list(
+                        "select octet_length(entries) from history where mission = ? and part >= ? order by part limit ?",
+                        (row, n) -> row.getLong(1),
+                        mission,
+                        from,
+                        limit);
+    }
+
+    @Override
     public long lastEventId() {
         return FleetEventTable.lastId(database.read());
     }

@@ -1,14 +1,22 @@
 package dev.sortie.tree;
 
+import dev.sortie.memory.HeapSize;
 import dev.sortie.script.Script;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One node of a file. A subtree's nodes are shared by all its uses, so definitions form a graph without cycles. */
 public final class NodeDefinition {
+    // Measured, and rounded up.
+    private static final int BYTES_OF_A_NODE = 104;
+    private static final int BYTES_OF_A_PORT = 136;
+
     private final NodeModel model;
     private final Place place;
     private final Attributes attributes;
@@ -119,6 +127,42 @@ public final class NodeDefinition {
 
     public int weight() {
         return weight;
+    }
+
+    /** At least what this takes on the heap, without its children and its model. */
+    public long bytes() {
+        long bytes = BYTES_OF_A_NODE + (name().equals(model.id()) ? 0 : HeapSize.text(name()));
+        bytes += ports().isEmpty() ? 0 : ports().size() == 1 ? HeapSize.MAP_ENTRY : HeapSize.MAP + HeapSize.MAP_ENTRY;
+        for (Port port : ports().values()) {
+            bytes += BYTES_OF_A_PORT
+                    + HeapSize.text(port.text())
+                    + (port.model().direction() == PortModel.Direction.UNDECLARED ? HeapSize.text(port.name()) : 0)
+                    + HeapSize.of(port.key())
+                    + (port.text().equals(port.literal()) ? 0 : HeapSize.of(port.literal()))
+                    + (port.script() == null ? 0 : port.script().bytes());
+        }
+        bytes += attributes.guards().isEmpty() ? 0 : HeapSize.MAP + HeapSize.MAP_ENTRY;
+        for (Script guard : attributes.guards().values()) {
+            bytes += HeapSize.text(guard.source()) + guard.bytes();
+        }
+        return attributes.condition() == null
+                ? bytes
+                : bytes + attributes.condition().bytes();
+    }
+
+    /** The same for all that is reached from here, with each subtree and each model that is not built in once. */
+    public long bytesBelow(Map<String, NodeModel> builtIn) {
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        seen.addAll(builtIn.values());
+        return bytesBelow(seen);
+    }
+
+    private long bytesBelow(Set<Object> seen) {
+        long bytes = bytes() + (seen.add(model) ? HeapSize.of(model) : 0);
+        for (NodeDefinition child : children) {
+            bytes += model.kind() != NodeKind.SUBTREE || seen.add(child) ? child.bytesBelow(seen) : 0;
+        }
+        return bytes;
     }
 
     public @Nullable NodeDefinition firstSafetyCondition() {

@@ -1,5 +1,6 @@
 package dev.sortie.tree;
 
+import dev.sortie.memory.HeapSize;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What a port takes, and how a literal or an entry becomes that. */
@@ -30,6 +32,9 @@ public enum PortType {
 
     /** The start of a literal that is read as JSON. */
     public static final String JSON_PREFIX = "json:";
+
+    /** A list of more would be too large a value. */
+    private static final int MAX_ITEMS = Values.MAX_WEIGHT / 8;
 
     private static final Set<String> STATUSES = Set.of("SUCCESS", "FAILURE", "RUNNING", "SKIPPED");
     private static final Pattern SEQUENCE = Pattern.compile("(?:vector|deque|list)<([^,<>]+)[,>].*");
@@ -81,6 +86,13 @@ public enum PortType {
         return convert(literal, constants);
     }
 
+    /** About what {@link #parse} takes for a moment, besides what a {@link ValueReader} counts. */
+    public long bytesToParse(String literal) {
+        boolean json = literal.startsWith(JSON_PREFIX);
+        long items = compareTo(LIST) < 0 ? 0 : Math.min(MAX_ITEMS, StringUtils.countMatches(literal, json ? ',' : ';'));
+        return (json || items > 0 ? 3 * HeapSize.text(literal.length()) : 0) + items * 2 * HeapSize.TEXT;
+    }
+
     /** Returns the value as this type, or refuses it. Nothing is rounded. */
     public Object convert(Object value, Map<String, Object> constants) {
         Object converted = switch (this) {
@@ -123,7 +135,7 @@ public enum PortType {
         if (value instanceof String text) {
             items = text.startsWith(JSON_PREFIX)
                     ? Values.parseJson(text.substring(JSON_PREFIX.length()))
-                    : text.isEmpty() ? List.of() : Arrays.asList(text.split(";", 0));
+                    : text.isEmpty() ? List.of() : split(text);
         }
         if (!(items instanceof List<?> list)) {
             return null;
@@ -136,5 +148,12 @@ public enum PortType {
             converted.add(member.convert(item, constants));
         }
         return Values.of(converted);
+    }
+
+    private static List<String> split(String text) {
+        if (text.length() > MAX_ITEMS && StringUtils.countMatches(StringUtils.stripEnd(text, ";"), ';') > MAX_ITEMS) {
+            throw Values.tooLarge();
+        }
+        return Arrays.asList(text.split(";", 0));
     }
 }

@@ -225,7 +225,7 @@ class LifeCycleTest {
 
     @Test
     void aBlackboardThatOutgrowsTheMemoryFailsItsOwnMission() {
-        world.maxBytes = 10 << 20;
+        world.heap = 88 << 20;
         world.restart(0);
         String grows =
                 "<Sequence><Script code=\"text := 'a'\"/><Repeat num_cycles='21'><Script code='text := text + text'/></Repeat><Sleep msec='900000'/></Sequence>";

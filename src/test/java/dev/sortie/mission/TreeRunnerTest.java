@@ -82,10 +82,10 @@ class TreeRunnerTest implements TreeRunner.Listener, MemoryAccount {
     }
 
     @Override
-    public void requireRoomToWrite(long weight) {}
+    public void requireRoomToWrite(long bytes) {}
 
     @Override
-    public boolean resize(int weight) {
+    public boolean resize(long bytes) {
         return true;
     }
 

@@ -17,6 +17,7 @@ import dev.sortie.executor.Loop;
 import dev.sortie.executor.Pools;
 import dev.sortie.executor.Time;
 import dev.sortie.fleet.LocalFleet;
+import dev.sortie.memory.MemoryBudget;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
@@ -65,7 +66,7 @@ final class World implements Time {
     final Programs programs;
     LongSupplier commitMillis = () -> 2;
     int maxMissions = 100_000;
-    long maxBytes = 1L << 30;
+    long heap = 2L << 30;
 
     /** The latest process. */
     Instance instance;
@@ -113,7 +114,7 @@ final class World implements Time {
                                 .map(id -> RobotSpec.of(id, "model", null))
                                 .toList(),
                         random),
-                new Admission(maxMissions, maxBytes));
+                new Admission(maxMissions, new MemoryBudget(heap)));
         final LocalFleet fleet = new LocalFleet(
                 shards, new Archive(store, recipes), recipes, adapters, journal, new Pools(pool, pool, pool), random);
         long frozenUntil;

@@ -15,8 +15,8 @@ final class EventReader {
     private static final String DATA = "data:";
 
     private final Connection.Listener listener;
-    private final ByteArrayOutputStream line = new ByteArrayOutputStream();
-    private final StringBuilder data = new StringBuilder();
+    private ByteArrayOutputStream line = new ByteArrayOutputStream();
+    private StringBuilder data = new StringBuilder();
     private int bytesSinceReport;
     private boolean afterReturn;
     private boolean reported;
@@ -45,16 +45,18 @@ final class EventReader {
             afterReturn = bytes[i] == '\r';
         }
         line.write(bytes, from, bytes.length - from);
+        listener.receiving(line.size() + data.length());
     }
 
     private void endLine() {
         String text = StringUtils.stripStart(line.toString(UTF_8), "\uFEFF");
-        line.reset();
+        // New buffers, since one that is reused keeps the size of the largest report.
+        line = new ByteArrayOutputStream();
         if (text.startsWith(DATA)) {
             data.append(text, DATA.length(), text.length()).append('\n');
         } else if (text.isEmpty() && !data.isEmpty()) {
             String json = data.toString();
-            data.setLength(0);
+            data = new StringBuilder();
             // A blank event shows that the robot is there. It cannot be the complete report.
             if (reported || !json.isBlank()) {
                 listener.report(json.isBlank() ? Report.EMPTY : ReportReader.read(json), bytesSinceReport);

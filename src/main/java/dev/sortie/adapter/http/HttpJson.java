@@ -1,5 +1,6 @@
 package dev.sortie.adapter.http;
 
+import dev.sortie.script.ValueReader;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import tools.jackson.core.JacksonException;
@@ -11,7 +12,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** The JSON of the HTTP protocol, apart from reading reports. */
 public final class HttpJson {
     /** Accepts NaN and Infinity, which are not JSON but which Python's library writes. */
-    public static final JsonMapper MAPPER = JsonMapper.builder()
+    public static final JsonMapper MAPPER = JsonMapper.builder(
+                    ValueReader.factory().build())
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .build();

@@ -7,6 +7,7 @@ import dev.sortie.robot.Report.ActionStatus;
 import dev.sortie.robot.Report.Leaf;
 import dev.sortie.robot.Report.LeafPort;
 import dev.sortie.script.ScriptException;
+import dev.sortie.script.ValueReader;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,7 +25,7 @@ final class ReportReader {
     /** Throws {@link IllegalArgumentException} with the reason to show. */
     static Report read(String json) {
         try {
-            Map<?, ?> report = object(HttpJson.MAPPER.readValue(json, Object.class), "the report");
+            Map<?, ?> report = object(ValueReader.readFinite(HttpJson.MAPPER.createParser(json)), "the report");
             Object nodes = report.get("nodes");
             Object bootId = report.get("bootId");
             return new Report(
@@ -100,7 +101,7 @@ final class ReportReader {
     /** {@code details} is an object, or one word: a direction or a type. */
     private static LeafPort port(String name, @Nullable Object details, String groupDirection) {
         if (details instanceof Map<?, ?> fields) {
-            Object fallback = finite(fields.get("default"));
+            Object fallback = fields.get("default");
             boolean json = fallback instanceof Map || fallback instanceof List;
             return new LeafPort(
                     name,
@@ -127,19 +128,9 @@ final class ReportReader {
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
         // Lua and PHP write an empty object as [].
         if (fields != null && !fields.equals(List.of())) {
-            object(fields, what).forEach((key, value) -> values.put(key.toString(), finite(value)));
+            object(fields, what).forEach((key, value) -> values.put(key.toString(), value));
         }
         return values;
-    }
-
-    private static @Nullable Object finite(@Nullable Object value) {
-        if (value instanceof Double number) {
-            return ReportValues.finite(number);
-        }
-        if (value instanceof List<?> items) {
-            return items.stream().map(ReportReader::finite).toList();
-        }
-        return value instanceof Map ? values(value, "") : value;
     }
 
     private static Map<?, ?> object(@Nullable Object value, String what) {

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * mission's loop and turned into JSON on the journal's thread.
  */
 final class CheckpointWrite implements Journal.Write {
+    /** A state that is longer as JSON would exhaust the heap on its way. Its mission fails instead. */
+    private static final long MAX_LENGTH = Runtime.getRuntime().maxMemory() / 8;
+
     private final CheckpointSaver saver;
     private final Loop loop;
     private final Lease lease;
@@ -118,7 +121,8 @@ final class CheckpointWrite implements Journal.Write {
     private String checkpoint() {
         try {
             return Json.write(
-                    new Checkpoint(Checkpoint.FORMAT, snapshot.progress(), TreeCheckpoint.of(snapshot.tree())));
+                    new Checkpoint(Checkpoint.FORMAT, snapshot.progress(), TreeCheckpoint.of(snapshot.tree())),
+                    MAX_LENGTH);
         } catch (RuntimeException e) {
             // A plug-in's node can cause this, and must not hold up the other missions' writes.
             treeError = String.valueOf(e.getMessage());

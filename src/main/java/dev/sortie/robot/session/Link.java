@@ -2,6 +2,7 @@ package dev.sortie.robot.session;
 
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
+import dev.sortie.memory.MemoryBudget;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
@@ -37,6 +38,7 @@ final class Link extends Timer {
 
     private final long epoch;
     private final RandomGenerator jitter;
+    private final MemoryBudget budget;
     private final Listener listener;
     private RobotSpec robot;
     private RobotAdapter adapter;
@@ -48,12 +50,20 @@ final class Link extends Timer {
     private long heardAt = NEVER;
     private long backoff = FIRST_BACKOFF_MILLIS;
 
-    Link(Loop loop, RobotSpec robot, RobotAdapter adapter, long epoch, RandomGenerator jitter, Listener listener) {
+    Link(
+            Loop loop,
+            RobotSpec robot,
+            RobotAdapter adapter,
+            long epoch,
+            RandomGenerator jitter,
+            MemoryBudget budget,
+            Listener listener) {
         super(loop);
         this.robot = robot;
         this.adapter = adapter;
         this.epoch = epoch;
         this.jitter = jitter;
+        this.budget = budget;
         this.listener = listener;
     }
 
@@ -185,7 +195,7 @@ final class Link extends Timer {
     }
 
     private void connect() {
-        ReportGate opened = new ReportGate(loop, this);
+        ReportGate opened = new ReportGate(loop, this, budget);
         gate = opened;
         guarded(() -> {
             connection = adapter.connect(robot, epoch, opened);

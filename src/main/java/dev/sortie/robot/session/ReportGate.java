@@ -1,6 +1,10 @@
 package dev.sortie.robot.session;
 
 import dev.sortie.executor.Loop;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.NoRoom;
+import dev.sortie.memory.Reservation;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,6 +17,9 @@ final class ReportGate implements Connection.Listener {
     /** What a report counts as at least, which makes for 2,048 small ones a second. */
     private static final int LEAST_BYTES = 4096;
 
+    /** A report up to this size is never refused for want of memory. */
+    private static final int SMALL_BYTES = 16 << 10;
+
     private static final long BURST_BYTES = 4L * MAX_BYTES_A_SECOND;
     private static final double BYTES_A_NANO = MAX_BYTES_A_SECOND / 1e9;
 
@@ -20,10 +27,15 @@ final class ReportGate implements Connection.Listener {
     private final Link link;
     private final AtomicLong waitingBytes = new AtomicLong();
     private final AtomicBoolean shut = new AtomicBoolean();
+    private final Reservation arriving;
+    private final Reservation waiting;
+    private boolean isArriving;
     private double recentBytes;
     private long lastNanos;
 
-    ReportGate(Loop loop, Link link) {
+    ReportGate(Loop loop, Link link, MemoryBudget budget) {
+        arriving = budget.reserve(MemoryBudget.Use.REPORTS);
+        waiting = budget.reserve(MemoryBudget.Use.REPORTS);
         this.loop = loop;
         this.link = link;
     }
@@ -32,6 +44,10 @@ final class ReportGate implements Connection.Listener {
     public void report(Report report, int bytes) {
         if (shut.get()) {
             return;
+        }
+        if (isArriving) {
+            isArriving = false;
+            arriving.force(0);
         }
         int cost = Math.max(bytes, LEAST_BYTES);
         long nanos = loop.time().nanos();
@@ -42,10 +58,25 @@ final class ReportGate implements Connection.Listener {
                     + (MAX_BYTES_A_SECOND >> 20) + " MiB a second");
             return;
         }
+        long heap = bytes > SMALL_BYTES ? HeapSize.of(report) : 0;
+        if (heap > 0 && !reserve(() -> waiting.add(heap))) {
+            return;
+        }
         loop.execute(() -> {
+            if (heap > 0) {
+                waiting.add(-heap);
+            }
             waitingBytes.addAndGet(-cost);
             link.received(this, report, nanos);
         });
+    }
+
+    @Override
+    public void receiving(int bytes) {
+        if (bytes > SMALL_BYTES) {
+            // A buffer that grows takes up to twice its content.
+            isArriving = reserve(() -> arriving.resize(2L * bytes));
+        }
     }
 
     @Override
@@ -57,5 +88,17 @@ final class ReportGate implements Connection.Listener {
 
     void shut() {
         shut.set(true);
+        arriving.close();
+        waiting.close();
+    }
+
+    private boolean reserve(Runnable request) {
+        try {
+            request.run();
+            return true;
+        } catch (NoRoom e) {
+            closed("the memory for reports has no room for this robot's");
+            return false;
+        }
     }
 }

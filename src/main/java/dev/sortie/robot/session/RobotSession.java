@@ -2,6 +2,7 @@ package dev.sortie.robot.session;
 
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
+import dev.sortie.memory.MemoryBudget;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
@@ -27,6 +28,7 @@ public final class RobotSession {
     private final Listener listener;
     private final Link link;
     private final ActionLedger actions;
+    private final RobotMemory memory;
     private final Telemetry telemetry = new Telemetry();
     private @Nullable List<Report.Leaf> leaves;
 
@@ -37,9 +39,11 @@ public final class RobotSession {
             long epoch,
             RobotTimeouts timeouts,
             RandomGenerator jitter,
+            MemoryBudget budget,
             Listener listener) {
         this.listener = listener;
-        link = new Link(loop, robot, adapter, epoch, jitter, new LinkEvents());
+        memory = new RobotMemory(budget, robot);
+        link = new Link(loop, robot, adapter, epoch, jitter, budget, new LinkEvents());
         actions = new ActionLedger(loop, link, timeouts, listener);
         link.fireNext();
     }
@@ -75,6 +79,11 @@ public final class RobotSession {
         return telemetry.values();
     }
 
+    /** The telemetry as it is written to JSON, which any thread may read. */
+    public Map<String, @Nullable Object> shownTelemetry() {
+        return telemetry.snapshot();
+    }
+
     /** The leaves that the robot offers, or null before it has said. */
     public @Nullable List<Report.Leaf> leaves() {
         return leaves;
@@ -87,6 +96,7 @@ public final class RobotSession {
     /** Connects anew with other settings. Open actions are looked for at the new address. */
     public void replace(RobotSpec robot, RobotAdapter adapter) {
         leaves = null;
+        memory.setSpec(robot);
         link.replace(robot, adapter);
     }
 
@@ -94,6 +104,7 @@ public final class RobotSession {
     public void close() {
         link.close();
         actions.close();
+        memory.close();
     }
 
     private final class LinkEvents implements Link.Listener {
@@ -102,13 +113,13 @@ public final class RobotSession {
             if (first) {
                 telemetry.clear();
             }
-            if (!telemetry.update(report.telemetry())) {
-                telemetry.clear();
-                link.drop("the robot's telemetry passed the limit of " + Telemetry.MAX_KEYS + " keys or "
-                        + (Telemetry.MAX_WEIGHT >> 20) + " MiB");
+            List<Report.Leaf> offered = report.nodes() != null || first ? report.nodes() : leaves;
+            String excess = telemetry.update(report.telemetry(), offered, memory);
+            if (excess != null) {
+                link.drop(excess);
                 return;
             }
-            leaves = report.nodes() != null || first ? report.nodes() : leaves;
+            leaves = offered;
             if (first) {
                 actions.linkRestored(report);
             } else if (!report.telemetry().isEmpty()) {

@@ -2,6 +2,8 @@ package dev.sortie.tree.library;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.library.LibraryEntry.Kind;
 import dev.sortie.tree.library.LibraryEntry.Part;
@@ -153,6 +155,9 @@ final class DependencyResolver {
         if (file.unreadable() != null) {
             return file.unreadable();
         }
+        Work.count(parts.stream()
+                .mapToLong(part -> 2 * HeapSize.text(part.xml().length()))
+                .sum());
         StringBuilder xml =
                 new StringBuilder("<root BTCPP_format=\"" + file.format().declaration() + "\">");
         int line = 1;

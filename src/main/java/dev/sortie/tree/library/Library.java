@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Work;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.xml.Element;
@@ -19,7 +21,7 @@ import java.util.TreeMap;
 public final class Library {
     public static final Library EMPTY = new Library(Map.of());
 
-    private static final long CACHED_CHARACTERS = 8L << 20;
+    private static final long CACHED_CHARACTERS = MemoryBudget.CACHE_BYTES / 8;
     private static final int WEIGHT_OF_A_FILE = 200;
 
     private final Map<String, LibraryEntry> entries = new TreeMap<>();
@@ -42,7 +44,11 @@ public final class Library {
     private Library(Map<String, Sources> current, Map<String, LibraryEntry> known) {
         current.forEach((name, sources) -> {
             LibraryEntry entry = known.get(name);
-            entries.put(name, entry != null && entry.sources.equals(sources) ? entry : new LibraryEntry(name, sources));
+            entries.put(
+                    name,
+                    entry != null && entry.sources.equals(sources)
+                            ? entry
+                            : Work.briefly(() -> new LibraryEntry(name, sources)));
         });
         Map<String, NodeModel> firstModels = new TreeMap<>();
         // Entries that hold only a palette come first, so that they win over the copy that an editor leaves in a tree's
@@ -74,7 +80,28 @@ public final class Library {
      * result loads without the library.
      */
     public Sources complete(Sources sent) {
-        return entries.isEmpty() ? sent : completed.get(sent, unused -> new DependencyResolver(this, sent).result());
+        return entries.isEmpty() ? sent : resolved(sent);
+    }
+
+    private Sources resolved(Sources sent) {
+        Sources whole = completed.getIfPresent(sent);
+        if (whole == null) {
+            // Outside the cache's locks, where a large project would hold up small ones.
+            whole = Work.briefly(() -> new DependencyResolver(this, sent).result());
+            completed.put(sent, whole);
+        }
+        return whole;
+    }
+
+    /** At least what the entries take on the heap, with their sources. */
+    public long bytes() {
+        return entries.values().stream().mapToLong(entry -> entry.bytes).sum();
+    }
+
+    /** The same for one entry, or zero if there is none. */
+    public long bytes(String name) {
+        LibraryEntry entry = entries.get(name);
+        return entry == null ? 0 : entry.bytes;
     }
 
     List<LibraryEntry.Part> parts(LibraryEntry.Kind kind, String id) {

@@ -2,6 +2,7 @@ package dev.sortie.tree.library;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.memory.HeapSize;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.xml.Element;
@@ -22,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One entry of the library, cut into the trees and declarations that a submission can take one by one. */
 final class LibraryEntry {
+    /** An element that is kept, or a part's or a file's places in the library's indexes. */
+    private static final int BYTES_OF_AN_INDEX = 400;
+
+    final long bytes;
     final Sources sources;
     final List<Part> parts = new ArrayList<>();
     final List<NodeModel> models = new ArrayList<>();
@@ -79,6 +84,12 @@ final class LibraryEntry {
                     .forEach(model -> add(model.isSubtree() ? Kind.SUBTREE_MODEL : Kind.NODE_MODEL, name, model));
             models.addAll(PaletteReader.read(file.declarations(), Map.of(), ignored));
         }
+        long includes =
+                readable.stream().mapToLong(file -> file.includes().size()).sum();
+        bytes = HeapSize.of(sources)
+                + HeapSize.of(parts)
+                + HeapSize.of(models)
+                + (parts.size() + files.size() + includes) * BYTES_OF_AN_INDEX;
     }
 
     boolean isPalette() {

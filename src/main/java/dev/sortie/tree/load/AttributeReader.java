@@ -2,6 +2,7 @@ package dev.sortie.tree.load;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.sortie.memory.Work;
 import dev.sortie.script.Reference;
 import dev.sortie.script.Script;
 import dev.sortie.script.ScriptException;
@@ -232,7 +233,10 @@ final class AttributeReader {
     }
 
     private Object literal(NodeModel model, PortModel port, String text) {
-        Object value = port.type().parse(text, catalog.constants());
+        Object value = Work.briefly(() -> {
+            Work.count(port.type().bytesToParse(text));
+            return port.type().parse(text, catalog.constants());
+        });
         if (model.kind() != NodeKind.SUBTREE || port.type() != PortType.ANY || !value.equals(text)) {
             return value;
         }

@@ -1,5 +1,7 @@
 package dev.sortie.tree.load;
 
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.tree.Catalog;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
@@ -48,7 +50,11 @@ final class LeafResolver {
 
     /** Resolves one use of a leaf. {@code written} is the kind that its tag gives, if any. */
     NodeModel resolve(String id, @Nullable NodeKind written, Place place) {
-        Resolution resolution = resolved.computeIfAbsent(written + " " + id, unused -> decide(id, written, place));
+        Resolution resolution = resolved.computeIfAbsent(written + " " + id, unused -> {
+            Resolution decided = decide(id, written, place);
+            Work.count(2L * HeapSize.MAP + HeapSize.of(decided));
+            return decided;
+        });
         if (resolution.code() != null) {
             findings.error(resolution.code(), place, resolution.error());
         }

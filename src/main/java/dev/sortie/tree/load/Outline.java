@@ -1,6 +1,8 @@
 package dev.sortie.tree.load;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.tree.Catalog;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
@@ -45,6 +47,8 @@ public record Outline(
 
     private static void add(List<Outline> nodes, NodeDefinition node, @Nullable Integer parent) {
         int id = nodes.size() + 1;
+        Work.count(HeapSize.MAP
+                + (1L + node.ports().size() + node.attributes().guards().size()) * HeapSize.MAP_ENTRY);
         nodes.add(new Outline(
                 id,
                 parent,

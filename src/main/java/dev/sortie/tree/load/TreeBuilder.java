@@ -2,6 +2,7 @@ package dev.sortie.tree.load;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.memory.Work;
 import dev.sortie.script.Reference;
 import dev.sortie.tree.Catalog;
 import dev.sortie.tree.NodeDefinition;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a project's elements into definitions, each tree once, and checks every node on the way. */
 final class TreeBuilder {
+    private static final int BYTES_OF_A_BROKEN_NODE = 200;
     private static final List<String> KIND_TAGS =
             Stream.of(NodeKind.values()).map(NodeKind::tag).toList();
 
@@ -218,6 +220,7 @@ final class TreeBuilder {
         Place place =
                 new Place(element.file(), element.line(), requireNonNullElse(element.attribute("name"), model.id()));
         NodeDefinition node = new NodeDefinition(model, place, attributes.read(element, model), children);
+        Work.count(node.bytes());
         if (children.size() < model.minChildren() || children.size() > model.maxChildren()) {
             findings.error(
                     "children",
@@ -267,6 +270,7 @@ final class TreeBuilder {
 
     /** Stands for a node with an error, so that its parent and children are still checked. */
     private static NodeDefinition broken(Element element, List<NodeDefinition> children) {
+        Work.count(BYTES_OF_A_BROKEN_NODE);
         NodeDefinition.Attributes none = new NodeDefinition.Attributes(Map.of(), Map.of(), null, false, false);
         return new NodeDefinition(NodeModel.of(element.tag(), NodeKind.CONTROL, ""), element.place(), none, children);
     }

@@ -1,5 +1,7 @@
 package dev.sortie.tree.xml;
 
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
@@ -81,6 +83,8 @@ public final class ExpandedWriter {
             throw new IllegalArgumentException(
                     "with its subtrees expanded, its tree passes the limit of " + (MAX_CHARACTERS >> 20) + " MiB");
         }
+        // The attribute with a share of its element, and its text in a builder that grows and is copied twice.
+        Work.count(3L * HeapSize.MAP_ENTRY + 3 * HeapSize.text(attribute.length() + value.length()));
         element.attributes.put(attribute, value);
     }
 }

@@ -2,6 +2,8 @@ package dev.sortie.tree.xml;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.Sources;
@@ -35,6 +37,14 @@ public final class TreeText {
 
     /** The same for a file with a name, which a refusal then gives. */
     public static String decode(String file, byte[] bytes, @Nullable Charset declaredByTransport) {
+        // The text grows in a builder, which is then copied.
+        return Work.briefly(() -> {
+            Work.count(2 * HeapSize.text(bytes.length));
+            return decodeWhole(file, bytes, declaredByTransport);
+        });
+    }
+
+    private static String decodeWhole(String file, byte[] bytes, @Nullable Charset declaredByTransport) {
         // An editor that saves as UTF-16 leaves the declaration as it was, so a byte order mark counts for more.
         try (BOMInputStream in = BOMInputStream.builder()
                 .setByteArray(bytes)

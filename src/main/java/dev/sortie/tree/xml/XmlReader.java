@@ -2,6 +2,8 @@ package dev.sortie.tree.xml;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.Work;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Place;
 import dev.sortie.tree.TreeLimits;
@@ -23,6 +25,10 @@ final class XmlReader extends AbstractMarkupHandler {
     private static final MarkupParser PARSER = new MarkupParser(configuration());
     private static final Pattern POSITION = Pattern.compile("^\\(Line = \\d+, Column = \\d+\\) *");
     private static final int LONGEST_CAUSE = 200;
+
+    // Measured and rounded up, with what the indexes of a project add.
+    private static final int BYTES_OF_AN_ELEMENT = 200;
+    private static final int BYTES_OF_AN_ATTRIBUTE = 120;
     private static final char UNDECODED = '\uFFFD';
 
     private final Element document;
@@ -52,6 +58,9 @@ final class XmlReader extends AbstractMarkupHandler {
     /** Returns the document's element, or null after reporting why there is none. */
     static @Nullable Element read(String file, String text, Budget budget, Findings findings) {
         XmlReader reader = new XmlReader(file, budget);
+        // Attributes keep a copy of the text. The parser's buffer grows to the longest tag, which may be all of it.
+        long buffers = 2 * HeapSize.text(text.length()) + (text.indexOf('\r') < 0 ? 0 : 2 * HeapSize.text(text));
+        Work.count(HeapSize.text(text) + buffers);
         try {
             PARSER.parse(text.replace("\r\n", "\n").replace('\r', '\n'), reader);
             return reader.root();
@@ -66,6 +75,8 @@ final class XmlReader extends AbstractMarkupHandler {
                     place,
                     StringUtils.abbreviate(cause, LONGEST_CAUSE));
             return null;
+        } finally {
+            Work.count(-buffers);
         }
     }
 
@@ -105,6 +116,7 @@ final class XmlReader extends AbstractMarkupHandler {
             throw new NotWellFormed(
                     "limit", "The project has more than the limit of " + TreeLimits.MAX_ELEMENTS + " elements.", line);
         }
+        Work.count(BYTES_OF_AN_ELEMENT);
         Element element = new Element(name(buffer, offset, length, line), document.file, line);
         current.children.add(element);
         open.push(current);
@@ -159,6 +171,7 @@ final class XmlReader extends AbstractMarkupHandler {
         if (name.equals("name") || name.equals("ID")) {
             checkName(valueLength, line);
         }
+        Work.count(BYTES_OF_AN_ATTRIBUTE);
         String value = new String(buffer, valueOffset, valueLength);
         // A character that could not be decoded is harmless in a name or a description, but in a port it could send a
         // robot to the wrong place.
@@ -240,7 +253,10 @@ final class XmlReader extends AbstractMarkupHandler {
 
     private String name(char[] buffer, int offset, int length, int line) throws ParseException {
         checkName(length, line);
-        return budget.names.computeIfAbsent(new String(buffer, offset, length), name -> name);
+        return budget.names.computeIfAbsent(new String(buffer, offset, length), name -> {
+            Work.count(HeapSize.TEXT + HeapSize.MAP_ENTRY);
+            return name;
+        });
     }
 
     private static void checkName(int length, int line) throws ParseException {

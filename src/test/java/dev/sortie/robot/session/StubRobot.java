@@ -2,6 +2,7 @@ package dev.sortie.robot.session;
 
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.ManualTime;
+import dev.sortie.memory.MemoryBudget;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
@@ -32,7 +33,14 @@ public final class StubRobot implements RobotAdapter, Connection {
         this.time = time;
         this.loop = loop;
         session = new RobotSession(
-                loop, RobotSpec.of("r", "stub", null), this, 1, RobotTimeouts.DEFAULT, new Random(1), new Owner());
+                loop,
+                RobotSpec.of("r", "stub", null),
+                this,
+                1,
+                RobotTimeouts.DEFAULT,
+                new Random(1),
+                new MemoryBudget(1L << 30),
+                new Owner());
         run(1);
     }
 
