@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
+import dev.sortie.request.JsonBody;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -54,6 +55,19 @@ final class Bodies {
         T parsed = Work.briefly(parse);
         RequestLimits.memory(exchange).add(2 * HeapSize.of(parsed));
         return parsed;
+    }
+
+    /** A JSON body that may be left out, which is the same as giving no fields. */
+    static <T> Mono<T> optional(ServerWebExchange exchange, Executor threads, Class<T> type) {
+        ServerHttpRequest request = exchange.getRequest();
+        return bytes(request.getBody())
+                .publishOn(Schedulers.fromExecutor(threads))
+                .map(body -> {
+                    if (body.length > 0 && !isJson(request.getHeaders().getContentType())) {
+                        throw wrongType(request, "Send Content-Type: application/json.");
+                    }
+                    return kept(exchange, () -> JsonBody.read(body.length == 0 ? "{}".getBytes(UTF_8) : body, type));
+                });
     }
 
     static boolean isJson(@Nullable MediaType type) {

@@ -56,7 +56,8 @@ class MissionController {
     record AnswerRequest(
             @NotNull String answer,
 
-            @Schema(description = "The question's id. Needed only while several are open.") @Nullable
+            @Schema(description = "The question's id. Only a mission's first question can be answered without it.")
+            @Nullable
             String question) {}
 
     private final Fleet fleet;

@@ -18,6 +18,7 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotNull;
 import java.security.Principal;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,13 @@ class RobotController {
         }
     }
 
+    record ReleaseRequest(
+            @Schema(
+                    description =
+                            "The ids from unconfirmedCancels. Only a robot's first such stop can be released without them.")
+            @Nullable
+            List<@NotNull String> actions) {}
+
     private final Fleet fleet;
     private final Pools pools;
 
@@ -98,7 +106,7 @@ class RobotController {
     @TakesJson(@Content(schema = @Schema(implementation = RobotRequest.class)))
     Mono<ResponseEntity<RobotView>> put(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.compiler(), body -> spec(id, body))
-                .flatMap(robot -> Replies.asCaller(exchange, by -> fleet.call(new RobotCall.PutRobot(robot, by))))
+                .flatMap(robot -> Replies.asCaller(exchange, by -> fleet.call(new RobotCall.PutRobot(robot, by, null))))
                 .map(registered -> ResponseEntity.status(registered.created() ? HttpStatus.CREATED : HttpStatus.OK)
                         .body(registered.robot()));
     }
@@ -113,8 +121,12 @@ class RobotController {
 
     @PostMapping("/{id}/release")
     @Operation(summary = "Vouch that a robot has stopped what it did not confirm, so that it takes work again")
+    @io.swagger.v3.oas.annotations.parameters.RequestBody(
+            content = @Content(schema = @Schema(implementation = ReleaseRequest.class)))
     Mono<RobotView> release(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
-        return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ReleaseRobot(id, by)))
+        return Bodies.optional(exchange, pools.renderer(), ReleaseRequest.class)
+                .flatMap(request -> Replies.asCaller(
+                        exchange, by -> fleet.call(new RobotCall.ReleaseRobot(id, request.actions(), by))))
                 .map(robot -> shownTo(caller, robot));
     }
 

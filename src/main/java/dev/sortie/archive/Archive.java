@@ -1,7 +1,5 @@
 package dev.sortie.archive;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
@@ -16,6 +14,7 @@ import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.TreeView;
+import dev.sortie.model.Wait;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.script.Values;
 import dev.sortie.store.Ids;
@@ -95,25 +94,29 @@ public final class Archive {
     }
 
     public MissionSummary summary(String id) {
-        return summary(ended(id));
+        return summary(atRest(id));
     }
 
     /** Needs no tree, so that it also serves a mission whose plug-in is gone. */
     public MissionView view(String id) {
-        return Work.briefly(() -> view(ended(id)));
+        return Work.briefly(() -> view(atRest(id)));
     }
 
     public TreeView tree(String id) {
         try {
-            return Work.briefly(() -> TreeView.of(tree(ended(id))));
+            return Work.briefly(() -> TreeView.of(tree(atRest(id))));
         } catch (IllegalArgumentException | InvalidTreeException e) {
             throw Refusal.conflict("The mission's tree cannot be shown: " + e.getMessage());
         }
     }
 
     public EventBatch events(String id, @Nullable Long seen) {
-        MissionRow row = ended(id);
-        long finalId = requireNonNull(summary(row).finalEventId());
+        MissionRow row = atRest(id);
+        Long finalEventId = summary(row).finalEventId();
+        if (finalEventId == null) {
+            throw Refusal.notOwner();
+        }
+        long finalId = finalEventId;
         List<EventBatch.Event> events = new ArrayList<>();
         if (seen == null || seen < finalId - 1 || seen > finalId) {
             events.add(new EventBatch.Event(finalId - 1, "snapshot", Json.write(snapshot(row))));
@@ -124,10 +127,19 @@ public final class Archive {
         return new EventBatch(events, true);
     }
 
-    /** One that has not ended and that the caller did not find on its loop is being handed over. */
-    private MissionRow ended(String id) {
+    /** All that there is to tell of a parked mission. */
+    public EventBatch parkedEvents(String id, long eventId) {
+        return new EventBatch(List.of(new EventBatch.Event(eventId, "snapshot", Json.write(snapshot(row(id))))), false);
+    }
+
+    public List<Long> epochs() {
+        return store.epochs();
+    }
+
+    /** One that the caller did not find on its loop, and that has neither ended nor been parked, is being handed over. */
+    private MissionRow atRest(String id) {
         MissionRow row = row(id);
-        if (row.endedAt() == null) {
+        if (row.endedAt() == null && summary(row).waitingFor() != Wait.RECOVERY) {
             throw Refusal.notOwner();
         }
         return row;

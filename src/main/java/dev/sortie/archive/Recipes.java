@@ -1,17 +1,21 @@
 package dev.sortie.archive;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sortie.common.Json;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
 import dev.sortie.memory.Work;
+import dev.sortie.mission.checkpoint.Unsupported;
 import dev.sortie.model.Capabilities;
 import dev.sortie.script.Values;
 import dev.sortie.store.MissionStore;
 import dev.sortie.tree.Sources;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Stores what a mission's program is made from, so that a later process makes the same one. */
@@ -29,13 +33,18 @@ public final class Recipes {
     private final Cache<String, Programs.Checked> loaded =
             Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
 
-    /** The stored form. The names in here are part of the stored format. */
+    /**
+     * The stored form. The names in here are part of the stored format.
+     *
+     * @param nodeTypes those that the tree uses and that run inside Sortie; null in a recipe of 0.1.0
+     */
     public record Body(
             Map<String, String> files,
             @Nullable String mainFile,
             @Nullable String mainTree,
             Capabilities offer,
-            Map<String, Object> constants) {
+            Map<String, Object> constants,
+            @Nullable Set<String> nodeTypes) {
         public Sources sources() {
             return new Sources(files, mainFile, mainTree);
         }
@@ -61,7 +70,8 @@ public final class Recipes {
                     sources.mainFile(),
                     sources.mainTree(),
                     offer,
-                    checked.recipe().constants()));
+                    checked.recipe().constants(),
+                    checked.require().nodeTypes()));
             return new Stored(Json.hash(body), body);
         });
         inUse.asMap().putIfAbsent(made.hash(), checked.require());
@@ -102,6 +112,12 @@ public final class Recipes {
     private Programs.Checked read(String hash) {
         Programs.Checked checked = Work.briefly(() -> {
             Body body = body(hash);
+            // Without its plug-in, a node could pass for a robot's leaf.
+            for (String type : requireNonNullElse(body.nodeTypes(), Set.<String>of())) {
+                if (!programs.types().models().containsKey(type)) {
+                    throw new Unsupported("no plug-in here has its node type '" + type + "'");
+                }
+            }
             return check(body, body.sources());
         });
         if (checked.program() != null) {

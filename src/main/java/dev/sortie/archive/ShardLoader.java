@@ -59,15 +59,17 @@ public final class ShardLoader {
         for (MissionRow row : store.liveMissions(shard)) {
             Work.count(HeapSize.of(row));
             try {
+                // First, so that a newer release's mission is known as such even if its summary cannot be read.
+                Checkpoint checkpoint = Checkpoint.read(row.checkpoint());
                 missions.add(new StoredShard.StoredMission(
                         row,
                         Json.read(row.summary(), MissionSummary.class),
-                        Checkpoint.read(row.checkpoint()),
+                        checkpoint,
                         programs.computeIfAbsent(row.recipe(), recipes::load)));
             } catch (IllegalArgumentException | JacksonException | ScriptException e) {
                 unreadable.add(new StoredShard.Unreadable(row, e));
             }
         }
-        return new StoredShard(lease, robots, missions, unreadable);
+        return new StoredShard(lease, robots, store.robotStates(shard), missions, unreadable);
     }
 }

@@ -7,10 +7,15 @@ import dev.sortie.robot.RobotSpec;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionRow;
 import java.util.List;
+import java.util.Map;
 
 /** What the store holds of a shard that this process has just acquired. */
 public record StoredShard(
-        Lease lease, List<RobotSpec> robots, List<StoredMission> missions, List<Unreadable> unreadable) {
+        Lease lease,
+        List<RobotSpec> robots,
+        Map<String, String> robotStates,
+        List<StoredMission> missions,
+        List<Unreadable> unreadable) {
 
     public record StoredMission(
             MissionRow row, MissionSummary summary, Checkpoint checkpoint, Programs.Checked checked) {}

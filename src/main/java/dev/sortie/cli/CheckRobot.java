@@ -52,7 +52,7 @@ final class CheckRobot implements Callable<Integer> {
             names = "--patience-ms",
             paramLabel = "MS",
             description = "How long the robot may take to stop. Default: ${DEFAULT-VALUE}.")
-    long patienceMillis = 10_000;
+    long patienceMillis = 30_000;
 
     @CommandLine.Mixin
     CredentialOptions credentials = new CredentialOptions();

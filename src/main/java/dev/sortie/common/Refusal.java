@@ -62,7 +62,16 @@ public final class Refusal extends RuntimeException {
     public static Refusal notYetStored() {
         return new Refusal(
                 Kind.UNAVAILABLE,
-                "The store is not available. The request takes effect, but is not on disk until the store is back.");
+                "The store is not available. The request is being carried out but is not on disk, so a crash would"
+                        + " undo it. Repeat it until it succeeds.");
+    }
+
+    /** A commit that failed may have reached the disk, and a crash can keep Sortie from taking it back. */
+    public static Refusal maybeStored() {
+        return new Refusal(
+                Kind.UNAVAILABLE,
+                "The store did not confirm the mission. It is being withdrawn, but may still run if the service"
+                        + " crashes first. Repeat the request with the same Idempotency-Key, or look for it in GET /missions.");
     }
 
     public static Refusal notOwner() {

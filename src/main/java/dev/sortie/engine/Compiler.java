@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import org.apache.commons.lang3.StringUtils;
 
@@ -34,6 +36,7 @@ final class Compiler {
     final Layout layout = new Layout();
     final IntPredicate declared = layout::isDeclared;
     final Map<String, Integer> actionTypes = new LinkedHashMap<>();
+    final Set<String> nodeTypes = new TreeSet<>();
     final Map<String, NodeKind> robotLeaves = new TreeMap<>();
 
     /** By id; the first is unused. */
@@ -121,6 +124,7 @@ final class Compiler {
             return new SubTree(context);
         }
         if (!model.has(ROBOT)) {
+            nodeTypes.add(model.id());
             return types.type(model.id()).create(context);
         }
         boolean standIn = model.has(NodeModel.Trait.STAND_IN);

@@ -64,7 +64,7 @@ public final class NodeContext {
         return reserve(name, Layout.Kind.STATUS, layout.words++);
     }
 
-    /** Reserves a JSON value in each mission's state, null at first. Change a word whenever the cell changes. */
+    /** Reserves a JSON value in each mission's state, null at first. */
     public int cell(String name) {
         return reserve(name, Layout.Kind.CELL, layout.cells++);
     }

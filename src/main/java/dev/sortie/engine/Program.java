@@ -43,6 +43,7 @@ public final class Program implements Measured {
     private final Layout layout;
     private final Map<String, Object> constants;
     private final List<String> actionTypes;
+    private final Set<String> nodeTypes;
     private final Map<String, NodeKind> robotLeaves;
     private final Map<String, Integer> telemetry = new TreeMap<>();
 
@@ -55,6 +56,7 @@ public final class Program implements Measured {
         layout = compiler.layout;
         constants = types.constants();
         actionTypes = List.copyOf(compiler.actionTypes.keySet());
+        nodeTypes = Collections.unmodifiableSet(compiler.nodeTypes);
         robotLeaves = Collections.unmodifiableMap(compiler.robotLeaves);
         watchedSlots = layout.watched.stream().toArray();
         alarms = new Alarms(Arrays.stream(nodes, 1, nodes.length).map(NodeInfo::node));
@@ -112,6 +114,11 @@ public final class Program implements Measured {
     /** The types of all {@link RemoteAction} nodes. */
     public List<String> actionTypes() {
         return actionTypes;
+    }
+
+    /** The built-in and plug-in types that it uses. */
+    public Set<String> nodeTypes() {
+        return nodeTypes;
     }
 
     /** The leaves that a robot must offer. */

@@ -42,6 +42,7 @@ public final class Ticker {
         copy(state, wordCount);
         // A count that overflows could come back to its old value and hide its node's visits.
         state.overflowed = false;
+        state.cellChanged = false;
         long runs = state.runs;
         long versions = watchedVersions(state);
         int result = state.tick(time);
@@ -49,6 +50,7 @@ public final class Ticker {
         if (result == RUNNING
                 && !state.lastTickWrote
                 && !state.overflowed
+                && !state.cellChanged
                 && state.runs == runs
                 && watchedVersions(state) == versions
                 && Arrays.equals(state.statuses, 0, state.statuses.length, statuses, 0, state.statuses.length)

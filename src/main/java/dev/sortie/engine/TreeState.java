@@ -42,6 +42,7 @@ public final class TreeState extends NodeRecords {
     long now;
     boolean settled;
     boolean lastTickWrote;
+    boolean cellChanged;
 
     private final Program program;
 
@@ -182,6 +183,7 @@ public final class TreeState extends NodeRecords {
     public void setCell(int cell, @Nullable Object value) {
         Object kept = value == null ? null : Values.of(value);
         board.addBytes(Values.bytes(kept) - Values.bytes(cells[cell]));
+        cellChanged |= !Objects.equals(cells[cell], kept);
         cells[cell] = kept;
     }
 

@@ -88,11 +88,13 @@ public final class Loop implements Executor {
             readClock();
         }
         int limit = done + TIMERS_A_STEP;
-        for (Timer timer; done < limit && (timer = wheel.poll(now())) != null; done++) {
+        for (Timer due; done < limit && (due = wheel.poll(now())) != null; done++) {
+            Timer timer = due;
             try {
                 timer.fire();
             } catch (RuntimeException | LinkageError | StackOverflowError e) {
                 LOG.error("A timer failed on a tick loop", e);
+                execute(() -> timer.failed(e));
             }
             wheel.release(timer);
             if (!(timer instanceof Paced)) {
@@ -118,7 +120,17 @@ public final class Loop implements Executor {
 
     /** Runs a task once, after a delay. Only on the loop. */
     public void after(long millis, Runnable task) {
-        Timer.of(this, task).fireAt(now() + millis);
+        new Timer(this) {
+            @Override
+            protected void fire() {
+                task.run();
+            }
+
+            @Override
+            protected void failed(Throwable cause) {
+                // Once means once.
+            }
+        }.fireAt(now() + millis);
     }
 
     public TickStats stats() {

@@ -4,6 +4,8 @@ package dev.sortie.executor;
 public abstract class Timer {
     public static final long NEVER = Long.MAX_VALUE;
 
+    private static final long RETRY_MILLIS = 1000;
+
     protected final Loop loop;
 
     // Where the wheel keeps this timer.
@@ -26,6 +28,11 @@ public abstract class Timer {
     }
 
     protected abstract void fire();
+
+    /** {@link #fire} threw, probably before it could set the next time. Unless overridden, it is tried again soon. */
+    protected void failed(Throwable cause) {
+        fireBy(loop.now() + RETRY_MILLIS);
+    }
 
     /** Sets the time, in the loop's milliseconds. {@link #NEVER} cancels the timer. */
     public final void fireAt(long time) {

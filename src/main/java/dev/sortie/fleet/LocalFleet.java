@@ -7,8 +7,10 @@ import dev.sortie.executor.Pools;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.shard.Adapters;
+import dev.sortie.shard.RobotDirectory;
 import dev.sortie.shard.RobotQueue;
 import dev.sortie.shard.RobotRegistry;
 import dev.sortie.shard.Shard;
@@ -82,7 +84,7 @@ public final class LocalFleet implements Fleet {
 
     /** Shows a mission from a snapshot that its loop takes or, if it has ended, from the store. */
     <T> CompletableFuture<T> readMission(String id, Function<MissionSnapshot, T> view, Function<Archive, T> ended) {
-        return withMission(id, mission -> CompletableFuture.completedFuture(mission.snapshot()), view, ended);
+        return withMission(id, mission -> CompletableFuture.completedFuture(mission.snapshot()), false, view, ended);
     }
 
     /**
@@ -97,11 +99,15 @@ public final class LocalFleet implements Fleet {
                     change.accept(mission);
                     return mission.whenStored().thenApply(unused -> mission.snapshot());
                 },
+                acceptedFinalState == MissionState.CANCELED,
                 MissionSnapshot::view,
                 stored -> {
-                    MissionState state = stored.summary(id).state();
-                    if (state != acceptedFinalState) {
-                        throw Refusal.conflict("The mission has ended as " + state + ".");
+                    MissionSummary summary = stored.summary(id);
+                    if (summary.state() != acceptedFinalState) {
+                        throw Refusal.conflict(
+                                summary.state().isFinal()
+                                        ? "The mission has ended as " + summary.state() + "."
+                                        : summary.waitingReason() + " It can only be canceled.");
                     }
                     return stored.view(id);
                 });
@@ -155,6 +161,10 @@ public final class LocalFleet implements Fleet {
         return recipes;
     }
 
+    RobotDirectory directory() {
+        return shards.directory();
+    }
+
     Adapters adapters() {
         return adapters;
     }
@@ -170,14 +180,18 @@ public final class LocalFleet implements Fleet {
     private <T> CompletableFuture<T> withMission(
             String id,
             Function<Mission, CompletableFuture<MissionSnapshot>> onLoop,
+            boolean cancelsParked,
             Function<MissionSnapshot, T> view,
             Function<Archive, T> ended) {
-        return offLoop(shardOfMission(id)
-                        .askAbout(
-                                id,
-                                mission -> mission == null
-                                        ? CompletableFuture.completedFuture(Optional.<MissionSnapshot>empty())
-                                        : onLoop.apply(mission).thenApply(Optional::of)))
+        Shard shard = shardOfMission(id);
+        return offLoop(shard.<Optional<MissionSnapshot>>askAbout(id, mission -> {
+                    if (mission != null) {
+                        return onLoop.apply(mission).thenApply(Optional::of);
+                    }
+                    return cancelsParked && shard.recovery().isParked(id)
+                            ? shard.recovery().cancel(id).thenApply(unused -> Optional.empty())
+                            : CompletableFuture.completedFuture(Optional.empty());
+                }))
                 .thenCompose(snapshot -> snapshot.isPresent()
                         ? CompletableFuture.completedFuture(view.apply(snapshot.get()))
                         : readArchive(ended));

@@ -1,7 +1,7 @@
 package dev.sortie.fleet;
 
+import dev.sortie.mission.Mission;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
-import dev.sortie.mission.events.EventBuffer;
 import dev.sortie.mission.events.MissionWatch;
 import dev.sortie.model.Command;
 import dev.sortie.model.EventBatch;
@@ -10,8 +10,10 @@ import dev.sortie.model.MissionView;
 import dev.sortie.model.TreeView;
 import dev.sortie.shard.Shard;
 import dev.sortie.store.Ids;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A call about one mission. */
@@ -52,15 +54,38 @@ public sealed interface MissionCall<T> extends FleetCall<T> {
         @Override
         public CompletableFuture<EventBatch> run(LocalFleet fleet) {
             Shard shard = fleet.shardOfMission(id);
-            return fleet.offLoop(shard.askAbout(id, mission -> {
-                        MissionWatch watch = mission != null ? mission.watch() : shard.endedWatch(id);
-                        return watch == null
-                                ? CompletableFuture.<EventBuffer.@Nullable Batch>completedFuture(null)
-                                : watch.after(seen);
-                    }))
-                    .thenCompose(batch -> batch != null
-                            ? CompletableFuture.completedFuture(batch.written())
-                            : fleet.readArchive(archive -> archive.events(id, seen)));
+            // The loop gives a step that is run off it, since writing the events' JSON or reading the store takes time.
+            return fleet.offLoop(shard.askAbout(id, mission -> next(fleet, shard, mission)))
+                    .thenCompose(Supplier::get);
+        }
+
+        private CompletableFuture<Supplier<CompletableFuture<EventBatch>>> next(
+                LocalFleet fleet, Shard shard, @Nullable Mission mission) {
+            Supplier<CompletableFuture<EventBatch>> stored =
+                    () -> fleet.readArchive(archive -> archive.events(id, seen));
+            MissionWatch watch = mission != null ? mission.watch() : shard.endedWatch(id);
+            if (watch != null) {
+                return watch.after(seen)
+                        .thenApply(batch ->
+                                batch == null ? stored : () -> CompletableFuture.completedFuture(batch.written()));
+            }
+            if (!shard.recovery().isParked(id)) {
+                return CompletableFuture.completedFuture(stored);
+            }
+            // A parked mission has only its snapshot. A client that has that asks again in a second.
+            long snapshotId = MissionWatch.firstEventId(shard.lease());
+            if (seen == null || seen != snapshotId) {
+                return CompletableFuture.completedFuture(
+                        () -> fleet.readArchive(archive -> archive.parkedEvents(id, snapshotId)));
+            }
+            CompletableFuture<Supplier<CompletableFuture<EventBatch>>> later = new CompletableFuture<>();
+            shard.context()
+                    .loop()
+                    .after(
+                            1000,
+                            () -> later.complete(
+                                    () -> CompletableFuture.completedFuture(new EventBatch(List.of(), false))));
+            return later;
         }
 
         @Override

@@ -3,12 +3,17 @@ package dev.sortie.fleet;
 import dev.sortie.common.Refusal;
 import dev.sortie.model.Capabilities;
 import dev.sortie.model.Registered;
+import dev.sortie.model.RobotIdentity;
 import dev.sortie.model.RobotView;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.script.Values;
+import dev.sortie.shard.RobotDirectory;
 import dev.sortie.shard.RobotQueue;
 import dev.sortie.store.Ids;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A call about one robot. */
 public sealed interface RobotCall<T> extends FleetCall<T> {
@@ -59,7 +64,44 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
         }
     }
 
-    record PutRobot(RobotSpec robot, String by) implements RobotCall<Registered> {
+    /** What a robot that is about to be put says of itself. The list is empty if it has no identity. */
+    record Identify(RobotSpec robot) implements RobotCall<List<RobotIdentity>> {
+        @Override
+        public String id() {
+            return robot.id();
+        }
+
+        @Override
+        public CompletableFuture<List<RobotIdentity>> run(LocalFleet fleet) {
+            return RobotProbe.identify(fleet, robot)
+                    .thenApply(identity -> identity.stream().toList());
+        }
+
+        @Override
+        public boolean repeatable() {
+            return true;
+        }
+    }
+
+    /** Fails if the replica that runs it drives this machine under another id. */
+    record RequireUnknown(String id, RobotIdentity identity) implements RobotCall<Boolean> {
+        @Override
+        public CompletableFuture<Boolean> run(LocalFleet fleet) {
+            String other = fleet.directory().rival(id, identity);
+            if (other != null) {
+                throw RobotDirectory.taken(other);
+            }
+            return CompletableFuture.completedFuture(true);
+        }
+
+        @Override
+        public boolean repeatable() {
+            return true;
+        }
+    }
+
+    /** {@code identity} is known only once the call has been routed through a cluster. */
+    record PutRobot(RobotSpec robot, String by, @Nullable RobotIdentity identity) implements RobotCall<Registered> {
         @Override
         public String id() {
             return robot.id();
@@ -67,9 +109,23 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
 
         @Override
         public CompletableFuture<Registered> run(LocalFleet fleet) {
-            return CompletableFuture.runAsync(
-                            () -> fleet.adapters().check(robot), fleet.pools().reader())
-                    .thenCompose(unused -> fleet.changeRobot(id(), "put", by, robots -> robots.put(robot)));
+            return (identity != null
+                            ? CompletableFuture.completedFuture(Optional.of(identity))
+                            : RobotProbe.identify(fleet, robot))
+                    .thenCompose(found ->
+                            fleet.changeRobot(id(), "put", by, robots -> robots.put(robot, found.orElse(null))));
+        }
+
+        @Override
+        public CompletableFuture<Registered> route(Routing routing) {
+            int shard = Ids.shardOf(id());
+            return new Identify(robot)
+                    .route(routing)
+                    .thenCompose(found -> found.isEmpty()
+                            ? routing.toOwner(shard, this)
+                            : routing.toEveryOwner(shards -> new RequireUnknown(id(), found.get(0)))
+                                    .thenCompose(
+                                            unused -> routing.toOwner(shard, new PutRobot(robot, by, found.get(0)))));
         }
 
         @Override
@@ -91,13 +147,12 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
     }
 
     /** Takes an operator's word that the robot has stopped what it did not confirm. */
-    record ReleaseRobot(String id, String by) implements RobotCall<RobotView> {
+    record ReleaseRobot(String id, @Nullable List<String> actions, String by) implements RobotCall<RobotView> {
         @Override
         public CompletableFuture<RobotView> run(LocalFleet fleet) {
             return fleet.changeRobot(id, "release", by, robots -> {
                 RobotQueue queue = robots.queue(id);
-                queue.session().actions().release();
-                return CompletableFuture.completedFuture(queue.view(true));
+                return queue.release(actions).thenApply(unused -> queue.view(true));
             });
         }
 

@@ -8,6 +8,7 @@ import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.MissionStage.Event;
+import dev.sortie.mission.action.ActionIds;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
@@ -49,9 +50,9 @@ public final class Mission {
     /** False until the mission is in the store, and again once it has ended or left this process. */
     private boolean live;
 
-    public Mission(MissionHost host, @Nullable RobotSession robot, MemoryAccount memory, MissionSetup setup) {
+    public Mission(MissionHost host, @Nullable MissionRobot shared, MemoryAccount memory, MissionSetup setup) {
         this.host = host;
-        this.robot = robot;
+        robot = shared == null ? null : shared.session();
         this.memory = memory;
         LoopContext context = host.context();
         MissionSummary summary = setup.summary();
@@ -59,12 +60,18 @@ public final class Mission {
         Callbacks callbacks = new Callbacks();
         lifecycle =
                 new MissionLifecycle(summary.startedAt(), progress.paused(), progress.preempted(), progress.ending());
+        lifecycle.setPauseReason(progress.pauseReason());
         saver = new CheckpointSaver(context.saves(), host.lease(), setup.recipe(), setup.insertion(), callbacks);
         recorder = new HistoryRecorder(context.saves(), saver, progress.history());
         reporter = new MissionReporter(
                 context, recorder, saver, summary, progress.commands(), MissionWatch.firstEventId(host.lease()));
         actions = new OpenActions(
-                summary.id(), context.loop(), robot == null ? null : robot.actions(), saver, reporter, callbacks);
+                new ActionIds(summary.id(), setup.insertion() == null ? host.lease() : null),
+                context.loop(),
+                robot == null ? null : robot.actions(),
+                saver,
+                reporter,
+                callbacks);
         timeouts = new MissionTimeouts(
                 context, summary.timeoutMs(), progress.active().after(setup.unsavedMillis()), callbacks);
         runner = new TreeRunner(
@@ -77,9 +84,9 @@ public final class Mission {
                 recorder,
                 memory,
                 callbacks);
-        reconciler = new Reconciler(lifecycle, robot, runner, actions, timeouts, reporter, saver);
+        reconciler = new Reconciler(lifecycle, shared, runner, actions, timeouts, reporter, saver);
         runner.reportEveryTick(robot != null);
-        actions.restore(runner.tree().program(), progress.actions());
+        actions.restore(runner.tree().program(), progress);
     }
 
     public String id() {
@@ -194,7 +201,8 @@ public final class Mission {
         boolean waitsForStore = live
                 && !host.context().journal().isHealthy()
                 && (stage() == MissionStage.ENDED || actions.any(MissionView.Phase.STARTING));
-        return snapshot(waitsForStore ? summary().in(summary().state(), Wait.STORE, lifecycle.startedAt()) : summary());
+        return snapshot(
+                waitsForStore ? summary().in(summary().state(), Wait.STORE, null, lifecycle.startedAt()) : summary());
     }
 
     /** Its event stream, which is opened for the first client. */
@@ -261,7 +269,10 @@ public final class Mission {
                 runner.overruns(),
                 actions.toCheckpoint(),
                 reporter.commands(),
-                recorder.position());
+                recorder.position(),
+                host.lease().downtime(),
+                lifecycle.pauseReason(),
+                actions.questionsAsked());
         return new MissionSnapshot(shown, progress, runner.tree().copy());
     }
 
@@ -311,6 +322,14 @@ public final class Mission {
         }
 
         @Override
+        public void stopUnexplained(RemoteAction node, boolean canceled) {
+            lifecycle.setPauseReason(RobotFailures.unexplained(tree().program(), node, canceled));
+            if (canceled) {
+                reconciler.pause();
+            }
+        }
+
+        @Override
         public void cancelOverdue(RemoteAction node) {
             giveUp(RobotFailures.cancelUnconfirmed(
                     tree().program(), node, host.context().timeouts().cancelMillis()));
@@ -323,7 +342,7 @@ public final class Mission {
 
         @Override
         public void linkTimedOut(long limitMillis) {
-            giveUp(RobotFailures.offline(limitMillis, requireNonNull(robot).linkProblem()));
+            giveUp(RobotFailures.offline(limitMillis, requireNonNull(robot).linkProblem(), !actions.isEmpty()));
         }
 
         @Override

@@ -12,8 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A mission's stage and outcome, which commands they allow, and what users are shown of them. It has no side effects. */
 final class MissionLifecycle {
-    /** What a mission may be waiting for outside itself. A mission without a robot is never offline or blocked. */
-    record Surroundings(boolean robotOffline, boolean robotBlocked, boolean cancelUnconfirmed, boolean questionOpen) {}
+    /**
+     * What a mission may be waiting for outside itself. A mission without a robot is never offline or blocked.
+     *
+     * @param turn what keeps it from its robot while it is queued or preempted
+     */
+    record Surroundings(
+            boolean robotOffline,
+            boolean robotBlocked,
+            boolean cancelUnconfirmed,
+            boolean questionOpen,
+            @Nullable Wait turn) {}
 
     private MissionStage stage;
 
@@ -22,6 +31,12 @@ final class MissionLifecycle {
 
     private @Nullable Instant startedAt;
     private @Nullable Ending ending;
+
+    /** It goes on showing CANCELING, also if the robot's silence turns its outcome into a failure. */
+    private boolean canceled;
+
+    /** Why an operator must resume the mission before it moves its robot again. Until it would, it may run on. */
+    private @Nullable String pauseReason;
 
     MissionLifecycle(@Nullable Instant startedAt, boolean paused, boolean preempted, @Nullable Ending ending) {
         this.startedAt = startedAt;
@@ -63,6 +78,9 @@ final class MissionLifecycle {
 
     void apply(Event event) {
         stage = MissionStage.TRANSITIONS.next(stage, event);
+        if (event == Event.RESUME) {
+            pauseReason = null;
+        }
         if (allows(Event.END)) {
             lastActive = stage;
         }
@@ -76,6 +94,22 @@ final class MissionLifecycle {
     void end(Ending outcome) {
         apply(Event.END);
         ending = outcome;
+        canceled = outcome.state() == MissionState.CANCELED;
+    }
+
+    @Nullable
+    String pauseReason() {
+        return pauseReason;
+    }
+
+    void setPauseReason(@Nullable String reason) {
+        pauseReason = reason;
+    }
+
+    /** The reason to show beside {@link #waitingFor}. */
+    @Nullable
+    String waitingReason() {
+        return stage.isPaused() ? pauseReason : null;
     }
 
     /** Makes the outcome a failure, also if another one was decided already. */
@@ -121,7 +155,7 @@ final class MissionLifecycle {
 
     /** The state that users see. It is never a final one, as that is shown only once it is on disk. */
     MissionState state() {
-        if (ending != null && ending.state() == MissionState.CANCELED) {
+        if (canceled) {
             return MissionState.CANCELING;
         }
         return switch (lastActive) {
@@ -142,9 +176,8 @@ final class MissionLifecycle {
             return Wait.CANCEL;
         }
         return switch (stage) {
-            case QUEUED -> Wait.ROBOT;
-            case PREEMPTED, PAUSED_AND_PREEMPTED -> Wait.PREEMPTION;
-            case RUNNING, PAUSED -> around.questionOpen() ? Wait.OPERATOR : null;
+            case QUEUED, PREEMPTED, PAUSED_AND_PREEMPTED -> around.turn();
+            case RUNNING, PAUSED -> around.questionOpen() || waitingReason() != null ? Wait.OPERATOR : null;
             case ENDING, ENDED -> null;
         };
     }

@@ -20,6 +20,7 @@ import dev.sortie.robot.Report;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -114,9 +115,11 @@ final class MissionReporter implements ActionListener {
     }
 
     /** Reports a state that is not final, unless users see it already. */
-    void state(MissionState state, @Nullable Wait waitingFor, @Nullable Instant startedAt) {
-        if (state != summary.state() || waitingFor != summary.waitingFor()) {
-            show(summary.in(state, waitingFor, startedAt));
+    void state(MissionState state, @Nullable Wait waitingFor, @Nullable String reason, @Nullable Instant startedAt) {
+        if (state != summary.state()
+                || waitingFor != summary.waitingFor()
+                || !Objects.equals(reason, summary.waitingReason())) {
+            show(summary.in(state, waitingFor, reason, startedAt));
             store(summary);
         }
     }
@@ -148,7 +151,7 @@ final class MissionReporter implements ActionListener {
     @Override
     public void stoodIn(RemoteAction node, long run, @Nullable Object[] inputs) {
         if (watch != null) {
-            String id = Attempt.id(summary.id(), run, 1);
+            String id = summary.id() + "-" + run;
             watch.actionStarted(id, node, node.inputs(inputs));
             watch.actionChanged(node, Report.ActionStatus.of(id, Report.ActionState.SUCCEEDED, "not simulated"));
         }

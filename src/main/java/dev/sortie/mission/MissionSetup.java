@@ -6,6 +6,7 @@ import dev.sortie.engine.TreeState;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
 import dev.sortie.model.MissionSummary;
+import dev.sortie.store.Lease;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +37,13 @@ public record MissionSetup(
                 insertion);
     }
 
-    /** {@code aliveAt} is the wall time at which its last owner was last known to run. */
     public static MissionSetup recovered(
-            MissionSummary summary, String recipe, Program program, Checkpoint checkpoint, long aliveAt) {
+            MissionSummary summary, String recipe, Program program, Checkpoint checkpoint, Lease lease) {
         return new MissionSetup(
                 summary,
                 recipe,
                 checkpoint.progress(),
-                Math.max(0, aliveAt - checkpoint.progress().savedAt()),
+                checkpoint.progress().unsavedMillis(lease),
                 commands -> checkpoint.restore(program, commands),
                 null);
     }

@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
@@ -10,6 +11,7 @@ import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.checkpoint.Checkpoints;
 import dev.sortie.mission.checkpoint.Ending;
 import dev.sortie.model.Capabilities;
+import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.session.RobotSession;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reconciler {
     private final MissionLifecycle lifecycle;
+    private final @Nullable MissionRobot shared;
     private final @Nullable RobotSession robot;
     private final TreeRunner runner;
     private final OpenActions actions;
@@ -34,14 +37,15 @@ final class Reconciler {
 
     Reconciler(
             MissionLifecycle lifecycle,
-            @Nullable RobotSession robot,
+            @Nullable MissionRobot shared,
             TreeRunner runner,
             OpenActions actions,
             MissionTimeouts timeouts,
             MissionReporter reporter,
             Checkpoints checkpoints) {
         this.lifecycle = lifecycle;
-        this.robot = robot;
+        this.shared = shared;
+        robot = shared == null ? null : shared.session();
         this.runner = runner;
         this.actions = actions;
         this.timeouts = timeouts;
@@ -62,6 +66,9 @@ final class Reconciler {
         try {
             boolean offline = robot != null && !robot.isOnline();
             reconcileTree(offline);
+            if (lifecycle.pauseReason() != null && actions.any(MissionView.Phase.STARTING) && pause()) {
+                reconcileTree(offline);
+            }
             reconcileTimeouts(offline);
             reconcileState(offline);
         } finally {
@@ -77,6 +84,17 @@ final class Reconciler {
             checkpoints.request();
             reporter.nodesMayHaveChanged();
         }
+    }
+
+    /** Returns false if the mission is paused already, or is in no stage for it. */
+    @CanIgnoreReturnValue
+    boolean pause() {
+        boolean possible = lifecycle.allows(Event.PAUSE);
+        if (possible) {
+            lifecycle.apply(Event.PAUSE);
+            checkpoints.request();
+        }
+        return possible;
     }
 
     /** Fails the mission and stops waiting for its robot. The robot's ledger goes on with the cancels by itself. */
@@ -130,12 +148,16 @@ final class Reconciler {
     }
 
     private void reconcileState(boolean offline) {
+        MissionSummary shown = reporter.summary();
+        Wait turn = shared == null ? null : shared.obstacle(shown.id());
         Wait waitingFor = lifecycle.waitingFor(new MissionLifecycle.Surroundings(
                 offline,
                 robot != null && robot.actions().isBlocked(),
                 actions.any(MissionView.Phase.CANCELING),
-                actions.any(ActionTarget.OPERATOR)));
-        reporter.state(lifecycle.state(), waitingFor, lifecycle.startedAt());
+                actions.any(ActionTarget.OPERATOR),
+                // A restart does not rewrite a whole queue for the moment that it takes to connect.
+                turn != null || shown.waitingFor() == Wait.RECOVERY ? turn : shown.waitingFor()));
+        reporter.state(lifecycle.state(), waitingFor, lifecycle.waitingReason(), lifecycle.startedAt());
         if (lifecycle.stage() == MissionStage.ENDING && actions.isEmpty()) {
             lifecycle.apply(Event.ACTIONS_OVER);
             reporter.ended(requireNonNull(lifecycle.ending()));

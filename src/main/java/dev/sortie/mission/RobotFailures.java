@@ -7,7 +7,7 @@ import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import org.jspecify.annotations.Nullable;
 
-/** The two ways in which a mission gives up on its robot, as users are told them. */
+/** What users are told when a mission gives up on its robot, or cannot know what that did. */
 final class RobotFailures {
     private RobotFailures() {}
 
@@ -20,10 +20,17 @@ final class RobotFailures {
                 " within " + limitMillis / 1000 + " s, and may still be moving.");
     }
 
-    static Failure offline(long limitMillis, @Nullable String linkProblem) {
+    static Failure offline(long limitMillis, @Nullable String linkProblem, boolean hadActions) {
         return Failure.of(
                 Failure.Kind.ROBOT,
                 "The robot was offline for " + limitMillis / 1000 + " s: "
-                        + requireNonNullElse(linkProblem, "it has not connected") + ".");
+                        + requireNonNullElse(linkProblem, "it has not connected") + "."
+                        + (hadActions ? " It may still be moving." : ""));
+    }
+
+    static String unexplained(Program program, RemoteAction node, boolean canceled) {
+        return "After a restart, " + program.path(node.id())
+                + (canceled ? " turned out to be canceled" : " was no longer known to the robot")
+                + ". Someone may have stopped it with a command that was never stored. Resume or cancel the mission.";
     }
 }

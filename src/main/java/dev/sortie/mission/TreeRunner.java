@@ -202,6 +202,14 @@ final class TreeRunner extends Paced {
         return wantedAt == TreeState.NEVER ? NEVER : wantedAt + clock;
     }
 
+    /** A tick that broke off halfway is not repeated, as its commands may have gone out. */
+    @Override
+    protected void failed(Throwable cause) {
+        listener.treeEnded(Ending.failed(
+                Failure.Kind.ERROR,
+                "A tick failed with " + cause.getClass().getSimpleName() + ". The log has the cause."));
+    }
+
     @Override
     protected boolean isSettled() {
         return tree.isSettled();

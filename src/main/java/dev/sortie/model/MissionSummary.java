@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A mission in a list or a {@code state} event. It is stored in this form too.
  *
+ * @param waitingReason a sentence for an operator, where {@code waitingFor} does not say enough
  * @param error why it FAILED
  * @param finalEventId the id of its last event, once it is final
  */
@@ -17,6 +18,7 @@ public record MissionSummary(
         @Nullable String robot,
         MissionState state,
         @Nullable Wait waitingFor,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String waitingReason,
         @Nullable Failure error,
         int tickPeriodMs,
         int priority,
@@ -39,6 +41,7 @@ public record MissionSummary(
                 queued ? MissionState.QUEUED : MissionState.RUNNING,
                 queued ? Wait.ROBOT : null,
                 null,
+                null,
                 submission.tickPeriodMs(),
                 submission.priority(),
                 submission.preempt(),
@@ -51,33 +54,30 @@ public record MissionSummary(
                 null);
     }
 
-    public MissionSummary in(MissionState now, @Nullable Wait waiting, @Nullable Instant started) {
+    public MissionSummary in(
+            MissionState now, @Nullable Wait waiting, @Nullable String reason, @Nullable Instant started) {
+        return with(now, waiting, reason, null, started, null, null);
+    }
+
+    public MissionSummary ended(MissionState outcome, @Nullable Failure cause, Instant at, long eventId) {
+        return with(outcome, null, null, cause, startedAt, at, eventId);
+    }
+
+    private MissionSummary with(
+            MissionState now,
+            @Nullable Wait waiting,
+            @Nullable String reason,
+            @Nullable Failure cause,
+            @Nullable Instant started,
+            @Nullable Instant ended,
+            @Nullable Long eventId) {
         return new MissionSummary(
                 id,
                 name,
                 robot,
                 now,
                 waiting,
-                null,
-                tickPeriodMs,
-                priority,
-                preempt,
-                timeoutMs,
-                libraryTree,
-                createdBy,
-                createdAt,
-                started,
-                null,
-                null);
-    }
-
-    public MissionSummary ended(MissionState outcome, @Nullable Failure cause, Instant at, long eventId) {
-        return new MissionSummary(
-                id,
-                name,
-                robot,
-                outcome,
-                null,
+                reason,
                 cause,
                 tickPeriodMs,
                 priority,
@@ -86,8 +86,8 @@ public record MissionSummary(
                 libraryTree,
                 createdBy,
                 createdAt,
-                startedAt,
-                at,
+                started,
+                ended,
                 eventId);
     }
 }

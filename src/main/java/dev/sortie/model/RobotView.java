@@ -2,6 +2,7 @@ package dev.sortie.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.robot.Report;
+import dev.sortie.robot.RobotSpec;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,25 @@ public record RobotView(
     public enum LinkState {
         ONLINE,
         OFFLINE
+    }
+
+    /** A robot that is stored, and that nobody has tried to reach yet. */
+    public static RobotView unconnected(RobotSpec robot) {
+        return new RobotView(
+                robot.id(),
+                robot.adapter(),
+                robot.url(),
+                false,
+                LinkState.OFFLINE,
+                null,
+                Map.of(),
+                null,
+                null,
+                List.of(),
+                0,
+                false,
+                List.of(),
+                null);
     }
 
     public RobotView withoutUrl() {

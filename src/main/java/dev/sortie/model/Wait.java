@@ -16,10 +16,13 @@ public enum Wait {
     /** The end of the mission that preempted it. */
     @JsonProperty("preemption")
     PREEMPTION,
-    /** An answer to a question. */
+    /** An answer to a question or, if Sortie has paused it, the decision to resume or cancel it. */
     @JsonProperty("operator")
     OPERATOR,
     /** The store, which must hold a start or the end before either is made known. */
     @JsonProperty("store")
-    STORE
+    STORE,
+    /** A process that can run it. This one lacks its plug-in, its robot or a newer release. */
+    @JsonProperty("recovery")
+    RECOVERY
 }

@@ -14,8 +14,10 @@ public record Answer(Kind kind, String message) {
         REFUSED,
         /** The command is no longer on its way, and may be sent again. */
         RETRY,
-        /** To a cancel: the robot does not know the action. */
-        UNKNOWN
+        /** To a cancel: the robot does not know the action. That never ends one that it had accepted. */
+        UNKNOWN,
+        /** Something on the way answered in the robot's place. The command may have arrived, or may yet. */
+        IN_DOUBT
     }
 
     public Answer {
@@ -28,5 +30,9 @@ public record Answer(Kind kind, String message) {
 
     public static Answer retry(String reason) {
         return new Answer(Kind.RETRY, reason);
+    }
+
+    public static Answer inDoubt(String reason) {
+        return new Answer(Kind.IN_DOUBT, reason);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sortie.robot;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Carries the protocol's messages to one kind of robot. A plug-in adds one as a Spring bean or as a service in a jar.
  * Retries, reconnects, timeouts and the order of commands are not its concern.
@@ -24,6 +26,14 @@ public interface RobotAdapter {
     /** Whether the robot dials in, so that an attempt waits for it as long as it takes. */
     default boolean waitsFor(RobotSpec robot) {
         return false;
+    }
+
+    /**
+     * Where the robot is, so that Sortie can refuse a second id for the same machine. If this is not null, a robot is
+     * also connected to once before it is added, to read its {@code bootId}.
+     */
+    default @Nullable RobotLocation location(RobotSpec robot) {
+        return null;
     }
 
     /** Whether the robots live in this process. Leaves that they lack then succeed at once, and they restart with it. */

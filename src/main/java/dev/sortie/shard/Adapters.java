@@ -52,7 +52,7 @@ public final class Adapters {
     }
 
     /** A stored robot stays known, and offline, if its plug-in is gone or its credentials cannot be decrypted. */
-    RobotAdapter of(RobotSpec robot) {
+    public RobotAdapter of(RobotSpec robot) {
         String name = robot.adapter();
         RobotAdapter adapter = byName.get(name);
         if (adapter == null) {

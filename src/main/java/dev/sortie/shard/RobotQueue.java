@@ -4,9 +4,11 @@ import dev.sortie.engine.Programs;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
 import dev.sortie.mission.Mission;
+import dev.sortie.mission.MissionRobot;
 import dev.sortie.mission.MissionStage;
 import dev.sortie.model.Capabilities;
 import dev.sortie.model.RobotView;
+import dev.sortie.model.Wait;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.session.ActionLedger;
@@ -17,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -24,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A robot with its missions: the one that has it, those that this one preempted, and the queue. Belongs to a loop. */
-public final class RobotQueue {
+public final class RobotQueue implements MissionRobot {
     static final int MAX_MISSIONS = 10_000;
 
     private static final int QUEUE_SHOWN = 100;
@@ -39,6 +42,8 @@ public final class RobotQueue {
     private final Loop loop;
     private final RobotSession session;
     private final RobotEvents events;
+    private final RobotStateKeeper state;
+    private final RobotDirectory directory;
     private final boolean configured;
     private final NavigableSet<Mission> queued = new TreeSet<>(TURN);
 
@@ -51,13 +56,26 @@ public final class RobotQueue {
     /** All its missions, also the new ones that are not yet in the store and so in none of the sets. */
     private int missionCount;
 
+    /** Missions that had the robot, and that this process cannot run. The robot is theirs until they are cancelled. */
+    private final Set<String> parked = new TreeSet<>();
+
+    /** What the queued missions were last told. */
+    private @Nullable Wait queueWait;
+
     private CompletableFuture<@Nullable Void> firstReport = new CompletableFuture<>();
     private boolean deleted;
 
-    RobotQueue(Loop loop, ShardWriter writer, boolean configured, Function<RobotSession.Listener, RobotSession> open) {
+    RobotQueue(
+            Loop loop,
+            ShardWriter writer,
+            RobotDirectory directory,
+            boolean configured,
+            Function<RobotSession.Listener, RobotSession> open) {
         this.loop = loop;
+        this.directory = directory;
         this.configured = configured;
         session = open.apply(new SessionListener(writer));
+        state = new RobotStateKeeper(session.spec().id(), session.actions(), writer);
         events = new RobotEvents(
                 writer,
                 () -> new RobotEvents.State(
@@ -69,8 +87,21 @@ public final class RobotQueue {
         awaitFirstReport();
     }
 
+    @Override
     public RobotSession session() {
         return session;
+    }
+
+    @Override
+    public @Nullable Wait obstacle(String missionId) {
+        boolean preempted =
+                started.stream().skip(1).anyMatch(mission -> mission.id().equals(missionId));
+        return preempted ? Wait.PREEMPTION : queueWait;
+    }
+
+    /** {@code actions} names the stops that the operator vouches for. Completes once that is on disk. */
+    public CompletableFuture<@Nullable Void> release(@Nullable List<String> actions) {
+        return state.release(actions);
     }
 
     /** What the robot offers. For a robot that is new, this waits a moment for it to say. */
@@ -94,7 +125,9 @@ public final class RobotQueue {
                 session.linkProblem(),
                 session.shownTelemetry(),
                 heardAt == Timer.NEVER ? null : Math.max(0, loop.now() - heardAt),
-                started.isEmpty() ? null : started.first().id(),
+                started.isEmpty()
+                        ? parked.stream().findFirst().orElse(null)
+                        : started.first().id(),
                 waiting,
                 queued.size() + Math.max(0, started.size() - 1),
                 session.actions().isBlocked(),
@@ -102,6 +135,18 @@ public final class RobotQueue {
                         .map(RobotAction::id)
                         .toList(),
                 withNodes ? session.leaves() : null);
+    }
+
+    void restoreState(String json) {
+        state.restore(json);
+    }
+
+    void setParked(String mission, boolean isParked) {
+        if (isParked) {
+            parked.add(mission);
+        } else {
+            parked.remove(mission);
+        }
     }
 
     boolean isConfigured() {
@@ -151,9 +196,13 @@ public final class RobotQueue {
         dispatch();
     }
 
-    /** Gives the robot to the mission whose turn it is. */
+    /** Gives the robot to the mission whose turn it is. While the robot is offline nobody's turn comes, or each would fail in turn. */
     void dispatch() {
-        Mission next = nextToStart();
+        boolean available = session.isOnline() && parked.isEmpty();
+        Wait wait = session.isOnline() ? Wait.ROBOT : firstReport.isDone() ? Wait.LINK : null;
+        boolean waitChanged = wait != queueWait;
+        queueWait = wait;
+        Mission next = available ? nextToStart() : null;
         if (next != null) {
             queued.remove(next);
             preempting.remove(next);
@@ -161,10 +210,17 @@ public final class RobotQueue {
         }
         // The lowest priority first, so that whatever must stop is being cancelled before anything starts.
         for (Mission mission : List.copyOf(started.descendingSet())) {
-            mission.setPreempted(mission != started.first());
+            if (available || mission != started.first()) {
+                mission.setPreempted(mission != started.first());
+            } else {
+                mission.reconcile();
+            }
         }
         if (next != null) {
             next.start();
+        }
+        if (waitChanged) {
+            List.copyOf(queued).forEach(Mission::reconcile);
         }
     }
 
@@ -194,7 +250,11 @@ public final class RobotQueue {
     private void awaitFirstReport() {
         CompletableFuture<@Nullable Void> awaited = firstReport.isDone() ? new CompletableFuture<>() : firstReport;
         firstReport = awaited;
-        loop.after(FIRST_REPORT_MILLIS, () -> awaited.complete(null));
+        loop.after(FIRST_REPORT_MILLIS, () -> {
+            if (awaited.complete(null)) {
+                dispatch();
+            }
+        });
     }
 
     private RobotView.LinkState link() {
@@ -206,6 +266,11 @@ public final class RobotQueue {
 
         SessionListener(ShardWriter writer) {
             this.writer = writer;
+        }
+
+        @Override
+        public @Nullable String duplicateOf(@Nullable String bootId) {
+            return directory.heard(session.spec().id(), bootId);
         }
 
         @Override
@@ -232,6 +297,7 @@ public final class RobotQueue {
         }
 
         private void robotChanged() {
+            state.update();
             List.copyOf(started).forEach(Mission::reconcile);
             dispatch();
             events.announceIfChanged();

@@ -6,8 +6,10 @@ import dev.sortie.executor.Loop;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.mission.LoopContext;
 import dev.sortie.model.Registered;
+import dev.sortie.model.RobotIdentity;
 import dev.sortie.model.RobotView;
 import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotLocation;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.session.RobotMemory;
 import dev.sortie.robot.session.RobotSession;
@@ -24,6 +26,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A shard's robots, and the rules for adding, changing and deleting them. Belongs to the shard's loop. */
@@ -36,17 +40,25 @@ public final class RobotRegistry {
     private final RobotSetup setup;
     private final ShardWriter writer;
     private final MemoryBudget budget;
+    private final Consumer<String> whenPut;
     private final Map<String, RobotQueue> queues = new TreeMap<>();
 
     /** Robots whose change is on its way to the store. */
     private final Set<String> changing = new HashSet<>();
 
-    RobotRegistry(LoopContext context, Lease lease, RobotSetup setup, ShardWriter writer, MemoryBudget budget) {
+    RobotRegistry(
+            LoopContext context,
+            Lease lease,
+            RobotSetup setup,
+            ShardWriter writer,
+            MemoryBudget budget,
+            Consumer<String> whenPut) {
         this.budget = budget;
         this.context = context;
         this.lease = lease;
         this.setup = setup;
         this.writer = writer;
+        this.whenPut = whenPut;
     }
 
     public Collection<RobotQueue> queues() {
@@ -65,7 +77,7 @@ public final class RobotRegistry {
         return queue;
     }
 
-    public CompletableFuture<Registered> put(RobotSpec robot) {
+    public CompletableFuture<Registered> put(RobotSpec robot, @Nullable RobotIdentity identity) {
         RobotQueue known = queues.get(robot.id());
         if (known != null && known.session().spec().equals(robot)) {
             requireNoChangeUnderWay(robot.id());
@@ -79,14 +91,22 @@ public final class RobotRegistry {
         }
         RobotMemory.requireRoom(
                 budget, robot, known == null ? null : known.session().spec());
+        requireChangeable(robot.id());
+        setup.directory().claim(robot.id(), identity);
         return change(robot.id(), new Change.PutRobot(robot.id(), Json.write(robot)), () -> {
                     if (known == null) {
                         add(robot, false);
                     } else {
                         known.replace(robot, adapterOf(robot));
                     }
+                    whenPut.accept(robot.id());
                 })
-                .thenApply(unused -> new Registered(queue(robot.id()).view(true), known == null));
+                // After a handover in the meantime the robot is stored, and its new owner connects to it.
+                .thenApply(unused -> new Registered(
+                        writer.isClosed()
+                                ? RobotView.unconnected(robot)
+                                : queue(robot.id()).view(true),
+                        known == null));
     }
 
     public CompletableFuture<RobotView> delete(String id) {
@@ -99,7 +119,9 @@ public final class RobotRegistry {
             throw Refusal.conflict(
                     "The robot has not confirmed a cancel. Make sure that it stands still, and release it first.");
         }
+        requireChangeable(id);
         return change(id, new Change.DeleteRobot(id), () -> {
+                    setup.directory().put(id, null);
                     queues.remove(id);
                     queue.delete();
                 })
@@ -112,6 +134,24 @@ public final class RobotRegistry {
                 .filter(robot -> Ids.shardOf(robot.id()) == lease.shard())
                 .forEach(robot -> add(robot, true));
         stored.stream().filter(robot -> !queues.containsKey(robot.id())).forEach(robot -> add(robot, false));
+        queues.forEach(
+                (id, queue) -> setup.directory().put(id, unheard(queue.session().spec())));
+    }
+
+    void close() {
+        queues.values().forEach(queue -> queue.session().close());
+        Stream.concat(queues.keySet().stream(), changing.stream())
+                .forEach(id -> setup.directory().put(id, null));
+    }
+
+    private @Nullable RobotIdentity unheard(RobotSpec robot) {
+        try {
+            RobotLocation location = adapterOf(robot).location(robot);
+            return location == null ? null : new RobotIdentity(location, false, null);
+        } catch (IllegalArgumentException e) {
+            // Its link reports what is wrong with its URL.
+            return null;
+        }
     }
 
     /** The queue that a new mission joins. */
@@ -131,6 +171,7 @@ public final class RobotRegistry {
                 new RobotQueue(
                         loop,
                         writer,
+                        setup.directory(),
                         configured,
                         listener -> new RobotSession(
                                 loop,
@@ -157,9 +198,10 @@ public final class RobotRegistry {
         }
         boolean moves = !robot.adapter().equals(session.spec().adapter())
                 || !Objects.equals(robot.url(), session.spec().url());
-        if (moves && session.isOnline() && !session.actions().isIdle()) {
+        if (moves && !session.actions().isIdle()) {
             throw Refusal.conflict(
-                    "The robot is carrying out an action at its present address. Pause or cancel its mission first.");
+                    "The robot may be carrying out an action at its present address. Pause or cancel its mission first,"
+                            + " and release the robot if it cannot confirm the stop.");
         }
     }
 
@@ -175,10 +217,13 @@ public final class RobotRegistry {
         }
     }
 
-    /** Stores a change, and applies it here once it is on disk. */
-    private CompletableFuture<@Nullable Void> change(String id, Change change, Runnable apply) {
+    private void requireChangeable(String id) {
         writer.requireHealthy();
         requireNoChangeUnderWay(id);
+    }
+
+    /** Stores a change, and applies it here once it is on disk. */
+    private CompletableFuture<@Nullable Void> change(String id, Change change, Runnable apply) {
         changing.add(id);
         return writer.commit(List.of(change), () -> {
             changing.remove(id);

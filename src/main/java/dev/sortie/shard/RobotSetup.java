@@ -10,4 +10,9 @@ import java.util.random.RandomGenerator;
  * @param configured these are not stored, and take the place of stored ones with the same ids
  * @param jitter for the pauses between attempts to connect; safe for several threads
  */
-public record RobotSetup(Adapters adapters, List<RobotSpec> configured, RandomGenerator jitter) {}
+public record RobotSetup(
+        Adapters adapters, List<RobotSpec> configured, RandomGenerator jitter, RobotDirectory directory) {
+    public RobotSetup(Adapters adapters, List<RobotSpec> configured, RandomGenerator jitter) {
+        this(adapters, configured, jitter, new RobotDirectory());
+    }
+}

@@ -38,6 +38,7 @@ public final class Shard implements MissionHost {
     private final Admission admission;
     private final ShardWriter writer;
     private final RobotRegistry robots;
+    private final Recovery recovery = new Recovery(this);
     private final Consumer<Shard> whenLost;
     private final Map<String, Mission> missions = new HashMap<>();
 
@@ -55,7 +56,7 @@ public final class Shard implements MissionHost {
         this.admission = admission;
         this.whenLost = whenLost;
         writer = new ShardWriter(context.loop(), context.journal(), lease, this::fenced);
-        robots = new RobotRegistry(context, lease, setup, writer, admission.budget());
+        robots = new RobotRegistry(context, lease, setup, writer, admission.budget(), recovery::retry);
     }
 
     @Override
@@ -95,6 +96,10 @@ public final class Shard implements MissionHost {
         return robots;
     }
 
+    public Recovery recovery() {
+        return recovery;
+    }
+
     public @Nullable MissionWatch endedWatch(String mission) {
         return endedWatches.get(mission);
     }
@@ -118,7 +123,7 @@ public final class Shard implements MissionHost {
         Admission.Account account = admission.account(checked);
         Mission mission = new Mission(
                 this,
-                queue == null ? null : queue.session(),
+                queue,
                 account,
                 MissionSetup.submitted(
                         summary,
@@ -166,7 +171,7 @@ public final class Shard implements MissionHost {
     /** Takes in a recovered mission, which does nothing until {@link #open}. */
     void restore(@Nullable RobotQueue queue, Programs.Checked checked, MissionSetup setup) {
         Admission.Account account = admission.account(checked);
-        Mission mission = new Mission(this, queue == null ? null : queue.session(), account, setup);
+        Mission mission = new Mission(this, queue, account, setup);
         reserve(mission, account);
         enter(mission);
     }
@@ -175,7 +180,6 @@ public final class Shard implements MissionHost {
     void open() {
         robots.queues().forEach(RobotQueue::dispatch);
         List.copyOf(missions.values()).forEach(Mission::reconcile);
-        writer.keepAlive();
     }
 
     /** Saves what has changed and lets go of everything, without cancelling any action. */
@@ -204,7 +208,7 @@ public final class Shard implements MissionHost {
     private void close(boolean save) {
         closed = true;
         writer.close();
-        robots.queues().forEach(queue -> queue.session().close());
+        robots.close();
         for (Mission mission : missions.values()) {
             mission.leave(save);
             release(mission);

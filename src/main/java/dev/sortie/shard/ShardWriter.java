@@ -9,6 +9,7 @@ import dev.sortie.store.Lease;
 import dev.sortie.store.MissionStore;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Commits the changes of a shard that belong to no mission, under the shard's lease. */
@@ -38,6 +39,12 @@ final class ShardWriter {
      */
     @CanIgnoreReturnValue
     CompletableFuture<@Nullable Void> commit(List<Change> changes, Runnable then) {
+        return commitLatest(() -> changes, then);
+    }
+
+    /** {@code changes} is asked on the journal's thread for each attempt. */
+    @CanIgnoreReturnValue
+    CompletableFuture<@Nullable Void> commitLatest(Supplier<List<Change>> changes, Runnable then) {
         CompletableFuture<@Nullable Void> result = new CompletableFuture<>();
         journal.submit(new Journal.Write() {
             @Override
@@ -47,7 +54,7 @@ final class ShardWriter {
 
             @Override
             public List<Change> changes() {
-                return changes;
+                return changes.get();
             }
 
             @Override
@@ -83,6 +90,10 @@ final class ShardWriter {
                 commit(List.of(), this::keepAlive);
             }
         });
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     void close() {

@@ -41,7 +41,7 @@ public final class Shards {
                             if (earlier != null) {
                                 earlier.fenced();
                             }
-                            return Recovery.recover(shard, stored);
+                            return shard.recovery().recover(stored);
                         },
                         context.loop());
     }
@@ -58,6 +58,10 @@ public final class Shards {
     /** {@code listener} hears, on a tick loop, of each shard that turns out to have been acquired by another process. */
     public void whenLost(IntConsumer listener) {
         whenLost = listener;
+    }
+
+    public RobotDirectory directory() {
+        return robots.directory();
     }
 
     public boolean owns(int number) {

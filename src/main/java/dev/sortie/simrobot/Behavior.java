@@ -13,7 +13,7 @@ import java.util.Set;
  */
 public record Behavior(
         long idleReportMillis, long stopAfterMillis, long delayMillis, long brakingMillis, Set<String> refused) {
-    public static final Behavior DEFAULT = new Behavior(900, 5000, 0, 0, Set.of());
+    public static final Behavior DEFAULT = new Behavior(900, 25_000, 0, 0, Set.of());
 
     public Behavior reportingEvery(long millis) {
         return new Behavior(millis, stopAfterMillis, delayMillis, brakingMillis, refused);

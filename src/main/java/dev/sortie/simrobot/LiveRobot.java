@@ -6,6 +6,7 @@ import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -179,6 +180,6 @@ public final class LiveRobot {
     }
 
     private static String newBootId() {
-        return Long.toHexString(ThreadLocalRandom.current().nextLong());
+        return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     }
 }

@@ -23,6 +23,9 @@ public sealed interface Change {
 
     record PutRobot(String id, String spec) implements Change {}
 
+    record PutRobotState(String id, String state) implements Change {}
+
+    /** Removes a robot with its state. */
     record DeleteRobot(String id) implements Change {}
 
     /** Adds to the fleet's events, which the store numbers in the order of their commits, without gaps. */

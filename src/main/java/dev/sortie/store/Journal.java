@@ -10,15 +10,20 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Commits writes in groups, in the order of their submission, and repeats a commit until the store takes it. */
+/**
+ * Commits writes in groups, in the order of their submission, and repeats a commit until the store takes it. A write that
+ * the store rejects is found, and set aside so that it holds up no other.
+ */
 public final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
     private static final int MAX_WRITES = 500;
     private static final long MAX_BYTES = 8L << 20;
+    private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     /** Its methods are called on the journal's thread. */
     public interface Write {
@@ -31,6 +36,11 @@ public final class Journal {
 
         /** An attempt failed, and may or may not have reached the disk. Another follows. */
         default void delayed() {}
+
+        /** The store will never take these changes. Returns true if there are simpler ones to try in their place. */
+        default boolean simplify() {
+            return false;
+        }
 
         /** About how large the changes are. */
         default long bytes() {
@@ -54,7 +64,13 @@ public final class Journal {
     private final Listener listener;
     private final Queue<Write> submitted = new ConcurrentLinkedQueue<>();
     private final Deque<Write> backlog = new ArrayDeque<>();
+    private final Deque<Write> setAside = new ArrayDeque<>();
     private final AtomicBoolean working = new AtomicBoolean();
+    /** So many writes at the head of the backlog are committed one by one, as one of them was rejected. */
+    private int suspects;
+
+    private long retryAt;
+
     private volatile boolean healthy = true;
     private volatile Runnable afterCommit = () -> {};
 
@@ -102,15 +118,15 @@ public final class Journal {
         try {
             outcomes = batch.isEmpty()
                     ? List.of()
-                    : store.commit(
-                            batch.stream()
-                                    .map(write -> new MissionStore.Group(write.lease(), write.changes()))
-                                    .toList(),
-                            time.wallMillis());
+                    : store.commit(batch.stream().map(Journal::group).toList(), time.wallMillis());
+        } catch (MissionStore.Rejected e) {
+            rejected(batch, e);
+            return;
         } catch (RuntimeException | OutOfMemoryError e) {
             failed(e);
             return;
         }
+        suspects = Math.max(0, suspects - batch.size());
         listener.committed(batch.size(), time.nanos() - began);
         if (!healthy && batch.size() == backlog.size()) {
             healthy = true;
@@ -118,6 +134,39 @@ public final class Journal {
         }
         outcomes.forEach(outcome -> backlog.remove().done(outcome));
         afterCommit.run();
+        goOn();
+    }
+
+    private static MissionStore.Group group(Write write) {
+        try {
+            return new MissionStore.Group(write.lease(), write.changes());
+        } catch (RuntimeException e) {
+            throw new MissionStore.Rejected(e);
+        }
+    }
+
+    private void rejected(List<Write> batch, MissionStore.Rejected cause) {
+        Write first = batch.get(0);
+        if (batch.size() > 1) {
+            suspects = batch.size();
+        } else if (first.simplify()) {
+            LOG.error("The store rejects a write, which is tried without what users or robots put into it", cause);
+        } else {
+            // Someone may yet mend the store. Until then only this write's owner waits.
+            backlog.remove();
+            suspects = Math.max(0, suspects - 1);
+            if (setAside.isEmpty()) {
+                LOG.error("The store rejects a write. It is tried again from time to time", cause);
+                retryAt = time.nanos() + RETRY_NANOS;
+            }
+            setAside.add(first);
+            listener.commitFailed();
+            first.delayed();
+        }
+        goOn();
+    }
+
+    private void goOn() {
         boolean more = !backlog.isEmpty();
         working.set(false);
         if (more || !submitted.isEmpty()) {
@@ -126,6 +175,11 @@ public final class Journal {
     }
 
     private void gather() {
+        if (!setAside.isEmpty() && suspects == 0 && time.nanos() - retryAt >= 0) {
+            suspects = setAside.size();
+            setAside.descendingIterator().forEachRemaining(backlog::addFirst);
+            setAside.clear();
+        }
         for (Write write; (write = submitted.poll()) != null; ) {
             backlog.add(write);
         }
@@ -135,7 +189,7 @@ public final class Journal {
         List<Write> batch = new ArrayList<>();
         long bytes = 0;
         for (Iterator<Write> writes = backlog.iterator();
-                writes.hasNext() && batch.size() < MAX_WRITES && bytes < MAX_BYTES; ) {
+                writes.hasNext() && batch.size() < (suspects > 0 ? 1 : MAX_WRITES) && bytes < MAX_BYTES; ) {
             Write write = writes.next();
             batch.add(write);
             bytes += write.bytes();

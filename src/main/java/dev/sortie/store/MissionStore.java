@@ -3,6 +3,7 @@ package dev.sortie.store;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +23,24 @@ public interface MissionStore {
         KEY_TAKEN
     }
 
+    /** The store works, and will never take this commit, because of something that one of its groups holds. */
+    final class Rejected extends RuntimeException {
+        public Rejected(Throwable cause) {
+            super(cause);
+        }
+    }
+
     /** Takes a shard over. Once this returns, no earlier lease can commit. */
     Lease acquire(int shard, long wallMillis);
 
     /** Applies the groups in order, in one durable transaction, and gives each one's outcome. Called by one thread. */
     List<Outcome> commit(List<Group> groups, long wallMillis);
+
+    /** The epochs of all shards' latest leases, lowest first. */
+    List<Long> epochs();
+
+    /** The stored states of a shard's robots by their ids. Most robots have none. */
+    Map<String, String> robotStates(int shard);
 
     /** The specs of a shard's robots. One whose secrets cannot be decrypted is marked {@link RobotSecrets#LOCKED}. */
     List<String> robots(int shard);

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers a transaction's changes and writes what they add up to: a mission that changed three times is one row. */
 final class NetChanges {
@@ -18,6 +19,7 @@ final class NetChanges {
     private final Map<String, MissionRow> updated = new LinkedHashMap<>();
     private final List<Change.AppendHistory> history = new ArrayList<>();
     private final Map<String, Robot> robots = new LinkedHashMap<>();
+    private final Map<String, @Nullable Object[]> robotStates = new LinkedHashMap<>();
     private final List<Change.Announce> events = new ArrayList<>();
 
     NetChanges(Sql sql, RecipeTable recipes, long wallMillis) {
@@ -45,7 +47,11 @@ final class NetChanges {
             deleteMissions(sql, List.of(delete.id()));
         } else if (change instanceof Change.PutRobot put) {
             robots.put(put.id(), new Robot(shard, put));
+        } else if (change instanceof Change.PutRobotState put) {
+            robotStates.put(put.id(), Sql.row(put.id(), shard, put.state()));
         } else if (change instanceof Change.DeleteRobot delete) {
+            robotStates.remove(delete.id());
+            sql.update("delete from robot_states where id = ?", delete.id());
             robots.remove(delete.id());
             sql.update("delete from robots where id = ?", delete.id());
         } else {
@@ -67,6 +73,10 @@ final class NetChanges {
                 """,
                 robots.values(),
                 robot -> Sql.row(robot.put().id(), robot.shard(), robot.put().spec()));
+        sql.batch(
+                "insert into robot_states (id, shard, state) values (?, ?, ?) on conflict (id) do update set state = excluded.state",
+                robotStates.values(),
+                row -> row);
         recipes.touch(sql, recipeBodies, wallMillis);
         sql.batch(
                 """

@@ -1,10 +1,16 @@
 package dev.sortie.store;
 
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.util.Assert;
+import org.sqlite.SQLiteErrorCode;
 
 final class SqlMissionStore implements MissionStore {
     private static final String SELECT_MISSION =
@@ -37,17 +43,26 @@ final class SqlMissionStore implements MissionStore {
     @Override
     public Lease acquire(int shard, long wallMillis) {
         Assert.state(database.locked(), "This process does not hold the lock on the store");
-        return database.write(sql -> sql.list(
-                        """
-                        insert into shards (id, epoch, generation, alive_at) values (?, ?, 0, 0)
-                        on conflict (id) do update set generation = shards.generation + 1,
-                          epoch = case when excluded.epoch > shards.epoch then excluded.epoch else shards.epoch + 1 end
-                        returning epoch, generation, alive_at
-                        """,
-                        (row, n) -> new Lease(shard, row.getLong(1), row.getLong(2), row.getLong(3)),
-                        shard,
-                        wallMillis / 1000)
-                .get(0));
+        return database.write(sql -> {
+            // The first statement locks the row, so that the last owner cannot commit between the two.
+            sql.update("""
+                    insert into shards (id, epoch, generation, alive_at) values (?, ?, 0, 0)
+                    on conflict (id) do update set generation = shards.generation + 1,
+                        epoch = case when excluded.epoch > shards.epoch then excluded.epoch else shards.epoch + 1 end
+                    """, shard, wallMillis / 1000);
+            long aliveAt = sql.number("select alive_at from shards where id = ?", shard);
+            long gap = aliveAt == 0 ? 0 : wallMillis - aliveAt;
+            return sql.list(
+                            """
+                            update shards set alive_at = ?, downtime = downtime + ? where id = ?
+                            returning epoch, generation, downtime
+                            """,
+                            (row, n) -> new Lease(shard, row.getLong(1), row.getLong(2), wallMillis, row.getLong(3)),
+                            wallMillis,
+                            gap,
+                            shard)
+                    .get(0);
+        });
     }
 
     @Override
@@ -60,8 +75,39 @@ final class SqlMissionStore implements MissionStore {
             return database.write(sql -> new Commit(sql, recipes, wallMillis).apply(encrypted));
         } catch (RuntimeException | Error e) {
             recipes.forget();
+            if (e instanceof DataAccessException failure
+                    && failure.getMostSpecificCause() instanceof SQLException cause
+                    && objectsToTheData(cause)) {
+                throw new Rejected(cause);
+            }
             throw e;
         }
+    }
+
+    /** PostgreSQL's classes of bad data, broken constraints, passed limits and triggers, or SQLite's codes for them. */
+    private static boolean objectsToTheData(SQLException error) {
+        String state = error.getSQLState();
+        return state != null
+                ? Strings.CS.startsWithAny(state, "22", "23", "54", "P0")
+                : error.getErrorCode() == SQLiteErrorCode.SQLITE_TOOBIG.code
+                        || error.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code;
+    }
+
+    @Override
+    public List<Long> epochs() {
+        return database.read().list("select distinct epoch from shards order by epoch", (row, n) -> row.getLong(1));
+    }
+
+    @Override
+    public Map<String, String> robotStates(int shard) {
+        return database
+                .read()
+                .list(
+                        "select id, state from robot_states where shard = ?",
+                        (row, n) -> Map.entry(row.getString(1), row.getString(2)),
+                        shard)
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     @Override

@@ -158,7 +158,7 @@ function battery(percent) {
     : h('span', {}, 'No battery reading');
 }
 
-async function release({ id }) {
+async function release({ id, unconfirmedCancels }) {
   const question = {
     title: `Release ${id}?`,
     text: 'It never confirmed that an action stopped. Release it only if you know that it stands still. Its next mission starts at once.',
@@ -166,6 +166,6 @@ async function release({ id }) {
     no: 'Keep blocked',
   };
   if (await confirmed(question)) {
-    await send('POST', `robots/${encodeURIComponent(id)}/release`);
+    await send('POST', `robots/${encodeURIComponent(id)}/release`, { body: { actions: unconfirmedCancels } });
   }
 }

@@ -34,6 +34,7 @@ const WAITS = {
   preemption: 'Preempted by another mission',
   operator: 'Waiting for an operator',
   store: 'Waiting for the store',
+  recovery: 'Parked until a process can run it',
 };
 
 export const isFinal = state => ['SUCCEEDED', 'FAILED', 'CANCELED'].includes(state);

@@ -122,7 +122,7 @@ export async function showMission({ root, id, query, signal }) {
   );
 }
 
-function missionNotices({ id, state, error, waitingFor, questions }, tree) {
+function missionNotices({ id, state, error, waitingFor, waitingReason, questions }, tree) {
   const asked = isFinal(state) ? [] : questions;
   return [
     error &&
@@ -132,6 +132,7 @@ function missionNotices({ id, state, error, waitingFor, questions }, tree) {
         tree.node(error.nodeId) && h('button', { onclick: () => tree.select(error.nodeId) }, 'Show the node'),
       ),
     waitingFor && waitingFor !== 'operator' && notice('QUEUED', `${waitText(waitingFor)}.`),
+    waitingReason && notice('WARNING', h('span', { class: 'wrap' }, waitingReason)),
     asked.map(question => questionNotice(id, question)),
   ];
 }

@@ -66,4 +66,25 @@ class TimerTest {
         loop.step();
         assertThat(loop.offer(() -> {})).isTrue();
     }
+
+    @Test
+    void aTimerThatThrowsIsSetAgainAndATaskIsNot() {
+        ManualTime time = new ManualTime();
+        Loop loop = new Loop(time);
+        List<String> fired = new ArrayList<>();
+        Timer.of(loop, () -> {
+                    fired.add("timer at " + loop.now());
+                    if (fired.size() == 1) {
+                        throw new IllegalStateException("Expected by the test");
+                    }
+                })
+                .fireAt(5);
+        loop.after(7, () -> {
+            fired.add("task");
+            throw new IllegalStateException("Expected by the test");
+        });
+        time.runUntil(loop, 5000);
+
+        assertThat(fired).containsExactly("timer at 5", "task", "timer at 1005");
+    }
 }

@@ -6,15 +6,21 @@ import dev.sortie.archive.Archive;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
+import dev.sortie.engine.FixedResult;
+import dev.sortie.engine.NodeType;
+import dev.sortie.engine.Status;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
+import dev.sortie.model.RobotView;
 import dev.sortie.model.Submission;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Report;
 import dev.sortie.simulation.RandomTrees;
-import dev.sortie.store.Ids;
 import dev.sortie.store.MissionRow;
+import dev.sortie.tree.InvalidTreeException;
+import dev.sortie.tree.NodeKind;
+import dev.sortie.tree.NodeModel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,6 +48,12 @@ final class FaultSchedule {
                     .collect(Collectors.joining())
             + "</Sequence>";
 
+    private static final String RETRY_TREE =
+            "<Sequence><Beep/><RetryUntilSuccessful num_attempts='3'><Drive/></RetryUntilSuccessful><Beep/><Dock/></Sequence>";
+    private static final long SLEEP_MILLIS = 25_000;
+    private static final NodeType BEEP =
+            NodeType.of(NodeModel.of("Beep", NodeKind.ACTION, ""), context -> new FixedResult(context, Status.SUCCESS));
+
     private final Random random;
     private final World world;
     private final List<String> accepted = new ArrayList<>();
@@ -49,13 +61,20 @@ final class FaultSchedule {
     private final Set<String> canceled = new HashSet<>();
     private final Map<String, String> byKey = new HashMap<>();
     private final List<Throwable> surprises = new ArrayList<>();
+    private final Set<String> sequential = new HashSet<>();
+    private final Set<String> released = new HashSet<>();
+    private final Set<String> poisoned = new HashSet<>();
+    private final Map<String, Long> sleepersSince = new HashMap<>();
+    private final OperatorStops stops;
+    private final ProcessFaults process;
     private boolean storm = true;
-    private boolean restarting;
 
     FaultSchedule(long seed) {
         // Neighbouring seeds would begin alike.
         random = new Random(new SplittableRandom(seed).nextLong());
-        world = new World(seed);
+        world = new World(seed, BEEP);
+        stops = new OperatorStops(world);
+        process = new ProcessFaults(world, random, stops);
     }
 
     List<MissionState> run() {
@@ -65,28 +84,37 @@ final class FaultSchedule {
         for (int count = random.nextInt(2, 7); count > 0; count--) {
             at(random.nextLong(STORM_MILLIS / 2), this::submit);
         }
+        at(random.nextLong(STORM_MILLIS / 2), this::submitSleeper);
         for (int count = random.nextInt(40); count > 0; count--) {
             at(random.nextLong(STORM_MILLIS), this::disturb);
         }
         world.run(STORM_MILLIS);
         storm = false;
         for (long end = world.now() + CALM_MILLIS; world.now() < end && !isQuiet(); ) {
-            accepted.forEach(id -> watch(world.fleet().command(id, Command.RESUME, "tester"), view -> {}));
+            world.store.missions.values().stream()
+                    .filter(row -> row.endedAt() == null)
+                    .forEach(row -> watch(stops.give(row.id(), Command.RESUME), view -> {}));
             world.run(5000);
         }
         assertThat(surprises).isEmpty();
+        if (process.hasRestored()) {
+            accepted.retainAll(world.store.missions.keySet());
+            canceled.clear();
+            stepMissions.clear();
+        }
         assertThat(accepted).as("no accepted mission is lost").allMatch(world.store.missions::containsKey);
         assertThat(world.store.missions.values()).as("every mission ends").allMatch(row -> row.endedAt() != null);
         World.ROBOTS.forEach(robot -> assertThat(world.robot(robot).running())
                 .as("nothing is left running")
                 .isEmpty());
         accepted.forEach(this::checkOutcome);
-        accepted.stream().findFirst().ifPresent(id -> RecordCheck.of(world, id));
+        accepted.stream().filter(id -> !poisoned.contains(id)).findFirst().ifPresent(id -> RecordCheck.of(world, id));
         return accepted.stream().map(id -> stored(id).state()).toList();
     }
 
     private boolean isQuiet() {
-        return !restarting
+        return !process.isRestarting()
+                && world.hasPlugins
                 && !world.store.down
                 && world.store.missions.values().stream().allMatch(row -> row.endedAt() != null)
                 && World.ROBOTS.stream()
@@ -96,15 +124,20 @@ final class FaultSchedule {
     private void setWeather() {
         double loss = pick(0.0, 0.05, 0.25);
         double slowness = pick(0.0, 0.02, 0.15);
-        world.weather.delay = () -> chance(slowness) ? random.nextLong(3500) : random.nextLong(1, 20);
-        world.weather.startDelay = () -> chance(slowness) ? random.nextLong(4000) : 0;
+        double gateway = pick(0.0, 0.0, 0.3);
+        // Behind a gateway whose answers say nothing, a start and its report must arrive within the protocol's 8 s.
+        long longestDelay = gateway > 0 ? 1900 : 3500;
+        world.weather.delay = () -> chance(slowness) ? random.nextLong(longestDelay) : random.nextLong(1, 20);
+        world.weather.startDelay = () -> chance(slowness + gateway) ? random.nextLong(4000) : 0;
+        world.weather.gatewayGivesUp = () -> chance(gateway);
+        world.weather.gatewayHasNoRoute = () -> chance(gateway);
         world.weather.loses = () -> chance(loss);
         world.weather.repeats = () -> chance(loss);
         world.commitMillis = () -> chance(slowness) ? random.nextLong(1500) : random.nextLong(8);
         double crashes = pick(0.0, 0.003, 0.03);
         world.store.afterCommit = () -> {
             if (chance(crashes)) {
-                crash();
+                process.crash();
             } else if (chance(crashes)) {
                 throw new IllegalStateException("The store's answer was lost");
             }
@@ -112,15 +145,21 @@ final class FaultSchedule {
         for (String id : World.ROBOTS) {
             ModelRobot robot = world.robot(id);
             robot.reportsBootId = random.nextBoolean();
-            robot.actionMillis = () -> random.nextLong(storm ? pick(20, 500, 5000) : 50);
+            robot.memoryMillis = pick(ModelRobot.NEVER, 65_000L);
+            robot.patienceMillis = pick(ModelRobot.NEVER, 3000L, 30_000L);
+            robot.runsInParallel = mission -> !sequential.contains(mission);
+            robot.actionMillis = () -> random.nextLong(storm ? pick(20, 500, 5000, 90_000) : 50);
             robot.stopMillis = () -> chance(slowness) ? random.nextLong(15_000) : random.nextLong(100);
             robot.succeeds = () -> random.nextInt(8) > 0;
         }
     }
 
     private void submit() {
-        boolean steps = random.nextInt(3) == 0;
-        String tree = steps ? STEP_TREE : RandomTrees.xml(random, ModelRobot.ACTIONS, ModelRobot.CONDITIONS);
+        int kind = random.nextInt(4);
+        boolean steps = kind == 0;
+        String tree = steps
+                ? STEP_TREE
+                : kind == 1 ? RETRY_TREE : RandomTrees.xml(random, ModelRobot.ACTIONS, ModelRobot.CONDITIONS);
         String key = "key-" + random.nextLong();
         Submission submission = World.mission(
                 tree,
@@ -138,9 +177,12 @@ final class FaultSchedule {
                         if (byKey.putIfAbsent(key, id) == null) {
                             accepted.add(id);
                         }
-                        assertThat(byKey.get(key))
+                        assertThat(process.hasRestored() || byKey.get(key).equals(id))
                                 .as("one key makes one mission")
-                                .isEqualTo(id);
+                                .isTrue();
+                        if (kind <= 1) {
+                            sequential.add(id);
+                        }
                         if (steps) {
                             stepMissions.add(id);
                         }
@@ -148,17 +190,45 @@ final class FaultSchedule {
         }
     }
 
+    private void submitSleeper() {
+        long since = world.uptime();
+        watch(
+                world.fleet().submit(World.mission("<Sleep msec='" + SLEEP_MILLIS + "'/>", null, 0, false, null, null)),
+                submitted -> sleepersSince.put(submitted.mission().summary().id(), since));
+    }
+
+    /** The operator gives a robot that is out of reach up for stopped, whether or not it is. */
+    private void release(String id) {
+        watch(world.fleet().robot(id), view -> {
+            if (view.link() == RobotView.LinkState.OFFLINE && !world.robot(id).reachable) {
+                released.addAll(view.unconfirmedCancels());
+                watch(world.fleet().releaseRobot(id, view.unconfirmedCancels()), after -> {});
+            }
+        });
+    }
+
+    private void poison() {
+        if (!accepted.isEmpty()) {
+            String id = accepted.get(random.nextInt(accepted.size()));
+            poisoned.add(id);
+            world.store.rejectPoison();
+            watch(world.fleet().write(id, Map.of("note", MemoryStore.POISON), "tester"), view -> {});
+        }
+    }
+
     private void disturb() {
         ModelRobot robot = world.robot(random.nextInt(4) == 0 ? World.ROBOTS.get(1) : World.ROBOT);
-        switch (random.nextInt(20)) {
-            case 0 -> crash();
-            case 1 -> replace();
+        switch (random.nextInt(24)) {
+            case 0 -> process.crash();
+            case 1 -> process.replace();
             case 2 -> robot.reboot();
             case 3 -> robot.dropLinks();
             case 4 -> {
                 robot.dropLinks();
                 robot.reachable = false;
-                at(pick(500, 5000, 5000, 70_000), () -> robot.reachable = true);
+                long outage = pick(500, 5000, 5000, 70_000);
+                at(outage, () -> robot.reachable = true);
+                at(outage - 100, () -> World.ROBOTS.forEach(this::release));
             }
             case 5 -> {
                 world.store.down = true;
@@ -171,61 +241,55 @@ final class FaultSchedule {
             case 7 -> command(Command.CANCEL);
             case 8, 9, 10 -> command(Command.PAUSE);
             case 11, 12, 13, 14 -> command(Command.RESUME);
+            case 15 -> {
+                world.store.down = true;
+                at(1, () -> accepted.forEach(id -> command(id, pick(Command.CANCEL, Command.PAUSE))));
+                at(random.nextLong(500, 3000), () -> {
+                    pick((Runnable) process::crash, process::replace).run();
+                    world.store.down = false;
+                });
+            }
+            case 16 ->
+                pick((Runnable) process::crashTwice, process::losePlugin, process::restoreLater, this::poison)
+                        .run();
             default -> robot.set(ModelRobot.CONDITIONS.get(random.nextInt(2)), random.nextBoolean());
         }
     }
 
     private void command(Command command) {
         if (!accepted.isEmpty()) {
-            String id = accepted.get(random.nextInt(accepted.size()));
-            watch(world.fleet().command(id, command, "tester"), view -> {
-                if (command == Command.CANCEL) {
-                    canceled.add(id);
-                }
-            });
+            command(accepted.get(random.nextInt(accepted.size())), command);
         }
     }
 
-    private void crash() {
-        if (!restarting) {
-            world.instance.kill();
-            bootAfter(pick(0, 100, 6000));
-        }
-    }
-
-    /** The process hands over as on SIGTERM, or freezes and wakes after its successor has begun. */
-    private void replace() {
-        World.Instance old = world.instance;
-        if (restarting) {
-            return;
-        }
-        if (random.nextBoolean()) {
-            World.ROBOTS.forEach(robot -> watch(old.shards.release(Ids.shardOf(robot)), unused -> {}));
-            at(200, old::kill);
-            bootAfter(200);
-        } else {
-            old.frozenUntil = world.now() + random.nextLong(4000, 9000);
-            at(20_000, old::kill);
-            bootAfter(3500);
-        }
-    }
-
-    private void bootAfter(long millis) {
-        restarting = true;
-        at(millis, () -> {
-            restarting = false;
-            world.boot();
+    private void command(String id, Command command) {
+        watch(stops.give(id, command), view -> {
+            if (command == Command.CANCEL) {
+                canceled.add(id);
+            }
         });
     }
 
     /** A mission may end with an action running only by saying that its robot let it down. */
     private void checkEnded(MissionRow row) {
-        Failure error = Json.read(row.summary(), MissionSummary.class).error();
+        MissionSummary summary = Json.read(row.summary(), MissionSummary.class);
+        Failure error = summary.error();
+        if (sleepersSince.containsKey(row.id())) {
+            assertThat(world.uptime() - sleepersSince.get(row.id()))
+                    .as("downtime never counts")
+                    .isGreaterThanOrEqualTo(SLEEP_MILLIS);
+        }
+        if (row.robot() == null || poisoned.contains(row.id())) {
+            return;
+        }
+        assertThat(error == null || !error.message().contains("offline for") || summary.startedAt() != null)
+                .as("a queued mission waits for its link")
+                .isTrue();
         if (error == null
                 || !(error.message().contains("offline for") || error.message().contains("did not confirm"))) {
             assertThat(world.robot(row.robot()).running())
                     .as("%s ends while its action runs", row.summary())
-                    .noneMatch(run -> run.start.missionId().equals(row.id()));
+                    .noneMatch(run -> run.start.missionId().equals(row.id()) && !released.contains(run.start.id()));
         }
         assertThat(error == null ? null : error.kind())
                 .as(row.summary())
@@ -234,7 +298,7 @@ final class FaultSchedule {
 
     private void checkOutcome(String id) {
         MissionSummary mission = stored(id);
-        if (canceled.contains(id)) {
+        if (canceled.contains(id) && !poisoned.contains(id)) {
             assertThat(mission.state() == MissionState.CANCELED
                             || (mission.error() != null && mission.error().kind() == Failure.Kind.ROBOT))
                     .as("an acknowledged cancel holds: %s", mission)
@@ -244,8 +308,11 @@ final class FaultSchedule {
             List<ModelRobot.Run> done = world.robot(mission.robot()).runs.values().stream()
                     .filter(run -> run.start.missionId().equals(id) && run.state == Report.ActionState.SUCCEEDED)
                     .toList();
-            // A reboot can take a result with it before anyone has heard of it.
-            assertThat(done.stream().map(run -> run.boot + "/" + run.start.inputs()))
+            // A reboot can take a result with it before anyone has heard of it, and so can a long outage after a
+            // release.
+            assertThat(done.stream()
+                            .filter(run -> !(run.forgotten && released.contains(run.start.id())))
+                            .map(run -> run.boot + "/" + run.start.inputs()))
                     .as("no finished step of %s runs again", id)
                     .doesNotHaveDuplicates();
             if (mission.state() == MissionState.SUCCEEDED) {
@@ -267,6 +334,8 @@ final class FaultSchedule {
     private <T> void watch(CompletableFuture<T> request, Consumer<T> answered) {
         var unused = request.thenAccept(answered).exceptionally(failure -> {
             if (!(failure.getCause() instanceof Refusal)
+                    && !(failure.getCause() instanceof InvalidTreeException
+                            && failure.getMessage().contains("Beep"))
                     && !String.valueOf(failure.getCause().getMessage()).startsWith("The store")) {
                 surprises.add(failure);
             }

@@ -17,13 +17,18 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** A store for simulated time, which can be down, or fail after it has committed. */
 final class MemoryStore implements MissionStore {
+    /** The store rejects every commit that holds this. */
+    static final String POISON = "\u2620";
+
     final NavigableMap<String, MissionRow> missions = new TreeMap<>();
     final Map<String, String> recipes = new HashMap<>();
     final Map<String, Map<Integer, String>> history = new HashMap<>();
     boolean down;
+    Predicate<Change> rejects = change -> false;
     int updates;
 
     /** Runs when a commit is on disk. What it throws is a lost acknowledgement. */
@@ -34,20 +39,33 @@ final class MemoryStore implements MissionStore {
     private final Map<Integer, Lease> leases = new HashMap<>();
     private final Map<Integer, Long> aliveAt = new HashMap<>();
     private final Map<String, String> robots = new TreeMap<>();
+    private final Map<String, String> robotStates = new TreeMap<>();
     private final Map<String, KeyClaim> keys = new HashMap<>();
     private final List<FleetEvent> events = new ArrayList<>();
 
     @Override
     public Lease acquire(int shard, long wallMillis) {
         requireUp();
-        Lease last = leases.getOrDefault(shard, new Lease(shard, 0, -1, 0));
-        leases.put(shard, new Lease(shard, last.epoch() + 1, last.generation() + 1, aliveAt.getOrDefault(shard, 0L)));
+        Lease last = leases.getOrDefault(shard, new Lease(shard, 0, -1, 0, 0));
+        long gap = wallMillis - aliveAt.getOrDefault(shard, wallMillis);
+        aliveAt.put(shard, wallMillis);
+        leases.put(
+                shard,
+                new Lease(
+                        shard,
+                        Math.max(last.epoch() + 1, wallMillis / 1000),
+                        last.generation() + 1,
+                        wallMillis,
+                        last.downtime() + gap));
         return leases.get(shard);
     }
 
     @Override
     public List<Outcome> commit(List<Group> groups, long wallMillis) {
         requireUp();
+        if (groups.stream().flatMap(group -> group.changes().stream()).anyMatch(rejects)) {
+            throw new Rejected(new IllegalStateException("The store cannot hold a character"));
+        }
         List<Outcome> outcomes =
                 groups.stream().map(group -> apply(group, wallMillis)).toList();
         afterCommit.run();
@@ -87,11 +105,51 @@ final class MemoryStore implements MissionStore {
                 robots.put(robot.id(), robot.spec());
             } else if (change instanceof Change.DeleteRobot robot) {
                 robots.remove(robot.id());
+                robotStates.remove(robot.id());
+            } else if (change instanceof Change.PutRobotState robot) {
+                robotStates.put(robot.id(), robot.state());
             } else if (change instanceof Change.Announce event) {
                 events.add(new FleetEvent(events.size() + 1, event.type(), event.robot(), event.data()));
             }
         }
         return Outcome.COMMITTED;
+    }
+
+    void rejectPoison() {
+        rejects = change -> change.toString().contains(POISON);
+    }
+
+    /** Running the result restores the store to this moment. */
+    Runnable backUp() {
+        Map<String, Map<Integer, String>> parts = new HashMap<>();
+        history.forEach((mission, its) -> parts.put(mission, new TreeMap<>(its)));
+        List<Runnable> tables = List.of(
+                copy(missions, missions),
+                copy(parts, history),
+                copy(leases, leases),
+                copy(aliveAt, aliveAt),
+                copy(robots, robots),
+                copy(robotStates, robotStates),
+                copy(keys, keys));
+        return () -> tables.forEach(Runnable::run);
+    }
+
+    private static <K, V> Runnable copy(Map<K, V> from, Map<K, V> to) {
+        Map<K, V> saved = new HashMap<>(from);
+        return () -> {
+            to.clear();
+            to.putAll(saved);
+        };
+    }
+
+    @Override
+    public List<Long> epochs() {
+        return leases.values().stream().map(Lease::epoch).distinct().sorted().toList();
+    }
+
+    @Override
+    public Map<String, String> robotStates(int shard) {
+        return Map.copyOf(robotStates);
     }
 
     @Override

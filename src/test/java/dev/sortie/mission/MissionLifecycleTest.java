@@ -73,9 +73,9 @@ class MissionLifecycleTest {
         MissionLifecycle mission = running();
         mission.end(Ending.CANCELED);
 
-        assertThat(mission.waitingFor(new MissionLifecycle.Surroundings(true, false, true, false)))
+        assertThat(mission.waitingFor(new MissionLifecycle.Surroundings(true, false, true, false, null)))
                 .isEqualTo(Wait.LINK);
-        assertThat(mission.waitingFor(new MissionLifecycle.Surroundings(false, false, true, false)))
+        assertThat(mission.waitingFor(new MissionLifecycle.Surroundings(false, false, true, false, null)))
                 .isEqualTo(Wait.CANCEL);
     }
 

@@ -25,8 +25,8 @@ class MissionReporterTest {
 
     @Test
     void aStateIsAnnouncedOnce() {
-        reporter.state(MissionState.PAUSED, null, Instant.EPOCH);
-        reporter.state(MissionState.PAUSED, null, Instant.EPOCH);
+        reporter.state(MissionState.PAUSED, null, null, Instant.EPOCH);
+        reporter.state(MissionState.PAUSED, null, null, Instant.EPOCH);
 
         assertThat(checkpoints.requested).isEqualTo(1);
     }

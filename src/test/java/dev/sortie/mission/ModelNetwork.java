@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -30,6 +31,15 @@ final class ModelNetwork implements RobotAdapter {
         LongSupplier reportDelay = () -> 0;
         BooleanSupplier loses = () -> false;
         BooleanSupplier repeats = () -> false;
+
+        /** A gateway answers a start with 5xx, whether or not it passes it on. */
+        BooleanSupplier gatewayGivesUp = () -> false;
+
+        /** A gateway answers a cancel with 404, and does not pass it on. */
+        BooleanSupplier gatewayHasNoRoute = () -> false;
+
+        /** Sees each start as it leaves. */
+        Consumer<Start> watchStart = start -> {};
     }
 
     private final World world;
@@ -53,6 +63,10 @@ final class ModelNetwork implements RobotAdapter {
         lines.add(line);
         world.after(weather.delay.getAsLong(), line::open);
         return line;
+    }
+
+    boolean hasCanceled(String action) {
+        return cancelled.contains(action);
     }
 
     void closeAll() {
@@ -115,17 +129,32 @@ final class ModelNetwork implements RobotAdapter {
             assertThat(world.store.missions.get(start.missionId()).checkpoint())
                     .as("a start is on disk before it leaves")
                     .contains('"' + start.id() + '"');
-            return carry(weather.startDelay.getAsLong(), () -> robot.start(start));
+            weather.watchStart.accept(start);
+            if (robot.breaksLinkOn.test(start)) {
+                close();
+                listener.closed("RESOURCE_EXHAUSTED");
+                return new CompletableFuture<>();
+            }
+            CompletionStage<Answer> answer = carry(weather.startDelay.getAsLong(), () -> robot.start(start));
+            return weather.gatewayGivesUp.getAsBoolean()
+                    ? CompletableFuture.completedFuture(Answer.inDoubt("it answered 503"))
+                    : answer;
         }
 
         @Override
         public CompletionStage<Answer> cancel(String id) {
             cancelled.add(id);
-            return carry(0, () -> robot.cancel(id, epoch));
+            return weather.gatewayHasNoRoute.getAsBoolean()
+                    ? CompletableFuture.completedFuture(Answer.UNKNOWN)
+                    : carry(0, () -> robot.cancel(id, epoch));
         }
 
         @Override
-        public void heartbeat() {}
+        public void heartbeat() {
+            if (!closed && robot.reachable && robot.admits(epoch)) {
+                robot.heard();
+            }
+        }
 
         @Override
         public void close() {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A robot that keeps to the protocol on simulated time, and checks what is asked of it. */
@@ -25,6 +26,7 @@ final class ModelRobot {
         final Start start;
         final int boot;
         Report.ActionState state = Report.ActionState.RUNNING;
+        boolean forgotten;
 
         Run(Start start, int boot) {
             this.start = start;
@@ -51,11 +53,22 @@ final class ModelRobot {
     LongSupplier actionMillis = () -> NEVER;
     LongSupplier stopMillis = () -> 0;
     BooleanSupplier succeeds = () -> true;
+    Predicate<Start> breaksLinkOn = start -> false;
+
+    /** For how long it remembers an ended action. */
+    long memoryMillis = NEVER;
+
+    /** For how long it goes on without heartbeats. */
+    long patienceMillis = NEVER;
+
+    /** Whether a mission's tree may run two actions at once. */
+    Predicate<String> runsInParallel = mission -> true;
 
     private final World world;
     private final List<Report.ActionStatus> ended = new ArrayList<>();
     private int boot;
     private long epoch;
+    private long heardAt;
 
     ModelRobot(World world) {
         this.world = world;
@@ -122,7 +135,7 @@ final class ModelRobot {
         if (!admits(start.epoch()) || (start.bootId() != null && !start.bootId().equals("boot-" + boot))) {
             return Answer.refused("not for this robot");
         }
-        if (earlier != null && (earlier.boot == boot || !reportsBootId)) {
+        if (earlier != null && !earlier.forgotten && (earlier.boot == boot || !reportsBootId)) {
             return earlier.boot == boot ? Answer.ACCEPTED : Answer.refused("started before");
         }
         if (refusal != null) {
@@ -132,8 +145,13 @@ final class ModelRobot {
         assertThat(running())
                 .as("another mission's action runs when %s starts", start.id())
                 .allMatch(run -> run.start.missionId().equals(start.missionId()));
+        assertThat(running().isEmpty() || runsInParallel.test(start.missionId()))
+                .as("%s overlaps the action before it", start.id())
+                .isTrue();
         Run run = new Run(start, boot);
         runs.put(start.id(), run);
+        heard();
+        watchHeartbeats(run);
         send(Report.ActionStatus.of(start.id(), Report.ActionState.RUNNING, ""));
         endAfter(
                 actionMillis.getAsLong(),
@@ -158,6 +176,20 @@ final class ModelRobot {
         send(new Report(null, Map.of(), List.of(status), null));
     }
 
+    void heard() {
+        heardAt = world.now();
+    }
+
+    private void watchHeartbeats(Run run) {
+        if (patienceMillis != NEVER && run.isRunning()) {
+            if (world.now() - heardAt >= patienceMillis) {
+                end(run, Report.ActionStatus.of(run.start.id(), Report.ActionState.FAILED, "heartbeats ceased"));
+            } else {
+                world.after(heardAt + patienceMillis - world.now(), () -> watchHeartbeats(run));
+            }
+        }
+    }
+
     private void send(Report report) {
         lines.forEach(line -> line.report(report));
     }
@@ -172,6 +204,9 @@ final class ModelRobot {
         if (run.isRunning()) {
             run.state = status.state();
             ended.add(status);
+            if (memoryMillis != NEVER) {
+                world.after(memoryMillis, () -> run.forgotten = ended.remove(status));
+            }
             send(status);
         }
     }

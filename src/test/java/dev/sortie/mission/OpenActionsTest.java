@@ -8,6 +8,7 @@ import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TestRun;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeState;
+import dev.sortie.mission.action.ActionIds;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Report;
@@ -28,7 +29,8 @@ class OpenActionsTest implements OpenActions.Owner {
     private void tick(String nodes) {
         Program program = new TestRun(nodes).program;
         MissionReporter reporter = fixture.reporter(checkpoints);
-        actions = new OpenActions("m", fixture.loop, robot.session.actions(), checkpoints, reporter, this);
+        actions = new OpenActions(
+                new ActionIds("m", null), fixture.loop, robot.session.actions(), checkpoints, reporter, this);
         tree = new TreeState(program, actions, true);
         new Ticker().tick(tree, 0);
     }
@@ -108,6 +110,11 @@ class OpenActionsTest implements OpenActions.Owner {
 
     @Override
     public void actionsChanged() {}
+
+    @Override
+    public void stopUnexplained(RemoteAction node, boolean canceled) {
+        throw new AssertionError("unexplained");
+    }
 
     @Override
     public void cancelOverdue(RemoteAction node) {

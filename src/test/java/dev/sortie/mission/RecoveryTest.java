@@ -121,7 +121,7 @@ class RecoveryTest {
             world.store.afterCommit = () -> {};
             throw new IllegalStateException("The store's answer was lost");
         };
-        assertThatThrownBy(() -> world.submit("<Drive/>")).hasMessageContaining("nothing was changed");
+        assertThatThrownBy(() -> world.submit("<Drive/>")).hasMessageContaining("is being withdrawn");
         world.run(500);
         world.restart(0);
         assertThat(world.store.missions).isEmpty();
@@ -132,7 +132,6 @@ class RecoveryTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "\"format\":1|\"format\":99|format 99",
                 "\"progress\"|\"progress|damaged",
                 "\"type\":\"Drive\"|\"type\":\"Other\"|Other",
                 "\"node\":1|\"node\":9|names an action",

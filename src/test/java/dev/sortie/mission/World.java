@@ -31,6 +31,7 @@ import dev.sortie.shard.RobotSetup;
 import dev.sortie.shard.Shards;
 import dev.sortie.store.Ids;
 import dev.sortie.store.Journal;
+import dev.sortie.store.MissionStore;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.FleetCalls;
 import dev.sortie.tree.Sources;
@@ -63,7 +64,10 @@ final class World implements Time {
 
     final MemoryStore store = new MemoryStore();
     final ModelNetwork.Weather weather = new ModelNetwork.Weather();
-    final Programs programs;
+    /** What the next process to boot has. */
+    boolean hasPlugins = true;
+
+    List<String> configured = ROBOTS;
     LongSupplier commitMillis = () -> 2;
     int maxMissions = 100_000;
     long heap = 2L << 30;
@@ -71,18 +75,21 @@ final class World implements Time {
     /** The latest process. */
     Instance instance;
 
+    private final Programs withPlugins;
+    private final Programs withoutPlugins = new Programs(new NodeTypes(BuiltInNodes.all(), Map.of()));
     private final Random random;
     private final Map<String, ModelRobot> robots = new HashMap<>();
     private final List<Instance> instances = new ArrayList<>();
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::time).thenComparingLong(Event::order));
     private long now;
+    private long uptime;
     private long order;
     private Throwable escaped;
 
     World(long seed, NodeType... plugins) {
         random = new Random(seed);
-        programs = new Programs(new NodeTypes(
+        withPlugins = new Programs(new NodeTypes(
                 Stream.concat(BuiltInNodes.all().stream(), Stream.of(plugins)).toList(), Map.of()));
         if (LOGS.getTurboFilterList().stream().noneMatch(Silence.class::isInstance)) {
             LOGS.addTurboFilter(new Silence());
@@ -103,14 +110,14 @@ final class World implements Time {
         final Journal journal = new Journal(
                 store, World.this, later(() -> commitMillis.getAsLong()), later(() -> 250), Journal.Listener.NONE);
         final Executor pool = later(() -> 0);
-        final Recipes recipes = new Recipes(programs, store);
+        final Recipes recipes = new Recipes(hasPlugins ? withPlugins : withoutPlugins, store);
         final Adapters adapters = new Adapters(List.of(network));
         final Shards shards = new Shards(
                 List.of(new LoopContext(loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT)),
                 new ShardLoader(store, recipes, World.this, pool),
                 new RobotSetup(
                         adapters,
-                        ROBOTS.stream()
+                        configured.stream()
                                 .map(id -> RobotSpec.of(id, "model", null))
                                 .toList(),
                         random),
@@ -179,6 +186,15 @@ final class World implements Time {
         return robots.computeIfAbsent(id, unused -> new ModelRobot(this));
     }
 
+    /** For how long there has been a process. */
+    long uptime() {
+        return uptime;
+    }
+
+    void killAll() {
+        instances.forEach(Instance::kill);
+    }
+
     long now() {
         return now;
     }
@@ -206,7 +222,9 @@ final class World implements Time {
         RUNNING.set(this);
         try {
             for (long next = stepLoops(); !done.getAsBoolean() && (now < end || next <= now); next = stepLoops()) {
-                now = Math.max(now, Math.min(next, end));
+                long step = Math.max(0, Math.min(next, end) - now);
+                uptime += instances.isEmpty() ? 0 : step;
+                now += step;
                 if (!events.isEmpty() && events.peek().time() <= now) {
                     events.remove().task().run();
                 }
@@ -304,6 +322,7 @@ final class World implements Time {
             World world = RUNNING.get();
             if (world != null
                     && thrown != null
+                    && !(thrown instanceof MissionStore.Rejected)
                     && !(thrown instanceof IllegalStateException
                             && String.valueOf(thrown.getMessage()).startsWith("The store"))) {
                 world.escaped = thrown;

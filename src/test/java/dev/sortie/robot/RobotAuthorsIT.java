@@ -42,6 +42,8 @@ class RobotAuthorsIT {
     void thePythonRobotOfTheDocsKeepsTheRulesAndRunsAMission() throws IOException {
         String source = StringUtils.substringBetween(
                 Files.readString(Path.of("docs", "robot-protocol.md")), "```python", "```");
+        assertThat(source).contains("PATIENCE = 25");
+        source = source.replace("PATIENCE = 25", "PATIENCE = 3");
         int port = SortieProcess.freePort();
         String url = "http://127.0.0.1:" + port;
         try (RobotProcess robot = new RobotProcess(folder, List.of("python3", "-c", source, Integer.toString(port)))) {

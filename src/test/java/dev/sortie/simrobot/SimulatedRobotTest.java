@@ -86,14 +86,14 @@ class SimulatedRobotTest {
 
     @Test
     void stopsWhereItIsWhenHeartbeatsCease() {
-        start("a", "DriveTo", Map.of("goal", Map.of("x", 20, "y", 0), "speed", 1), 0);
+        start("a", "DriveTo", Map.of("goal", Map.of("x", 20, "y", 0), "speed", 0.5), 0);
         robot.hear(1, 1000);
 
         Report report = robot.changes(60_000);
 
         assertThat(report.actions()).extracting(ActionStatus::state).containsExactly(ActionState.FAILED);
         assertThat(report.telemetry())
-                .containsEntry("pose", Map.of("x", 6L, "y", 0L))
+                .containsEntry("pose", Map.of("x", 13L, "y", 0L))
                 .containsEntry("speed", 0.0);
     }
 

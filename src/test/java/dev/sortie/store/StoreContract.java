@@ -83,10 +83,10 @@ abstract class StoreContract {
     @Test
     void aNewLeaseFencesTheOldOneAndNoOtherShard() {
         Lease other = store.acquire(1, NOW);
-        assertThat(lease).isEqualTo(new Lease(0, NOW / 1000, 0, 0));
+        assertThat(lease).isEqualTo(new Lease(0, NOW / 1000, 0, NOW, 0));
         store.commit(List.of(group(lease)), NOW + 5);
         Lease next = store.acquire(0, NOW - DAY);
-        assertThat(next).isEqualTo(new Lease(0, lease.epoch() + 1, 1, NOW + 5));
+        assertThat(next).isEqualTo(new Lease(0, lease.epoch() + 1, 1, NOW - DAY, -DAY - 5));
 
         assertThat(store.commit(
                         List.of(
@@ -98,6 +98,29 @@ abstract class StoreContract {
         assertThat(store.mission("old")).isNull();
         assertThat(store.eventsAfter(0, 9)).extracting(FleetEvent::data).containsExactly("other");
         assertThat(store.acquire(0, NOW + DAY).epoch()).isEqualTo((NOW + DAY) / 1000);
+    }
+
+    @Test
+    void downtimeAddsUpOverLeasesWhetherOrNotTheyCommitted() {
+        store.commit(List.of(group(lease)), NOW + 1000);
+        assertThat(store.acquire(0, NOW + DAY).downtime()).isEqualTo(DAY - 1000);
+        assertThat(store.acquire(0, NOW + DAY + 7).downtime()).isEqualTo(DAY - 993);
+    }
+
+    @Test
+    void aRobotsStateGoesWithIt() {
+        commit(new Change.PutRobot("r", "spec"), new Change.PutRobotState("r", "old"));
+        commit(new Change.PutRobotState("r", "new"), new Change.PutRobotState("configured", "its"));
+        assertThat(store.robotStates(0)).isEqualTo(Map.of("r", "new", "configured", "its"));
+
+        commit(new Change.DeleteRobot("r"));
+        assertThat(store.robotStates(0)).containsOnlyKeys("configured");
+    }
+
+    @Test
+    void dataThatCanNeverBeStoredIsToldFromAnOutage() {
+        assertThatThrownBy(() -> commit(new Change.PutRobotState("r", null))).isInstanceOf(MissionStore.Rejected.class);
+        assertThat(commit(new Change.PutRobot("r", "spec"))).containsExactly(COMMITTED);
     }
 
     @Test

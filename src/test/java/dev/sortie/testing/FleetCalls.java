@@ -7,9 +7,12 @@ import dev.sortie.fleet.Submit;
 import dev.sortie.model.Command;
 import dev.sortie.model.EventBatch;
 import dev.sortie.model.MissionView;
+import dev.sortie.model.Registered;
 import dev.sortie.model.RobotView;
 import dev.sortie.model.Submission;
 import dev.sortie.model.Submitted;
+import dev.sortie.robot.RobotSpec;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -44,6 +47,14 @@ public record FleetCalls(Fleet fleet) {
     }
 
     public CompletableFuture<RobotView> releaseRobot(String id, String by) {
-        return fleet.call(new RobotCall.ReleaseRobot(id, by));
+        return fleet.call(new RobotCall.ReleaseRobot(id, null, by));
+    }
+
+    public CompletableFuture<RobotView> releaseRobot(String id, List<String> actions) {
+        return fleet.call(new RobotCall.ReleaseRobot(id, actions, "tester"));
+    }
+
+    public CompletableFuture<Registered> putRobot(RobotSpec robot) {
+        return fleet.call(new RobotCall.PutRobot(robot, "tester", null));
     }
 }

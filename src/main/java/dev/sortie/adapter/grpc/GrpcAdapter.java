@@ -7,9 +7,11 @@ import dev.sortie.adapter.net.Endpoint;
 import dev.sortie.adapter.net.RobotTokens;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotLocation;
 import dev.sortie.robot.RobotSpec;
 import io.grpc.netty.GrpcSslContexts;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The adapter {@code grpc}. It dials a robot that has a url, and waits for one that has none. */
@@ -77,6 +79,11 @@ public final class GrpcAdapter implements RobotAdapter {
                         epoch,
                         routeListener),
                 listener);
+    }
+
+    @Override
+    public @Nullable RobotLocation location(RobotSpec robot) {
+        return waitsFor(robot) ? null : endpoint(robot).location();
     }
 
     @Override

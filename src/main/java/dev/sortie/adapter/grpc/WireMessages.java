@@ -47,7 +47,7 @@ public final class WireMessages {
                         switch (answer.kind()) {
                             case ACCEPTED -> Wire.Answer.Result.RESULT_ACCEPTED;
                             case REFUSED -> Wire.Answer.Result.RESULT_REFUSED;
-                            case RETRY -> Wire.Answer.Result.RESULT_RETRY;
+                            case RETRY, IN_DOUBT -> Wire.Answer.Result.RESULT_RETRY;
                             case UNKNOWN -> Wire.Answer.Result.RESULT_UNKNOWN_ACTION;
                         })
                 .build();

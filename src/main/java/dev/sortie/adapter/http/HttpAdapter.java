@@ -6,6 +6,7 @@ import dev.sortie.adapter.net.Dialer;
 import dev.sortie.adapter.net.Endpoint;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.RobotAdapter;
+import dev.sortie.robot.RobotLocation;
 import dev.sortie.robot.RobotSpec;
 import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Component;
@@ -34,6 +35,11 @@ public final class HttpAdapter implements RobotAdapter {
                 endpoint(robot),
                 (route, routeListener) -> new HttpConnection(route, robot.token(), epoch, routeListener),
                 listener);
+    }
+
+    @Override
+    public RobotLocation location(RobotSpec robot) {
+        return endpoint(robot).location();
     }
 
     private static Endpoint endpoint(RobotSpec robot) {

@@ -148,9 +148,9 @@ final class HttpConnection implements Connection {
             answer.complete(Answer.ACCEPTED);
         } else if (code == 404 && method.equals(HttpMethod.DELETE)) {
             answer.complete(Answer.UNKNOWN);
-        } else if (code == 502 || code == 504) {
-            // A gateway gave up, and the robot behind it may yet act.
-            answer.completeExceptionally(new IOException("the robot's gateway answered " + status));
+        } else if (code / 100 == 5) {
+            // A gateway may have given up, and the robot behind it may yet act.
+            answer.complete(Answer.inDoubt(RobotTokens.hide(token, "it answered " + status)));
         } else if (code / 100 != 4) {
             answer.complete(Answer.retry(RobotTokens.hide(token, "it answered " + status)));
         }

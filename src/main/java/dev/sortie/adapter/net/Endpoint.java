@@ -2,7 +2,9 @@ package dev.sortie.adapter.net;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.robot.RobotLocation;
 import dev.sortie.robot.RobotSpec;
+import io.netty.util.NetUtil;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
@@ -58,6 +60,15 @@ public record Endpoint(boolean secure, String host, int port, String path) {
             }
             Certificates.build(Certificates.client(robot.tls()));
         }
+    }
+
+    public RobotLocation location() {
+        String name = StringUtils.stripEnd(host.toLowerCase(Locale.ROOT), ".");
+        String address = NetUtil.isValidIpV6Address(name)
+                ? NetUtil.bytesToIpAddress(NetUtil.createByteArrayFromIpAddressString(name))
+                : name;
+        return new RobotLocation(
+                address.equals("localhost") || address.equals("::1") ? "127.0.0.1" : address, port, path);
     }
 
     public String authority() {

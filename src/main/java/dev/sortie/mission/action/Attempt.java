@@ -27,10 +27,15 @@ public abstract class Attempt {
      * @param startedAt the wall clock in milliseconds
      */
     record Spec(
-            String missionId, RemoteAction node, long run, int number, Map<String, Object> inputs, long startedAt) {}
+            String id,
+            String missionId,
+            RemoteAction node,
+            long run,
+            int number,
+            Map<String, Object> inputs,
+            long startedAt) {}
 
     final Spec spec;
-    private final String id;
     Intent intent = Intent.RUN;
 
     /** The checkpoint that must be on disk before the start leaves. */
@@ -38,15 +43,10 @@ public abstract class Attempt {
 
     Attempt(Spec spec) {
         this.spec = spec;
-        id = id(spec.missionId(), spec.run(), spec.number());
-    }
-
-    public static String id(String missionId, long run, int number) {
-        return missionId + "-" + run + (number == 1 ? "" : "-" + number);
     }
 
     public final String id() {
-        return id;
+        return spec.id();
     }
 
     public final RemoteAction node() {
@@ -84,6 +84,19 @@ public abstract class Attempt {
         return false;
     }
 
+    /** Whether an earlier process may have cancelled it for a reason that was never stored. */
+    boolean isInherited() {
+        return false;
+    }
+
+    /** Whether it has ended without its target saying how. */
+    boolean isForgotten() {
+        return false;
+    }
+
+    /** The mission no longer waits for it to stop. */
+    void abandon() {}
+
     /** It has stopped without a result. */
     void stopped() {}
 
@@ -93,13 +106,18 @@ public abstract class Attempt {
     }
 
     Checkpoint.OpenAction toCheckpoint() {
-        return toCheckpoint(false, null, null, "");
+        return toCheckpoint(false, null, null, "", null, null);
     }
 
     final Checkpoint.OpenAction toCheckpoint(
-            boolean accepted, @Nullable String bootId, @Nullable Double progress, String message) {
+            boolean accepted,
+            @Nullable String bootId,
+            @Nullable Double progress,
+            String message,
+            @Nullable Long unseenSince,
+            @Nullable String failure) {
         return new Checkpoint.OpenAction(
-                id,
+                id(),
                 node().id(),
                 run(),
                 spec.number(),
@@ -110,6 +128,8 @@ public abstract class Attempt {
                 startedAt(),
                 bootId,
                 progress,
-                message);
+                message,
+                unseenSince,
+                failure);
     }
 }

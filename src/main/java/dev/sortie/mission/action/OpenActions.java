@@ -1,6 +1,7 @@
 package dev.sortie.mission.action;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.ActionTarget;
@@ -16,6 +17,7 @@ import dev.sortie.model.MissionView;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.session.ActionLedger;
 import dev.sortie.script.Values;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +43,16 @@ public final class OpenActions implements Commands {
         /** An action is over, or one that a pause stopped may be started again. */
         void actionsChanged();
 
+        /**
+         * An action from before a restart was {@code canceled} or is forgotten, and the mission does not know why. A
+         * canceled one is suspended, and a forgotten one fails.
+         */
+        void stopUnexplained(RemoteAction node, boolean canceled);
+
         void cancelOverdue(RemoteAction node);
     }
 
-    private final String missionId;
+    private final ActionIds ids;
     private final Loop loop;
     private final @Nullable ActionLedger ledger;
     private final Checkpoints checkpoints;
@@ -54,14 +62,16 @@ public final class OpenActions implements Commands {
     /** The latest attempt of each run. The shared empty map saves memory in a mission that starts nothing. */
     private Map<Long, Attempt> byRun = Map.of();
 
+    private long questionsAsked;
+
     public OpenActions(
-            String missionId,
+            ActionIds ids,
             Loop loop,
             @Nullable ActionLedger ledger,
             Checkpoints checkpoints,
             ActionListener listener,
             Owner owner) {
-        this.missionId = missionId;
+        this.ids = ids;
         this.loop = loop;
         this.ledger = ledger;
         this.checkpoints = checkpoints;
@@ -92,21 +102,34 @@ public final class OpenActions implements Commands {
     }
 
     /** Takes up the actions of a checkpoint. Throws IllegalArgumentException first if they do not fit the program. */
-    public void restore(Program program, List<Checkpoint.OpenAction> stored) {
+    public void restore(Program program, Checkpoint.Progress progress) {
+        List<Checkpoint.OpenAction> stored = progress.actions();
         List<RemoteAction> nodes =
                 stored.stream().map(open -> open.nodeIn(program)).toList();
         for (int i = 0; i < stored.size(); i++) {
             Checkpoint.OpenAction open = stored.get(i);
             Attempt attempt = add(new Attempt.Spec(
-                    missionId, nodes.get(i), open.run(), open.attempt(), open.inputs(), open.startedAt()));
+                    open.id(),
+                    ids.mission(),
+                    nodes.get(i),
+                    open.run(),
+                    open.attempt(),
+                    open.inputs(),
+                    open.startedAt()));
             attempt.restore(open);
             Intent stopping = open.halted() ? Intent.HALT : Intent.SUSPEND;
-            if (open.phase() == MissionView.Phase.CANCELING) {
+            if (open.phase() == MissionView.Phase.CANCELING && (open.halted() || open.failure() == null)) {
                 stop(attempt, stopping);
             } else if (open.phase() == MissionView.Phase.SUSPENDED) {
                 attempt.intent = stopping;
             }
         }
+        questionsAsked = requireNonNullElse(progress.questions(), questionsAsked);
+    }
+
+    /** Null for none, which keeps it out of most checkpoints. */
+    public @Nullable Long questionsAsked() {
+        return questionsAsked == 0 ? null : questionsAsked;
     }
 
     public List<Checkpoint.OpenAction> toCheckpoint() {
@@ -162,10 +185,12 @@ public final class OpenActions implements Commands {
 
     /** Stops waiting for the actions, which must have been halted. The robot's ledger goes on cancelling them. */
     public void abandon() {
+        Collection<Attempt> attempts = byRun.values();
         byRun = Map.of();
+        attempts.forEach(Attempt::abandon);
     }
 
-    /** {@code question} is its id, and may be null while only one is open. */
+    /** {@code question} is its id, which only the first may go without: a repeated answer must not meet the next. */
     public void answer(@Nullable String question, String answer) {
         List<Attempt> asked = matching(attempt -> attempt.node().target() == ActionTarget.OPERATOR
                 && (question == null || question.equals(attempt.id())));
@@ -177,6 +202,10 @@ public final class OpenActions implements Commands {
                     question == null
                             ? "The mission has no open question."
                             : "The question " + Values.describe(question) + " is not open.");
+        }
+        if (question == null && questionsAsked > 1) {
+            throw Refusal.conflict("This is not the mission's first question, so name it in 'question': "
+                    + asked.get(0).id() + ".");
         }
         ended(asked.get(0), OperatorAttempt.result(asked.get(0), answer));
     }
@@ -211,6 +240,9 @@ public final class OpenActions implements Commands {
             }
             stop(repeat, Intent.HALT);
         }
+        if (attempt.intent != Intent.HALT && attempt.isInherited()) {
+            noteIfUnexplained(attempt, hasResult);
+        }
         if (attempt.intent == Intent.HALT || (attempt.intent == Intent.SUSPEND && !hasResult)) {
             stopped(attempt, status);
         } else {
@@ -220,9 +252,24 @@ public final class OpenActions implements Commands {
         owner.actionsChanged();
     }
 
+    private void noteIfUnexplained(Attempt attempt, boolean hasResult) {
+        if (!hasResult && attempt.intent == Intent.RUN) {
+            attempt.intent = Intent.SUSPEND;
+            owner.stopUnexplained(attempt.node(), true);
+        } else if (hasResult && attempt.isForgotten()) {
+            owner.stopUnexplained(attempt.node(), false);
+        }
+    }
+
     private void begin(RemoteAction node, long run, int number, Map<String, Object> inputs) {
         Attempt attempt = add(new Attempt.Spec(
-                missionId, node, run, number, inputs, loop.time().wallMillis()));
+                ids.id(run, number),
+                ids.mission(),
+                node,
+                run,
+                number,
+                inputs,
+                loop.time().wallMillis()));
         attempt.revision = checkpoints.request();
         attempt.begin();
         listener.began(attempt);
@@ -230,8 +277,11 @@ public final class OpenActions implements Commands {
 
     private Attempt add(Attempt.Spec spec) {
         Attempt attempt = switch (spec.node().target()) {
-            case ROBOT -> new RobotAttempt(spec, this, requireNonNull(ledger));
-            case OPERATOR -> new OperatorAttempt(spec);
+            case ROBOT -> new RobotAttempt(spec, this, requireNonNull(ledger), loop);
+            case OPERATOR -> {
+                questionsAsked++;
+                yield new OperatorAttempt(spec);
+            }
         };
         byRun = byRun.isEmpty() ? new LinkedHashMap<>() : byRun;
         byRun.put(spec.run(), attempt);

@@ -1,5 +1,8 @@
 package dev.sortie.mission.action;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.executor.Loop;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.MissionView;
 import dev.sortie.robot.Report;
@@ -13,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class RobotAttempt extends Attempt implements RobotAction.Owner {
     private final OpenActions actions;
     private final ActionLedger ledger;
+    private final Loop loop;
     private final RobotAction action;
+    private boolean inherited;
 
     /** It has stopped without a result, and stays among the open actions only if the mission is paused. */
     private boolean stopped;
@@ -22,10 +27,11 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     private @Nullable Double progress;
     private String message = "";
 
-    RobotAttempt(Spec spec, OpenActions actions, ActionLedger ledger) {
+    RobotAttempt(Spec spec, OpenActions actions, ActionLedger ledger, Loop loop) {
         super(spec);
         this.actions = actions;
         this.ledger = ledger;
+        this.loop = loop;
         action = new RobotAction(id(), spec.node().type(), spec.inputs(), spec.missionId(), this);
     }
 
@@ -52,7 +58,12 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
         if (stopped) {
             ledger.adoptStopped(action);
         } else {
-            ledger.adopt(action, stored.accepted(), stored.bootId());
+            long unseenSince = requireNonNullElse(stored.unseenSince(), stored.startedAt());
+            inherited = ledger.adopt(
+                    action, stored.accepted(), stored.bootId(), loop.time().wallMillis() - unseenSince);
+            if (inherited && stored.failure() != null) {
+                ledger.failOnceStopped(action, stored.failure());
+            }
         }
     }
 
@@ -72,6 +83,21 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     }
 
     @Override
+    boolean isInherited() {
+        return inherited;
+    }
+
+    @Override
+    boolean isForgotten() {
+        return action.stage() == ActionStage.PRESUMED_ENDED;
+    }
+
+    @Override
+    void abandon() {
+        ledger.abandon(action);
+    }
+
+    @Override
     void stopped() {
         // The robot may deny the action a second time, after a late report of progress. The first wait then stands.
         if (!stopped) {
@@ -88,7 +114,16 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
 
     @Override
     Checkpoint.OpenAction toCheckpoint() {
-        return toCheckpoint(action.stage().isAccepted(), stopped ? null : action.bootId(), progress, message);
+        Long unseenSince = !stopped && !action.stage().isAccepted()
+                ? loop.time().wallMillis() - action.unseenMillis(loop.now())
+                : null;
+        return toCheckpoint(
+                action.stage().isAccepted(),
+                stopped ? null : action.bootId(),
+                progress,
+                message,
+                unseenSince,
+                stopped ? null : action.failure());
     }
 
     @Override

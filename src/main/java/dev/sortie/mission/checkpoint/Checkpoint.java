@@ -1,5 +1,7 @@
 package dev.sortie.mission.checkpoint;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.common.Json;
 import dev.sortie.engine.Commands;
@@ -8,6 +10,7 @@ import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeState;
 import dev.sortie.model.MissionView;
+import dev.sortie.store.Lease;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.ObjectUtils;
@@ -29,6 +32,9 @@ public record Checkpoint(
      * @param savedAt the wall clock in milliseconds
      * @param time the tree's clock
      * @param active the time that counts towards {@code timeoutMs}
+     * @param downtime that of the lease under which it was saved
+     * @param pauseReason see {@code MissionLifecycle}
+     * @param questions how many it has put to an operator
      */
     public record Progress(
             long savedAt,
@@ -42,7 +48,14 @@ public record Checkpoint(
             long overruns,
             List<OpenAction> actions,
             List<MissionView.Given> commands,
-            HistoryRecorder.Position history) {
+            HistoryRecorder.Position history,
+            @Nullable Long downtime,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String pauseReason,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long questions) {
         public static final Progress START = new Progress(
                 0,
                 false,
@@ -55,7 +68,56 @@ public record Checkpoint(
                 0,
                 List.of(),
                 List.of(),
-                HistoryRecorder.Position.START);
+                HistoryRecorder.Position.START,
+                null,
+                null,
+                null);
+
+        /** For how long its shard had an owner between this checkpoint and a lease. A running clock went on meanwhile. */
+        public long unsavedMillis(Lease lease) {
+            return Math.max(0, lease.acquiredAt() - savedAt - (lease.downtime() - requireNonNullElse(downtime, 0L)));
+        }
+
+        /** With only its numbers. */
+        Progress bare() {
+            return new Progress(
+                    savedAt,
+                    paused,
+                    preempted,
+                    null,
+                    time,
+                    active,
+                    ticks,
+                    skippedTicks,
+                    overruns,
+                    List.of(),
+                    List.of(),
+                    history,
+                    downtime,
+                    null,
+                    questions);
+        }
+
+        /** With its clocks stopped at the beginning of a lease. */
+        public Progress stopped(Lease lease) {
+            long unsaved = unsavedMillis(lease);
+            return new Progress(
+                    savedAt,
+                    paused,
+                    preempted,
+                    ending,
+                    new Reading(time.after(unsaved), false),
+                    new Reading(active.after(unsaved), false),
+                    ticks,
+                    skippedTicks,
+                    overruns,
+                    actions,
+                    commands,
+                    history,
+                    downtime,
+                    pauseReason,
+                    questions);
+        }
     }
 
     /** What a clock showed, and whether it ran on. */
@@ -71,6 +133,8 @@ public record Checkpoint(
      * An action or a question that is not over.
      *
      * @param halted whether the tree no longer wants it
+     * @param unseenSince if the robot has not accepted it, the wall time from which it may have had the start
+     * @param failure why it is being cancelled although the tree wants it
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record OpenAction(
@@ -85,7 +149,9 @@ public record Checkpoint(
             long startedAt,
             @Nullable String bootId,
             @Nullable Double progress,
-            String message) {
+            String message,
+            @Nullable Long unseenSince,
+            @Nullable String failure) {
         /** Throws IllegalArgumentException if the program has no such action. */
         public RemoteAction nodeIn(Program program) {
             if (node >= 1 && node <= program.size() && phase != null && program.node(node) instanceof RemoteAction it) {
@@ -102,8 +168,8 @@ public record Checkpoint(
         try {
             int format = Json.read(json, Header.class).format();
             if (format != FORMAT) {
-                throw new IllegalArgumentException(
-                        "its checkpoint has format " + format + ", and this release reads format " + FORMAT);
+                String reason = "its checkpoint has format " + format + ", and this release reads format " + FORMAT;
+                throw format > FORMAT ? new Unsupported(reason) : new IllegalArgumentException(reason);
             }
             Checkpoint checkpoint = Json.read(json, Checkpoint.class);
             Progress progress = checkpoint.progress();

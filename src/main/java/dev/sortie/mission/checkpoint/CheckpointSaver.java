@@ -173,7 +173,12 @@ public final class CheckpointSaver implements Checkpoints {
 
     /** A commit failed. The journal repeats it, but no client is kept waiting for that. */
     void delayed() {
-        failWaiters(insertion != null ? Refusal.storeDown() : Refusal.notYetStored());
+        failWaiters(insertion != null ? Refusal.maybeStored() : Refusal.notYetStored());
+    }
+
+    /** The store will never take the new mission. */
+    void rejected() {
+        failWaiters(Refusal.invalid("The store rejects one of the mission's values. The service's log has the cause."));
     }
 
     private void write() {

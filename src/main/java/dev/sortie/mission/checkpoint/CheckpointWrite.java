@@ -1,6 +1,9 @@
 package dev.sortie.mission.checkpoint;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.common.Json;
+import dev.sortie.engine.Failure;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.executor.Loop;
 import dev.sortie.model.MissionSummary;
@@ -23,6 +26,8 @@ final class CheckpointWrite implements Journal.Write {
     /** A state that is longer as JSON would exhaust the heap on its way. Its mission fails instead. */
     private static final long MAX_LENGTH = Runtime.getRuntime().maxMemory() / 8;
 
+    private static final String REJECTED = "the store rejects one of its values";
+
     private final CheckpointSaver saver;
     private final Loop loop;
     private final Lease lease;
@@ -34,8 +39,11 @@ final class CheckpointWrite implements Journal.Write {
     private final CheckpointSaver.@Nullable Insertion insertion;
     private final long bytes;
 
-    /** The submitter was told that nothing happened, so whatever may have reached the disk is to be deleted. */
+    /** The submitter was refused, so whatever may have reached the disk is to be deleted. */
     private boolean withdrawn;
+
+    /** The store has rejected this checkpoint, so it is written without the values that came from users or robots. */
+    private boolean bare;
 
     private @Nullable String treeError;
 
@@ -76,6 +84,9 @@ final class CheckpointWrite implements Journal.Write {
         if (withdrawn) {
             return List.of(new Change.DeleteMission(summary.id()));
         }
+        if (bare) {
+            return bareChanges();
+        }
         MissionRow row = MissionRows.row(summary, lease.shard(), recipe, checkpoint());
         List<Change> changes = new ArrayList<>();
         if (insertion == null) {
@@ -88,8 +99,7 @@ final class CheckpointWrite implements Journal.Write {
                     key == null ? null : new KeyClaim(key.key(), key.fingerprint(), row.id())));
         }
         if (history != null) {
-            changes.add(new Change.AppendHistory(
-                    row.id(), snapshot.progress().history().parts() - 1, Json.write(history)));
+            changes.add(historyPart(history));
         }
         announcements.forEach(changed -> changes.add(
                 MissionRows.announcement(changed, changed.equals(summary) ? row.summary() : Json.write(changed))));
@@ -101,7 +111,7 @@ final class CheckpointWrite implements Journal.Write {
         if (withdrawn) {
             return;
         }
-        String error = treeError;
+        String error = bare ? REJECTED : treeError;
         loop.execute(() -> {
             if (error != null) {
                 saver.subject().unstorable(error);
@@ -111,11 +121,57 @@ final class CheckpointWrite implements Journal.Write {
     }
 
     @Override
+    public boolean simplify() {
+        if (withdrawn || bare) {
+            return false;
+        }
+        if (insertion == null) {
+            bare = true;
+        } else {
+            withdrawn = true;
+            loop.execute(saver::rejected);
+        }
+        return true;
+    }
+
+    @Override
     public void delayed() {
+        // The values were not the trouble, so they are tried again.
+        bare = false;
         if (!withdrawn) {
             withdrawn = insertion != null;
             loop.execute(saver::delayed);
         }
+    }
+
+    private List<Change> bareChanges() {
+        MissionSummary summary = snapshot.summary();
+        Failure error = summary.error();
+        if (error != null) {
+            summary = summary.ended(
+                    summary.state(),
+                    Failure.of(error.kind(), "The cause cannot be stored: " + REJECTED + "."),
+                    requireNonNull(summary.endedAt()),
+                    requireNonNull(summary.finalEventId()));
+        }
+        MissionRow row = MissionRows.row(
+                summary,
+                lease.shard(),
+                recipe,
+                Json.write(new Checkpoint(Checkpoint.FORMAT, snapshot.progress().bare(), null)));
+        List<Change> changes = new ArrayList<>(
+                List.of(new Change.UpdateMission(row), MissionRows.announcement(summary, row.summary())));
+        if (history != null) {
+            changes.add(historyPart(new HistoryEntry.Part(
+                    Checkpoint.FORMAT,
+                    List.of(new HistoryEntry.Truncated(snapshot.progress().savedAt(), REJECTED)))));
+        }
+        return changes;
+    }
+
+    private Change historyPart(HistoryEntry.Part part) {
+        return new Change.AppendHistory(
+                snapshot.summary().id(), snapshot.progress().history().parts() - 1, Json.write(part));
     }
 
     private String checkpoint() {

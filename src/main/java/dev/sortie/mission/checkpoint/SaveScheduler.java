@@ -51,10 +51,12 @@ public final class SaveScheduler {
 
     /** One mission for each turn of the timer, so that an exception in one does not skip the others. */
     private void saveNext() {
-        CheckpointSaver saver = requested.remove();
+        CheckpointSaver saver = requested.poll();
         if (!requested.isEmpty()) {
             timer.fireNext();
         }
-        saver.saveIfRequested();
+        if (saver != null) {
+            saver.saveIfRequested();
+        }
     }
 }

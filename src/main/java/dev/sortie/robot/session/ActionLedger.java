@@ -1,12 +1,12 @@
 package dev.sortie.robot.session;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
 import dev.sortie.robot.Answer;
-import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
-import dev.sortie.robot.Start;
 import dev.sortie.robot.session.ActionStage.Event;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>No start leaves while a cancel is unconfirmed.
  *   <li>A start is repeated under its id until it is answered, and never once the action is being cancelled.
- *   <li>A cancel is repeated until the robot reports the action's end, or denies an action whose start cannot still be
- *       on its way.
+ *   <li>A cancel is repeated until the robot reports the action's end, or denies an action that it never accepted and
+ *       whose start cannot still be on its way. A mere answer ends no accepted action, as a gateway may have given it.
  *   <li>An action that runs on the robot and that nobody here wants is cancelled.
  *   <li>While the link is down nothing is sent and no deadline here runs. Commands wait for the link's return, however
  *       long that takes and even if their mission has ended meanwhile.
@@ -40,6 +40,7 @@ public final class ActionLedger {
     private final Link link;
     private final RobotTimeouts timeouts;
     private final RobotSession.Listener listener;
+    private final StartSender starts;
     private final Timer reviews;
     private final Map<String, RobotAction> open = new LinkedHashMap<>();
 
@@ -59,6 +60,7 @@ public final class ActionLedger {
         this.link = link;
         this.timeouts = timeouts;
         this.listener = listener;
+        starts = new StartSender(loop, link, timeouts.linkMillis(), this);
         reviews = Timer.of(loop, this::sendWhatIsDue);
     }
 
@@ -68,15 +70,49 @@ public final class ActionLedger {
         open.put(action.id, action);
     }
 
-    /** Enters an action that an earlier process may have sent. */
-    public void adopt(RobotAction action, boolean accepted, @Nullable String itsBootId) {
+    /**
+     * Enters an action that an earlier process may have sent, at most {@code unseenMillis} ago if the robot had not
+     * accepted it. Returns false if it is sent afresh instead.
+     */
+    @CanIgnoreReturnValue
+    public boolean adopt(RobotAction action, boolean accepted, @Nullable String itsBootId, long unseenMillis) {
         open.put(action.id, action);
         // A simulated robot restarted with the service and knows nothing of the action, so it is sent afresh.
         if (!link.adapter().isSimulated()) {
             action.enterAt(accepted ? ActionStage.RUNNING : ActionStage.STARTING);
             action.bootId = itsBootId;
             action.delivery.sent(loop.now());
+            action.unseenSince = loop.now() - unseenMillis;
         }
+        return action.stage() != ActionStage.UNSENT;
+    }
+
+    /** Goes on with a cancel of an earlier process, unless a recovered mission has brought the action along. */
+    public void adopt(UnconfirmedStop stop) {
+        if (!open.containsKey(stop.id())) {
+            RobotAction action = new RobotAction(stop.id(), stop.type(), Map.of(), "", null);
+            adopt(action, stop.accepted(), stop.bootId(), 0);
+            action.abandoned = true;
+            cancel(action);
+            if (stop.overdue()) {
+                action.deadline.miss();
+            }
+        }
+    }
+
+    /** The action's mission has given up waiting for its stop. The cancel goes on, and is now stored with the robot. */
+    public void abandon(RobotAction action) {
+        action.abandoned = true;
+        listener.cancelsChanged();
+    }
+
+    /** The cancels that a later process must know of, as no mission would tell it. */
+    public List<UnconfirmedStop> stopsToStore() {
+        return stopping.stream()
+                .filter(action -> action.abandoned || action.deadline.isMissed())
+                .map(action -> new UnconfirmedStop(
+                        action.id, action.type, action.stage().isAccepted(), action.deadline.isMissed(), action.bootId))
+                .toList();
     }
 
     /** Enters an action that an earlier process saw stop, in case the robot reports a result for it after all. */
@@ -121,10 +157,12 @@ public final class ActionLedger {
         return open.isEmpty();
     }
 
-    /** Takes an operator's word that the actions being cancelled have stopped. */
-    public void release() {
+    /** Takes an operator's word that these actions, of those being cancelled, have stopped. */
+    public void release(Collection<String> ids) {
         for (RobotAction action : unconfirmedCancels()) {
-            end(action, Event.RELEASE, Report.ActionState.CANCELED, "an operator released the robot");
+            if (ids.contains(action.id)) {
+                end(action, Event.RELEASE, Report.ActionState.CANCELED, "an operator released the robot");
+            }
         }
     }
 
@@ -134,6 +172,7 @@ public final class ActionLedger {
 
     void linkLost() {
         downSince = Math.min(downSince, loop.now());
+        List.copyOf(open.values()).stream().filter(RobotAction::isUnanswered).forEach(starts::linkLost);
     }
 
     /** Compares what is open with the complete report that a robot gives when its link comes up. */
@@ -145,18 +184,34 @@ public final class ActionLedger {
         for (RobotAction action : List.copyOf(open.values())) {
             action.sendAt = now;
             action.deadline.postpone(now - downSince);
-            boolean rebooted = action.bootId != null && !action.bootId.equals(bootId);
-            if (action.allows(Event.DENY)
-                    && !known.contains(action.id)
-                    && (action.stage().isAccepted() || rebooted)) {
-                deny(action, "the robot no longer knows the action; it may have restarted");
-            }
         }
         downSince = Timer.NEVER;
+        for (RobotAction action : List.copyOf(open.values())) {
+            if (action.allows(Event.DENY) && !known.contains(action.id)) {
+                missing(action);
+            }
+        }
         review();
     }
 
-    void reported(Report.ActionStatus status) {
+    /** The robot's complete report lacks an action whose start has left. If it never arrived, it is sent again. */
+    private void missing(RobotAction action) {
+        boolean rebooted = action.bootId != null && !action.bootId.equals(bootId);
+        if (action.stage().isAccepted() || rebooted) {
+            // This is a failure also for one that a pause was stopping: it may have finished, and must not be repeated.
+            end(
+                    action,
+                    Event.DENY,
+                    Report.ActionState.FAILED,
+                    "outcome unknown: the robot no longer knows the action; it may have restarted");
+        } else if (starts.mayBeForgotten(action)) {
+            failOnceStopped(
+                    action, "outcome unknown: the robot may have carried the action out and forgotten it since");
+        }
+    }
+
+    /** {@code complete} says that the status is part of a connection's first report, which no older news can follow. */
+    void reported(Report.ActionStatus status, boolean complete) {
         RobotAction action = open.get(status.id());
         if (status.state() != Report.ActionState.RUNNING) {
             action = action != null ? action : ended.find(status.id());
@@ -164,7 +219,7 @@ public final class ActionLedger {
                 end(action, Event.REPORT_END, status);
             }
         } else if (action == null) {
-            cancelStray(status.id());
+            cancelStray(status.id(), complete);
         } else {
             accept(action);
             action.tell(owner -> owner.progressed(status));
@@ -179,82 +234,12 @@ public final class ActionLedger {
             if (action.stage().isStopping()) {
                 reviewCancel(action);
             } else if (action.allows(Event.SEND) && stopping.isEmpty()) {
-                reviewStart(action);
+                reviews.fireBy(starts.review(action, bootId));
             }
         }
     }
 
-    private void reviewStart(RobotAction action) {
-        long now = loop.now();
-        if (action.deadline.expire(now)) {
-            failOnceStopped(
-                    action,
-                    "the robot did not accept the action within " + timeouts.linkMillis() / 1000 + " s: "
-                            + action.delivery.lastRefusal());
-            return;
-        }
-        if (now >= action.sendAt) {
-            if (action.owner == null || !action.owner.mayStart()) {
-                return;
-            }
-            sendStart(action, now);
-        }
-        reviews.fireBy(Math.min(action.sendAt, action.deadline.dueAt()));
-    }
-
-    private void sendStart(RobotAction action, long now) {
-        if (action.stage() == ActionStage.UNSENT) {
-            action.bootId = bootId;
-        }
-        action.apply(Event.SEND);
-        action.delivery.sent(now);
-        action.sendAt = now + Connection.DEADLINE.toMillis();
-        action.deadline.set(Math.min(action.deadline.dueAt(), now + timeouts.linkMillis()));
-        Start start = new Start(action.id, action.type, action.inputs, action.missionId, link.epoch(), action.bootId);
-        link.send(
-                connection -> connection.start(start),
-                answer -> startAnswered(action, answer),
-                () -> startFailed(action));
-    }
-
-    /** No answer will come. The start may have arrived all the same, and is repeated soon. */
-    private void startFailed(RobotAction action) {
-        if (action.stage() == ActionStage.STARTING) {
-            action.sendAt = Math.min(action.sendAt, loop.now() + action.delivery.nextRetryMillis());
-            review();
-        }
-    }
-
-    private void startAnswered(RobotAction action, Answer answer) {
-        action.delivery.answered();
-        if (!action.allows(Event.ACCEPT)) {
-            return;
-        }
-        if (answer.kind() == Answer.Kind.ACCEPTED) {
-            accept(action);
-            return;
-        }
-        boolean withdrawing = action.stage() == ActionStage.WITHDRAWING;
-        if (withdrawing) {
-            action.sendAt = loop.now();
-        } else if (answer.kind() == Answer.Kind.RETRY) {
-            action.delivery.refused(answer.message());
-            action.sendAt = loop.now() + action.delivery.nextRetryMillis();
-        }
-        if (answer.kind() != Answer.Kind.RETRY) {
-            String refusal =
-                    "the robot refused the action" + (answer.message().isEmpty() ? "" : ": " + answer.message());
-            if (action.delivery.wasSentOnce()) {
-                deny(action, refusal);
-            } else if (!withdrawing) {
-                // Another copy of the start may have got through.
-                failOnceStopped(action, refusal);
-            }
-        }
-        review();
-    }
-
-    private void accept(RobotAction action) {
+    void accept(RobotAction action) {
         if (!action.allows(Event.ACCEPT)) {
             return;
         }
@@ -269,10 +254,12 @@ public final class ActionLedger {
     }
 
     /** Cancels an action that may be running. Its owner hears of the failure when the cancel is confirmed. */
-    private void failOnceStopped(RobotAction action, String reason) {
+    public void failOnceStopped(RobotAction action, String reason) {
         action.failure = reason;
-        action.apply(Event.CANCEL);
-        beginStopping(action, loop.now());
+        if (action.allows(Event.CANCEL)) {
+            action.apply(Event.CANCEL);
+            beginStopping(action, loop.now());
+        }
     }
 
     private void beginStopping(RobotAction action, long sendAt) {
@@ -304,7 +291,7 @@ public final class ActionLedger {
         // What counts is whether the start was in doubt when this cancel left, not when its answer comes.
         boolean conclusive = !action.isInDoubt(now);
         link.send(connection -> connection.cancel(action.id), answer -> {
-            if (conclusive && answer.kind() == Answer.Kind.UNKNOWN && action.allows(Event.DENY)) {
+            if (conclusive && answer.kind() == Answer.Kind.UNKNOWN && action.stage() == ActionStage.WITHDRAWING) {
                 action.resultDueBy = loop.now() + REPORT_LAG_MILLIS;
                 deny(action, "");
             }
@@ -312,13 +299,14 @@ public final class ActionLedger {
     }
 
     /** The robot reports an action as running that is not open here. */
-    private void cancelStray(String id) {
+    private void cancelStray(String id, boolean complete) {
         RobotAction earlier = ended.find(id);
-        if ((earlier != null && !earlier.allows(Event.REPORT_END)) || stopping.size() >= MAX_STRAYS) {
+        boolean lateNews = !complete && earlier != null && earlier.stage() != ActionStage.PRESUMED_ENDED;
+        if (lateNews || stopping.size() >= MAX_STRAYS) {
             return;
         }
         RobotAction stray = new RobotAction(id, earlier == null ? "" : earlier.type, Map.of(), "", null);
-        // One whose end was only presumed is this process's own, and needs no proof of ownership.
+        // One that was taken to be over is this process's own, and needs no proof of ownership.
         stray.enterAt(earlier == null ? ActionStage.STRAY : ActionStage.CANCELING);
         open.put(id, stray);
         beginStopping(stray, loop.now());
@@ -345,7 +333,7 @@ public final class ActionLedger {
         }
     }
 
-    private void deny(RobotAction action, String message) {
+    void deny(RobotAction action, String message) {
         end(
                 action,
                 Event.DENY,

@@ -17,11 +17,11 @@ public enum ActionStage {
     STRAY,
     /** It was cancelled before its start left, so the robot never heard of it. */
     DROPPED,
-    /** The robot refused it or says that it does not know it. A report of its true result may still follow. */
+    /** The robot refused it or does not know it. A late start, or a report of its true result, may still follow. */
     PRESUMED_ENDED,
     /** The robot reported its end. */
     ENDED,
-    /** An operator vouched that the robot stands still. */
+    /** An operator vouched that the robot stands still. It is cancelled again if a later connection shows it running. */
     RELEASED;
 
     public enum Event {
@@ -31,7 +31,7 @@ public enum ActionStage {
         CANCEL,
         /** A commit has shown that this process still owns the robot. */
         CONFIRM_OWNER,
-        /** The robot refuses the start, answers a cancel with "unknown", or omits the action from a complete report. */
+        /** The robot refuses the start, omits the action from a complete report, or has never accepted it and answers its cancel with "unknown". */
         DENY,
         REPORT_END,
         RELEASE
@@ -54,7 +54,7 @@ public enum ActionStage {
             .add(WITHDRAWING, Event.ACCEPT, CANCELING)
             .add(WITHDRAWING, Event.DENY, PRESUMED_ENDED)
             .add(WITHDRAWING, Event.REPORT_END, ENDED)
-            .add(WITHDRAWING, Event.RELEASE, RELEASED)
+            .add(WITHDRAWING, Event.RELEASE, PRESUMED_ENDED)
             .add(CANCELING, Event.DENY, PRESUMED_ENDED)
             .add(CANCELING, Event.REPORT_END, ENDED)
             .add(CANCELING, Event.RELEASE, RELEASED)
@@ -62,7 +62,8 @@ public enum ActionStage {
             .add(STRAY, Event.DENY, PRESUMED_ENDED)
             .add(STRAY, Event.REPORT_END, ENDED)
             .add(STRAY, Event.RELEASE, RELEASED)
-            .add(PRESUMED_ENDED, Event.REPORT_END, ENDED);
+            .add(PRESUMED_ENDED, Event.REPORT_END, ENDED)
+            .add(RELEASED, Event.REPORT_END, ENDED);
 
     /** Whether the robot is known to have taken the action on, and is not known to have ended it. */
     public boolean isAccepted() {

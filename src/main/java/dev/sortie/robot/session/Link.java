@@ -31,6 +31,10 @@ final class Link extends Timer {
     private static final long STEADY_MILLIS = 5000;
 
     interface Listener {
+        /** Why the robot that gave this first report must not be driven, or null. */
+        @Nullable
+        String objection(Report first);
+
         void reported(Report report, boolean first);
 
         void lost();
@@ -46,6 +50,7 @@ final class Link extends Timer {
     private @Nullable Connection connection;
     private @Nullable String problem;
     private boolean up;
+    private boolean closed;
     private long upSince;
     private long heardAt = NEVER;
     private long backoff = FIRST_BACKOFF_MILLIS;
@@ -122,7 +127,7 @@ final class Link extends Timer {
 
     /** Cuts the back-off short, because a cancel waits. */
     void hurry() {
-        if (gate == null) {
+        if (gate == null && !closed) {
             fireBy(loop.now() + FIRST_BACKOFF_MILLIS);
         }
     }
@@ -138,6 +143,7 @@ final class Link extends Timer {
     }
 
     void close() {
+        closed = true;
         disconnect();
         forget();
         cancel();
@@ -149,6 +155,11 @@ final class Link extends Timer {
             return;
         }
         boolean first = !up;
+        String objection = first ? listener.objection(report) : null;
+        if (objection != null) {
+            drop(objection);
+            return;
+        }
         heardAt = TimeUnit.NANOSECONDS.toMillis(nanos);
         if (first) {
             up = true;
@@ -184,6 +195,9 @@ final class Link extends Timer {
 
     @Override
     protected void fire() {
+        if (closed) {
+            return;
+        }
         if (gate == null) {
             connect();
         } else if (!up) {

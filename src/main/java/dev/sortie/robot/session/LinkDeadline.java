@@ -38,6 +38,10 @@ final class LinkDeadline {
         return due;
     }
 
+    void miss() {
+        state = State.MISSED;
+    }
+
     boolean isMissed() {
         return state == State.MISSED;
     }

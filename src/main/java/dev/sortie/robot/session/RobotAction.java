@@ -51,6 +51,12 @@ public final class RobotAction {
     /** For a presumed end, the loop's time up to which the robot's report of the result may still be on its way. */
     long resultDueBy;
 
+    /** While it is unanswered, the loop's time from which it may have run and ended without this process hearing of it. */
+    long unseenSince;
+
+    /** No mission waits for its stop any more. */
+    boolean abandoned;
+
     private ActionStage stage = ActionStage.UNSENT;
 
     public RobotAction(String id, String type, Map<String, Object> inputs, String missionId, @Nullable Owner owner) {
@@ -78,6 +84,15 @@ public final class RobotAction {
         return bootId;
     }
 
+    public @Nullable String failure() {
+        return failure;
+    }
+
+    /** For how long the robot may have had the start without this process learning what became of it. */
+    public long unseenMillis(long now) {
+        return isUnanswered() ? now - unseenSince : 0;
+    }
+
     /** Up to this time of the loop's a result may still be reported, although the action is taken to be over. */
     public long resultDueBy() {
         return stage == ActionStage.PRESUMED_ENDED ? resultDueBy : 0;
@@ -94,6 +109,11 @@ public final class RobotAction {
 
     void apply(ActionStage.Event event) {
         stage = ActionStage.TRANSITIONS.next(stage, event);
+    }
+
+    /** Whether its start has left, and the robot has not said that it has it. */
+    boolean isUnanswered() {
+        return stage == ActionStage.STARTING || stage == ActionStage.WITHDRAWING;
     }
 
     /** Whether a start could still reach the robot, so that its not knowing the action proves nothing. */

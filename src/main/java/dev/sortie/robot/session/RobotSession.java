@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** All that is known about one robot: its link, leaves, telemetry and actions. Belongs to one loop. */
 public final class RobotSession {
     public interface Listener {
+        /** The id of another robot that is the same machine as the one that has just answered, or null. */
+        @Nullable
+        String duplicateOf(@Nullable String bootId);
+
         void linkChanged();
 
         /** Values changed while the link was up. Null stands for one that was withdrawn. */
@@ -93,7 +97,7 @@ public final class RobotSession {
         return actions;
     }
 
-    /** Connects anew with other settings. Open actions are looked for at the new address. */
+    /** Connects anew with other settings. Its address may change only while it has no open action. */
     public void replace(RobotSpec robot, RobotAdapter adapter) {
         leaves = null;
         memory.setSpec(robot);
@@ -108,6 +112,12 @@ public final class RobotSession {
     }
 
     private final class LinkEvents implements Link.Listener {
+        @Override
+        public @Nullable String objection(Report first) {
+            String other = listener.duplicateOf(first.bootId());
+            return other == null ? null : "it is the same robot as '" + other + "'; delete one of the two";
+        }
+
         @Override
         public void reported(Report report, boolean first) {
             if (first) {
@@ -125,7 +135,7 @@ public final class RobotSession {
             } else if (!report.telemetry().isEmpty()) {
                 listener.telemetryChanged(report.telemetry());
             }
-            report.actions().forEach(actions::reported);
+            report.actions().forEach(status -> actions.reported(status, first));
             if (first) {
                 listener.linkChanged();
             }

@@ -9,18 +9,31 @@ final class StartDelivery {
 
     private static final long FIRST_RETRY_MILLIS = 50;
     private static final int MAX_DOUBLINGS = 8;
+    private static final int MAX_BREAKS = 4;
 
     private int unanswered;
     private long lastSentAt;
     private int retries;
+    private boolean sentSinceBreak;
+    private int breaks;
     private String lastRefusal = "it did not answer";
 
     void sent(long now) {
         unanswered++;
+        sentSinceBreak = true;
         lastSentAt = now;
     }
 
+    /** The link broke. Returns true if it has done so after each of the last few copies, so that they seem to break it. */
+    boolean linkBroke(long now) {
+        boolean suspect = sentSinceBreak && now < lastSentAt + Connection.DEADLINE.toMillis();
+        sentSinceBreak = false;
+        breaks = suspect ? breaks + 1 : 0;
+        return breaks >= MAX_BREAKS;
+    }
+
     void answered() {
+        sentSinceBreak = false;
         unanswered--;
     }
 

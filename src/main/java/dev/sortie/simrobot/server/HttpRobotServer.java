@@ -121,7 +121,7 @@ public final class HttpRobotServer implements AutoCloseable {
                             case ACCEPTED -> 202;
                             case REFUSED -> 409;
                             case UNKNOWN -> 404;
-                            case RETRY -> 503;
+                            case RETRY, IN_DOUBT -> 503;
                         },
                         given.message()));
     }

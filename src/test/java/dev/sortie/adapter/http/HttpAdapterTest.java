@@ -18,7 +18,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class HttpAdapterTest {
     private static final Start START = new Start("a 1", "Dock", Map.of("bay", 9007199254740993L), "m", 7, null);
@@ -75,7 +74,10 @@ class HttpAdapterTest {
             404 No such action      | <html>…</html>            | REFUSED  | 404 No such action
             401 Unauthorized        | s3cret has expired        | REFUSED  | *** has expired
             307 Temporary Redirect  |                           | RETRY    | it answered 307 Temporary Redirect
-            503 Service Unavailable |                           | RETRY    | it answered 503 Service Unavailable
+            500 Server Error        |                           | IN_DOUBT | it answered 500 Server Error
+            502 Bad Gateway         |                           | IN_DOUBT | it answered 502 Bad Gateway
+            503 Service Unavailable |                           | IN_DOUBT | it answered 503 Service Unavailable
+            504 Gateway Timeout     |                           | IN_DOUBT | it answered 504 Gateway Timeout
             """)
     void readsTheAnswerToAStart(String status, String body, Answer.Kind kind, String message)
             throws InterruptedException {
@@ -86,11 +88,10 @@ class HttpAdapterTest {
         assertThat(robot.requests).hasSize(2);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"", "HTTP/1.0 502 Bad Gateway\r\n\r\n", "HTTP/1.0 504 Gateway Timeout\r\n\r\n"})
-    void leavesAStartUnansweredThatMayHaveArrived(String answer) throws InterruptedException {
+    @Test
+    void leavesAStartUnansweredThatMayHaveArrived() throws InterruptedException {
         connectAndWait();
-        robot.answer = answer;
+        robot.answer = "";
 
         assertThatThrownBy(() -> outcome(connection.start(START))).hasCauseInstanceOf(IOException.class);
         assertThat(robot.requests).hasSize(2);

@@ -108,4 +108,15 @@ class ActionLedgerTest implements RobotAction.Owner {
     public void cancelOverdue() {
         heard.add("overdue");
     }
+
+    @Test
+    void aClosedLinkStaysClosedForALateCancel() {
+        RobotAction action = running("a");
+        robot.session.close();
+        ledger.cancel(action);
+        robot.run(5000);
+
+        assertThat(robot.session.isOnline()).isFalse();
+        assertThat(robot.sent).containsExactly("start a");
+    }
 }

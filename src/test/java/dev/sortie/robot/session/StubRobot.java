@@ -117,6 +117,11 @@ public final class StubRobot implements RobotAdapter, Connection {
 
     private static final class Owner implements RobotSession.Listener {
         @Override
+        public String duplicateOf(String bootId) {
+            return null;
+        }
+
+        @Override
         public void linkChanged() {}
 
         @Override

@@ -1,0 +1,125 @@
+package dev.sortie.shard;
+
+import dev.sortie.common.Refusal;
+import dev.sortie.model.RobotIdentity;
+import dev.sortie.robot.RobotLocation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Which machine each robot id of this process stands for, so that none is driven under two ids. For any thread. */
+public final class RobotDirectory {
+    /** Two robots may well report the same counter or time of boot, but not the same long random number. */
+    private static final Pattern RANDOM = Pattern.compile("(?i)(?=[-0-9a-f]*[a-f])(?:-?[0-9a-f]){12}");
+
+    /** The {@code bootId} of a key that finds a robot whatever it has reported, or one that has not reported. */
+    private enum Any {
+        ALL,
+        UNHEARD
+    }
+
+    /** {@code host} is null in a key that finds a robot under any name of its host. */
+    private record Key(
+            @Nullable String host,
+            int port,
+            String path,
+            @Nullable Object bootId) {
+        static Key of(RobotIdentity identity, boolean anyHost, @Nullable Object bootId) {
+            RobotLocation at = identity.location();
+            return new Key(anyHost ? null : at.host(), at.port(), at.path(), bootId);
+        }
+    }
+
+    private final Map<String, RobotIdentity> byId = new HashMap<>();
+    private final Map<Key, Set<String>> byKey = new HashMap<>();
+
+    public synchronized @Nullable RobotIdentity identity(String id) {
+        return byId.get(id);
+    }
+
+    /**
+     * Another robot that a new one must be taken for. One server may serve several robots at one URL, but only their
+     * different boot ids can show that.
+     */
+    public synchronized @Nullable String rival(String id, RobotIdentity identity) {
+        List<Key> keys = proofs(identity);
+        keys.add(Key.of(identity, false, identity.bootId() == null ? Any.ALL : Any.UNHEARD));
+        return other(id, keys);
+    }
+
+    public static Refusal taken(String other) {
+        return Refusal.conflict("The robot '" + other + "' is at this address, and one machine can have only one id. If"
+                + " one server serves both, it must be running and report a different bootId for each.");
+    }
+
+    /** Enters a new or changed robot, or throws {@link Refusal}. One without an identity is not compared with others. */
+    synchronized void claim(String id, @Nullable RobotIdentity identity) {
+        String other = identity == null ? null : rival(id, identity);
+        if (other != null) {
+            throw taken(other);
+        }
+        put(id, identity);
+    }
+
+    /** Notes a robot's first report on a connection, unless that shows it to be another robot, whose id it returns. */
+    synchronized @Nullable String heard(String id, @Nullable String bootId) {
+        RobotIdentity known = byId.get(id);
+        if (known == null) {
+            return null;
+        }
+        RobotIdentity identity = new RobotIdentity(known.location(), true, bootId);
+        String other = other(id, proofs(identity));
+        if (other == null) {
+            put(id, identity);
+        }
+        return other;
+    }
+
+    synchronized void put(String id, @Nullable RobotIdentity identity) {
+        RobotIdentity old = identity == null ? byId.remove(id) : byId.put(id, identity);
+        if (old != null) {
+            keys(old)
+                    .forEach(key ->
+                            byKey.computeIfPresent(key, (same, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids));
+        }
+        if (identity != null) {
+            keys(identity)
+                    .forEach(key -> byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>())
+                            .add(id));
+        }
+    }
+
+    /** The keys under which a robot that has reported the same is found. */
+    private static List<Key> proofs(RobotIdentity identity) {
+        String bootId = identity.bootId();
+        List<Key> keys = new ArrayList<>(List.of(Key.of(identity, false, bootId)));
+        if (bootId != null && RANDOM.matcher(StringUtils.left(bootId, 200)).find()) {
+            keys.add(Key.of(identity, true, bootId));
+        }
+        return keys;
+    }
+
+    private static List<Key> keys(RobotIdentity identity) {
+        List<Key> keys =
+                identity.heard() ? proofs(identity) : new ArrayList<>(List.of(Key.of(identity, false, Any.UNHEARD)));
+        keys.add(Key.of(identity, false, Any.ALL));
+        return keys;
+    }
+
+    private @Nullable String other(String id, List<Key> keys) {
+        for (Key key : keys) {
+            for (String found : byKey.getOrDefault(key, Set.of())) {
+                if (!found.equals(id)) {
+                    return found;
+                }
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.sortie.shard;
+
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
+import dev.sortie.robot.session.ActionLedger;
+import dev.sortie.robot.session.RobotAction;
+import dev.sortie.robot.session.UnconfirmedStop;
+import dev.sortie.store.Change;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+
+/** Keeps a robot's {@link RobotState} up to date and in the store. Belongs to the shard's loop. */
+final class RobotStateKeeper {
+    private static final Logger LOG = LoggerFactory.getLogger(RobotStateKeeper.class);
+
+    private final String id;
+    private final ActionLedger ledger;
+    private final ShardWriter writer;
+
+    /** Also read on the journal's thread, so that a write that was held up stores nothing stale. */
+    private volatile RobotState state = RobotState.NONE;
+
+    RobotStateKeeper(String id, ActionLedger ledger, ShardWriter writer) {
+        this.id = id;
+        this.ledger = ledger;
+        this.writer = writer;
+    }
+
+    /** Call it after the robot's missions are recovered, as their own word on an action counts. */
+    void restore(String json) {
+        try {
+            state = Json.read(json, RobotState.class);
+        } catch (JacksonException e) {
+            LOG.error("The stored state of robot {} is damaged. What it still runs is cancelled when it connects", id);
+        }
+        state.stops().forEach(ledger::adopt);
+    }
+
+    /** The write is submitted at once, so that it is on disk no later than the end of a mission that gave up. */
+    void update() {
+        List<UnconfirmedStop> stops = ledger.stopsToStore();
+        set(new RobotState(
+                stops, state.hadStop() || (stops.isEmpty() && !state.stops().isEmpty())));
+    }
+
+    /**
+     * Takes an operator's word that actions have stopped. Only a robot's first such stop may go unnamed, so that a
+     * repeated or stale request cannot vouch for one that the operator has not seen.
+     */
+    CompletableFuture<@Nullable Void> release(@Nullable List<String> named) {
+        List<String> unconfirmed =
+                ledger.unconfirmedCancels().stream().map(RobotAction::id).toList();
+        if (!unconfirmed.isEmpty()) {
+            if (named == null ? state.hadStop() : Collections.disjoint(named, unconfirmed)) {
+                throw Refusal.conflict("The stop that is unconfirmed now is that of " + String.join(", ", unconfirmed)
+                        + ". Make sure that the robot stands still, and name it in 'actions'.");
+            }
+            writer.requireHealthy();
+            set(new RobotState(state.stops(), true));
+            ledger.release(named == null ? unconfirmed : named);
+        }
+        return writer.commit(List.of(), () -> {});
+    }
+
+    private void set(RobotState changed) {
+        if (!changed.equals(state)) {
+            state = changed;
+            writer.commitLatest(() -> List.of(new Change.PutRobotState(id, Json.write(state))), () -> {});
+        }
+    }
+}
