@@ -5,6 +5,7 @@ import dev.sortie.adapter.grpc.GrpcListener;
 import dev.sortie.adapter.http.HttpAdapter;
 import dev.sortie.archive.Archive;
 import dev.sortie.executor.Pools;
+import dev.sortie.executor.Time;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.LocalFleet;
 import dev.sortie.shard.Shards;
@@ -97,7 +98,15 @@ class ClusterConfiguration {
         String forwardAddress = settings.host() + ":" + server.port();
         return new Membership(
                 new ClusterNode.Parts(
-                        settings, credentials, store, pools.reader(), transitions, directory, metrics, forwardAddress),
+                        settings,
+                        credentials,
+                        store,
+                        Time.system(),
+                        pools.reader(),
+                        transitions,
+                        directory,
+                        metrics,
+                        forwardAddress),
                 () -> listener.ifAvailable(GrpcListener::drain));
     }
 }

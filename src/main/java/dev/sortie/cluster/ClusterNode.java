@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.sortie.executor.Time;
 import dev.sortie.store.MissionStore;
-import dev.sortie.store.ReplicaStore;
+import dev.sortie.store.ReplicaRows;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collection;
@@ -16,6 +17,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
@@ -30,6 +32,7 @@ import org.apache.pekko.actor.setup.ActorSystemSetup;
 import org.apache.pekko.cluster.Cluster;
 import org.apache.pekko.cluster.Member;
 import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.cluster.UniqueAddress;
 import org.apache.pekko.cluster.sharding.ClusterSharding;
 import org.apache.pekko.cluster.sharding.ClusterShardingSettings;
 import org.apache.pekko.cluster.sharding.ShardRegion;
@@ -40,7 +43,7 @@ import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.core.NestedExceptionUtils;
 
 /** This replica's actor system. One can join a cluster only once, so each rejoin makes a new node. */
-final class ClusterNode {
+final class ClusterNode implements MemberNetwork {
     private static final String SYSTEM = "sortie";
     private static final String SHARDS = "shards";
     private static final long STREAMS_END_SECONDS = 2;
@@ -54,7 +57,8 @@ final class ClusterNode {
     record Parts(
             ClusterSettings settings,
             Credentials credentials,
-            ReplicaStore store,
+            ReplicaRows store,
+            Time time,
             Executor reader,
             ShardTransitions transitions,
             Directory directory,
@@ -90,13 +94,18 @@ final class ClusterNode {
     ClusterNode(Parts parts) {
         system = startSystem(parts);
         cluster = Cluster.get(system);
-        table = new ReplicaTable(parts.store(), parts.reader(), cluster.selfUniqueAddress());
+        table = new ReplicaTable(
+                parts.store(), parts.time(), idOf(cluster.selfUniqueAddress()), addressOf(cluster.selfUniqueAddress()));
         ClusterSharding sharding = ClusterSharding.get(system);
         ClusterShardingSettings defaults = ClusterShardingSettings.create(system);
         region = sharding.start(
                 SHARDS,
                 Props.create(
-                        ShardEntity.class, () -> new ShardEntity(parts.transitions(), table, parts.forwardAddress())),
+                        ShardEntity.class,
+                        () -> new ShardEntity(
+                                parts.transitions(),
+                                () -> CompletableFuture.supplyAsync(table::isRegistered, parts.reader()),
+                                parts.forwardAddress())),
                 defaults,
                 new ByNumber(),
                 sharding.defaultShardAllocationStrategy(defaults),
@@ -116,31 +125,37 @@ final class ClusterNode {
                 cause);
     }
 
-    String address() {
-        return ReplicaTable.addressOf(cluster.selfUniqueAddress());
+    @Override
+    public void ping(String address, Runnable whenAnswered) {
+        var unused = system.actorSelection(uri(address) + "/user")
+                .resolveOne(Probation.ANSWER)
+                .thenRun(whenAnswered);
     }
 
-    /** {@code contacts} are {@code ip:port}, and do not include this replica. */
-    void join(Collection<String> contacts) {
+    @Override
+    public void join(Collection<String> contacts) {
         cluster.joinSeedNodes(contacts.stream()
-                .map(contact -> AddressFromURIString.parse("pekko://" + SYSTEM + "@" + contact))
+                .map(contact -> AddressFromURIString.parse(uri(contact)))
                 .toList());
     }
 
-    void joinSelf() {
+    @Override
+    public void joinSelf() {
         cluster.join(cluster.selfAddress());
     }
 
-    /** Whether a cluster has accepted its join. It is {@link #isUp} once all members know. */
-    boolean hasJoined() {
+    @Override
+    public boolean hasJoined() {
         return !cluster.selfMember().status().equals(MemberStatus.removed());
     }
 
-    boolean isUp() {
+    @Override
+    public boolean isUp() {
         return cluster.selfMember().status().equals(MemberStatus.up());
     }
 
-    boolean isDowned() {
+    @Override
+    public boolean isDowned() {
         return cluster.isTerminated() || cluster.selfMember().status().equals(MemberStatus.down());
     }
 
@@ -149,17 +164,20 @@ final class ClusterNode {
         return located;
     }
 
-    Set<String> members() {
-        return ids(cluster.state().getMembers());
+    @Override
+    public Set<String> members() {
+        return ids(member -> true);
     }
 
-    Set<String> unreachable() {
-        return ids(cluster.state().getUnreachable());
+    @Override
+    public Set<String> unreachable() {
+        return ids(member -> !cluster.failureDetector().isAvailable(member.address()));
     }
 
-    void down(Set<String> ids) {
+    @Override
+    public void down(Set<String> ids) {
         for (Member member : cluster.state().getMembers()) {
-            if (ids.contains(ReplicaTable.idOf(member.uniqueAddress()))) {
+            if (ids.contains(idOf(member.uniqueAddress()))) {
                 cluster.down(member.address());
             }
         }
@@ -227,16 +245,29 @@ final class ClusterNode {
                     SYSTEM,
                     ActorSystemSetup.create(
                             BootstrapSetup.create(config).withClassloader(loader),
-                            SSLEngineProviderSetup.create(unused -> parts.credentials()),
-                            new ReplicaTableLease.Eviction(() -> table.evict(unreachable()))));
+                            SSLEngineProviderSetup.create(unused -> parts.credentials())));
         } catch (RemoteTransportException e) {
             throw cannotListen(new InetSocketAddress(settings.address(), port), "port", e);
         }
     }
 
-    private static Set<String> ids(Iterable<Member> members) {
-        return StreamSupport.stream(members.spliterator(), false)
-                .map(member -> ReplicaTable.idOf(member.uniqueAddress()))
+    private Set<String> ids(Predicate<Member> wanted) {
+        return StreamSupport.stream(cluster.state().getMembers().spliterator(), false)
+                .filter(wanted)
+                .map(member -> idOf(member.uniqueAddress()))
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static String idOf(UniqueAddress member) {
+        return addressOf(member) + "#" + Long.toHexString(member.longUid());
+    }
+
+    private static String addressOf(UniqueAddress member) {
+        return member.address().getHost().orElseThrow() + ":"
+                + member.address().getPort().orElseThrow();
+    }
+
+    private static String uri(String address) {
+        return "pekko://" + SYSTEM + "@" + address;
     }
 }

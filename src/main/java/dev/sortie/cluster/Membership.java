@@ -23,15 +23,19 @@ final class Membership implements Placement, HealthIndicator {
     private static final long LEAVE_SECONDS = 20;
     private static final long END_SECONDS = 5;
 
+    private record Incarnation(ClusterNode node, NodeLifecycle lifecycle) {}
+
     private final ClusterNode.Parts parts;
+    private final Probation probation;
     private final Runnable beforeLeaving;
     private final ScheduledExecutorService thread;
-    private volatile @Nullable NodeLifecycle lifecycle;
+    private volatile @Nullable Incarnation current;
     private boolean failing;
     private boolean leaving;
 
     Membership(ClusterNode.Parts parts, Runnable beforeLeaving) {
         this.parts = parts;
+        probation = new Probation(parts.time());
         this.beforeLeaving = beforeLeaving;
         CustomizableThreadFactory threads = new CustomizableThreadFactory("sortie-cluster-");
         threads.setDaemon(true);
@@ -43,7 +47,7 @@ final class Membership implements Placement, HealthIndicator {
 
     @Override
     public void start() {
-        lifecycle = new NodeLifecycle(new ClusterNode(parts), parts.settings());
+        current = begin();
         var unused = thread.scheduleWithFixedDelay(this::step, 0, STEP_MILLIS, TimeUnit.MILLISECONDS);
     }
 
@@ -51,10 +55,10 @@ final class Membership implements Placement, HealthIndicator {
     public void stop() {
         beforeLeaving.run();
         // Heartbeats continue during the handover, since a replica that stops sending them is evicted.
-        NodeLifecycle last =
+        Incarnation last =
                 CompletableFuture.supplyAsync(this::beginToLeave, thread).join();
-        if (last != null && last.node.isUp() && last.node.members().size() > 1) {
-            finish(last.node.leave(), LEAVE_SECONDS, "Handing the shards over");
+        if (last != null && last.node().isUp() && last.node().members().size() > 1) {
+            finish(last.node().leave(), LEAVE_SECONDS, "Handing the shards over");
         }
         CompletableFuture.runAsync(this::end, thread).join();
         thread.shutdownNow();
@@ -62,8 +66,8 @@ final class Membership implements Placement, HealthIndicator {
 
     @Override
     public boolean isReady() {
-        NodeLifecycle now = lifecycle;
-        return now != null && now.isReady();
+        Incarnation now = current;
+        return now != null && now.lifecycle().isMember() && now.node().hasLocatedAll();
     }
 
     /** Unlike the fleet's health, it stays up while the database is unavailable for all replicas. */
@@ -72,19 +76,25 @@ final class Membership implements Placement, HealthIndicator {
         return (isReady() ? Health.up() : Health.down()).build();
     }
 
-    private @Nullable NodeLifecycle beginToLeave() {
+    private @Nullable Incarnation beginToLeave() {
         leaving = true;
-        return lifecycle;
+        return current;
+    }
+
+    private Incarnation begin() {
+        ClusterNode node = new ClusterNode(parts);
+        return new Incarnation(
+                node, new NodeLifecycle(node, node.table, probation, parts.settings()::resolveSeeds, parts.time()));
     }
 
     private void step() {
         try {
-            NodeLifecycle now = lifecycle;
+            Incarnation now = current;
             if (now == null) {
-                lifecycle = leaving ? null : new NodeLifecycle(new ClusterNode(parts), parts.settings());
+                current = leaving ? null : begin();
                 return;
             }
-            String reason = now.step();
+            String reason = now.lifecycle().step();
             if (reason != null && !leaving) {
                 LOG.warn(
                         "This replica is out of the cluster, because {}. It releases its shards and joins again",
@@ -103,13 +113,13 @@ final class Membership implements Placement, HealthIndicator {
     }
 
     private void end() {
-        NodeLifecycle last = lifecycle;
-        lifecycle = null;
+        Incarnation last = current;
+        current = null;
         if (last != null) {
-            CompletableFuture<?> ended = last.node.terminate();
+            CompletableFuture<?> ended = last.node().terminate();
             finish(ended, END_SECONDS, "Ending the actor system");
             finish(parts.transitions().releaseAll(), END_SECONDS, "Storing the last checkpoints");
-            last.node.table.close();
+            last.node().table.close();
             if (!ended.isDone() && !leaving) {
                 LOG.error(
                         "The cluster's port is still taken, so this replica cannot join again. It exits to be restarted");
@@ -121,8 +131,8 @@ final class Membership implements Placement, HealthIndicator {
     }
 
     private int count(Function<ClusterNode, Set<String>> members) {
-        NodeLifecycle now = lifecycle;
-        return now == null ? 0 : members.apply(now.node).size();
+        Incarnation now = current;
+        return now == null ? 0 : members.apply(now.node()).size();
     }
 
     private static void finish(CompletableFuture<?> work, long seconds, String what) {

@@ -127,7 +127,9 @@ final class Messages {
             return new BadValue(String.valueOf(failure.getMessage()));
         }
         if (failure instanceof DataAccessException) {
-            return new Refused(Refusal.Kind.UNAVAILABLE, "The store is not available. Try again.");
+            return new Refused(
+                    Refusal.Kind.UNAVAILABLE,
+                    "The store is not available, and the request may or may not have taken effect. Repeat the request.");
         }
         LOG.error("A request from another replica failed", failure);
         return new Broke(failure.getClass().getSimpleName());

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
@@ -24,6 +25,9 @@ import java.util.stream.IntStream;
 final class Router implements Fleet, Routing {
     private static final long FIRST_PAUSE_MILLIS = 20;
     private static final long LONGEST_PAUSE_MILLIS = 250;
+
+    private static final Set<Refusal.Kind> NOT_NOW =
+            Set.of(Refusal.Kind.UNAVAILABLE, Refusal.Kind.MOVING, Refusal.Kind.OVERLOADED);
 
     private final Fleet local;
     private final IntPredicate owns;
@@ -68,17 +72,17 @@ final class Router implements Fleet, Routing {
 
     @Override
     public <T> CompletableFuture<T> toOwner(int shard, FleetCall<T> request) {
-        return persist(() -> attempt(peer(shard), request));
+        return persist(whenLost -> attempt(peer(shard), request, whenLost));
     }
 
     @Override
     public <T> CompletableFuture<List<T>> toEveryOwner(Function<Set<Integer>, FleetCall<T>> request) {
-        return persist(() -> {
+        return persist(whenLost -> {
             Map<Optional<Peer>, Set<Integer>> shares = IntStream.range(0, MissionStore.SHARDS)
                     .boxed()
                     .collect(Collectors.groupingBy(this::peer, Collectors.toSet()));
             List<CompletableFuture<T>> parts = shares.entrySet().stream()
-                    .map(share -> attempt(share.getKey(), request.apply(share.getValue())))
+                    .map(share -> attempt(share.getKey(), request.apply(share.getValue()), whenLost))
                     .toList();
             return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new))
                     .thenApply(unused ->
@@ -93,7 +97,7 @@ final class Router implements Fleet, Routing {
                 : Optional.of(Optional.ofNullable(directory.owner(shard)).orElseThrow(Refusal::notOwner));
     }
 
-    private <T> CompletableFuture<T> attempt(Optional<Peer> owner, FleetCall<T> request) {
+    private <T> CompletableFuture<T> attempt(Optional<Peer> owner, FleetCall<T> request, Runnable whenLost) {
         if (owner.isEmpty()) {
             return here(request);
         }
@@ -101,11 +105,12 @@ final class Router implements Fleet, Routing {
         whenForwarded.run();
         // A call that cannot be repeated would be lost on a dead or frozen replica, so that is pinged first.
         return request.repeatable()
-                ? forward(peer, request)
-                : forward(peer, new FleetCall.Ping()).thenCompose(unused -> forward(peer, request));
+                ? forward(peer, request, whenLost)
+                : forward(peer, new FleetCall.Ping(), () -> {}).thenCompose(unused -> forward(peer, request, whenLost));
     }
 
-    private <T> CompletableFuture<T> forward(Peer peer, FleetCall<T> request) {
+    /** {@code whenLost} runs if no reply comes to a request that is then sent again. */
+    private <T> CompletableFuture<T> forward(Peer peer, FleetCall<T> request, Runnable whenLost) {
         return CompletableFuture.supplyAsync(() -> Messages.write(request), coder)
                 .thenCompose(peer::send)
                 .handleAsync(
@@ -116,18 +121,35 @@ final class Router implements Fleet, Routing {
                             if (!(Messages.cause(failure) instanceof Peer.Silent)) {
                                 throw new CompletionException(Messages.cause(failure));
                             }
-                            throw request.repeatable()
-                                    ? Refusal.notOwner()
-                                    : new Refusal(
-                                            Refusal.Kind.UNAVAILABLE,
-                                            "The owning replica was lost during the request, which may or may not"
-                                                    + " have taken effect. Look before you repeat it.");
+                            if (request.repeatable()) {
+                                whenLost.run();
+                                throw Refusal.notOwner();
+                            }
+                            throw new Refusal(
+                                    Refusal.Kind.UNAVAILABLE,
+                                    "The owning replica was lost during the request, which may or may not"
+                                            + " have taken effect. Look whether it has, and repeat the request if not.");
                         },
                         coder);
     }
 
-    private <T> CompletableFuture<T> persist(Supplier<CompletableFuture<T>> attempt) {
-        return persist(attempt, System.nanoTime() + patience.toNanos(), FIRST_PAUSE_MILLIS);
+    private <T> CompletableFuture<T> persist(Function<Runnable, CompletableFuture<T>> attempt) {
+        AtomicBoolean inDoubt = new AtomicBoolean();
+        return persist(
+                        () -> attempt.apply(() -> inDoubt.set(true)),
+                        System.nanoTime() + patience.toNanos(),
+                        FIRST_PAUSE_MILLIS)
+                .exceptionallyCompose(
+                        failure -> CompletableFuture.failedFuture(inDoubt.get() ? admitDoubt(failure) : failure));
+    }
+
+    /** The next owner may say that nothing was changed, but it cannot speak for the one that was lost. */
+    private static Throwable admitDoubt(Throwable failure) {
+        return Messages.cause(failure) instanceof Refusal refusal && NOT_NOW.contains(refusal.kind())
+                ? new Refusal(
+                        Refusal.Kind.UNAVAILABLE,
+                        "The owning replica was lost during the request, which may or may not have taken effect. Repeat the request; a submission with the same Idempotency-Key makes no second mission.")
+                : failure;
     }
 
     private <T> CompletableFuture<T> persist(Supplier<CompletableFuture<T>> attempt, long untilNanos, long pause) {

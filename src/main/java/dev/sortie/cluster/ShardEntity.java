@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.apache.pekko.actor.AbstractActorWithTimers;
 import org.apache.pekko.actor.ActorRef;
 import org.jspecify.annotations.Nullable;
@@ -37,15 +38,15 @@ final class ShardEntity extends AbstractActorWithTimers {
     private final ActorRef self = getSelf();
     private final int shard = Integer.parseInt(self.path().name());
     private final ShardTransitions transitions;
-    private final ReplicaTable table;
+    private final Supplier<CompletableFuture<Boolean>> isRegistered;
     private final String address;
     private final Set<ActorRef> askers = new HashSet<>();
     private boolean held;
     private volatile boolean warned;
 
-    ShardEntity(ShardTransitions transitions, ReplicaTable table, String address) {
+    ShardEntity(ShardTransitions transitions, Supplier<CompletableFuture<Boolean>> isRegistered, String address) {
         this.transitions = transitions;
-        this.table = table;
+        this.isRegistered = isRegistered;
         this.address = address;
     }
 
@@ -85,7 +86,7 @@ final class ShardEntity extends AbstractActorWithTimers {
 
     /** An evicted replica may not know it yet, and must not take a shard back from the others. */
     private void checkRegistered() {
-        then(table.isRegistered(), (registered, failure) -> failure == null && registered ? Step.ACQUIRE : Step.FAILED);
+        then(isRegistered.get(), (registered, failure) -> failure == null && registered ? Step.ACQUIRE : Step.FAILED);
     }
 
     private void acquire() {

@@ -4,17 +4,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.apache.commons.lang3.StringUtils;
 
-/**
- * The table of the replicas that make up the cluster. In a network partition it decides which side goes on. For
- * PostgreSQL only, whose clock it uses. Every method blocks, and throws if the store fails.
- */
-public final class ReplicaStore {
+/** Keeps the replicas in PostgreSQL, and times them by its clock. */
+public final class ReplicaStore implements ReplicaRows {
     private static final String NOW = "(extract(epoch from clock_timestamp()) * 1000)::bigint";
-
-    /** {@code silence} is the time since its last heartbeat. */
-    public record Replica(String id, String address, Duration silence) {}
 
     private final Database database;
 
@@ -22,11 +18,12 @@ public final class ReplicaStore {
         this.database = database;
     }
 
+    @Override
     public List<Replica> all() {
         return all(database.read());
     }
 
-    /** Makes this replica the only one in the table, unless another has sent a heartbeat within {@code timeout}. */
+    @Override
     public boolean bootstrap(String id, String address, Duration timeout) {
         return change(
                 replicas -> replicas.stream()
@@ -38,30 +35,37 @@ public final class ReplicaStore {
                 });
     }
 
-    /** Adds a replica, if one of the {@code members} that it has joined is in the table. */
+    @Override
     public boolean register(String id, String address, Set<String> members) {
         return change(
                 replicas -> replicas.stream().map(Replica::id).anyMatch(members::contains),
                 sql -> insert(sql, id, address));
     }
 
-    /** Removes replicas from the table, unless the one that asks has been evicted itself. */
-    public boolean evict(String by, Set<String> ids) {
-        return change(
-                replicas -> replicas.stream().map(Replica::id).anyMatch(by::equals),
-                sql -> sql.batch("delete from replicas where id = ?", ids, Sql::row));
+    @Override
+    public Set<String> evict(String by, Function<List<Replica>, Set<String>> choose) {
+        return database.write(sql -> {
+            List<Replica> replicas = lock(sql);
+            Set<String> ids =
+                    replicas.stream().map(Replica::id).anyMatch(by::equals) ? choose.apply(replicas) : Set.of();
+            sql.batch("delete from replicas where id = ?", ids, Sql::row);
+            return ids;
+        });
     }
 
-    /** Notes that a replica is alive. Returns false if it is not in the table. */
-    public boolean heartbeat(String id) {
-        return database.write(sql -> sql.update("update replicas set alive_at = " + NOW + " where id = ?", id)) == 1;
+    @Override
+    public boolean heartbeat(String id, Complaints complaints) {
+        int rows = database.write(sql -> sql.update(
+                "update replicas set alive_at = " + NOW + ", missed = ?, lost = ? where id = ?",
+                String.join(" ", complaints.missed()),
+                String.join(" ", complaints.lost()),
+                id));
+        return rows == 1;
     }
 
     private boolean change(Predicate<List<Replica>> allowed, Consumer<Sql> change) {
         return database.write(sql -> {
-            // Updating this row locks it, so that changes to the table happen one at a time.
-            sql.update("update counters set value = value + 1 where name = 'replicas'");
-            boolean isAllowed = allowed.test(all(sql));
+            boolean isAllowed = allowed.test(lock(sql));
             if (isAllowed) {
                 change.accept(sql);
             }
@@ -69,15 +73,29 @@ public final class ReplicaStore {
         });
     }
 
+    private static List<Replica> lock(Sql sql) {
+        // Updating this row locks it, so that changes to the table happen one at a time.
+        sql.update("update counters set value = value + 1 where name = 'replicas'");
+        return all(sql);
+    }
+
     private static List<Replica> all(Sql sql) {
         return sql.list(
-                "select id, address, " + NOW + " - alive_at from replicas order by id",
-                (row, n) -> new Replica(row.getString(1), row.getString(2), Duration.ofMillis(row.getLong(3))));
+                "select id, address, " + NOW + " - alive_at, joined_at, missed, lost from replicas order by id",
+                (row, n) -> new Replica(
+                        row.getString(1),
+                        row.getString(2),
+                        Duration.ofMillis(row.getLong(3)),
+                        row.getLong(4),
+                        new Complaints(
+                                Set.of(StringUtils.split(row.getString(5))),
+                                Set.of(StringUtils.split(row.getString(6))))));
     }
 
     private static void insert(Sql sql, String id, String address) {
         sql.update(
-                "insert into replicas (id, address, alive_at) values (?, ?, " + NOW + ") on conflict do nothing",
+                "insert into replicas (id, address, alive_at, joined_at) values (?, ?, " + NOW + ", " + NOW
+                        + ") on conflict do nothing",
                 id,
                 address);
     }

@@ -104,6 +104,21 @@ class RouterTest {
     }
 
     @Test
+    void theNextOwnersRefusalDoesNotDenyWhatTheLostOneMayHaveDone() {
+        giveAllTo(first.server.port());
+        CompletableFuture<Submitted> result = fleet().submit(SUBMISSION);
+        first.next();
+
+        loseTheOwner();
+        giveAllTo(second.server.port());
+        second.next().result().completeExceptionally(Refusal.storeDown());
+
+        assertThatThrownBy(result::join)
+                .hasMessageContainingAll("may or may not", "Repeat the request")
+                .hasMessageNotContaining("nothing was changed");
+    }
+
+    @Test
     void aWriteWhoseReplyWasLostIsNotRepeated() {
         giveAllTo(first.server.port());
         CompletableFuture<MissionView> result = fleet().write(MISSION, Map.of("go", true), "test");
@@ -157,7 +172,9 @@ class RouterTest {
         try (PeerServer server = stranger.server) {
             giveAllTo(server.port());
             assertThatThrownBy(fleet(Duration.ofMillis(100)).mission(MISSION)::join)
-                    .matches(Refusal::isMoving);
+                    .cause()
+                    .isInstanceOfSatisfying(
+                            Refusal.class, refusal -> assertThat(refusal.kind()).isEqualTo(Refusal.Kind.UNAVAILABLE));
             assertThat(stranger.calls).isEmpty();
         }
     }

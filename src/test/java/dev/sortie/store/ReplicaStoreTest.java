@@ -3,6 +3,7 @@ package dev.sortie.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sortie.store.ReplicaRows.Complaints;
 import dev.sortie.testing.Postgres;
 import java.time.Duration;
 import java.util.List;
@@ -36,8 +37,8 @@ class ReplicaStoreTest {
         replicas.bootstrap("a", "a", LONG);
         database.write(sql -> sql.update("update replicas set alive_at = 0"));
         assertThat(replicas.bootstrap("b", "b", LONG)).isTrue();
-        assertThat(replicas.heartbeat("a")).isFalse();
-        assertThat(replicas.heartbeat("b")).isTrue();
+        assertThat(replicas.heartbeat("a", Complaints.NONE)).isFalse();
+        assertThat(replicas.heartbeat("b", Complaints.NONE)).isTrue();
     }
 
     @Test
@@ -46,17 +47,32 @@ class ReplicaStoreTest {
         replicas.register("b", "b", Set.of("a", "b"));
         List<String> winners = Stream.of("a", "b")
                 .parallel()
-                .filter(id -> replicas.evict(id, Set.of(id.equals("a") ? "b" : "a")))
+                .filter(id -> !replicas.evict(id, table -> Set.of(id.equals("a") ? "b" : "a"))
+                        .isEmpty())
                 .toList();
         assertThat(winners).hasSize(1);
-        assertThat(replicas.all()).extracting(ReplicaStore.Replica::id).isEqualTo(winners);
+        assertThat(replicas.all()).extracting(ReplicaRows.Replica::id).isEqualTo(winners);
+    }
+
+    @Test
+    void othersReadAReplicasComplaintsAndItsAge() {
+        replicas.bootstrap("b", "b", LONG);
+        database.write(sql -> sql.update("update replicas set joined_at = joined_at - 1"));
+        replicas.register("a", "a", Set.of("b"));
+        Complaints complaints = new Complaints(Set.of("[::1]:7#f", "b"), Set.of("b"));
+
+        replicas.heartbeat("a", complaints);
+
+        List<ReplicaRows.Replica> all = replicas.all();
+        assertThat(all).extracting(ReplicaRows.Replica::complaints).containsExactly(complaints, Complaints.NONE);
+        assertThat(all.get(0).joinedAt()).isGreaterThan(all.get(1).joinedAt());
     }
 
     @Test
     void joiningAReplicaThatIsOutDoesNotCount() {
         replicas.bootstrap("a", "a", LONG);
         assertThat(replicas.register("c", "c", Set.of("b", "c"))).isFalse();
-        assertThat(replicas.heartbeat("c")).isFalse();
+        assertThat(replicas.heartbeat("c", Complaints.NONE)).isFalse();
     }
 
     @Test

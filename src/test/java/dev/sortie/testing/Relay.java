@@ -6,6 +6,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -21,6 +22,7 @@ public final class Relay implements AutoCloseable {
     private final AtomicLong allowance = new AtomicLong(Long.MAX_VALUE);
     private volatile IntPredicate avoided = port -> false;
     private volatile boolean cut;
+    private volatile Set<InetAddress> unheard = Set.of();
 
     /** With several targets it is a load balancer: each connection goes to the next one that listens. */
     public Relay(int... targetPorts) throws IOException {
@@ -50,6 +52,11 @@ public final class Relay implements AutoCloseable {
         allowance.set(bytes);
     }
 
+    /** Holds back what passes between the target and clients at these addresses, until it is called again. */
+    public void freezeClients(Set<InetAddress> addresses) {
+        unheard = addresses;
+    }
+
     public boolean frozen() {
         return allowance.get() <= 0;
     }
@@ -69,8 +76,8 @@ public final class Relay implements AutoCloseable {
             try {
                 Socket target = new Socket(InetAddress.getLoopbackAddress(), ports[(turn + tried) % ports.length]);
                 sockets.add(target);
-                threads.execute(() -> carry(client, target));
-                threads.execute(() -> carry(target, client));
+                threads.execute(() -> carry(client, target, client.getInetAddress()));
+                threads.execute(() -> carry(target, client, client.getInetAddress()));
                 return;
             } catch (SocketException nobodyListens) {
                 // The next one may.
@@ -87,7 +94,7 @@ public final class Relay implements AutoCloseable {
         }
     }
 
-    private void carry(Socket from, Socket to) {
+    private void carry(Socket from, Socket to, InetAddress client) {
         byte[] buffer = new byte[8192];
         try (from;
                 to) {
@@ -96,7 +103,7 @@ public final class Relay implements AutoCloseable {
                 to.getOutputStream().write(buffer, 0, length);
                 allowance.addAndGet(-length);
                 length = from.getInputStream().read(buffer);
-                while (frozen()) {
+                while (frozen() || unheard.contains(client)) {
                     Thread.sleep(20);
                 }
             }

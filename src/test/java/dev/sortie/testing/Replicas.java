@@ -6,13 +6,16 @@ import static org.awaitility.Awaitility.await;
 import dev.sortie.store.MissionStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.SystemUtils;
 
 /** Three processes of one cluster, each behind relays that can cut it off, and a load balancer for robots. */
 public final class Replicas implements AutoCloseable {
@@ -24,7 +27,7 @@ public final class Replicas implements AutoCloseable {
     private final Path folder;
     private final List<String> jvmOptions;
     private final String database = Postgres.shared().newDatabase();
-    private final List<Replica> all = List.of(new Replica(), new Replica(), new Replica());
+    private final List<Replica> all = List.of(new Replica(1), new Replica(2), new Replica(3));
     private final Relay robotsEntrance =
             new Relay(all.stream().mapToInt(replica -> replica.grpcPort).toArray());
 
@@ -39,12 +42,26 @@ public final class Replicas implements AutoCloseable {
         private final int httpPort = SortieProcess.freePort();
         private SortieProcess process;
 
-        private Replica() throws IOException {}
+        /** Its connections to peers come from here, so that their relays can tell it from others. */
+        private final InetAddress source;
+
+        private Replica(int number) throws IOException {
+            // Only Linux has further addresses on loopback without being asked.
+            source = InetAddress.getByName("127.0.0." + (SystemUtils.IS_OS_LINUX ? number : 1));
+        }
+
+        /** Silences the links between it and these others, and mends the rest of its links. For Linux only. */
+        public void cutFrom(List<Replica> others) {
+            fromPeers.freezeClients(others.stream().map(other -> other.source).collect(Collectors.toSet()));
+            without(this)
+                    .forEach(peer -> peer.fromPeers.freezeClients(others.contains(peer) ? Set.of(source) : Set.of()));
+        }
 
         /** Begins to start. */
         public Replica start() {
             List<String> options = new ArrayList<>(jvmOptions);
             options.add("-Dpekko.remote.artery.canonical.port=" + fromPeers.port());
+            options.add("-Dpekko.remote.artery.advanced.tcp.outbound-client-hostname=" + source.getHostAddress());
             process = new SortieProcess(
                     folder,
                     httpPort,
