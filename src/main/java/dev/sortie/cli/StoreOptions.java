@@ -40,7 +40,9 @@ final class StoreOptions {
     String databaseUrl;
 
     void use(Consumer<Backups> work) {
-        LoggingSystem.get(getClass().getClassLoader()).setLogLevel(null, LogLevel.WARN);
+        LoggingSystem logging = LoggingSystem.get(getClass().getClassLoader());
+        logging.setLogLevel(null, LogLevel.ERROR);
+        logging.setLogLevel("dev.sortie", LogLevel.WARN);
         DRIVER_LOG.setLevel(Level.OFF);
         Map<String, Object> given = new HashMap<>();
         if (dataDir != null) {

@@ -41,7 +41,7 @@ public final class Adapters {
             throw Refusal.invalid("There is no adapter " + Values.describe(robot.adapter()) + ", only "
                     + String.join(", ", byName.keySet()) + "." + Spelling.hint(robot.adapter(), byName.keySet()));
         }
-        if (robot.options().containsKey(RobotSecrets.LOCKED)) {
+        if (isLocked(robot)) {
             throw Refusal.invalid("The option '" + RobotSecrets.LOCKED + "' is reserved.");
         }
         try {
@@ -58,9 +58,12 @@ public final class Adapters {
         if (adapter == null) {
             return new Missing(name, false, "the adapter '" + name + "' is not installed");
         }
-        return robot.options().containsKey(RobotSecrets.LOCKED)
-                ? new Missing(name, adapter.isSimulated(), LOCKED)
-                : adapter;
+        return isLocked(robot) ? new Missing(name, adapter.isSimulated(), LOCKED) : adapter;
+    }
+
+    /** Whether the robot is stored under another encryption key. */
+    static boolean isLocked(RobotSpec robot) {
+        return robot.options().containsKey(RobotSecrets.LOCKED);
     }
 
     private record Missing(String name, boolean isSimulated, String reason) implements RobotAdapter, Connection {

@@ -129,6 +129,12 @@ public final class Recovery {
         if (robot != null && queue == null) {
             throw new Unsupported("its robot '" + robot + "' is not configured here");
         }
+        // Queued missions wait for the link as long as it takes, but one that has started would fail.
+        if (queue != null
+                && stored.summary().startedAt() != null
+                && Adapters.isLocked(queue.session().spec())) {
+            throw new Unsupported("the credentials of its robot '" + robot + "' cannot be decrypted");
+        }
         if (queue != null && !queue.canRun(stored.checked())) {
             throw new Unsupported("its robot '" + robot + "' has changed between simulated and real");
         }

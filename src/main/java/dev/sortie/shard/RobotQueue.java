@@ -149,6 +149,10 @@ public final class RobotQueue implements MissionRobot {
         }
     }
 
+    boolean hasParked() {
+        return !parked.isEmpty();
+    }
+
     boolean isConfigured() {
         return configured;
     }

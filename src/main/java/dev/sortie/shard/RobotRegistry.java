@@ -198,7 +198,9 @@ public final class RobotRegistry {
         }
         boolean moves = !robot.adapter().equals(session.spec().adapter())
                 || !Objects.equals(robot.url(), session.spec().url());
-        if (moves && !session.actions().isIdle()) {
+        // A robot that could not be dialed was never told to stop what its parked missions had started.
+        boolean mayBeBusy = !session.actions().isIdle() || (Adapters.isLocked(session.spec()) && known.hasParked());
+        if (moves && mayBeBusy) {
             throw Refusal.conflict(
                     "The robot may be carrying out an action at its present address. Pause or cancel its mission first,"
                             + " and release the robot if it cannot confirm the stop.");

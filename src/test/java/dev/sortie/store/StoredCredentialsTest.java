@@ -28,15 +28,19 @@ class StoredCredentialsTest {
     @Test
     void anOldStoreIsEncryptedAndALostKeyLosesNothingElse() throws Exception {
         // These robots take any caller, so being offline shows that Sortie did not dial without the token.
-        RobotSpec kept = new RobotSpec("kept", "http", first.serveHttp(), "readable-one", null, Map.of());
+        RobotSpec kept = new RobotSpec("amr", "http", first.serveHttp(), "readable-one", null, Map.of());
         RobotSpec mended = new RobotSpec("mended", "http", second.serveHttp(), "readable-two", null, Map.of());
         String mission;
+        String other;
+        String queued;
         try (Connection crashed = OldStore.write(data, kept, mended)) {
             assertThat(crashed.isClosed()).isFalse();
             assertThat(OldStore.bytesIn(data)).contains("readable-one", OldStore.DELETED_TOKEN);
             Service service = new Service(data);
-            awaitOnline(service.client(), "kept");
-            mission = service.client().submit(Client.tree("<Sleep msec=\"600000\"/>"), "robot=kept");
+            awaitOnline(service.client(), "amr");
+            mission = service.client().submit(Client.tree("<Sleep msec=\"600000\"/>"), "robot=amr");
+            queued = service.client().submit(Client.tree("<AlwaysSuccess/>"), "robot=amr");
+            other = service.client().submit(Client.tree("<Sleep msec=\"600000\"/>"), "robot=mended");
             assertNothingReadable();
             service.context().close();
         }
@@ -46,19 +50,23 @@ class StoredCredentialsTest {
 
         Service locked = new Service(data);
         Client api = locked.client();
-        assertThat(api.awaitAt("/robots/kept", robot -> robot.hasNonNull("linkError"))
+        assertThat(api.awaitAt("/robots/amr", robot -> robot.hasNonNull("linkError"))
                         .toString())
-                .contains("OFFLINE", "cannot be decrypted", kept.url(), mission);
+                .contains("OFFLINE", "cannot be decrypted", kept.url(), mission, queued);
+        assertThat(api.mission(mission).get("waitingReason").asString()).contains("cannot be decrypted");
+        api.json("PUT", "/robots/mended", Map.of("adapter", "http", "url", mended.url() + "/elsewhere"))
+                .expect(409);
         api.json("PUT", "/robots/mended", Map.of("adapter", "http", "url", mended.url(), "token", "readable-three"))
                 .expect(200);
         awaitOnline(api, "mended");
+        api.awaitState(other, "RUNNING");
         assertNothingReadable();
         locked.context().close();
 
         try (Service found = new Service(data, "--sortie.encryption.previous-key=" + lostKey)) {
-            awaitOnline(found.client(), "kept");
+            awaitOnline(found.client(), "amr");
             awaitOnline(found.client(), "mended");
-            assertThat(found.client().mission(mission).get("state").asString()).isEqualTo("RUNNING");
+            found.client().awaitState(mission, "RUNNING");
         }
     }
 
