@@ -1,5 +1,6 @@
 package dev.sortie.store;
 
+import dev.sortie.common.Refusal;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,9 @@ final class SqlMissionStore implements MissionStore {
                     && failure.getMostSpecificCause() instanceof SQLException cause
                     && objectsToTheData(cause)) {
                 throw new Rejected(cause);
+            }
+            if (e instanceof Refusal unstorableText && unstorableText.kind() == Refusal.Kind.INVALID) {
+                throw new Rejected(unstorableText);
             }
             throw e;
         }

@@ -120,6 +120,8 @@ abstract class StoreContract {
     @Test
     void dataThatCanNeverBeStoredIsToldFromAnOutage() {
         assertThatThrownBy(() -> commit(new Change.PutRobotState("r", null))).isInstanceOf(MissionStore.Rejected.class);
+        assertThatThrownBy(() -> commit(new Change.PutRobotState("r\0", "state")))
+                .isInstanceOf(MissionStore.Rejected.class);
         assertThat(commit(new Change.PutRobot("r", "spec"))).containsExactly(COMMITTED);
     }
 

@@ -50,8 +50,8 @@ public final class BusyRobots implements AutoCloseable {
     private final List<String> faults = new CopyOnWriteArrayList<>();
 
     private final class Robot implements RobotObserver {
-        // It holds on through a takeover, as a robot must whose missions are to survive one.
-        final LiveRobot live = new LiveRobot(loop, Behavior.DEFAULT.stoppingAfter(Replicas.PATIENCE.toMillis()), this);
+        // The shipped patience must outlast a takeover.
+        final LiveRobot live = new LiveRobot(loop, Behavior.DEFAULT, this);
         final String id;
         final AtomicLong longestHold = new AtomicLong();
         volatile String mission;
