@@ -332,7 +332,7 @@ public final class Mission {
         @Override
         public void cancelOverdue(RemoteAction node) {
             giveUp(RobotFailures.cancelUnconfirmed(
-                    tree().program(), node, host.context().timeouts().cancelMillis()));
+                    tree().program(), node, requireNonNull(robot).cancelMillis()));
         }
 
         @Override

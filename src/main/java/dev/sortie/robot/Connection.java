@@ -1,6 +1,7 @@
 package dev.sortie.robot;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -10,6 +11,9 @@ import java.util.concurrent.CompletionStage;
 public interface Connection {
     /** How long the answer to a command is waited for. An adapter gives the command up after this. */
     Duration DEADLINE = Duration.ofSeconds(5);
+
+    /** How long a robot may send nothing, unless its adapter states another time. */
+    Duration SILENCE = Duration.ofSeconds(3);
 
     /** The most bytes of one report. */
     int MAX_REPORT_BYTES = 1 << 20;
@@ -22,6 +26,12 @@ public interface Connection {
         /** A report has begun to arrive, and the adapter holds this many bytes of it. Lets those be counted. */
         default void receiving(int bytes) {}
 
+        /** Telemetry that the adapter has worked out by itself. Unlike a report, it does not show that the robot is there. */
+        default void derived(Map<String, Object> telemetry) {}
+
+        /** Why there is no first report yet. The attempt goes on, and users are shown the reason meanwhile. */
+        default void delayed(String reason) {}
+
         /** The connection failed or ended. Users are shown the reason, so it holds no secret. */
         void closed(String reason);
     }
@@ -29,6 +39,12 @@ public interface Connection {
     CompletionStage<Answer> start(Start start);
 
     CompletionStage<Answer> cancel(String actionId);
+
+    /**
+     * A mission still wants this action, which the first report showed as running. An adapter that hands the robot its
+     * work piece by piece waits for this before it sends more.
+     */
+    default void proceed(String actionId) {}
 
     void heartbeat();
 

@@ -1,5 +1,6 @@
 package dev.sortie.robot;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,30 @@ public interface RobotAdapter {
      */
     default @Nullable RobotLocation location(RobotSpec robot) {
         return null;
+    }
+
+    /** How long the robot may send nothing before its link counts as lost. A first report may take 2 s longer. */
+    default Duration silence(RobotSpec robot) {
+        return Connection.SILENCE;
+    }
+
+    /** How long the robot may take to confirm a cancel. {@code usual} is the service's setting. */
+    default Duration cancelTime(RobotSpec robot, Duration usual) {
+        return usual;
+    }
+
+    /** How many actions the robot carries out at once. A further one waits until one of them has ended. */
+    default int concurrency(RobotSpec robot) {
+        return Integer.MAX_VALUE;
+    }
+
+    /**
+     * Whether the robot remembers the ids that it has started. If not, a start that may have arrived is never sent over
+     * a later connection, and its action fails unless the robot shows it. Within one connection the adapter must then
+     * keep a repeated start from the robot.
+     */
+    default boolean remembersStarts(RobotSpec robot) {
+        return true;
     }
 
     /** Whether the robots live in this process. Leaves that they lack then succeed at once, and they restart with it. */

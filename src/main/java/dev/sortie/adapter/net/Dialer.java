@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -131,6 +132,16 @@ public final class Dialer {
             reported = true;
             reasons.clear();
             listener.report(report, bytes);
+        }
+
+        @Override
+        public void derived(Map<String, Object> telemetry) {
+            listener.derived(telemetry);
+        }
+
+        @Override
+        public void delayed(String reason) {
+            listener.delayed(RobotTokens.hide(robot.token(), reason));
         }
 
         @Override

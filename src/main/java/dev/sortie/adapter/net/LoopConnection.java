@@ -6,6 +6,7 @@ import dev.sortie.robot.Start;
 import io.netty.channel.EventLoop;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,18 +48,27 @@ public final class LoopConnection implements Connection {
     }
 
     @Override
+    public void proceed(String actionId) {
+        tell(connection -> connection.proceed(actionId));
+    }
+
+    @Override
     public void heartbeat() {
-        loop.execute(() -> {
-            if (current != null) {
-                current.heartbeat();
-            }
-        });
+        tell(Connection::heartbeat);
     }
 
     @Override
     public void close() {
         closed = true;
         loop.execute(this::closeCurrent);
+    }
+
+    private void tell(Consumer<Connection> call) {
+        loop.execute(() -> {
+            if (current != null) {
+                call.accept(current);
+            }
+        });
     }
 
     private CompletionStage<Answer> ask(Function<Connection, CompletionStage<Answer>> command) {

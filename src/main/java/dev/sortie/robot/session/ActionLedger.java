@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
 import dev.sortie.robot.Answer;
+import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.session.ActionStage.Event;
 import java.util.Collection;
@@ -32,13 +33,12 @@ public final class ActionLedger {
     static final long RESEND_MILLIS = 1000;
 
     /** How far reports may lag behind the answers to commands, which travel separately. */
-    private static final long REPORT_LAG_MILLIS = Link.SILENCE_MILLIS + 1000;
+    private static final long REPORT_LAG_MILLIS = Connection.SILENCE.toMillis() + 1000;
 
     private static final int MAX_STRAYS = 1000;
 
     private final Loop loop;
     private final Link link;
-    private final RobotTimeouts timeouts;
     private final RobotSession.Listener listener;
     private final StartSender starts;
     private final Timer reviews;
@@ -58,7 +58,6 @@ public final class ActionLedger {
     ActionLedger(Loop loop, Link link, RobotTimeouts timeouts, RobotSession.Listener listener) {
         this.loop = loop;
         this.link = link;
-        this.timeouts = timeouts;
         this.listener = listener;
         starts = new StartSender(loop, link, timeouts.linkMillis(), this);
         reviews = Timer.of(loop, this::sendWhatIsDue);
@@ -223,6 +222,9 @@ public final class ActionLedger {
         } else {
             accept(action);
             action.tell(owner -> owner.progressed(status));
+            if (complete && action.stage() == ActionStage.RUNNING) {
+                link.proceed(action.id);
+            }
         }
     }
 
@@ -233,7 +235,7 @@ public final class ActionLedger {
             }
             if (action.stage().isStopping()) {
                 reviewCancel(action);
-            } else if (action.allows(Event.SEND) && stopping.isEmpty()) {
+            } else if (action.allows(Event.SEND) && stopping.isEmpty() && starts.hasRoom(action, open.values())) {
                 reviews.fireBy(starts.review(action, bootId));
             }
         }
@@ -265,7 +267,7 @@ public final class ActionLedger {
     private void beginStopping(RobotAction action, long sendAt) {
         action.sendAt = sendAt;
         // The link's return postpones the deadline by the whole outage, so it is counted from the outage's beginning.
-        action.deadline.set(Math.min(loop.now(), downSince) + timeouts.cancelMillis());
+        action.deadline.set(Math.min(loop.now(), downSince) + link.traits().cancelMillis());
         stopping.add(action);
         link.hurry();
         review();
@@ -365,6 +367,8 @@ public final class ActionLedger {
         if (wasStopping) {
             review();
             listener.cancelsChanged();
+        } else if (open.size() >= link.traits().concurrency()) {
+            review();
         }
     }
 }

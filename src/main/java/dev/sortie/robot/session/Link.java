@@ -20,7 +20,6 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps a connection to one robot: dials with back-off, sends heartbeats, and takes silence for a loss. */
 final class Link extends Timer {
-    static final long SILENCE_MILLIS = 3000;
 
     private static final Logger LOG = LoggerFactory.getLogger(Link.class);
     private static final long HEARTBEAT_MILLIS = 500;
@@ -41,11 +40,13 @@ final class Link extends Timer {
     }
 
     private final long epoch;
+    private final RobotTimeouts timeouts;
     private final RandomGenerator jitter;
     private final MemoryBudget budget;
     private final Listener listener;
     private RobotSpec robot;
     private RobotAdapter adapter;
+    private AdapterTraits traits;
     private @Nullable ReportGate gate;
     private @Nullable Connection connection;
     private @Nullable String problem;
@@ -60,6 +61,7 @@ final class Link extends Timer {
             RobotSpec robot,
             RobotAdapter adapter,
             long epoch,
+            RobotTimeouts timeouts,
             RandomGenerator jitter,
             MemoryBudget budget,
             Listener listener) {
@@ -67,6 +69,8 @@ final class Link extends Timer {
         this.robot = robot;
         this.adapter = adapter;
         this.epoch = epoch;
+        this.timeouts = timeouts;
+        traits = AdapterTraits.of(adapter, robot, timeouts);
         this.jitter = jitter;
         this.budget = budget;
         this.listener = listener;
@@ -78,6 +82,10 @@ final class Link extends Timer {
 
     RobotAdapter adapter() {
         return adapter;
+    }
+
+    AdapterTraits traits() {
+        return traits;
     }
 
     long epoch() {
@@ -101,8 +109,8 @@ final class Link extends Timer {
 
     /** Whether the link is up. It looks at the clock itself, since the timer may be late after the process stood still. */
     boolean verify() {
-        if (up && loop.now() - heardAt >= SILENCE_MILLIS) {
-            drop("the robot sent nothing for " + SILENCE_MILLIS / 1000 + " s");
+        if (up && loop.now() - heardAt >= traits.silenceMillis()) {
+            drop("the robot sent nothing for " + traits.silenceMillis() / 1000 + " s");
         }
         return up;
     }
@@ -125,6 +133,10 @@ final class Link extends Timer {
                 })));
     }
 
+    void proceed(String actionId) {
+        use(open -> open.proceed(actionId));
+    }
+
     /** Cuts the back-off short, because a cancel waits. */
     void hurry() {
         if (gate == null && !closed) {
@@ -137,6 +149,7 @@ final class Link extends Timer {
         forget();
         robot = other;
         adapter = itsAdapter;
+        traits = AdapterTraits.of(adapter, robot, timeouts);
         problem = null;
         backoff = FIRST_BACKOFF_MILLIS;
         fireNext();
@@ -171,6 +184,18 @@ final class Link extends Timer {
         listener.reported(report, first);
     }
 
+    void derived(ReportGate through, Report report) {
+        if (through == gate && verify()) {
+            listener.reported(report, false);
+        }
+    }
+
+    void delayed(ReportGate through, String reason) {
+        if (through == gate && !up) {
+            setProblem(reason);
+        }
+    }
+
     void lost(ReportGate through, String reason) {
         if (through == gate) {
             drop(reason);
@@ -179,14 +204,18 @@ final class Link extends Timer {
 
     void drop(String reason) {
         boolean wasUp = up;
-        boolean news = problem == null;
         disconnect();
-        problem = StringUtils.abbreviate(StringUtils.normalizeSpace(reason), Report.MAX_MESSAGE_LENGTH);
         if (wasUp && loop.now() - upSince >= STEADY_MILLIS) {
             backoff = FIRST_BACKOFF_MILLIS;
         }
         fireAt(loop.now() + backoff / 2 + jitter.nextLong(backoff / 2 + 1));
         backoff = Math.min(backoff * 2, LONGEST_BACKOFF_MILLIS);
+        setProblem(reason);
+    }
+
+    private void setProblem(String reason) {
+        boolean news = problem == null;
+        problem = StringUtils.abbreviate(StringUtils.normalizeSpace(reason), Report.MAX_MESSAGE_LENGTH);
         if (news) {
             LOG.atWarn().addKeyValue("robot", robot.id()).log("Robot {} is offline: {}", robot.id(), problem);
             listener.lost();
@@ -201,10 +230,10 @@ final class Link extends Timer {
         if (gate == null) {
             connect();
         } else if (!up) {
-            drop("the robot sent no report within " + Connection.DEADLINE.toSeconds() + " s");
+            drop("the robot sent no report within " + traits.firstReportMillis() / 1000 + " s");
         } else if (verify()) {
             use(Connection::heartbeat);
-            fireAt(Math.min(loop.now() + HEARTBEAT_MILLIS, heardAt + SILENCE_MILLIS));
+            fireAt(Math.min(loop.now() + HEARTBEAT_MILLIS, heardAt + traits.silenceMillis()));
         }
     }
 
@@ -213,7 +242,7 @@ final class Link extends Timer {
         gate = opened;
         guarded(() -> {
             connection = adapter.connect(robot, epoch, opened);
-            fireAt(adapter.waitsFor(robot) ? NEVER : loop.now() + Connection.DEADLINE.toMillis());
+            fireAt(adapter.waitsFor(robot) ? NEVER : loop.now() + traits.firstReportMillis());
         });
     }
 

@@ -7,8 +7,12 @@ import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Reservation;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 
 /** Takes one connection's reports to the loop, and ends a connection that brings more than a robot could mean. */
 final class ReportGate implements Connection.Listener {
@@ -76,6 +80,27 @@ final class ReportGate implements Connection.Listener {
         if (bytes > SMALL_BYTES) {
             // A buffer that grows takes up to twice its content.
             isArriving = reserve(() -> arriving.resize(2L * bytes));
+        }
+    }
+
+    @Override
+    public void derived(Map<String, Object> telemetry) {
+        pass(new Report(null, new HashMap<>(telemetry), List.of(), null), link::derived);
+    }
+
+    @Override
+    public void delayed(String reason) {
+        pass(reason, link::delayed);
+    }
+
+    /** Takes the adapter's own news to the loop, unless too much waits there already. */
+    private <T> void pass(T news, BiConsumer<ReportGate, T> receiver) {
+        if (!shut.get() && waitingBytes.get() < BURST_BYTES / 2) {
+            waitingBytes.addAndGet(LEAST_BYTES);
+            loop.execute(() -> {
+                waitingBytes.addAndGet(-LEAST_BYTES);
+                receiver.accept(this, news);
+            });
         }
     }
 

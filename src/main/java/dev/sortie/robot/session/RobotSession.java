@@ -47,7 +47,7 @@ public final class RobotSession {
             Listener listener) {
         this.listener = listener;
         memory = new RobotMemory(budget, robot);
-        link = new Link(loop, robot, adapter, epoch, jitter, budget, new LinkEvents());
+        link = new Link(loop, robot, adapter, epoch, timeouts, jitter, budget, new LinkEvents());
         actions = new ActionLedger(loop, link, timeouts, listener);
         link.fireNext();
     }
@@ -91,6 +91,11 @@ public final class RobotSession {
     /** The leaves that the robot offers, or null before it has said. */
     public @Nullable List<Report.Leaf> leaves() {
         return leaves;
+    }
+
+    /** How long this robot may take to confirm a cancel. */
+    public long cancelMillis() {
+        return link.traits().cancelMillis();
     }
 
     public ActionLedger actions() {

@@ -5,7 +5,7 @@ import dev.sortie.robot.Connection;
 /** What has become of the copies of one start that were sent to a robot. */
 final class StartDelivery {
     /** How long after it was sent an unanswered start is still taken to be on its way. */
-    private static final long DOUBT_MILLIS = Connection.DEADLINE.toMillis() + Link.SILENCE_MILLIS;
+    private static final long DOUBT_MILLIS = Connection.DEADLINE.toMillis() + Connection.SILENCE.toMillis();
 
     private static final long FIRST_RETRY_MILLIS = 50;
     private static final int MAX_DOUBLINGS = 8;
@@ -37,8 +37,13 @@ final class StartDelivery {
         unanswered--;
     }
 
+    /** Whether the robot may have had a copy, which it has not if each was answered with "retry". */
+    boolean mayHaveArrived() {
+        return unanswered > 0;
+    }
+
     boolean mayStillArrive(long now) {
-        return unanswered > 0 && now < lastSentAt + DOUBT_MILLIS;
+        return mayHaveArrived() && now < lastSentAt + DOUBT_MILLIS;
     }
 
     /** Whether the answer that has just come is to the only copy, so that no other can have started the action. */

@@ -6,6 +6,7 @@ import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Start;
 import dev.sortie.robot.session.ActionStage.Event;
+import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the starts that the {@link ActionLedger} allows, and repeats each under its id until the robot answers. */
@@ -52,7 +53,20 @@ final class StartSender {
 
     /** Whether the robot may have run the action and forgotten it since. It keeps ended ones only for so long. */
     boolean mayBeForgotten(RobotAction action) {
-        return action.unseenMillis(loop.now()) > limitMillis;
+        return link.traits().remembersStarts()
+                ? action.unseenMillis(loop.now()) > limitMillis
+                : action.delivery.mayHaveArrived();
+    }
+
+    /** Whether the robot can take this action on beside those of the {@code open} ones whose starts have left. */
+    boolean hasRoom(RobotAction action, Collection<RobotAction> open) {
+        int most = link.traits().concurrency();
+        return open.size() <= most
+                || action.stage() != ActionStage.UNSENT
+                || open.stream()
+                                .filter(other -> other.stage() != ActionStage.UNSENT)
+                                .count()
+                        < most;
     }
 
     private void send(RobotAction action, long now, @Nullable String bootId) {

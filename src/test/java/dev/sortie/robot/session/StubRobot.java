@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** A session with a robot whose every answer and report the test gives by hand. */
-public final class StubRobot implements RobotAdapter, Connection {
+public class StubRobot implements RobotAdapter, Connection {
     /** The commands that have left, as "start id" and "cancel id". */
     public final List<String> sent = new ArrayList<>();
 
@@ -73,6 +73,17 @@ public final class StubRobot implements RobotAdapter, Connection {
             run(1);
         }
         run(1);
+    }
+
+    /** The complete report names no action. */
+    public void comeBackEmpty() {
+        online = true;
+        first = Report.EMPTY;
+        run(2100);
+    }
+
+    Listener listener() {
+        return listener;
     }
 
     @Override
