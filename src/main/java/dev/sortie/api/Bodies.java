@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
 import dev.sortie.request.JsonBody;
+import java.nio.charset.Charset;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -76,6 +77,10 @@ final class Bodies {
 
     static boolean isXml(@Nullable MediaType type) {
         return MediaType.APPLICATION_XML.includes(type) || MediaType.TEXT_XML.includes(type) || ANY_XML.includes(type);
+    }
+
+    static @Nullable Charset charset(@Nullable MediaType type) {
+        return type == null ? null : type.getCharset();
     }
 
     static boolean startsWith(byte[] body, String mark) {

@@ -119,7 +119,7 @@ final class JsonReplies implements HttpMessageWriter<Object>, WebFluxConfigurer 
                 () -> Mono.using(() -> budget.reserve(MemoryBudget.Use.REQUESTS), memory -> {
                     try {
                         memory.hold(value);
-                        streams.requireRoom(memory.bytes());
+                        streams.requireRoom(memory.allBytes());
                         memory.add(BYTES_ON_THE_WAY);
                         return stream(response, JSON, value);
                     } catch (NoRoom e) {

@@ -15,7 +15,6 @@ import dev.sortie.request.TreeBody;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.xml.TreeText;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,11 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.ResolvableType;
 import org.springframework.http.MediaType;
-import org.springframework.http.codec.multipart.DefaultPartHttpMessageReader;
-import org.springframework.http.codec.multipart.FilePart;
-import org.springframework.http.codec.multipart.Part;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
@@ -54,10 +49,6 @@ final class TreeRequests {
     /** A tree with all that it takes from the library. */
     record Resolved(Sources sources, @Nullable LibraryTree libraryTree) {}
 
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Upload(
-            String name, @Nullable String file, @Nullable Charset charset, byte[] bytes) {}
-
     private final TreeLibrary library;
     private final Scheduler compiler;
 
@@ -73,15 +64,9 @@ final class TreeRequests {
         Stream.of(ownParameters).forEach(query::remove);
         MediaType content = request.getHeaders().getContentType();
         if (MediaType.MULTIPART_FORM_DATA.includes(content)) {
-            return PARTS.read(ResolvableType.forClass(Part.class), request, Map.of())
-                    .concatMap(part -> Bodies.bytes(part.content())
-                            .map(bytes -> new Upload(
-                                    part.name(),
-                                    part instanceof FilePart file ? file.filename() : null,
-                                    charset(part.headers().getContentType()),
-                                    bytes)))
-                    .collectList()
+            return Bodies.bytes(request.getBody())
                     .publishOn(compiler)
+                    .flatMap(body -> Upload.readAll(request, body))
                     .map(uploads -> Bodies.kept(exchange, () -> fromUploads(query, uploads, type)));
         }
         boolean json = Bodies.isJson(content);
@@ -102,7 +87,7 @@ final class TreeRequests {
             return Bodies.kept(exchange, () -> {
                 Map<String, @Nullable Object> fields = json ? JsonBody.object(body) : new LinkedHashMap<>();
                 if (!json) {
-                    fields.put(TREE, TreeText.decode(body, charset(content)));
+                    fields.put(TREE, TreeText.decode(body, Bodies.charset(content)));
                 }
                 T bound = bind(query, fields, type);
                 return new Sent<>(bound, sources(bound, Map.of(), null));
@@ -138,16 +123,6 @@ final class TreeRequests {
         return new Resolved(
                 library.snapshot().complete(new Sources(stored.files(), stored.mainFile(), mainTree)),
                 new LibraryTree(entry.name(), entry.version()));
-    }
-
-    private static final DefaultPartHttpMessageReader PARTS = partReader();
-
-    private static DefaultPartHttpMessageReader partReader() {
-        var reader = new DefaultPartHttpMessageReader();
-        // Uploads never touch the disk. What is limited is the size of the whole body.
-        reader.setMaxInMemorySize(-1);
-        reader.setMaxParts(RequestLimits.MAX_PARTS);
-        return reader;
     }
 
     private static <T extends TreeBody> Sent<T> fromUploads(
@@ -210,9 +185,5 @@ final class TreeRequests {
             files.put(mainFile, tree);
         }
         return files.isEmpty() ? null : new Sources(files, mainFile, fields.mainTree());
-    }
-
-    private static @Nullable Charset charset(@Nullable MediaType type) {
-        return type == null ? null : type.getCharset();
     }
 }

@@ -26,7 +26,7 @@ final class Compiler {
     private static final NodeModel.Trait ROBOT = NodeModel.Trait.ROBOT;
 
     // Measured, and rounded up.
-    private static final int BYTES_OF_A_NODE = 200;
+    private static final int BYTES_OF_A_NODE = 176;
     private static final int BYTES_OF_A_PORT = 64;
     private static final int BYTES_OF_A_FIELD = 48;
     private static final int BYTES_OF_A_SLOT = 24;

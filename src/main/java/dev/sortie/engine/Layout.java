@@ -1,8 +1,8 @@
 package dev.sortie.engine;
 
+import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
 import dev.sortie.script.ScriptException;
-import dev.sortie.script.Values;
 import dev.sortie.tree.TreeLimits;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where everything is in a mission's arrays. Filled while a tree is compiled, and only read afterwards. */
 final class Layout {
+    private static final int BYTES_OF_AN_ENTRY = 96;
+
     enum Kind {
         NUMBER,
         STATUS,
@@ -61,7 +63,7 @@ final class Layout {
                 throw new ScriptException("the tree names more than the limit of " + TreeLimits.MAX_ENTRIES
                         + " entries, or of " + TreeLimits.MAX_WEIGHT + " characters in their names");
             }
-            count(Values.bytesOfEntry(name.key()));
+            count(BYTES_OF_AN_ENTRY + HeapSize.text(name.key()));
             entries.add(name);
             return entries.size() - 1;
         });

@@ -70,7 +70,7 @@ public final class Program implements Measured {
         heapBytes = OWN_BYTES
                 + layout.bytes()
                 + (long) (telemetry.size() + robotLeaves.size() + layout.initialValues.size()) * 2 * HeapSize.MAP_ENTRY
-                + definition.bytesBelow(types.models());
+                + NodeDefinition.bytesBelow(List.of(definition), types.models());
     }
 
     public String name() {

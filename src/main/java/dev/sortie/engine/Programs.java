@@ -108,7 +108,12 @@ public final class Programs {
 
     private Checked compile(Recipe recipe) {
         NodeTypes catalog = types.withConstants(recipe.constants());
-        LoadResult loaded = TreeLoader.load(recipe.sources(), recipe.target(), catalog);
+        // A request holds the text as it came, and twice once it is read.
+        Work.besides(3 * HeapSize.of(recipe.sources()));
+        // Of all that loading takes, only the definitions stay.
+        LoadResult loaded = Work.briefly(() -> TreeLoader.load(recipe.sources(), recipe.target(), catalog));
+        Work.count(NodeDefinition.bytesBelow(
+                loaded.drafts().stream().map(LoadResult.Top::root).toList(), catalog.models()));
         Analysis analysis = new Analysis();
         Program program = null;
         try {
@@ -119,6 +124,8 @@ public final class Programs {
                 nodes += top.root().size();
                 weight += top.root().weight();
                 if (nodes <= TreeLimits.MAX_NODES && weight <= TreeLimits.MAX_WEIGHT) {
+                    Work.expect((long) top.root().size() * BYTES_TO_ANALYSE_A_NODE
+                            + 4L * top.root().weight());
                     program = new Program(top.model().id(), top.root(), catalog);
                     Work.count((long) program.size() * BYTES_TO_ANALYSE_A_NODE
                             + (long) program.layout().entries.size() * BYTES_TO_ANALYSE_AN_ENTRY);

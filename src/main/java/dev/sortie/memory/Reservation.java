@@ -22,6 +22,13 @@ public final class Reservation implements AutoCloseable {
         }
     }
 
+    /** With what it shares. */
+    public long allBytes() {
+        synchronized (budget) {
+            return bytes + shared.stream().mapToLong(Measured::heapBytes).sum();
+        }
+    }
+
     /** Takes more, or throws {@link NoRoom}. */
     public void add(long more) {
         synchronized (budget) {

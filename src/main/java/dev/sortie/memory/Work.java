@@ -15,6 +15,9 @@ public final class Work {
     /** Memory is reserved in steps, so that most counts take no lock. */
     private static final int STEP = 32 << 10;
 
+    /** A service is never wholly idle. */
+    private static final double SHARE_OF_AN_IDLE_BUDGET = 0.9;
+
     private static final ThreadLocal<@Nullable Work> CURRENT = new ThreadLocal<>();
 
     private final MemoryBudget budget;
@@ -22,6 +25,7 @@ public final class Work {
     private final long deadlineNanos;
     private final boolean mandatory;
     private @Nullable Reservation reservation;
+    private long besides;
     private long counted;
     private long reserved = STEP;
     private boolean hasTurn;
@@ -40,6 +44,20 @@ public final class Work {
         Work work = CURRENT.get();
         if (work != null) {
             work.resize(work.counted + bytes);
+        }
+    }
+
+    /** Takes the turn or the refusal now, for a step that is known to be about this large, before time goes into it. */
+    public static void expect(long bytes) {
+        count(bytes);
+        count(-bytes);
+    }
+
+    /** Says what the task's request holds elsewhere, so that what can never fit is not told to try again. */
+    public static void besides(long bytes) {
+        Work work = CURRENT.get();
+        if (work != null) {
+            work.besides = Math.max(work.besides, bytes);
         }
     }
 
@@ -107,11 +125,20 @@ public final class Work {
             if (mandatory || unrefused) {
                 reservation().force(room);
             } else {
-                reservation().resize(room);
+                reserve(room);
             }
             reserved = room;
         }
         counted = wanted;
+    }
+
+    private void reserve(long room) {
+        try {
+            reservation().resize(room);
+        } catch (NoRoom e) {
+            long limit = (long) (SHARE_OF_AN_IDLE_BUDGET * (double) budget.limit(MemoryBudget.Use.REQUESTS));
+            throw room + besides > limit ? NoRoom.ever(room + besides, limit) : e;
+        }
     }
 
     private void takeTurn() {

@@ -8,6 +8,7 @@ import dev.sortie.engine.EntryName;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.TreeState;
 import dev.sortie.memory.Measured;
+import dev.sortie.memory.Work;
 import dev.sortie.script.Values;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A tree's nodes, depth first, with their state. */
 public record TreeView(String tree, List<NodeView> nodes) {
     private static final int LARGEST_SHOWN_VALUE = 2000;
+    private static final int BYTES_OF_A_NODE = 200;
     private static final long MAX_CHARACTERS = 32L << 20;
 
     /** {@code ticks} counts visits, and {@code skips} the evaluations that were saved. */
@@ -61,6 +63,8 @@ public record TreeView(String tree, List<NodeView> nodes) {
     /** {@code tree} must not change any more. */
     public static TreeView of(TreeState tree) {
         Program program = tree.program();
+        Work.expect(
+                (long) program.size() * BYTES_OF_A_NODE + program.definition(1).weight());
         long characters = 0;
         for (int id = 1; id <= program.size(); id++) {
             characters += program.path(id).length();

@@ -16,8 +16,8 @@ final class Parser {
     private static final int COMPARISON = 5;
     private static final int PREFIX = 10;
 
-    /** The largest kind of expression, with its place in a list. */
-    private static final int BYTES_OF_AN_OPERATOR = 56;
+    private static final int BYTES_OF_AN_OPERATOR = 48;
+    private static final int BYTES_OF_AN_ASSIGNMENT = 56;
 
     private final Lexer lexer;
     private final Names names;
@@ -44,7 +44,8 @@ final class Parser {
                 lexer.advance();
             }
         } while (lexer.kind != Lexer.Kind.END);
-        names.count(bytes + BYTES_OF_AN_OPERATOR + HeapSize.references(statements.size()));
+        names.count(
+                bytes + (statements.size() == 1 ? 0 : BYTES_OF_AN_OPERATOR + HeapSize.references(statements.size())));
         return statements.size() == 1 ? statements.get(0) : new Statements(statements);
     }
 
@@ -107,7 +108,7 @@ final class Parser {
             bytes += BYTES_OF_AN_OPERATOR;
         }
         String first = written.putIfAbsent(name, name);
-        bytes += BYTES_OF_AN_OPERATOR + (first == null ? HeapSize.text(name.length()) : 0);
+        bytes += BYTES_OF_AN_ASSIGNMENT + (first == null ? HeapSize.text(name.length()) : 0);
         return new Assignment(first == null ? name : first, names.write(name), operator.equals(":="), source, kept);
     }
 

@@ -15,6 +15,9 @@ public record Script(String source, Set<String> reads, Set<String> writes) {
     public static final int MAX_LENGTH = 65_536;
     public static final int MAX_NESTING = 256;
 
+    /** This record, or a set of one name. */
+    private static final int OBJECT_BYTES = 24;
+
     /** Checks a script. Names in {@code constants} are not entries. */
     public static Script parse(String source, Map<String, Object> constants) {
         if (source.length() > MAX_LENGTH) {
@@ -56,13 +59,14 @@ public record Script(String source, Set<String> reads, Set<String> writes) {
 
     /** At least what this takes on the heap, without its source. */
     public long bytes() {
-        return bytes(reads) + bytes(writes);
+        return OBJECT_BYTES + bytes(reads) + bytes(writes);
     }
 
     private static long bytes(Set<String> names) {
         return names.size() < 2
-                ? 2L * HeapSize.NUMBER
-                        + names.stream().mapToLong(HeapSize::text).sum()
+                ? names.stream()
+                        .mapToLong(name -> OBJECT_BYTES + HeapSize.text(name))
+                        .sum()
                 : HeapSize.of(names);
     }
 

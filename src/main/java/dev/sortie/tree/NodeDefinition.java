@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeDefinition {
     // Measured, and rounded up.
     private static final int BYTES_OF_A_NODE = 104;
-    private static final int BYTES_OF_A_PORT = 136;
+    private static final int BYTES_OF_A_PORT = 32;
 
     private final NodeModel model;
     private final Place place;
@@ -132,16 +132,18 @@ public final class NodeDefinition {
     /** At least what this takes on the heap, without its children and its model. */
     public long bytes() {
         long bytes = BYTES_OF_A_NODE + (name().equals(model.id()) ? 0 : HeapSize.text(name()));
-        bytes += ports().isEmpty() ? 0 : ports().size() == 1 ? HeapSize.MAP_ENTRY : HeapSize.MAP + HeapSize.MAP_ENTRY;
+        bytes += bytes(ports()) + bytes(attributes.guards());
         for (Port port : ports().values()) {
             bytes += BYTES_OF_A_PORT
                     + HeapSize.text(port.text())
-                    + (port.model().direction() == PortModel.Direction.UNDECLARED ? HeapSize.text(port.name()) : 0)
+                    + (port.model().direction() == PortModel.Direction.UNDECLARED
+                            ? BYTES_OF_A_PORT + HeapSize.text(port.name())
+                            : 0)
                     + HeapSize.of(port.key())
                     + (port.text().equals(port.literal()) ? 0 : HeapSize.of(port.literal()))
                     + (port.script() == null ? 0 : port.script().bytes());
         }
-        bytes += attributes.guards().isEmpty() ? 0 : HeapSize.MAP + HeapSize.MAP_ENTRY;
+
         for (Script guard : attributes.guards().values()) {
             bytes += HeapSize.text(guard.source()) + guard.bytes();
         }
@@ -150,11 +152,19 @@ public final class NodeDefinition {
                 : bytes + attributes.condition().bytes();
     }
 
-    /** The same for all that is reached from here, with each subtree and each model that is not built in once. */
-    public long bytesBelow(Map<String, NodeModel> builtIn) {
+    /** A map of one entry is a single object. */
+    private static long bytes(Map<?, ?> map) {
+        return (map.size() < 2 ? 0 : HeapSize.MAP) + (long) map.size() * HeapSize.MAP_ENTRY;
+    }
+
+    /** The same for whole trees, with each subtree and each model that is not built in once. */
+    public static long bytesBelow(List<NodeDefinition> roots, Map<String, NodeModel> builtIn) {
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         seen.addAll(builtIn.values());
-        return bytesBelow(seen);
+        return roots.stream()
+                .filter(seen::add)
+                .mapToLong(root -> root.bytesBelow(seen))
+                .sum();
     }
 
     private long bytesBelow(Set<Object> seen) {

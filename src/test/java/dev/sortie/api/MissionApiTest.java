@@ -4,8 +4,11 @@ import static dev.sortie.testing.Client.tree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Reservation;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Events;
+import dev.sortie.testing.LargeInputs;
 import dev.sortie.testing.Service;
 import dev.sortie.testing.SortieProcess;
 import java.io.IOException;
@@ -14,6 +17,7 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -251,5 +255,66 @@ class MissionApiTest {
         assertThat(client.get("/openapi").expect(200).get("paths").propertyNames())
                 .contains("/missions", "/missions/{id}/events", "/simulations", "/robots/{id}", "/trees/validate");
         assertThat(client.get("/docs").status()).isEqualTo(302);
+    }
+
+    @Test
+    void aLargeReplyArrivesWhole() {
+        Map<String, Object> blackboard = Map.of("text", "\u8def\ud83e\udd16".repeat(100_000), "list", List.of(1, 2.5));
+        Client client = Service.shared().client();
+
+        JsonNode mission = client.json(
+                        "POST", "/missions", Map.of("tree", LargeInputs.file(""), "blackboard", blackboard))
+                .expect(201);
+
+        String id = mission.get("id").asString();
+        assertThat(mission.at("/blackboard/text").asString()).isEqualTo(blackboard.get("text"));
+        assertThat(client.mission(id).get("blackboard")).isEqualTo(mission.get("blackboard"));
+        try (Events events = client.events("/missions/" + id + "/events")) {
+            assertThat(events.next().data().get("blackboard")).isEqualTo(mission.get("blackboard"));
+        }
+        MemoryBudget budget = Service.shared().context().getBean(MemoryBudget.class);
+        try (Reservation all = budget.reserve(MemoryBudget.Use.REQUESTS)) {
+            all.force(budget.limit(MemoryBudget.Use.REQUESTS));
+
+            client.get("/missions/" + id).expect(429);
+            client.get("/missions?limit=1").expect(200);
+            JsonNode paused = client.post("/missions/" + id + "/pause").expect(200);
+            assertThat(paused.get("state").asString()).isEqualTo("PAUSED");
+            assertThat(paused.has("blackboard")).isFalse();
+            client.post("/missions/" + id + "/cancel").expect(200);
+        }
+    }
+
+    @Test
+    void anUploadOfManyPartsIsRead() {
+        IntFunction<byte[]> upload = count -> (LargeInputs.each(
+                                count,
+                                n -> "--cut\r\nContent-Disposition: form-data; name=\"files\"; filename=\"f" + n
+                                        + ".xml\"\r\n\r\n<root BTCPP_format='4'>"
+                                        + LargeInputs.tree("T" + n, "<AlwaysSuccess/>") + "</root>\r\n\r\n")
+                        + "--cut--\r\n")
+                .getBytes(UTF_8);
+        Client client = Service.shared().client();
+        String type = "multipart/form-data; boundary=\"cut\"";
+
+        JsonNode checked = client.send("POST", "/trees/validate?mainTree=T1999", type, upload.apply(2000))
+                .expect(200);
+
+        assertThat(checked.get("valid").asBoolean()).isTrue();
+        assertThat(client.send("POST", "/trees/validate", type, upload.apply(5000))
+                        .detail())
+                .contains("2000");
+    }
+
+    @Test
+    void halfASurrogatePairIsShownAsItIs() {
+        Client client = Service.shared().client();
+        String body = "{\"tree\":\"" + LargeInputs.file("") + "\",\"blackboard\":{\"a\":\"x\\ud83ey\\udd16\\ud83e\"}}";
+
+        JsonNode mission = client.send("POST", "/missions", "application/json", body.getBytes(UTF_8))
+                .expect(201);
+
+        assertThat(mission.at("/blackboard/a").asString()).isEqualTo("x\ud83ey\udd16\ud83e");
+        client.post("/missions/" + mission.get("id").asString() + "/cancel").expect(200);
     }
 }

@@ -12,7 +12,7 @@ import org.apache.commons.lang3.StringUtils;
 record Samples(Map<String, Double> values, long nanos) {
     private static final String LATENESS = "sortie_tick_lateness_seconds";
     private static final List<String> EDGES = List.of("0.001", "0.002", "0.005", "0.01");
-    private static final String CPU = "cpu seconds";
+    static final String CPU = "cpu seconds";
 
     static Samples of(SortieProcess sortie) {
         Map<String, Double> values = new TreeMap<>();
@@ -27,10 +27,14 @@ record Samples(Map<String, Double> values, long nanos) {
         return new Samples(values, nanos);
     }
 
+    double since(Samples before, String name) {
+        return values.get(name) - before.values.get(name);
+    }
+
     /** Prints what the ticks and the process did since an earlier moment. */
     void printSince(Samples before) {
         double seconds = (double) (nanos - before.nanos) / 1e9;
-        ToDoubleFunction<String> rise = name -> values.get(name) - before.values.get(name);
+        ToDoubleFunction<String> rise = name -> since(before, name);
         values.forEach((name, value) -> {
             if (value > 0 && (name.startsWith("sortie_robots{") || name.startsWith("sortie_missions{"))) {
                 System.out.printf("%s %.0f%n", name, value);

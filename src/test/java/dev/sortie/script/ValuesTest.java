@@ -3,14 +3,18 @@ package dev.sortie.script;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sortie.testing.LargeInputs;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,5 +66,36 @@ class ValuesTest {
         Object value = Values.of(Map.of("items", raw));
         raw.add(2);
         assertThat(Values.text(value)).isEqualTo("{\"items\":[1]}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3, 30})
+    void anObjectIsAMapLikeAnyOther(int size) {
+        Map<String, Object> raw = new LinkedHashMap<>();
+        IntStream.range(0, size).forEach(i -> raw.put("k" + (size - i), i == 1 ? null : List.of("v" + i)));
+
+        for (Object value : List.of(Values.of(raw), Values.parseJson(Values.text(Values.of(raw))))) {
+            Map<?, ?> object = (Map<?, ?>) value;
+            assertThat(value)
+                    .isEqualTo(raw)
+                    .isEqualTo(Values.of(new TreeMap<>(raw)))
+                    .hasSameHashCodeAs(raw);
+            assertThat(raw).isEqualTo(value);
+            assertThat(List.<Object>copyOf(object.keySet())).containsExactlyElementsOf(raw.keySet());
+            assertThat(raw.keySet()).allMatch(object::containsKey);
+            assertThat(object.get("other")).isNull();
+        }
+    }
+
+    @Test
+    void objectsDifferByTheirNamesAsByTheirValues() {
+        assertThat(Values.parseJson("{\"a\":null}")).isNotEqualTo(Values.parseJson("{\"b\":null}"));
+        assertThat(Values.parseJson("{\"a\":1,\"b\":2}")).isNotEqualTo(Values.parseJson("{\"b\":1,\"a\":2}"));
+        assertThat(Values.text(Values.parseJson("{\"a\":1,\"b\":2,\"a\":3}"))).isEqualTo("{\"a\":3,\"b\":2}");
+    }
+
+    @Test
+    void aPointOfAPathTakesLittleMoreThanItsNumbers() {
+        assertThat(Values.bytes(Values.parseJson(LargeInputs.path(10_000)))).isLessThan(10_000 * 128);
     }
 }

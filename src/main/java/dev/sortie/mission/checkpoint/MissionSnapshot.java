@@ -6,6 +6,7 @@ import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
 import dev.sortie.engine.nodes.AskOperator;
+import dev.sortie.memory.Work;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import java.util.ArrayList;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A mission at one moment, detached from its loop, so that it can be written or shown from another thread. */
 public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progress, TreeState tree) {
+    /** In a snapshot event, as an object and as JSON. */
+    private static final int BYTES_OF_A_NODE = 160;
+
     /** For a tree that is only looked at. */
     public static final Commands NO_COMMANDS = new Commands() {
         @Override
@@ -70,10 +74,12 @@ public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progre
 
     /** The data of a {@code snapshot} event. */
     public MissionView viewWithNodes() {
+        Work.expect(tree.board().bytes());
         return view().with(touchedNodes(tree), null);
     }
 
     public static List<MissionView.NodeChange> touchedNodes(TreeState tree) {
+        Work.count((long) tree.program().size() * BYTES_OF_A_NODE);
         return IntStream.rangeClosed(1, tree.program().size())
                 .filter(id -> tree.status(id) != Status.IDLE || tree.lastResult(id) != Status.IDLE)
                 .mapToObj(id -> MissionView.NodeChange.of(tree, id))

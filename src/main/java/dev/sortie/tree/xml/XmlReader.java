@@ -3,6 +3,7 @@ package dev.sortie.tree.xml;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Work;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Place;
@@ -65,6 +66,9 @@ final class XmlReader extends AbstractMarkupHandler {
             PARSER.parse(text.replace("\r\n", "\n").replace('\r', '\n'), reader);
             return reader.root();
         } catch (ParseException e) {
+            if (e.getCause() instanceof NoRoom noRoom) {
+                throw noRoom;
+            }
             String cause = POSITION.matcher(String.valueOf(e.getMessage())).replaceFirst("");
             Place place = new Place(
                     file,
