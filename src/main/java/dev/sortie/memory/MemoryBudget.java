@@ -2,6 +2,7 @@ package dev.sortie.memory;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 
@@ -57,8 +58,8 @@ public final class MemoryBudget {
     private final long heap;
     private final long total;
     private final long lastingLimit;
-    private final long[] used = new long[Use.values().length];
-    private final Map<Measured, Share> shares = new IdentityHashMap<>();
+    private final Map<Use, Long> used = new EnumMap<>(Use.class);
+    private final IdentityHashMap<Measured, Share> shares = new IdentityHashMap<>();
     private long all;
     private long lasting;
     private long small;
@@ -84,7 +85,7 @@ public final class MemoryBudget {
     }
 
     public synchronized long used(Use use) {
-        return used[use.ordinal()];
+        return used.getOrDefault(use, 0L);
     }
 
     /** The most that this use can have when nothing else takes any. */
@@ -162,7 +163,7 @@ public final class MemoryBudget {
     }
 
     private void charge(Use use, long bytes) {
-        used[use.ordinal()] += bytes;
+        used.merge(use, bytes, Long::sum);
         all += bytes;
         lasting += use.lasts ? bytes : 0;
     }

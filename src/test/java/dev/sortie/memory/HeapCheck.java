@@ -98,10 +98,13 @@ public final class HeapCheck {
                 })
                 .get();
         long[] highest = peak.join();
-        long real = live() - before;
+        long real;
+        try {
+            real = live() - before;
+        } finally {
+            Reference.reachabilityFence(input);
+        }
         long counted = estimate.applyAsLong(built);
-        Reference.reachabilityFence(built);
-        Reference.reachabilityFence(input);
         boolean over = real > counted + NOISE || highest[0] > highest[1] + NOISE;
         exceeded |= over;
         System.out.printf(
