@@ -63,11 +63,10 @@ public record Script(String source, Set<String> reads, Set<String> writes) {
     }
 
     private static long bytes(Set<String> names) {
-        return names.size() < 2
-                ? names.stream()
-                        .mapToLong(name -> OBJECT_BYTES + HeapSize.text(name))
-                        .sum()
-                : HeapSize.of(names);
+        if (names.size() == 1) {
+            return OBJECT_BYTES + HeapSize.text(names.iterator().next());
+        }
+        return names.isEmpty() ? 0 : HeapSize.of(names);
     }
 
     public Expression compile(Names names) {

@@ -50,6 +50,21 @@ public final class NodeDefinition {
             return Stream.concat(Stream.concat(guards.values().stream(), inPorts), Stream.ofNullable(condition));
         }
 
+        /** Whether the text of a port or a script holds this. Much cheaper than going through their names. */
+        public boolean mentions(String text) {
+            for (Port port : ports.values()) {
+                if (port.text().contains(text) || port.name().contains(text)) {
+                    return true;
+                }
+            }
+            for (Script guard : guards.values()) {
+                if (guard.source().contains(text)) {
+                    return true;
+                }
+            }
+            return condition != null && condition.source().contains(text);
+        }
+
         public long weight() {
             long weight = condition == null ? 0 : Port.weight(condition);
             for (Port port : ports.values()) {

@@ -240,7 +240,7 @@ final class TreeBuilder {
                     "The safety condition '" + safety.name() + "' stands under the " + model.id() + " at " + place
                             + ", which would not evaluate it on every tick. Move it out.");
         }
-        if (!hasRobot) {
+        if (!hasRobot && node.attributes().mentions(Reference.TELEMETRY)) {
             refuseTelemetry(node);
         }
         return node;
