@@ -24,6 +24,7 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 final class Threads implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
     private static final int READERS = 8;
+    private static final int MAX_COMPILERS = 256;
     private static final long COMMIT_RETRY_MILLIS = 250;
 
     final Time time = Time.system();
@@ -86,7 +87,9 @@ final class Threads implements AutoCloseable {
             thread.setContextClassLoader(loader);
             return thread;
         };
-        return new ForkJoinPool(size, factory, null, true);
+        // By default a thread stands in only if no other is running at all.
+        return new ForkJoinPool(
+                size, factory, null, true, size, MAX_COMPILERS, size, pool -> true, 1, TimeUnit.MINUTES);
     }
 
     /** Its queue is bounded by the number of requests that the API lets in. */
