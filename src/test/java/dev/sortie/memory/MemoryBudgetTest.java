@@ -32,12 +32,12 @@ class MemoryBudgetTest {
                         NoRoom.class, noRoom -> assertThat(noRoom.isTemporary()).isEqualTo(forNow));
     }
 
+    private void work(Runnable task) {
+        workers.patient(Runnable::run).execute(task);
+    }
+
     private void count(long bytes) {
-        workers.counted(() -> {
-                    Work.count(bytes);
-                    return bytes;
-                })
-                .get();
+        work(() -> Work.count(bytes));
     }
 
     @Test
@@ -112,9 +112,9 @@ class MemoryBudgetTest {
         String xml = LargeInputs.file("<Go/>".repeat(30_000));
         String json = LargeInputs.list("[1.5]", 50_000);
 
-        assertRefused(workers.counted(() -> TreeFile.readAll(Sources.of(xml), new Findings()))::get, true);
-        assertRefused(workers.counted(() -> Json.read("{\"a\":" + json + "}", Map.class))::get, true);
-        assertRefused(workers.counted(() -> Json.write(Map.of("a", Collections.nCopies(20, json))))::get, true);
+        assertRefused(() -> work(() -> TreeFile.readAll(Sources.of(xml), new Findings())), true);
+        assertRefused(() -> work(() -> Json.read("{\"a\":" + json + "}", Map.class)), true);
+        assertRefused(() -> work(() -> Json.write(Map.of("a", Collections.nCopies(20, json)))), true);
     }
 
     @Test
