@@ -27,7 +27,9 @@ class ExampleTreesTest {
     @BeforeAll
     static void submitAll() throws IOException {
         try (Stream<Path> files = Files.list(TREES)) {
-            for (Path file : files.filter(each -> !each.endsWith("palette.xml")).toList()) {
+            // Folders hold examples for other robots than the simulated one.
+            for (Path file : files.filter(each -> Files.isRegularFile(each) && !each.endsWith("palette.xml"))
+                    .toList()) {
                 String name = file.getFileName().toString();
                 addRobot(name);
                 if (name.equals("patrol.xml")) {

@@ -1,0 +1,1 @@
+"""A bridge between Sortie's robot protocol and ROS 2."""
