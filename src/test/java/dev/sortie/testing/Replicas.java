@@ -47,7 +47,7 @@ public final class Replicas implements AutoCloseable {
 
         private Replica(int number) throws IOException {
             // Only Linux has further addresses on loopback without being asked.
-            source = InetAddress.getByName("127.0.0." + (SystemUtils.IS_OS_LINUX ? number : 1));
+            source = InetAddress.getByName("127.0.0." + (SystemUtils.IS_OS_LINUX ? 1 + number : 1));
         }
 
         /** Silences the links between it and these others, and mends the rest of its links. For Linux only. */
