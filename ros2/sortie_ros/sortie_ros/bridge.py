@@ -53,7 +53,7 @@ class Bridge:
         self._warn_at = clock() + 5
 
     def admit(self, epoch: int) -> None:
-        """Comes before each request."""
+        """Comes before each heartbeat, start and cancel."""
         if epoch < self._journal.epoch:
             raise Refusal(409, f"epoch {epoch} is below {self._journal.epoch}: another Sortie has driven the robot. "
                                "If that one is gone for good, run the bridge once with --forget-epoch")
@@ -61,9 +61,12 @@ class Bridge:
             self._reports.close_all()
             self._write(lambda: self._journal.set_epoch(epoch))
 
-    def connect(self) -> Stream:
+    def connect(self, epoch: int) -> Stream:
         if self._problem:
+            # The epoch must not count. When Sortie adds a robot and is turned away, it tries again with each of its
+            # higher epochs, which would lock out the one that is going to drive the robot.
             raise Refusal(503, self._problem)
+        self.admit(epoch)
         return self._reports.open()
 
     def heartbeat(self) -> None:

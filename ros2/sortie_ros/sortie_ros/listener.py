@@ -62,14 +62,17 @@ class Listener(ThreadingTCPServer):
                 except Exception as error:
                     answer.set_exception(error)
 
-    def hand_over(self, epoch: int, request: Callable[[], T]) -> T:
+    def command(self, epoch: int, request: Callable[[], T]) -> T:
         def admitted() -> T:
             self.bridge.admit(epoch)
             return request()
 
+        return self.hand_over(admitted)
+
+    def hand_over(self, request: Callable[[], T]) -> T:
         answer: futures.Future[T] = futures.Future()
         try:
-            self._requests.put_nowait((admitted, answer))
+            self._requests.put_nowait((request, answer))
             return answer.result(ANSWER_SECONDS)
         except (queue.Full, futures.TimeoutError) as error:
             answer.cancel()
@@ -128,20 +131,20 @@ class _Handler(BaseHTTPRequestHandler):
         return self.rfile.read(self._number("Content-Length", "0", MAX_BODY_BYTES))
 
     def _route(self, epoch: int, body: bytes) -> None:
-        bridge, hand_over = self.server.bridge, self.server.hand_over
+        bridge, command = self.server.bridge, self.server.command
         match = ACTION_PATH.fullmatch(self.path)
         action_id = unquote(match[1]) if match else ""
         if (self.command, self.path) == ("GET", "/events"):
-            self._stream(hand_over(epoch, bridge.connect))
+            self._stream(self.server.hand_over(lambda: bridge.connect(epoch)))
         elif (self.command, self.path) == ("POST", "/heartbeat"):
-            hand_over(epoch, bridge.heartbeat)
+            command(epoch, bridge.heartbeat)
             self._reply(200)
         elif self.command == "PUT" and match:
             leaf, inputs, boot_id = _read_start(body)
-            hand_over(epoch, lambda: bridge.start(action_id, leaf, inputs, boot_id))
+            command(epoch, lambda: bridge.start(action_id, leaf, inputs, boot_id))
             self._reply(202)
         elif self.command == "DELETE" and match:
-            self._reply(202 if hand_over(epoch, lambda: bridge.cancel(action_id)) else 404)
+            self._reply(202 if command(epoch, lambda: bridge.cancel(action_id)) else 404)
         else:
             # Not 404, which to a cancel means that the action is not running.
             raise Refusal(400, "no such request. The robot's url in Sortie must have no path")

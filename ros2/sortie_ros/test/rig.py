@@ -58,7 +58,7 @@ class Rig:
         return self.ros.actions["/navigate_to_pose"]
 
     def connect(self) -> None:
-        self.stream, self.actions, self.telemetry = self.bridge.connect(), {}, {}
+        self.stream, self.actions, self.telemetry = self.bridge.connect(0), {}, {}
         self.first = self.read()[0]
 
     def read(self) -> list[Message]:

@@ -77,7 +77,8 @@ def test_bad_requests_are_refused_with_their_cause(tmp_path: Path) -> None:
     with running(tmp_path, FakeRos(), token_file="token") as port:
         assert ask(port, "GET /events").startswith("503 no action server /navigate_to_pose")
         assert ask(port, "GET /events", headers={"Sortie-Epoch": "9"}).startswith("401 the robot's token")
-        assert ask(port, "GET /events", headers={**HEADERS, "Sortie-Epoch": "4"}).startswith("409 epoch 4 is below 5")
+        assert ask(port, "POST /heartbeat") == "200 OK"
+        assert ask(port, "POST /heartbeat", headers={**HEADERS, "Sortie-Epoch": "4"}).startswith("409 epoch 4 is below")
         assert ask(port, "GET /events", headers={**HEADERS, "Sortie-Epoch": "9" * 19}).startswith("400 the header")
         assert ask(port, "DELETE /robot/actions/a").startswith("400 no such request")
         assert ask(port, "DELETE /actions/a") == "404 Not Found"

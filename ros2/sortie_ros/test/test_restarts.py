@@ -92,6 +92,18 @@ def test_a_lower_epoch_is_refused_also_after_a_crash(rig: Rig) -> None:
     rig.bridge.admit(7)
 
 
+def test_a_probe_that_is_turned_away_locks_nobody_out(rig: Rig) -> None:
+    rig.build()
+    for epoch in (5, 6, 7):
+        with pytest.raises(Refusal, match="starting"):
+            rig.bridge.connect(epoch)
+    rig.navigator.start()
+    rig.run(2)
+    assert not rig.bridge.connect(5).closed
+    with pytest.raises(Refusal, match="epoch 4 is below 5"):
+        rig.bridge.connect(4)
+
+
 def test_an_end_too_old_for_the_first_report_is_still_not_run_again(rig: Rig) -> None:
     rig.boot("leaves: {Beep: {publish: beep, type: std_msgs/msg/Bool}}")
     for number in range(300):

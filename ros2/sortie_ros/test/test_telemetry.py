@@ -65,7 +65,7 @@ def test_a_silent_topic_and_a_huge_value_are_each_logged_once(rig: Rig, caplog: 
 
 
 def test_streams_are_bounded_in_number_and_length(rig: Rig) -> None:
-    streams = [rig.boot().bridge.connect()] + [rig.bridge.connect() for _ in range(8)]
+    streams = [rig.boot().bridge.connect(0)] + [rig.bridge.connect(0) for _ in range(8)]
     assert [stream.closed for stream in streams] == [True] + [False] * 8
     rig.run(130)
     assert all(stream.closed for stream in streams)

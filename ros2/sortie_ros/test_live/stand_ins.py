@@ -142,8 +142,11 @@ class StandIns:
         while True:
             state = self.get_state.call_async(GetState.Request())
             time.sleep(0.5)
-            if state.done() and (step := steps.get(state.result().current_state.id)):
-                self.change_state.call_async(ChangeState.Request(transition=Transition(id=step)))
+            now = state.result().current_state.id if state.done() else None
+            if now in steps:
+                self.change_state.call_async(ChangeState.Request(transition=Transition(id=steps[now])))
+            elif now == State.PRIMARY_STATE_ACTIVE:
+                self.note("active", True)
 
 
 if __name__ == "__main__":

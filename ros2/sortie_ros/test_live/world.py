@@ -65,6 +65,10 @@ class Process:
             self._process = subprocess.Popen(
                 self._command, cwd=self.log.parent, env=environment, stdout=log, stderr=log)
 
+    def is_alive(self) -> bool:
+        assert self._process and self._process.poll() is None, self.log.read_text()
+        return True
+
     def kill(self, how: int = signal.SIGKILL) -> int | None:
         if self._process is None:
             return None
@@ -124,7 +128,7 @@ class World:
     def start_robot(self) -> None:
         self.stand_ins.start()
         self.navigator.start()
-        wait_for(lambda: "Creating bond" in self.navigator.log.read_text())
+        wait_for(lambda: self.stand_ins.is_alive() and self.navigator.is_alive() and self.events("active"))
 
     def start_bridge(self, **settings: Any) -> None:
         (self._folder / "bridge.yaml").write_text(yaml.dump({
