@@ -1,24 +1,50 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Fetches a crate and delivers it. On the simulated robot the first grasp slips and the door of bay-2 is locked. -->
+<!--
+  Fetches a crate and delivers it. On the simulated robot the first grasp slips and the door of bay-2 is locked.
+  It can be interrupted anywhere: after a preemption each Restartable drives back to its place first, a grasp or a drop is
+  never cut short, and however the delivery stops, a crate that is still on board goes back to the storage.
+-->
 <root BTCPP_format="4" main_tree_to_execute="Delivery">
   <BehaviorTree ID="Delivery">
     <Sequence name="delivery">
-      <Fallback name="enough charge for the trip">
-        <BatteryAbove threshold="60"/>
+      <Restartable name="charge">
+        <Fallback name="enough charge for the trip">
+          <BatteryAbove threshold="60"/>
+          <Sequence>
+            <Dock/>
+            <Charge target="90"/>
+          </Sequence>
+        </Fallback>
+      </Restartable>
+      <Finally name="never keep the crate">
         <Sequence>
-          <Dock/>
-          <Charge target="90"/>
+          <Restartable name="fetch">
+            <Sequence>
+              <DriveTo goal="storage"/>
+              <Uninterruptible>
+                <RetryUntilSuccessful name="grasp" num_attempts="3">
+                  <PickUp item="slippery crate"/>
+                </RetryUntilSuccessful>
+              </Uninterruptible>
+            </Sequence>
+          </Restartable>
+          <Restartable name="deliver">
+            <Sequence>
+              <Fallback name="first bay that opens">
+                <SubTree ID="Enter" name="usual bay" bay="bay-2" entered="{delivered_to}"/>
+                <SubTree ID="Enter" name="spare bay" bay="bay-1" entered="{delivered_to}"/>
+              </Fallback>
+              <Uninterruptible>
+                <DropOff item="{delivered}"/>
+              </Uninterruptible>
+            </Sequence>
+          </Restartable>
         </Sequence>
-      </Fallback>
-      <DriveTo goal="storage"/>
-      <RetryUntilSuccessful name="grasp" num_attempts="3">
-        <PickUp item="slippery crate"/>
-      </RetryUntilSuccessful>
-      <Fallback name="first bay that opens">
-        <SubTree ID="Enter" name="usual bay" bay="bay-2" entered="{delivered_to}"/>
-        <SubTree ID="Enter" name="spare bay" bay="bay-1" entered="{delivered_to}"/>
-      </Fallback>
-      <DropOff item="{delivered}"/>
+        <Sequence name="take it back" _skipIf="!robot.IsLoaded">
+          <DriveTo goal="storage"/>
+          <DropOff/>
+        </Sequence>
+      </Finally>
     </Sequence>
   </BehaviorTree>
 
@@ -53,6 +79,9 @@
     <Action ID="PickUp">
       <input_port name="item" type="std::string" default="box">One whose name begins with "slippery" slips every other time</input_port>
     </Action>
+    <Control ID="Finally"/>
+    <Decorator ID="Restartable"/>
+    <Decorator ID="Uninterruptible"/>
     <SubTree ID="Enter">
       <input_port name="bay">The bay to try</input_port>
       <output_port name="entered">The bay, once the robot is in it</output_port>

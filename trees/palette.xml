@@ -26,6 +26,7 @@
     <Action ID="DropOff">
       <output_port name="item" type="std::string">What the robot carried</output_port>
     </Action>
+    <Control ID="Finally"/>
     <Decorator ID="ForEach">
       <input_port name="items">A list</input_port>
       <output_port name="item">The current item</output_port>
@@ -40,6 +41,10 @@
     <Action ID="PickUp">
       <input_port name="item" type="std::string" default="box">One whose name begins with "slippery" slips every other time</input_port>
     </Action>
+    <Decorator ID="Restartable"/>
+    <Decorator ID="RestartOnChange">
+      <input_port name="entry">The entry to watch</input_port>
+    </Decorator>
     <Action ID="ScanArea">
       <input_port name="ms" type="unsigned int" default="200">How long to scan</input_port>
       <output_port name="temperature" type="double">Degrees Celsius</output_port>
@@ -50,6 +55,7 @@
     <Decorator ID="Throttle">
       <input_port name="min_interval_ms" type="unsigned int" default="100">The least time between two ticks of the child</input_port>
     </Decorator>
+    <Decorator ID="Uninterruptible"/>
     <Action ID="Work">
       <input_port name="ms" type="unsigned int" default="100">How long it takes</input_port>
       <input_port name="fail" type="bool" default="false">Whether it fails</input_port>

@@ -27,6 +27,15 @@ groups:
           summary: "Robots that were told to stop and may still be moving: {{ $value }}"
           description: Find the blocked robots in GET /robots. Once one stands still, POST /robots/{id}/release.
 
+      - alert: SortieRobotsHeld
+        expr: sum by (kind) (sortie_robots_held{job="sortie", kind=~"failure|outage|fleet"}) > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Robots under a hold of kind {{ $labels.kind }}: {{ $value }}"
+          description: Read their hold in GET /robots. Once all is well, POST /robots/{id}/resume or /fleet/resume.
+
       - alert: SortieRobotsOffline
         expr: sortie_robots{job="sortie", link="OFFLINE"} > 0
         for: 2m

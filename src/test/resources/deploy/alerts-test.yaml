@@ -23,6 +23,8 @@ tests:
     input_series:
       - {series: 'sortie_store_up{job="sortie"}', values: 1 0 1 1 0 0 0 0 1}
       - {series: 'sortie_robots_blocked{job="sortie"}', values: 0 0 2 0}
+      - {series: 'sortie_robots_held{job="sortie", kind="failure"}', values: 3x8}
+      - {series: 'sortie_robots_held{job="sortie", kind="drain"}', values: 1x8}
     alert_rule_test:
       - {alertname: SortieStoreFailing, eval_time: 15s}
       - alertname: SortieStoreFailing
@@ -41,6 +43,13 @@ tests:
             exp_annotations:
               summary: "Robots that were told to stop and may still be moving: 2"
               description: Find the blocked robots in GET /robots. Once one stands still, POST /robots/{id}/release.
+      - alertname: SortieRobotsHeld
+        eval_time: 90s
+        exp_alerts:
+          - exp_labels: {kind: failure, severity: warning}
+            exp_annotations:
+              summary: "Robots under a hold of kind failure: 3"
+              description: Read their hold in GET /robots. Once all is well, POST /robots/{id}/resume or /fleet/resume.
 
   - interval: 1m
     input_series:

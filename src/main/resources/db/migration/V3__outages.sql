@@ -4,6 +4,16 @@ alter table shards add column downtime bigint not null default 0;
 alter table shards add column outage bigint not null default 0;
 -- restored: 1 in a backup, until an owner has dealt with that.
 alter table shards add column restored integer not null default 0;
+-- hold: the fleet's hold as this shard knows it, or null.
+alter table shards add column hold text;
+
+-- The trees that a mission had before its present one. Its record needs them.
+create table earlier_recipes (
+    mission ${name} not null,
+    recipe  ${name} not null,
+    primary key (mission, recipe)
+);
+create index earlier_recipes_by_recipe on earlier_recipes (recipe);
 
 -- What Sortie knows of a robot beside its settings. Robots from the configuration have a row here too.
 create table robot_states (

@@ -2,17 +2,22 @@ package dev.sortie.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sortie.archive.Archive;
 import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.MissionCall;
+import dev.sortie.fleet.ReplaceTree;
 import dev.sortie.fleet.Submit;
+import dev.sortie.history.History;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.Submission;
+import dev.sortie.model.Submitted;
 import dev.sortie.model.TreeView;
 import dev.sortie.request.JsonBody;
+import dev.sortie.request.TreeBody;
 import dev.sortie.script.Values;
 import dev.sortie.store.Ids;
 import io.swagger.v3.oas.annotations.Operation;
@@ -20,8 +25,10 @@ import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import java.util.Arrays;
 import java.util.List;
@@ -39,6 +46,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -60,13 +68,45 @@ class MissionController {
             @Nullable
             String question) {}
 
+    record RetryRequest(
+            @Schema(description = "Entries to write before it goes on.") @Nullable
+            Map<String, @Nullable Object> blackboard,
+
+            @Schema(defaultValue = "failure") @Nullable From from) {
+        enum From {
+            @JsonProperty("failure")
+            FAILURE,
+            @JsonProperty("start")
+            START
+        }
+    }
+
+    record TreeOnly(
+            @Nullable String tree,
+            @Nullable Map<String, @NotNull String> files,
+            @Nullable String mainTree,
+            @Nullable String treeName,
+            @Min(1) @Nullable Integer treeVersion)
+            implements TreeBody {}
+
+    private final History history;
+    private final Simulations simulations;
     private final Fleet fleet;
     private final Archive archive;
     private final TreeRequests trees;
     private final Pools pools;
     private final JsonReplies replies;
 
-    MissionController(Fleet fleet, Archive archive, TreeRequests trees, Pools pools, JsonReplies replies) {
+    MissionController(
+            Fleet fleet,
+            Archive archive,
+            TreeRequests trees,
+            Pools pools,
+            JsonReplies replies,
+            History history,
+            Simulations simulations) {
+        this.history = history;
+        this.simulations = simulations;
         this.replies = replies;
         this.fleet = fleet;
         this.archive = archive;
@@ -84,23 +124,52 @@ class MissionController {
             content = @Content(schema = @Schema(implementation = MissionView.class)))
     Mono<Void> submit(ServerWebExchange exchange) {
         // The busiest route does without Spring's binding and content negotiation.
-        String key = exchange.getRequest().getHeaders().getFirst(IDEMPOTENCY_KEY);
-        if (key != null && (key.isBlank() || key.length() > MAX_KEY_LENGTH)) {
-            throw new JsonBody.Invalid("An Idempotency-Key has 1 to " + MAX_KEY_LENGTH + " characters.");
-        }
+        String key = idempotencyKey(exchange);
         return Replies.caller(exchange)
                 .flatMap(by -> trees.read(exchange, MissionRequest.class)
                         .flatMap(sent -> Replies.of(fleet.call(new Submit(submission(sent, key, by))))))
-                .flatMap(submitted -> {
-                    HttpHeaders headers = exchange.getResponse().getHeaders();
-                    headers.set(
-                            HttpHeaders.LOCATION,
-                            "/missions/" + submitted.mission().summary().id());
-                    if (submitted.repeated()) {
-                        headers.set("Idempotent-Replayed", "true");
-                    }
-                    return replies.send(exchange, HttpStatus.CREATED, MediaType.APPLICATION_JSON, submitted.mission());
-                });
+                .flatMap(submitted -> created(exchange, submitted));
+    }
+
+    @PostMapping("/{id}/retry")
+    @Operation(summary = "Make a new mission that goes on at the step at which this one failed")
+    @RequestBody(content = @Content(schema = @Schema(implementation = RetryRequest.class)))
+    @Parameter(name = IDEMPOTENCY_KEY, in = ParameterIn.HEADER, schema = @Schema(type = "string"))
+    @ApiResponse(
+            responseCode = "201",
+            description = "The new mission is on disk.",
+            content = @Content(schema = @Schema(implementation = MissionView.class)))
+    Mono<Void> retry(@PathVariable String id, ServerWebExchange exchange) {
+        String key = idempotencyKey(exchange);
+        return Bodies.optional(exchange, pools.compiler(), RetryRequest.class)
+                .zipWith(
+                        Replies.caller(exchange),
+                        (request, by) -> simulations.run(() -> history.retry(
+                                id,
+                                request.from() == RetryRequest.From.START,
+                                requireNonNullElse(request.blackboard(), Map.of()),
+                                key == null ? null : Submission.Key.of(key, Map.of("retryOf", id, "request", request)),
+                                by)))
+                .flatMap(found -> found)
+                .flatMap(submission -> Replies.of(fleet.call(new Submit(submission))))
+                .flatMap(submitted -> created(exchange, submitted));
+    }
+
+    @PutMapping("/{id}/tree")
+    @TakesTree
+    @Operation(summary = "Give a queued or paused mission another tree. It keeps its blackboard and its place")
+    @ApiResponse(
+            responseCode = "200",
+            description = "The mission, with the tree's warnings.",
+            content = @Content(schema = @Schema(implementation = MissionView.class)))
+    Mono<Void> replaceTree(
+            @PathVariable String id, @RequestParam(defaultValue = "false") boolean dryRun, ServerWebExchange exchange) {
+        return Replies.caller(exchange)
+                .flatMap(by -> trees.read(exchange, TreeOnly.class, "dryRun").flatMap(sent -> {
+                    TreeRequests.Resolved tree = trees.resolve(sent);
+                    return Replies.of(fleet.call(new ReplaceTree(id, tree.sources(), tree.libraryTree(), dryRun, by)));
+                }))
+                .flatMap(view -> replies.send(exchange, HttpStatus.OK, MediaType.APPLICATION_JSON, view));
     }
 
     @GetMapping
@@ -140,8 +209,13 @@ class MissionController {
 
     @PostMapping("/{id}/cancel")
     @Operation(summary = "Cancel a mission")
-    Mono<MissionView> cancel(@PathVariable String id, ServerWebExchange exchange) {
-        return command(id, Command.CANCEL, exchange);
+    Mono<MissionView> cancel(
+            @PathVariable String id,
+            @Parameter(description = "Wait for no Uninterruptible, and skip or stop the clean-ups.")
+                    @RequestParam(defaultValue = "false")
+                    boolean force,
+            ServerWebExchange exchange) {
+        return command(id, force ? Command.FORCE_CANCEL : Command.CANCEL, exchange);
     }
 
     @PostMapping("/{id}/pause")
@@ -179,6 +253,25 @@ class MissionController {
         return Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Give(id, command, by)));
     }
 
+    private static @Nullable String idempotencyKey(ServerWebExchange exchange) {
+        String key = exchange.getRequest().getHeaders().getFirst(IDEMPOTENCY_KEY);
+        if (key != null && (key.isBlank() || key.length() > MAX_KEY_LENGTH)) {
+            throw new JsonBody.Invalid("An Idempotency-Key has 1 to " + MAX_KEY_LENGTH + " characters.");
+        }
+        return key;
+    }
+
+    private Mono<Void> created(ServerWebExchange exchange, Submitted submitted) {
+        HttpHeaders headers = exchange.getResponse().getHeaders();
+        headers.set(
+                HttpHeaders.LOCATION,
+                "/missions/" + submitted.mission().summary().id());
+        if (submitted.repeated()) {
+            headers.set("Idempotent-Replayed", "true");
+        }
+        return replies.send(exchange, HttpStatus.CREATED, MediaType.APPLICATION_JSON, submitted.mission());
+    }
+
     private Submission submission(TreeRequests.Sent<MissionRequest> sent, @Nullable String key, String by) {
         MissionRequest request = sent.fields();
         TreeRequests.Resolved tree = trees.resolve(sent);
@@ -193,7 +286,9 @@ class MissionController {
                 Boolean.TRUE.equals(request.preempt()),
                 request.timeoutMs(),
                 key == null ? null : Submission.Key.of(key, sent),
-                by);
+                by,
+                request.options(),
+                null);
     }
 
     private static MissionState state(String name) {

@@ -1,11 +1,19 @@
 package dev.sortie.api;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.model.MissionOptions;
+import dev.sortie.model.OnPreempt;
+import dev.sortie.request.JsonBody;
 import dev.sortie.request.TreeBody;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Size;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -42,5 +50,45 @@ record MissionRequest(
         @Min(1)
         @Max(1_000_000_000_000L)
         @Nullable
-        Long timeoutMs)
-        implements TreeBody {}
+        Long timeoutMs,
+
+        @Schema(
+                defaultValue = "300000",
+                description = "The most time for its clean-ups after a cancel, an error or a timeout.")
+        @Min(1)
+        @Max(1_000_000_000_000L)
+        @Nullable
+        Long cleanupTimeoutMs,
+
+        @Schema(defaultValue = "ask", description = "What follows a preemption outside any Restartable.") @Nullable
+        OnPreempt onPreempt,
+
+        @Schema(format = "date-time", description = "It fails as EXPIRED if it has not started by then.") @Nullable
+        String startBy,
+
+        @Schema(description = "Run under any hold, for an evacuation or a rescue.") @Nullable
+        Boolean overrideHold)
+        implements TreeBody {
+    MissionOptions options() {
+        return new MissionOptions(
+                requireNonNullElse(cleanupTimeoutMs, MissionOptions.DEFAULT.cleanupTimeoutMs()),
+                requireNonNullElse(onPreempt, MissionOptions.DEFAULT.onPreempt()),
+                startBy == null ? null : time(startBy),
+                Boolean.TRUE.equals(overrideHold),
+                null);
+    }
+
+    private static Instant time(String text) {
+        // RFC 3339 allows a space for the T, and a query turns the + of an offset into one.
+        String standard = text.strip().replaceFirst("^(.{10}) ", "$1T").replace(' ', '+');
+        try {
+            OffsetDateTime time = OffsetDateTime.parse(standard);
+            if (time.getYear() >= 0 && time.getYear() <= 9999) {
+                return time.toInstant();
+            }
+        } catch (DateTimeParseException e) {
+            // Refused below.
+        }
+        throw new JsonBody.Invalid("'startBy' must be a time with its offset, such as 2027-03-01T14:30:00Z.");
+    }
+}

@@ -55,7 +55,13 @@ class RobotController {
             RobotSpec.@Nullable Tls tls,
 
             @Schema(description = "For a plug-in's adapter. Never shown back.") @Nullable
-            Map<String, @NotNull String> options) {
+            Map<String, @NotNull String> options,
+
+            @Schema(
+                    description = "Whether a failed mission holds the queue back.",
+                    allowableValues = {"hold", "continue"})
+            @Nullable
+            String afterFailure) {
         RobotSpec spec(String id) {
             return new RobotSpec(
                     id,
@@ -63,7 +69,8 @@ class RobotController {
                     StringUtils.trimToNull(url),
                     StringUtils.trimToNull(token),
                     tls,
-                    requireNonNullElse(options, Map.of()));
+                    requireNonNullElse(options, Map.of()),
+                    afterFailure);
         }
 
         @Override
@@ -130,7 +137,7 @@ class RobotController {
                 .map(robot -> shownTo(caller, robot));
     }
 
-    private static RobotView shownTo(@Nullable Principal caller, RobotView robot) {
+    static RobotView shownTo(@Nullable Principal caller, RobotView robot) {
         return Caller.has(caller, Role.ADMIN) ? robot : robot.withoutUrl();
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sortie.common.Json;
+import dev.sortie.engine.NodeTypes;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
 import dev.sortie.memory.Work;
@@ -114,11 +115,22 @@ public final class Recipes {
             Body body = body(hash);
             // Without its plug-in, a node could pass for a robot's leaf.
             for (String type : requireNonNullElse(body.nodeTypes(), Set.<String>of())) {
-                if (!programs.types().models().containsKey(type)) {
-                    throw new Unsupported("no plug-in here has its node type '" + type + "'");
+                if (!programs.types().has(type)) {
+                    throw new Unsupported("its node type '" + type + "' is not installed here");
                 }
             }
-            return check(body, body.sources());
+            Programs.Checked found = check(body, body.sources());
+            if (body.nodeTypes() == null && found.program() != null) {
+                // A tree of 0.1.0 can only have had a later built-in node's name from a plug-in.
+                found.program().nodeTypes().stream()
+                        .filter(type -> type.endsWith(NodeTypes.BUILT_IN))
+                        .findFirst()
+                        .ifPresent(type -> {
+                            throw new Unsupported(
+                                    "the plug-in that it used in place of '" + type + "' is not installed here");
+                        });
+            }
+            return found;
         });
         if (checked.program() != null) {
             inUse.put(hash, checked.program());

@@ -6,12 +6,14 @@ import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionRow;
+import dev.sortie.store.ShardState;
 import java.util.List;
 import java.util.Map;
 
 /** What the store holds of a shard that this process has just acquired. */
 public record StoredShard(
         Lease lease,
+        ShardState state,
         List<RobotSpec> robots,
         Map<String, String> robotStates,
         List<StoredMission> missions,

@@ -41,6 +41,9 @@ final class CheckpointReader {
             for (TreeCheckpoint.Entry entry : whole(checkpoint.telemetry(), "telemetry")) {
                 readEntry(EntryName.TELEMETRY, entry);
             }
+            if (state.interruptions != null) {
+                state.interruptions.restore(state, checkpoint.interruptions());
+            }
         } catch (ScriptException | IllegalArgumentException e) {
             throw new IllegalArgumentException("The checkpoint does not fit the tree: " + e.getMessage(), e);
         }

@@ -39,7 +39,8 @@ final class CheckpointWriter {
                 state.blamedParent,
                 nodes,
                 entries,
-                telemetry);
+                telemetry,
+                state.interruptions == null ? null : state.interruptions.toStore());
     }
 
     private void addNode(int id) {

@@ -14,6 +14,11 @@ public interface Commands {
 
     void halt(RemoteAction action, long run);
 
+    /** Whether an action that an interruption cuts short may be started again. */
+    default boolean isRepeatable(RemoteAction action) {
+        return action.isRepeatable();
+    }
+
     /** An action that nothing provides has succeeded at once. */
     default void standIn(RemoteAction action, @Nullable Object[] inputs) {}
 }

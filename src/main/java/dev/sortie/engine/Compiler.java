@@ -124,7 +124,7 @@ final class Compiler {
             return new SubTree(context);
         }
         if (!model.has(ROBOT)) {
-            nodeTypes.add(model.id());
+            nodeTypes.add(NodeTypes.storedName(model));
             return types.type(model.id()).create(context);
         }
         boolean standIn = model.has(NodeModel.Trait.STAND_IN);

@@ -32,7 +32,9 @@ public record Failure(
         /** The robot was lost, does not offer a leaf, or did not confirm a cancel. */
         ROBOT,
         /** What was stored for the mission could not be read. */
-        RECOVERY
+        RECOVERY,
+        /** The mission had not started by its {@code startBy}. */
+        EXPIRED
     }
 
     public static Failure of(Kind kind, String message) {
@@ -44,7 +46,7 @@ public record Failure(
     }
 
     /** For a tree that returned FAILURE or SKIPPED. */
-    public static Failure ofResult(TreeState state, int result) {
+    public static Failure ofResult(RunRecords state, int result) {
         if (result == SKIPPED) {
             return at(Kind.SKIPPED, state.program(), 1, "The tree returned SKIPPED: nothing ran under ", "");
         }

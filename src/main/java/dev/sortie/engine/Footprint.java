@@ -31,7 +31,8 @@ final class Footprint {
             int from = id * Counters.STRIDE + RUNNING;
             int to = id * Counters.STRIDE + SKIPPED + 1;
             if (Arrays.equals(state.counts, from, to, countsBefore, from, to)) {
-                id += info.definition().size();
+                // The clean-up of a halted node is ticked although that node is not.
+                id += state.hasCleanups() ? 1 : info.definition().size();
                 continue;
             }
             if (!info.pure()) {

@@ -6,25 +6,37 @@ import static dev.sortie.engine.Status.RUNNING;
 final class Halting {
     private Halting() {}
 
+    /** The clean-ups of {@code Finally} nodes are spared, and are then pending. */
     static void haltAll(TreeState state) {
-        Program program = state.program();
-        halt(program.root, state);
-        // After an error some still run. A halt may start a handler below it and then fail, hence the second pass.
-        haltEach(state, program);
-        haltEach(state, program);
+        halt(state.program().root, state);
+        haltBelowRoot(state);
     }
 
-    private static void haltEach(TreeState state, Program program) {
+    static void haltBelowRoot(TreeState state) {
+        // After an error some still run. A halt may start a handler below it and then fail, hence the second pass.
+        haltEach(state);
+        haltEach(state);
+    }
+
+    private static void haltEach(TreeState state) {
+        Program program = state.program();
+        Cleanups cleanups = state.interruptions == null ? null : state.interruptions.cleanups;
+        if (cleanups != null) {
+            cleanups.attachedToTheTree(state).forEach(node -> {
+                state.statuses[node.id] = RUNNING;
+                halt(node, state);
+            });
+        }
         // Children come before their parents in this order.
         for (int id = program.size(); id >= 1; id--) {
-            if (state.status(id) == RUNNING) {
+            if (state.status(id) == RUNNING && (cleanups == null || !cleanups.isInDetachedCleanup(state, id))) {
                 halt(program.node(id), state);
                 state.statuses[id] = Status.HALTED << Status.BITS;
             }
         }
     }
 
-    private static void halt(Node node, TreeState state) {
+    static void halt(Node node, TreeState state) {
         try {
             node.reset(state);
         } catch (TickError e) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What a mission knows of each node: its status, counts and message, and which node a failure began at. This is a base
  * class of {@link TreeState} rather than a field of it, to save a pointer dereference on every visit.
  */
-public abstract sealed class NodeRecords permits TreeState {
+public abstract sealed class NodeRecords permits RunRecords {
     final byte[] statuses;
     final char[] counts;
 

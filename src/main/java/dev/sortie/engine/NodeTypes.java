@@ -10,10 +10,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** All node types that run inside this service, and the named constants. */
 public final class NodeTypes implements Catalog {
+    public static final String BUILT_IN = " (built-in)";
+
     private final Map<String, NodeType> types = new HashMap<>();
     private final Map<String, NodeModel> models = new LinkedHashMap<>();
     private final Map<String, Object> constants;
@@ -21,9 +24,11 @@ public final class NodeTypes implements Catalog {
     public NodeTypes(Collection<NodeType> all, Map<String, Object> constants) {
         for (NodeType type : all) {
             NodeModel model = type.model();
-            if (types.put(model.id(), type) != null) {
+            NodeModel namesake = models.get(model.id());
+            if (namesake != null && !namesake.has(NodeModel.Trait.YIELDS_NAME)) {
                 throw new IllegalArgumentException("Two node types are named '" + model.id() + "'");
             }
+            types.put(model.id(), type);
             models.put(model.id(), model);
         }
         this.constants = Map.copyOf(constants);
@@ -46,6 +51,16 @@ public final class NodeTypes implements Catalog {
     @Override
     public @Nullable String problem(NodeDefinition node) {
         return type(node.model().id()).problem(node);
+    }
+
+    /** How a stored recipe names a type. It tells a built-in node from a plug-in's that may take its place. */
+    public static String storedName(NodeModel model) {
+        return model.has(NodeModel.Trait.YIELDS_NAME) ? model.id() + BUILT_IN : model.id();
+    }
+
+    public boolean has(String storedName) {
+        NodeModel model = models.get(Strings.CS.removeEnd(storedName, BUILT_IN));
+        return model != null && storedName(model).equals(storedName);
     }
 
     NodeType type(String id) {

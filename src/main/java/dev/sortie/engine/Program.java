@@ -34,6 +34,7 @@ public final class Program implements Measured {
 
     final Node root;
     final Alarms alarms;
+    final Interruptions.@Nullable Nodes interruptible;
     final int[] watchedSlots;
 
     private final boolean hasSafetyCondition;
@@ -60,6 +61,8 @@ public final class Program implements Measured {
         robotLeaves = Collections.unmodifiableMap(compiler.robotLeaves);
         watchedSlots = layout.watched.stream().toArray();
         alarms = new Alarms(Arrays.stream(nodes, 1, nodes.length).map(NodeInfo::node));
+        interruptible = Interruptions.Nodes.of(
+                Arrays.stream(nodes, 1, nodes.length).map(NodeInfo::node).toList());
         hasSafetyCondition = definition.firstSafetyCondition() != null;
         for (int slot = 0; slot < layout.entries.size(); slot++) {
             EntryName entry = layout.entries.get(slot);

@@ -22,6 +22,7 @@ public class RemoteAction extends Action {
     private final String type;
     private final int typeIndex;
     private final boolean standIn;
+    private final boolean repeatable;
     private final Input[] inputs;
     private final Output[] outputs;
     private final int run;
@@ -34,6 +35,7 @@ public class RemoteAction extends Action {
         type = definition.model().id();
         typeIndex = context.actionType(type);
         standIn = definition.model().has(NodeModel.Trait.STAND_IN);
+        repeatable = !definition.model().has(NodeModel.Trait.UNREPEATABLE);
         inputs = definition.ports().values().stream()
                 .filter(port -> port.model().direction().reads())
                 .map(port -> context.input(port.name()))
@@ -51,6 +53,10 @@ public class RemoteAction extends Action {
 
     public ActionTarget target() {
         return ActionTarget.ROBOT;
+    }
+
+    public final boolean isRepeatable() {
+        return repeatable;
     }
 
     public final String type() {
@@ -72,6 +78,11 @@ public class RemoteAction extends Action {
             }
         }
         return named;
+    }
+
+    /** The run that this node has started and whose result it has not yet given its parent, or zero. */
+    public final long currentRun(TreeState state) {
+        return state.get(run);
     }
 
     /** The run that this node waits for, or zero. */
@@ -122,24 +133,51 @@ public class RemoteAction extends Action {
     protected int onStart(TreeState state) {
         @Nullable Object[] values = inputs.length == 0 ? NO_VALUES : new Object[inputs.length];
         String refusal = readInputs(state, values);
-        if (standIn) {
-            state.runs++;
-            state.commands.standIn(this, values);
-            return SUCCESS;
-        }
-        if (refusal != null) {
+        if (refusal != null && !standIn) {
             return fail(state, refusal);
         }
-        state.set(run, ++state.runs);
-        // Running from here on, so that an error later in this visit still halts it.
-        state.statuses[id] = RUNNING;
-        state.commands.start(this, state.runs, values);
+        if (state.interruptions != null && !state.interruptions.admits(state, this, values)) {
+            return RUNNING;
+        }
+        send(state, values);
         return result(state);
     }
 
     @Override
     protected int onRunning(TreeState state) {
-        return result(state);
+        return isUnsent(state) ? onStart(state) : result(state);
+    }
+
+    final void send(TreeState state, @Nullable Object[] values) {
+        state.runs++;
+        if (standIn) {
+            state.set(outcome, SUCCESS);
+            state.commands.standIn(this, values);
+            return;
+        }
+        if (state.interruptions != null) {
+            state.interruptions.sent(state, this);
+        }
+        state.set(run, state.runs);
+        // Running from here on, so that an error later in this visit still halts it.
+        state.statuses[id] = RUNNING;
+        state.commands.start(this, state.runs, values);
+    }
+
+    /** Whether it runs, and has yet to be sent because a clean-up or an interruption goes first. */
+    final boolean isWaitingToStart(TreeState state) {
+        return status(state) == RUNNING && isUnsent(state);
+    }
+
+    /** Has the node start its action afresh when it is next ticked, unless that has succeeded. */
+    final void startAfresh(TreeState state) {
+        if (state.get(outcome) != SUCCESS) {
+            forget(state);
+        }
+    }
+
+    private boolean isUnsent(TreeState state) {
+        return state.get(run) == 0 && state.get(outcome) == IDLE;
     }
 
     @Override

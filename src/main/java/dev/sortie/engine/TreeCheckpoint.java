@@ -25,7 +25,8 @@ public record TreeCheckpoint(
         int blamedParent,
         List<NodeState> nodes,
         List<Entry> entries,
-        List<Entry> telemetry) {
+        List<Entry> telemetry,
+        Interruptions.@Nullable Stored interruptions) {
 
     /**
      * One node.

@@ -1,6 +1,7 @@
 package dev.sortie.engine;
 
 import static dev.sortie.engine.Status.FAILURE;
+import static java.util.Objects.requireNonNull;
 
 import dev.sortie.script.Blackboard;
 import dev.sortie.script.ScriptException;
@@ -12,7 +13,7 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** All that one mission changes, in a few flat arrays. Belongs to one thread at a time. */
-public final class TreeState extends NodeRecords {
+public final class TreeState extends RunRecords {
     public static final long NEVER = Long.MAX_VALUE;
 
     /** The most node visits that one tick may add to a single pass over the tree. */
@@ -31,6 +32,7 @@ public final class TreeState extends NodeRecords {
     final @Nullable Object[] cells;
     final Commands commands;
     final boolean skipsUnchanged;
+    final @Nullable Interruptions interruptions;
 
     /** The number of actions started so far. */
     long runs;
@@ -63,6 +65,7 @@ public final class TreeState extends NodeRecords {
         entries = new Entries(layout, board);
         cells = layout.cells == 0 ? NO_CELLS : new Object[layout.cells];
         layout.initialValues.forEach(board::set);
+        interruptions = program.interruptible == null ? null : new Interruptions(program.interruptible);
     }
 
     private TreeState(TreeState original) {
@@ -79,6 +82,7 @@ public final class TreeState extends NodeRecords {
         alarmAt = original.alarmAt;
         wantsTick = original.wantsTick;
         entries = original.entries.copy(board);
+        interruptions = original.interruptions == null ? null : new Interruptions(original.interruptions);
     }
 
     /** A copy that another thread may read. It is not to be ticked, since its commands go where this state's do. */
@@ -104,7 +108,7 @@ public final class TreeState extends NodeRecords {
             if (time >= alarmAt) {
                 alarmAt = program.alarms.ring(this);
             }
-            return program.root.execute(this);
+            return interruptions == null ? program.root.execute(this) : interruptions.tick(this);
         } catch (TickError e) {
             haltAll();
             setMessage(e.node(), String.valueOf(e.getMessage()));
@@ -113,10 +117,39 @@ public final class TreeState extends NodeRecords {
         }
     }
 
-    /** Halts every running node. An error in one node's halt does not spare the others. */
+    /** Halts every running node. An error in one node's halt does not spare the others. Clean-ups may be left to tick. */
     public void haltAll() {
         settled = false;
+        halted = true;
         Halting.haltAll(this);
+        if (interruptions != null) {
+            interruptions.halted();
+        }
+    }
+
+    /** A tree without the nodes that deal with interruptions is halted by a cancel, and ignores a preemption. */
+    public void interrupt(Interruption kind) {
+        settled = false;
+        if (interruptions != null) {
+            interruptions.interrupt(this, kind);
+        } else if (kind == Interruption.CANCEL || kind == Interruption.FORCE) {
+            haltAll();
+        }
+    }
+
+    /** Null for a tree without {@code Finally}, {@code Uninterruptible} and {@code Restartable}. */
+    public @Nullable Interruptions interruptionState() {
+        return interruptions;
+    }
+
+    /** False for the nodes outside the clean-ups while only those are ticked. */
+    public boolean isTicked(int node) {
+        return interruptions == null || interruptions.isTicked(this, node);
+    }
+
+    @Override
+    public boolean hasCleanups() {
+        return interruptions != null && interruptions.cleanups.anyPending();
     }
 
     // For nodes.
@@ -193,6 +226,7 @@ public final class TreeState extends NodeRecords {
 
     // For whoever drives the ticks.
 
+    @Override
     public Program program() {
         return program;
     }
@@ -255,6 +289,10 @@ public final class TreeState extends NodeRecords {
     }
 
     // For the engine.
+
+    Interruptions interruptions() {
+        return requireNonNull(interruptions);
+    }
 
     void wake() {
         settled = false;

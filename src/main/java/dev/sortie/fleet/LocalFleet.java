@@ -6,6 +6,7 @@ import dev.sortie.common.Refusal;
 import dev.sortie.executor.Pools;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
+import dev.sortie.model.Capabilities;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
@@ -119,10 +120,11 @@ public final class LocalFleet implements Fleet {
         return offLoop(shard.ask(() -> request.apply(shard.robots())));
     }
 
-    /** Like {@link #withRobots}, and logs who made the change. */
+    /** Runs a change on the shard that owns a robot of this id, and logs who made it. */
     <T> CompletableFuture<T> changeRobot(
-            String robot, String verb, String by, Function<RobotRegistry, CompletableFuture<T>> change) {
-        return withRobots(robot, change).thenApply(result -> {
+            String robot, String verb, String by, Function<Shard, CompletableFuture<T>> change) {
+        Shard shard = shards.get(Ids.shardOf(robot));
+        return offLoop(shard.ask(() -> change.apply(shard))).thenApply(result -> {
             LOG.atInfo()
                     .addKeyValue("robot", robot)
                     .addKeyValue("by", by)
@@ -155,6 +157,12 @@ public final class LocalFleet implements Fleet {
 
     String newMissionId(Shard shard) {
         return ids.next(shard.lease().shard(), shard.context().wallMillis());
+    }
+
+    CompletableFuture<Capabilities> capabilities(@Nullable String robot) {
+        return robot == null
+                ? CompletableFuture.completedFuture(Capabilities.NO_ROBOT)
+                : call(new RobotCall.GetOffer(robot));
     }
 
     Recipes recipes() {

@@ -17,7 +17,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A call about one mission. */
-public sealed interface MissionCall<T> extends FleetCall<T> {
+public sealed interface MissionCall<T> extends FleetCall<T>
+        permits MissionCall.GetMission,
+                MissionCall.GetTree,
+                MissionCall.GetEvents,
+                MissionCall.Give,
+                MissionCall.Write,
+                MissionCall.Reply,
+                ReplaceTree {
     String id();
 
     @Override
@@ -99,9 +106,7 @@ public sealed interface MissionCall<T> extends FleetCall<T> {
         @Override
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return fleet.changeMission(
-                    id,
-                    mission -> mission.command(command, by),
-                    command == Command.CANCEL ? MissionState.CANCELED : null);
+                    id, mission -> mission.command(command, by), command.cancels() ? MissionState.CANCELED : null);
         }
 
         /** A cancel or a pause must get through, and changes nothing in a mission that has had it. */

@@ -2,6 +2,7 @@ package dev.sortie.fleet;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.model.Capabilities;
+import dev.sortie.model.Hold;
 import dev.sortie.model.Registered;
 import dev.sortie.model.RobotIdentity;
 import dev.sortie.model.RobotView;
@@ -112,8 +113,8 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
             return (identity != null
                             ? CompletableFuture.completedFuture(Optional.of(identity))
                             : RobotProbe.identify(fleet, robot))
-                    .thenCompose(found ->
-                            fleet.changeRobot(id(), "put", by, robots -> robots.put(robot, found.orElse(null))));
+                    .thenCompose(found -> fleet.changeRobot(
+                            id(), "put", by, shard -> shard.robots().put(robot, found.orElse(null))));
         }
 
         @Override
@@ -137,7 +138,35 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
     record DeleteRobot(String id, String by) implements RobotCall<RobotView> {
         @Override
         public CompletableFuture<RobotView> run(LocalFleet fleet) {
-            return fleet.changeRobot(id, "delete", by, robots -> robots.delete(id));
+            return fleet.changeRobot(id, "delete", by, shard -> shard.robots().delete(id));
+        }
+
+        @Override
+        public boolean repeatable() {
+            return false;
+        }
+    }
+
+    record HoldRobot(String id, Hold.Kind kind, String reason, String by) implements RobotCall<RobotView> {
+        @Override
+        public CompletableFuture<RobotView> run(LocalFleet fleet) {
+            return fleet.changeRobot(
+                    id,
+                    kind == Hold.Kind.DRAIN ? "drain" : "hold",
+                    by,
+                    shard -> shard.holds().hold(id, kind, reason, by));
+        }
+
+        @Override
+        public boolean repeatable() {
+            return true;
+        }
+    }
+
+    record ResumeRobot(String id, String by) implements RobotCall<RobotView> {
+        @Override
+        public CompletableFuture<RobotView> run(LocalFleet fleet) {
+            return fleet.changeRobot(id, "resume", by, shard -> shard.holds().resume(id));
         }
 
         @Override
@@ -150,8 +179,8 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
     record ReleaseRobot(String id, @Nullable List<String> actions, String by) implements RobotCall<RobotView> {
         @Override
         public CompletableFuture<RobotView> run(LocalFleet fleet) {
-            return fleet.changeRobot(id, "release", by, robots -> {
-                RobotQueue queue = robots.queue(id);
+            return fleet.changeRobot(id, "release", by, shard -> {
+                RobotQueue queue = shard.robots().queue(id);
                 return queue.release(actions).thenApply(unused -> queue.view(true));
             });
         }

@@ -15,6 +15,7 @@ import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** Makes a mission, or finds the one that an earlier request with the same idempotency key made. */
 public record Submit(Submission submission) implements FleetCall<Submitted> {
@@ -37,7 +38,7 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
 
     @Override
     public CompletableFuture<Submitted> route(Routing routing) {
-        if (repeatable()) {
+        if (repeatable() || submission.options().retryOf() != null) {
             return routing.toOwner(shard().orElseThrow(), this);
         }
         // A key of our own makes it safe to send again, and picks a shard at random for a mission without a robot.
@@ -60,7 +61,9 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
     /** The shard that must take it, or none if any may. */
     private OptionalInt shard() {
         Submission.Key key = submission.key();
-        String name = submission.robot() != null ? submission.robot() : key != null ? key.key() : null;
+        // Retries of one mission meet in one shard, which can then refuse the second.
+        String name = ObjectUtils.firstNonNull(
+                submission.robot(), submission.options().retryOf(), key == null ? null : key.key());
         return name == null ? OptionalInt.empty() : OptionalInt.of(Ids.shardOf(name));
     }
 
@@ -81,10 +84,7 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
 
     private CompletableFuture<Submitted> create(LocalFleet fleet) {
         Shard shard = fleet.shard(shard());
-        String robot = submission.robot();
-        return (robot == null
-                        ? CompletableFuture.completedFuture(Capabilities.NO_ROBOT)
-                        : fleet.call(new RobotCall.GetOffer(robot)))
+        return fleet.capabilities(submission.robot())
                 .thenComposeAsync(
                         capabilities -> load(fleet, shard, capabilities),
                         fleet.pools().compiler());

@@ -6,10 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Status;
+import dev.sortie.engine.TreeState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.tree.xml.ExpandedWriter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.IntUnaryOperator;
 
 /** The file that BehaviorTree.CPP's FileLogger2 writes: a header with the tree, then nine bytes for each transition. */
 final class BtLogWriter implements LogWriter {
@@ -21,6 +23,7 @@ final class BtLogWriter implements LogWriter {
     private final LogBuffer output;
     private final long firstMillis;
     private long lastMicros = -1;
+    private IntUnaryOperator ids = IntUnaryOperator.identity();
 
     BtLogWriter(LogBuffer output, MissionSummary mission, Program program) {
         this.output = output;
@@ -37,7 +40,16 @@ final class BtLogWriter implements LogWriter {
     }
 
     @Override
-    public void node(Stamp stamp, int id, int from, int to, long times) {
+    public void follow(TreeState tree, IntUnaryOperator presentIds) {
+        ids = presentIds;
+    }
+
+    @Override
+    public void node(Stamp stamp, int node, int from, int to, long times) {
+        int id = ids.applyAsInt(node);
+        if (id == 0) {
+            return;
+        }
         // BehaviorTree.CPP never sets a node to SKIPPED, and resets the root once that has ended.
         int status = to == Status.SKIPPED ? Status.IDLE : to;
         if (status != from) {

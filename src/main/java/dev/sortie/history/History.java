@@ -3,11 +3,21 @@ package dev.sortie.history;
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.CpuBudget;
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
+import dev.sortie.engine.TreeCheckpoint;
+import dev.sortie.model.MissionOptions;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.Submission;
+import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
 import dev.sortie.tree.Sources;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +80,42 @@ public final class History {
                         : program.telemetryKeys().stream()
                                 .filter(key -> !record.program.telemetryKeys().contains(key))
                                 .toList());
+    }
+
+    /**
+     * The submission that retries a failed mission, at the step that failed or {@code fromStart}.
+     *
+     * @param entries to be written on top of its blackboard
+     */
+    public Submission retry(
+            String mission,
+            boolean fromStart,
+            Map<String, @Nullable Object> entries,
+            Submission.@Nullable Key key,
+            String by) {
+        MissionRow row = archive.row(mission);
+        MissionSummary failed = Json.read(row.summary(), MissionSummary.class);
+        if (failed.state() != MissionState.FAILED) {
+            throw Refusal.conflict("The mission is " + failed.state() + ". Only one that has FAILED can be retried.");
+        }
+        Retries retries = new Retries(this::playback, budget);
+        TreeCheckpoint origin = fromStart ? null : retries.failedStep(mission);
+        Map<String, @Nullable Object> blackboard = fromStart ? retries.firstEntries(mission) : new LinkedHashMap<>();
+        blackboard.putAll(entries);
+        return new Submission(
+                recipes.body(row.recipe()).sources(),
+                failed.libraryTree(),
+                failed.robot(),
+                failed.name(),
+                blackboard,
+                failed.tickPeriodMs(),
+                failed.priority(),
+                failed.preempt(),
+                failed.timeoutMs(),
+                key,
+                by,
+                new MissionOptions(failed.cleanupTimeoutMs(), failed.onPreempt(), null, failed.overrideHold(), mission),
+                origin);
     }
 
     private Playback playback(String mission) {

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -34,10 +35,11 @@ final class JsonLinesWriter implements LogWriter {
     private final LogBuffer output;
     private final Set<String> unwanted = new HashSet<>(Log.TYPES);
     private final String missionId;
-    private final TreeState tree;
-    private final Program program;
-    private final Map<Integer, Object> valuesBySlot = new HashMap<>();
+    private final Map<EntryName, Object> written = new HashMap<>();
     private final Map<Long, Map<String, Object>> inputsByRun = new HashMap<>();
+    private TreeState tree;
+    private Program program;
+    private IntUnaryOperator ids = IntUnaryOperator.identity();
     private long formattedAt = -1;
     private String formatted = "";
 
@@ -53,12 +55,21 @@ final class JsonLinesWriter implements LogWriter {
                 .with("robot", mission.robot())
                 .with("tree", program.name())
                 .with("by", mission.createdBy())
+                .with("retryOf", mission.retryOf())
                 .write();
     }
 
     @Override
+    public void follow(TreeState state, IntUnaryOperator presentIds) {
+        tree = state;
+        program = state.program();
+        ids = presentIds;
+        written.keySet().removeIf(name -> name.scope() != EntryName.MAIN);
+    }
+
+    @Override
     public void node(Stamp stamp, int id, int from, int to, long times) {
-        if (wants("node")) {
+        if (wants("node") && ids.applyAsInt(id) != 0) {
             line("node", stamp)
                     .about(id)
                     .with("previous", Status.name(from))
@@ -79,13 +90,12 @@ final class JsonLinesWriter implements LogWriter {
         tree.forEachEntry((name, slot) -> {
             Object value = tree.board().get(slot);
             if (name.scope() != EntryName.TELEMETRY
-                    && !Objects.equals(
-                            value, value == null ? valuesBySlot.remove(slot) : valuesBySlot.put(slot, value))) {
+                    && !Objects.equals(value, value == null ? written.remove(name) : written.put(name, value))) {
                 changes.computeIfAbsent(name.scope(), scope -> new TreeMap<>()).put(name.key(), value);
             }
         });
         changes.forEach((scope, entries) -> line("blackboard", stamp)
-                .with("subtree", scope == EntryName.MAIN ? null : scope)
+                .with("subtree", scope == EntryName.MAIN ? null : ids.applyAsInt(scope))
                 .with("entries", Json.plain(entries))
                 .write());
     }
@@ -195,7 +205,8 @@ final class JsonLinesWriter implements LogWriter {
         }
 
         Line about(int node) {
-            return with("nodeId", node).with("node", program.path(node));
+            int id = ids.applyAsInt(node);
+            return with("nodeId", id == 0 ? null : id).with("node", program.path(node));
         }
 
         byte[] bytes() {

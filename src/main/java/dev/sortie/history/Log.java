@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.CpuBudget;
 import dev.sortie.engine.Failure;
+import dev.sortie.engine.NodeMatch;
 import dev.sortie.engine.Program;
+import dev.sortie.engine.Status;
 import dev.sortie.engine.Transitions;
 import dev.sortie.engine.TreeState;
 import dev.sortie.memory.Work;
@@ -12,6 +14,7 @@ import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.model.MissionSummary;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A mission's log, made piece by piece from its record. One thread at a time may use it. */
@@ -38,13 +41,16 @@ public final class Log {
     }
 
     private final Playback playback;
-    private final TreeState tree;
     private final long fromTick;
     private final CpuBudget budget;
     private final LogBuffer output = new LogBuffer();
     private final LogWriter writer;
-    private final Transitions transitions;
     private final Playback.Listener listener = new LogListener();
+    /** The statuses that were last written, by the nodes' present ids. */
+    private final byte[] shown;
+
+    private TreeState tree;
+    private Transitions transitions;
     private LogWriter.Stamp stamp;
     private long wallAtTimeZero;
     private boolean begun;
@@ -52,6 +58,7 @@ public final class Log {
 
     Log(Playback playback, Selection selection, CpuBudget budget) {
         this.playback = playback;
+        shown = new byte[playback.record.program.size() + 1];
         fromTick = selection.fromTick();
         this.budget = budget;
         tree = playback.original.tree;
@@ -59,14 +66,14 @@ public final class Log {
         wallAtTimeZero = mission.createdAt().toEpochMilli();
         stamp = new LogWriter.Stamp(0, 0, wallAtTimeZero);
         writer = selection.format() == Format.BTLOG
-                ? new BtLogWriter(output, mission, tree.program())
+                ? new BtLogWriter(output, mission, program())
                 : new JsonLinesWriter(output, mission, tree, selection.types());
-        transitions = new Transitions(tree, (id, from, to, times) -> writer.node(stamp, id, from, to, times));
+        transitions = follow();
         begun = fromTick <= 1;
     }
 
     public Program program() {
-        return tree.program();
+        return playback.record.program;
     }
 
     /** At least what this keeps on the heap between two pieces, without its program. */
@@ -104,6 +111,23 @@ public final class Log {
             writer.truncated(stampNow(), cut, false);
         }
         return output.take();
+    }
+
+    /** Lines name nodes by their ids in the mission's present tree, also those of a tree that it had before. */
+    private Transitions follow() {
+        tree = playback.original.tree;
+        IntUnaryOperator ids = tree.program() == program()
+                ? IntUnaryOperator.identity()
+                : new NodeMatch(tree.program(), program())::counterpart;
+        writer.follow(tree, ids);
+        return new Transitions(tree, (id, from, to, times) -> {
+            int present = ids.applyAsInt(id);
+            // A node that went on in another tree has not begun again.
+            if (from != Status.IDLE || to != shown[present] || present == 0) {
+                writer.node(stamp, id, from, to, times);
+            }
+            shown[present] = (byte) (to == Status.SKIPPED ? Status.IDLE : to);
+        });
     }
 
     private void step() {
@@ -160,14 +184,21 @@ public final class Log {
             if (entry instanceof HistoryEntry.Clock clock) {
                 wallAtTimeZero = clock.at() - clock.time();
             }
+            if (entry instanceof HistoryEntry.Restore) {
+                transitions = follow();
+            }
             if (!begun) {
                 return;
             }
             writer.entry(entry instanceof HistoryEntry.Dated dated ? stampAt(dated.at()) : stampNow(), entry);
-            if (entry instanceof HistoryEntry.Stop) {
+            boolean halts = entry instanceof HistoryEntry.Stop || entry instanceof HistoryEntry.Interrupt;
+            if (halts) {
                 transitions.report(0);
             }
-            if (entry instanceof HistoryEntry.Stop || entry instanceof HistoryEntry.Write) {
+            if (entry instanceof HistoryEntry.Restore) {
+                transitions.catchUp();
+            }
+            if (halts || entry instanceof HistoryEntry.Restore || entry instanceof HistoryEntry.Write) {
                 writer.blackboardWritten(stamp);
             }
         }

@@ -1,11 +1,16 @@
 package dev.sortie.history;
 
+import dev.sortie.engine.TreeState;
 import dev.sortie.mission.checkpoint.HistoryEntry;
+import java.util.function.IntUnaryOperator;
 
 /** One of a log's formats. */
 interface LogWriter {
     /** When something happened: the ticks so far, the tree's clock, and the wall clock in milliseconds. */
     record Stamp(long tick, long time, long at) {}
+
+    /** From now on nodes are those of this state. {@code ids} gives their ids in the mission's present tree, or zero. */
+    void follow(TreeState tree, IntUnaryOperator ids);
 
     void node(Stamp stamp, int id, int from, int to, long times);
 

@@ -32,8 +32,14 @@ final class MissionRecord {
     /** The hash of the recipe. */
     final String recipe;
 
+    /** The tree that it has now, or ended with. */
     final Program program;
+
+    /** The tree that its record begins with. */
+    final Program firstProgram;
+
     private final MissionStore store;
+    private final Recipes recipes;
     private final Queue<String> parts = new ArrayDeque<>();
     private Iterator<HistoryEntry> entries = Collections.emptyIterator();
     private final long checkpointBytes;
@@ -45,6 +51,7 @@ final class MissionRecord {
         MissionRow row = archive.row(mission);
         recipe = row.recipe();
         this.store = store;
+        this.recipes = recipes;
         summary = Json.read(row.summary(), MissionSummary.class);
         try {
             program = recipes.program(recipe);
@@ -52,6 +59,7 @@ final class MissionRecord {
         } catch (IllegalArgumentException | InvalidTreeException e) {
             throw unreadable(e.getMessage());
         }
+        firstProgram = program(checkpoint.progress().history().firstRecipe(), program);
         checkpointBytes = HeapSize.of(checkpoint);
         Work.count(checkpointBytes);
     }
@@ -59,6 +67,15 @@ final class MissionRecord {
     /** At least what this keeps on the heap, without its program. */
     long bytes() {
         return checkpointBytes + partBytes + HeapSize.of(parts);
+    }
+
+    /** The tree of a recipe that the record names, or {@code otherwise} if it names none. */
+    Program program(@Nullable String hash, Program otherwise) {
+        try {
+            return hash == null ? otherwise : recipes.program(hash);
+        } catch (IllegalArgumentException | InvalidTreeException e) {
+            throw unreadable(e.getMessage());
+        }
     }
 
     static Refusal unreadable(@Nullable String reason) {

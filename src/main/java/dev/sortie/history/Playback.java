@@ -1,6 +1,9 @@
 package dev.sortie.history;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.common.CpuBudget;
+import dev.sortie.engine.Program;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.model.MissionView;
@@ -33,6 +36,7 @@ final class Playback {
     final ReplayedTree original;
     private final List<TreeCommand> recorded = new ArrayList<>();
     private @Nullable HistoryEntry next;
+    private @Nullable Program nextProgram;
     private int pair;
     private long ticksOfPairDone;
     private long ticks;
@@ -46,7 +50,7 @@ final class Playback {
 
     Playback(MissionRecord record) {
         this.record = record;
-        original = new ReplayedTree(record.program, record.summary.tickPeriodMs());
+        original = new ReplayedTree(record.firstProgram, record.summary.tickPeriodMs());
     }
 
     long ticks() {
@@ -87,6 +91,9 @@ final class Playback {
     /** Reads what the next step needs. If that throws {@link NoRoom}, nothing has changed. */
     void prepare() {
         next = next != null ? next : record.next();
+        if (next instanceof HistoryEntry.Restore restore) {
+            nextProgram = record.program(restore.recipe(), original.tree.program());
+        }
         original.countMemory();
     }
 
@@ -143,6 +150,13 @@ final class Playback {
             checkCommands();
             original.stop();
             expectCommands(original.issued);
+        } else if (entry instanceof HistoryEntry.Interrupt interrupt) {
+            checkCommands();
+            original.interrupt(interrupt);
+            expectCommands(original.issued);
+        } else if (entry instanceof HistoryEntry.Restore restore) {
+            checkCommands();
+            original.restore(requireNonNull(nextProgram), restore.state());
         } else if (entry instanceof HistoryEntry.Start start) {
             recorded.add(TreeCommand.start(start.type(), start.inputs(), start.node(), start.run(), false));
         } else if (entry instanceof HistoryEntry.Halt halt) {

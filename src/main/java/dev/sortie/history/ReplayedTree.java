@@ -5,6 +5,7 @@ import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.Ticker;
+import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
 import dev.sortie.memory.Work;
@@ -19,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A tree that is given the inputs and ticks of a record. Its commands are collected instead of sent. */
 final class ReplayedTree implements Commands {
-    final TreeState tree;
+    TreeState tree;
 
     /** The commands that the last tick or stop gave. */
     final List<TreeCommand> issued = new ArrayList<>();
 
-    private final TreeDriver driver;
+    private final TreeDriver driver = new TreeDriver(Ticker.forReplay());
     private final Map<Long, RemoteAction> open = new HashMap<>();
     private final int period;
     private long countedBytes;
@@ -34,7 +35,6 @@ final class ReplayedTree implements Commands {
         // The state, what is noted beside it, and the stored state that it is compared with in the end.
         Work.count(3 * program.stateBytes());
         tree = new TreeState(program, this, true);
-        driver = new TreeDriver(tree, Ticker.forReplay());
         this.period = period;
     }
 
@@ -53,12 +53,12 @@ final class ReplayedTree implements Commands {
 
     /** RUNNING, the root's final result, or ERROR. */
     String result() {
-        return driver.outcome();
+        return tree.outcome();
     }
 
     @Nullable
     Failure error() {
-        return driver.error();
+        return tree.error();
     }
 
     /** When a mission of this tree would be ticked next, were there no further input. */
@@ -68,20 +68,42 @@ final class ReplayedTree implements Commands {
 
     /** Ticks before this time are known to change nothing. */
     long quietUntil() {
-        return driver.quietUntil();
+        return TreeDriver.quietUntil(tree);
     }
 
     void tick(long time) {
         issued.clear();
-        driver.tick(Math.max(time, tree.now()));
+        driver.tick(tree, Math.max(time, tree.now()));
         long periodic = tree.isSettled() ? TreeState.NEVER : tree.now() + period;
-        due = Math.max(tree.now() + 1, Math.min(periodic, driver.wantedAt()));
+        due = Math.max(tree.now() + 1, Math.min(periodic, TreeDriver.wantedAt(tree)));
     }
 
     void stop() {
         issued.clear();
         tree.haltAll();
-        due = TreeState.NEVER;
+        due = tree.hasCleanups() ? tree.now() : TreeState.NEVER;
+    }
+
+    void interrupt(HistoryEntry.Interrupt entry) {
+        issued.clear();
+        input(entry.time(), () -> tree.interrupt(entry.kind()));
+    }
+
+    /** Goes on from a state that the record gives, which may be that of another tree. */
+    void restore(Program program, TreeCheckpoint state) {
+        Work.count(3 * Math.max(0, program.stateBytes() - tree.program().stateBytes()));
+        issued.clear();
+        tree = state.restore(program, this, true);
+        open.clear();
+        for (int id = 1; id <= program.size(); id++) {
+            if (program.node(id) instanceof RemoteAction action && action.currentRun(tree) != 0) {
+                open.put(action.currentRun(tree), action);
+            }
+        }
+    }
+
+    Map<Long, RemoteAction> openRuns() {
+        return open;
     }
 
     void write(HistoryEntry.Write write) {
@@ -120,7 +142,7 @@ final class ReplayedTree implements Commands {
         try {
             change.run();
         } catch (ScriptException e) {
-            driver.abort("An input of the record was refused: " + e.getMessage() + ".");
+            tree.abort("An input of the record was refused: " + e.getMessage() + ".");
         }
         if (!tree.isSettled()) {
             due = Math.min(due, time);

@@ -1,7 +1,9 @@
 package dev.sortie.history;
 
 import dev.sortie.engine.Failure;
+import dev.sortie.engine.NodeMatch;
 import dev.sortie.engine.Program;
+import dev.sortie.engine.StateTransfer;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import java.util.HashMap;
 import java.util.List;
@@ -83,6 +85,23 @@ final class TreeComparison implements Playback.Listener {
         } else if (entry instanceof HistoryEntry.Stop) {
             edited.stop();
             compare(now(), original.issued, true);
+        } else if (entry instanceof HistoryEntry.Restore) {
+            follow();
+        } else if (entry instanceof HistoryEntry.Interrupt interrupt) {
+            edited.interrupt(interrupt);
+            compare(now(), original.issued, true);
+        }
+    }
+
+    /** The mission was put into a state, by a retry or with another tree. The edited tree goes on from the same place. */
+    private void follow() {
+        Program program = edited.tree.program();
+        try {
+            edited.restore(program, StateTransfer.of(original.tree, new NodeMatch(original.tree.program(), program)));
+            editedRuns.clear();
+            original.openRuns().forEach((run, action) -> editedRuns.put(action.id(), run));
+        } catch (IllegalArgumentException e) {
+            inCommandsOrResult = now().of("result", original.result(), edited.result(), String.valueOf(e.getMessage()));
         }
     }
 

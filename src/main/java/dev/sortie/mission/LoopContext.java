@@ -1,6 +1,7 @@
 package dev.sortie.mission;
 
 import dev.sortie.engine.Ticker;
+import dev.sortie.engine.TreeDriver;
 import dev.sortie.executor.Loop;
 import dev.sortie.mission.checkpoint.SaveScheduler;
 import dev.sortie.mission.events.WatchBudget;
@@ -13,12 +14,19 @@ public record LoopContext(
         Journal journal,
         MissionObserver observer,
         RobotTimeouts timeouts,
-        Ticker ticker,
+        TreeDriver driver,
         SaveScheduler saves,
         WatchBudget watchBudget) {
 
     public LoopContext(Loop loop, Journal journal, MissionObserver observer, RobotTimeouts timeouts) {
-        this(loop, journal, observer, timeouts, new Ticker(), new SaveScheduler(loop, journal), new WatchBudget());
+        this(
+                loop,
+                journal,
+                observer,
+                timeouts,
+                new TreeDriver(new Ticker()),
+                new SaveScheduler(loop, journal),
+                new WatchBudget());
     }
 
     public long wallMillis() {

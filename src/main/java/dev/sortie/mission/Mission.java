@@ -5,24 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
-import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
-import dev.sortie.mission.MissionStage.Event;
 import dev.sortie.mission.action.ActionIds;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
 import dev.sortie.mission.checkpoint.Ending;
-import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.mission.checkpoint.HistoryRecorder;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionSummary;
-import dev.sortie.model.MissionView;
-import dev.sortie.model.Wait;
-import dev.sortie.robot.session.RobotSession;
-import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Mission {
     private final MissionHost host;
-    private final @Nullable RobotSession robot;
+    private final @Nullable MissionRobot robot;
     private final MemoryAccount memory;
     private final MissionLifecycle lifecycle;
     private final CheckpointSaver saver;
@@ -45,48 +38,52 @@ public final class Mission {
     private final OpenActions actions;
     private final MissionTimeouts timeouts;
     private final TreeRunner runner;
+    private final Endings endings;
     private final Reconciler reconciler;
 
     /** False until the mission is in the store, and again once it has ended or left this process. */
     private boolean live;
 
-    public Mission(MissionHost host, @Nullable MissionRobot shared, MemoryAccount memory, MissionSetup setup) {
+    public Mission(MissionHost host, @Nullable MissionRobot robot, MemoryAccount memory, MissionSetup setup) {
         this.host = host;
-        robot = shared == null ? null : shared.session();
+        this.robot = robot;
         this.memory = memory;
         LoopContext context = host.context();
         MissionSummary summary = setup.summary();
         Checkpoint.Progress progress = setup.progress();
+        long unsaved = setup.unsavedMillis();
         Callbacks callbacks = new Callbacks();
-        lifecycle =
-                new MissionLifecycle(summary.startedAt(), progress.paused(), progress.preempted(), progress.ending());
-        lifecycle.setPauseReason(progress.pauseReason());
+        lifecycle = new MissionLifecycle(
+                summary.startedAt(), progress.paused(), progress.preempted(), progress.ending(), setup.flags());
         saver = new CheckpointSaver(context.saves(), host.lease(), setup.recipe(), setup.insertion(), callbacks);
         recorder = new HistoryRecorder(context.saves(), saver, progress.history());
         reporter = new MissionReporter(
                 context, recorder, saver, summary, progress.commands(), MissionWatch.firstEventId(host.lease()));
+        ActionIds ids = new ActionIds(summary.id(), setup.insertion() == null ? host.lease() : null);
         actions = new OpenActions(
-                new ActionIds(summary.id(), setup.insertion() == null ? host.lease() : null),
-                context.loop(),
-                robot == null ? null : robot.actions(),
-                saver,
-                reporter,
-                callbacks);
+                ids, context.loop(), robot == null ? null : robot.session().actions(), saver, reporter, callbacks);
         timeouts = new MissionTimeouts(
-                context, summary.timeoutMs(), progress.active().after(setup.unsavedMillis()), callbacks);
+                context, summary.timeoutMs(), progress.active().after(unsaved), callbacks);
+        if (progress.cleanup() != null) {
+            timeouts.limitCleanups(
+                    summary.cleanupTimeoutMs(), progress.cleanup().after(unsaved));
+        }
+        TreeState tree = setup.tree().apply(actions);
+        tree.countFrom(progress.ticks(), progress.skippedTicks());
         runner = new TreeRunner(
                 context.loop(),
                 summary.tickPeriodMs(),
-                new TreeDriver(
-                        setup.tree().apply(actions), context.ticker(), progress.ticks(), progress.skippedTicks()),
-                progress.time().after(setup.unsavedMillis()),
+                context.driver(),
+                tree,
+                progress.time().after(unsaved),
                 progress.overruns(),
                 recorder,
                 memory,
                 callbacks);
-        reconciler = new Reconciler(lifecycle, shared, runner, actions, timeouts, reporter, saver);
-        runner.reportEveryTick(robot != null);
-        actions.restore(runner.tree().program(), progress);
+        runner.reportEveryTick(robot != null || tree.interruptionState() != null);
+        endings = new Endings(lifecycle, robot, runner, actions, reporter);
+        reconciler = new Reconciler(lifecycle, robot, runner, actions, timeouts, reporter, endings);
+        actions.restore(tree.program(), progress);
     }
 
     public String id() {
@@ -101,24 +98,46 @@ public final class Mission {
         return lifecycle.stage();
     }
 
-    /** Whether it has had its turn on the robot. */
-    public boolean isStarted() {
-        return lifecycle.startedAt() != null;
+    /** When it had its turn on the robot, or null. */
+    public @Nullable Instant startedAt() {
+        return lifecycle.startedAt();
+    }
+
+    /** How many actions its tree has started. */
+    public long runs() {
+        return runner.tree().runs();
     }
 
     public long blackboardBytes() {
         return runner.blackboardBytes();
     }
 
+    public Preemption preemption() {
+        return new Preemption(lifecycle, runner, endings, reporter, this::reconcile);
+    }
+
     /** Writes a new mission's first entries and sends it to the store. Throws {@link ScriptException} before that. */
-    public CompletableFuture<@Nullable Void> insert(Map<String, @Nullable Object> blackboard) {
+    public CompletableFuture<@Nullable Void> insert(Map<String, @Nullable Object> blackboard, boolean hasOrigin) {
+        if (hasOrigin) {
+            runner.recordRestored(null);
+        }
         if (!blackboard.isEmpty()) {
             runner.write(blackboard);
         }
-        saver.announce(summary());
+        reporter.announce();
         CompletableFuture<@Nullable Void> stored = saver.whenStored();
         saver.saveIfRequested();
         return stored;
+    }
+
+    /** Goes on in place of the same mission with its earlier tree, which has left. */
+    public void succeed(Mission earlier, String recipeBody, String by) {
+        saver.replaceRecipe(id(), earlier.saver.recipe(), recipeBody);
+        recorder.treeReplaced(earlier.saver.recipe());
+        reporter.watchClosed(earlier.reporter.lastEventId());
+        reporter.commandGiven("tree", by);
+        runner.recordRestored(saver.recipe());
+        reporter.announce();
     }
 
     /** The mission is in the store, and may act from the next {@link #reconcile} on. */
@@ -137,15 +156,6 @@ public final class Mission {
         reconcile();
     }
 
-    public void setPreempted(boolean preempted) {
-        Event event = preempted ? Event.PREEMPT : Event.REGAIN_ROBOT;
-        if (lifecycle.allows(event)) {
-            lifecycle.apply(event);
-            saver.request();
-            reconcile();
-        }
-    }
-
     public void command(Command command, String by) {
         if (!lifecycle.isChangedBy(command)) {
             return;
@@ -155,12 +165,13 @@ public final class Mission {
             host.context().journal().requireHealthy();
         }
         reporter.commandGiven(command.verb(), by);
-        if (command == Command.CANCEL) {
-            reconciler.end(Ending.CANCELED);
-        } else {
-            lifecycle.apply(MissionLifecycle.eventOf(command));
+        switch (command) {
+            case CANCEL -> endings.cancel();
+            case FORCE_CANCEL -> endings.force(Ending.CANCELED);
+            case PAUSE -> lifecycle.pause();
+            case RESUME -> lifecycle.resume();
         }
-        reconcile();
+        changed();
     }
 
     public void write(Map<String, @Nullable Object> entries, String by) {
@@ -180,7 +191,9 @@ public final class Mission {
     public void telemetryChanged(Map<String, @Nullable Object> changes) {
         Failure error = runner.telemetry(changes);
         if (error != null) {
-            end(Ending.failed(error));
+            // A clean-up would be guarded by stale values.
+            endings.abort(error);
+            changed();
         }
     }
 
@@ -198,25 +211,21 @@ public final class Mission {
 
     /** The mission as users see it now. */
     public MissionSnapshot snapshot() {
-        boolean waitsForStore = live
-                && !host.context().journal().isHealthy()
-                && (stage() == MissionStage.ENDED || actions.any(MissionView.Phase.STARTING));
-        return snapshot(
-                waitsForStore ? summary().in(summary().state(), Wait.STORE, null, lifecycle.startedAt()) : summary());
+        return snapshots().snapshot();
     }
 
     /** Its event stream, which is opened for the first client. */
     public MissionWatch watch() {
         runner.reportEveryTick(true);
         MissionWatch open = reporter.watch();
-        return open != null ? open : reporter.openWatch(new Watched());
+        return open != null ? open : reporter.openWatch(snapshots());
     }
 
     public boolean isWatched() {
         return reporter.watch() != null;
     }
 
-    /** Stops here without a word to the robot, so that another process can go on. */
+    /** Stops here without a word to the robot, so that another process, or another tree, can go on. */
     public void leave(boolean save) {
         if (save) {
             saver.saveAndClose(live && runner.isUnsaved());
@@ -228,10 +237,16 @@ public final class Mission {
         }
         live = false;
         runner.stop();
-        timeouts.set(false, false);
+        timeouts.stop();
         if (isWatched()) {
             watch().close();
         }
+    }
+
+    /** Leaves with all of its record on the way to the store. */
+    public void saveAndLeave() {
+        saver.request();
+        leave(true);
     }
 
     /** Gives back what is counted against the mission. Called last, however it ended or left. */
@@ -241,14 +256,17 @@ public final class Mission {
         saver.unschedule();
     }
 
-    private void end(Ending outcome) {
-        reconciler.end(outcome);
-        reconcile();
+    /** Made when needed, like {@link #preemption}, so that a waiting mission stays small. */
+    private MissionSnapshots snapshots() {
+        return new MissionSnapshots(host, lifecycle, runner, actions, timeouts, reporter, recorder);
     }
 
-    private void giveUp(Failure fault) {
-        reconciler.giveUp(fault);
+    /** Reconciles after a change that may also bear on whose turn it is on the robot. */
+    private void changed() {
         reconcile();
+        if (robot != null) {
+            robot.turnsMayChange();
+        }
     }
 
     private void requireOpenForInput() {
@@ -256,38 +274,21 @@ public final class Mission {
         host.context().journal().requireHealthy();
     }
 
-    private MissionSnapshot snapshot(MissionSummary shown) {
-        Checkpoint.Progress progress = new Checkpoint.Progress(
-                host.context().wallMillis(),
-                lifecycle.lastActive().isPaused(),
-                lifecycle.lastActive().isPreempted(),
-                lifecycle.ending(),
-                new Checkpoint.Reading(runner.time(), runner.isActive()),
-                timeouts.used(),
-                runner.ticks(),
-                runner.skippedTicks(),
-                runner.overruns(),
-                actions.toCheckpoint(),
-                reporter.commands(),
-                recorder.position(),
-                host.lease().downtime(),
-                lifecycle.pauseReason(),
-                actions.questionsAsked());
-        return new MissionSnapshot(shown, progress, runner.tree().copy());
-    }
-
     /** All that the parts may ask of the mission or tell it. One object serves them all, to keep a mission small. */
     private final class Callbacks
             implements TreeRunner.Listener, OpenActions.Owner, MissionTimeouts.Listener, CheckpointSaver.Subject {
         @Override
         public boolean mayTick() {
-            return robot == null || robot.verifyLink();
+            return robot == null || robot.session().verifyLink();
         }
 
         @Override
         public void ticked() {
             reporter.nodesMayHaveChanged();
             actions.sendWaitingStarts();
+            if (stage() == MissionStage.YIELDING || endings.hasNewFailedCleanup()) {
+                Mission.this.changed();
+            }
         }
 
         @Override
@@ -297,7 +298,14 @@ public final class Mission {
 
         @Override
         public void treeEnded(Ending outcome) {
-            end(outcome);
+            endings.end(outcome);
+            reconcile();
+        }
+
+        @Override
+        public void tickFailed(Failure cause) {
+            endings.abort(cause);
+            reconcile();
         }
 
         @Override
@@ -317,32 +325,60 @@ public final class Mission {
         }
 
         @Override
+        public boolean robotRepeats(String type) {
+            return robot == null || robot.session().repeats(type);
+        }
+
+        @Override
+        public void startLeaves() {
+            if (!lifecycle.flags().moved()) {
+                lifecycle.noteMoved();
+                requireNonNull(robot).turnsMayChange();
+            }
+        }
+
+        @Override
         public void actionsChanged() {
             reconcile();
         }
 
         @Override
         public void stopUnexplained(RemoteAction node, boolean canceled) {
-            lifecycle.setPauseReason(RobotFailures.unexplained(tree().program(), node, canceled));
+            lifecycle.requireResume(RobotFailures.unexplained(tree().program(), node, canceled));
             if (canceled) {
-                reconciler.pause();
+                lifecycle.pause();
             }
         }
 
         @Override
         public void cancelOverdue(RemoteAction node) {
-            giveUp(RobotFailures.cancelUnconfirmed(
-                    tree().program(), node, requireNonNull(robot).cancelMillis()));
+            endings.giveUp(RobotFailures.cancelUnconfirmed(
+                    tree().program(), node, requireNonNull(robot).session().cancelMillis()));
+            reconcile();
         }
 
         @Override
         public void timedOut(long limitMillis) {
-            end(Ending.failed(Failure.Kind.TIMEOUT, "The mission reached its timeout of " + limitMillis + " ms."));
+            treeEnded(
+                    Ending.failed(Failure.Kind.TIMEOUT, "The mission reached its timeout of " + limitMillis + " ms."));
+        }
+
+        @Override
+        public void cleanupTimedOut(long limitMillis) {
+            tickFailed(
+                    Failure.of(Failure.Kind.TIMEOUT, "The clean-ups reached their timeout of " + limitMillis + " ms."));
         }
 
         @Override
         public void linkTimedOut(long limitMillis) {
-            giveUp(RobotFailures.offline(limitMillis, requireNonNull(robot).linkProblem(), !actions.isEmpty()));
+            endings.giveUp(RobotFailures.offline(
+                    limitMillis, requireNonNull(robot).session().linkProblem(), !actions.isEmpty()));
+            reconcile();
+        }
+
+        @Override
+        public void startDue() {
+            Mission.this.changed();
         }
 
         @Override
@@ -352,10 +388,7 @@ public final class Mission {
 
         @Override
         public CheckpointSaver.Content takeCheckpoint() {
-            runner.saved();
-            // The history is taken first, as the checkpoint counts its parts.
-            HistoryEntry.Part history = recorder.take();
-            return new CheckpointSaver.Content(snapshot(reporter.summaryToStore()), history);
+            return snapshots().takeCheckpoint();
         }
 
         @Override
@@ -381,40 +414,15 @@ public final class Mission {
 
         @Override
         public void unstorable(String reason) {
-            end(Ending.failed(Failure.Kind.ERROR, "The tree's state cannot be stored: " + reason));
+            // No clean-up can run, as its start could not be stored either.
+            if (live && !stage().isClosing()) {
+                tickFailed(Failure.of(Failure.Kind.ERROR, "The tree's state cannot be stored: " + reason));
+            }
         }
 
         @Override
         public void fenced() {
             host.fenced();
-        }
-    }
-
-    private final class Watched implements MissionWatch.Subject {
-        @Override
-        public TreeState tree() {
-            return runner.tree();
-        }
-
-        @Override
-        public long ticks() {
-            return runner.ticks();
-        }
-
-        @Override
-        public MissionSnapshot snapshot() {
-            return Mission.this.snapshot();
-        }
-
-        @Override
-        public boolean hasEnded() {
-            return stage() == MissionStage.ENDED;
-        }
-
-        @Override
-        public void watchClosed(long lastEventId) {
-            reporter.watchClosed(lastEventId);
-            runner.reportEveryTick(robot != null);
         }
     }
 }

@@ -1,8 +1,12 @@
 package dev.sortie.mission;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
 import dev.sortie.mission.MissionStage.Event;
+import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.Ending;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
@@ -10,44 +14,47 @@ import dev.sortie.model.Wait;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A mission's stage and outcome, which commands they allow, and what users are shown of them. It has no side effects. */
+/** A mission's stage, pause and outcome, which commands they allow, and what users are shown of them. It has no side effects. */
 final class MissionLifecycle {
     /**
-     * What a mission may be waiting for outside itself. A mission without a robot is never offline or blocked.
+     * What a mission may be waiting for outside itself. A mission without a robot is never offline, blocked or held.
      *
      * @param turn what keeps it from its robot while it is queued or preempted
+     * @param inTree what its tree waits for while it is ticked
      */
     record Surroundings(
             boolean robotOffline,
             boolean robotBlocked,
             boolean cancelUnconfirmed,
             boolean questionOpen,
-            @Nullable Wait turn) {}
+            @Nullable Wait turn,
+            @Nullable Wait inTree) {}
 
     private MissionStage stage;
-
-    /** The last stage before ENDING. A mission that succeeds or fails goes on showing it until its actions are over. */
-    private MissionStage lastActive;
-
     private @Nullable Instant startedAt;
     private @Nullable Ending ending;
+    private boolean paused;
+    private boolean held;
 
-    /** It goes on showing CANCELING, also if the robot's silence turns its outcome into a failure. */
+    /** Whether it did not have its robot when its tree was last ticked or could have been. */
+    private boolean preempted;
+
+    /** A cancel was given. It may be waiting for an {@code Uninterruptible}, or have been turned into a failure. */
     private boolean canceled;
 
-    /** Why an operator must resume the mission before it moves its robot again. Until it would, it may run on. */
-    private @Nullable String pauseReason;
+    private Checkpoint.Flags flags;
 
-    MissionLifecycle(@Nullable Instant startedAt, boolean paused, boolean preempted, @Nullable Ending ending) {
+    MissionLifecycle(
+            @Nullable Instant startedAt,
+            boolean paused,
+            boolean preempted,
+            @Nullable Ending ending,
+            Checkpoint.Flags flags) {
         this.startedAt = startedAt;
-        stage = startedAt == null ? MissionStage.QUEUED : MissionStage.RUNNING;
-        lastActive = stage;
-        if (paused) {
-            apply(Event.PAUSE);
-        }
-        if (preempted) {
-            apply(Event.PREEMPT);
-        }
+        this.paused = paused;
+        this.preempted = preempted;
+        this.flags = flags;
+        stage = startedAt == null ? MissionStage.QUEUED : preempted ? MissionStage.PREEMPTED : MissionStage.RUNNING;
         if (ending != null) {
             end(ending);
         }
@@ -57,19 +64,37 @@ final class MissionLifecycle {
         return stage;
     }
 
-    MissionStage lastActive() {
-        return lastActive;
-    }
-
     @Nullable
     Instant startedAt() {
         return startedAt;
     }
 
-    /** Null until the stage is ENDING. */
+    /** Null until the outcome is decided. */
     @Nullable
     Ending ending() {
         return ending;
+    }
+
+    Checkpoint.Flags flags() {
+        return flags;
+    }
+
+    boolean isPaused() {
+        return paused;
+    }
+
+    boolean wasPreempted() {
+        return preempted;
+    }
+
+    /** Whether a pause or a hold keeps its tree from being ticked. */
+    boolean isStopped() {
+        return paused || held;
+    }
+
+    /** Whether it was paused by an operator, or may have been. Only {@code overrideHold} takes such a mission's robot. */
+    boolean keepsRobot() {
+        return paused && !flags.asking();
     }
 
     boolean allows(Event event) {
@@ -78,12 +103,7 @@ final class MissionLifecycle {
 
     void apply(Event event) {
         stage = MissionStage.TRANSITIONS.next(stage, event);
-        if (event == Event.RESUME) {
-            pauseReason = null;
-        }
-        if (allows(Event.END)) {
-            lastActive = stage;
-        }
+        preempted = stage.isClosing() ? preempted : stage.isPreempted();
     }
 
     void start(Instant now) {
@@ -91,65 +111,98 @@ final class MissionLifecycle {
         startedAt = now;
     }
 
+    void setHeld(boolean isHeld) {
+        held = isHeld;
+    }
+
+    /** Returns false if it is paused already, or has nothing left to pause. */
+    @CanIgnoreReturnValue
+    boolean pause() {
+        boolean possible = !keepsRobot() && stage != MissionStage.QUEUED && !stage.isClosing();
+        if (possible) {
+            paused = true;
+            setPauseReason(flags.pauseReason(), false);
+        }
+        return possible;
+    }
+
+    /** Pauses it until an operator decides, unless one has paused it already. */
+    void askOperator(String reason) {
+        setPauseReason(reason, !keepsRobot());
+        paused = true;
+    }
+
+    void resume() {
+        paused = false;
+        setPauseReason(null, false);
+    }
+
+    /** It may run on, but is paused before it would move its robot again. */
+    void requireResume(String reason) {
+        setPauseReason(reason, false);
+    }
+
+    void noteMoved() {
+        flags = new Checkpoint.Flags(flags.pauseReason(), flags.asking(), true, flags.displaced());
+    }
+
+    void setDisplaced(boolean displaced) {
+        flags = new Checkpoint.Flags(flags.pauseReason(), flags.asking(), flags.moved(), displaced);
+    }
+
+    /** From now on users see CANCELING, and whatever ends the tree ends the mission as CANCELED. */
+    void cancel() {
+        canceled = true;
+    }
+
     void end(Ending outcome) {
         apply(Event.END);
-        ending = outcome;
-        canceled = outcome.state() == MissionState.CANCELED;
-    }
-
-    @Nullable
-    String pauseReason() {
-        return pauseReason;
-    }
-
-    void setPauseReason(@Nullable String reason) {
-        pauseReason = reason;
-    }
-
-    /** The reason to show beside {@link #waitingFor}. */
-    @Nullable
-    String waitingReason() {
-        return stage.isPaused() ? pauseReason : null;
+        canceled |= outcome.state() == MissionState.CANCELED;
+        ending = canceled ? new Ending(MissionState.CANCELED, outcome.error()) : outcome;
     }
 
     /** Makes the outcome a failure, also if another one was decided already. */
     void fail(Failure fault) {
         if (ending == null) {
-            end(Ending.failed(fault));
-        } else {
-            ending = ending.withFault(fault);
+            apply(Event.END);
         }
+        ending = ending == null ? Ending.failed(fault) : ending.withFault(fault);
+    }
+
+    /** Adds to the outcome what has gone wrong since it was decided. */
+    void note(Failure trouble) {
+        ending = ending == null ? null : ending.withNote(trouble);
     }
 
     /** Whether a command would change anything. Throws {@link Refusal} unless it would, or it is a harmless repeat. */
     boolean isChangedBy(Command command) {
-        if (allows(eventOf(command))) {
-            return true;
+        if (command.cancels() && canceled) {
+            return command == Command.FORCE_CANCEL && !stage.isClosing();
         }
-        if (ending != null && !(command == Command.CANCEL && state() == MissionState.CANCELING)) {
-            throw Refusal.conflict(
-                    "The mission is ending as " + ending.state() + ", so there is nothing to " + command.verb() + ".");
+        if (stage.isClosing() || (command == Command.CANCEL && ending != null)) {
+            throw Refusal.conflict("The mission is ending as "
+                    + requireNonNull(ending).state() + ", so there is nothing to " + command.verb() + "."
+                    + (stage.isClosing() ? "" : " A forced cancel stops its clean-ups."));
+        }
+        if (command.cancels()) {
+            return true;
         }
         if (stage == MissionStage.QUEUED) {
             throw Refusal.conflict("The mission is QUEUED. It can only be canceled.");
         }
-        if (stage == MissionStage.PREEMPTED) {
-            throw Refusal.conflict("The mission is preempted, and resumes by itself when the other one ends.");
+        if (command == Command.RESUME && !paused && (held || stage.isPreempted())) {
+            throw Refusal.conflict(
+                    held
+                            ? "The mission's robot is held. Resume the robot, or the fleet."
+                            : "The mission is preempted, and cannot go on before the other one has ended.");
         }
-        return false;
-    }
-
-    static Event eventOf(Command command) {
-        return switch (command) {
-            case CANCEL -> Event.END;
-            case PAUSE -> Event.PAUSE;
-            case RESUME -> Event.RESUME;
-        };
+        return command == Command.PAUSE ? !keepsRobot() : paused;
     }
 
     void requireOpenForInput() {
-        if (ending != null) {
-            throw Refusal.conflict("The mission is ending as " + ending.state() + ", and takes no more input.");
+        if (stage.isClosing()) {
+            throw Refusal.conflict(
+                    "The mission is ending as " + requireNonNull(ending).state() + ", and takes no more input.");
         }
     }
 
@@ -158,27 +211,41 @@ final class MissionLifecycle {
         if (canceled) {
             return MissionState.CANCELING;
         }
-        return switch (lastActive) {
-            case QUEUED -> MissionState.QUEUED;
-            case RUNNING -> MissionState.RUNNING;
-            default -> MissionState.PAUSED;
-        };
+        if (startedAt == null) {
+            return MissionState.QUEUED;
+        }
+        return isStopped() || preempted ? MissionState.PAUSED : MissionState.RUNNING;
     }
 
     @Nullable
     Wait waitingFor(Surroundings around) {
-        boolean running = stage == MissionStage.RUNNING;
-        boolean stopping = !running && around.cancelUnconfirmed();
+        boolean running = stage.ticks() && !isStopped();
+        boolean stopping = around.cancelUnconfirmed() && !(running && stage == MissionStage.RUNNING);
         if ((running || stopping) && around.robotOffline()) {
             return Wait.LINK;
         }
         if (stopping || (running && around.robotBlocked())) {
             return Wait.CANCEL;
         }
-        return switch (stage) {
-            case QUEUED, PREEMPTED, PAUSED_AND_PREEMPTED -> around.turn();
-            case RUNNING, PAUSED -> around.questionOpen() || waitingReason() != null ? Wait.OPERATOR : null;
-            case ENDING, ENDED -> null;
-        };
+        if (!stage.ticks()) {
+            return stage.isClosing() ? null : around.turn();
+        }
+        if (held) {
+            return Wait.HOLD;
+        }
+        if (around.questionOpen() || (paused && (canceled || flags.pauseReason() != null))) {
+            return Wait.OPERATOR;
+        }
+        return paused ? null : around.inTree();
+    }
+
+    /** The reason to show beside {@link #waitingFor}. */
+    @Nullable
+    String waitingReason() {
+        return paused && !stage.isClosing() ? flags.pauseReason() : null;
+    }
+
+    private void setPauseReason(@Nullable String reason, boolean asking) {
+        flags = new Checkpoint.Flags(reason, asking, flags.moved(), flags.displaced());
     }
 }

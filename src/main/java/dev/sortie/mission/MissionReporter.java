@@ -108,6 +108,21 @@ final class MissionReporter implements ActionListener {
         }
     }
 
+    /** Something other than a tick has changed the tree or the mission's stage. */
+    void treeChanged() {
+        checkpoints.request();
+        nodesMayHaveChanged();
+    }
+
+    long lastEventId() {
+        return watch != null ? watch.lastEventId() : lastEventId;
+    }
+
+    /** Tells the fleet's stream of the summary although its state is the same. */
+    void announce() {
+        checkpoints.announce(summary);
+    }
+
     void blackboardMayHaveChanged() {
         if (watch != null) {
             watch.reportBlackboard();

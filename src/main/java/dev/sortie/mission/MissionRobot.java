@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.session.RobotSession;
 import org.jspecify.annotations.Nullable;
@@ -10,5 +11,14 @@ public interface MissionRobot {
 
     /** What keeps a queued or preempted mission from having the robot. Null until its link has first been tried. */
     @Nullable
-    Wait obstacle(String missionId);
+    Wait obstacle(MissionSummary mission);
+
+    /** Whether a hold stops this mission as a pause would. */
+    boolean holdStops(MissionSummary mission);
+
+    /** A mission may have left the robot in a bad state, so the missions that wait for it should go on waiting. */
+    void holdAfterFailure(String reason);
+
+    /** Something has changed that bears on whose turn it is. The robot looks at that once the present task is done. */
+    void turnsMayChange();
 }

@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import dev.sortie.engine.Commands;
 import dev.sortie.engine.Program;
+import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
@@ -26,15 +27,39 @@ public record MissionSetup(
         Function<Commands, TreeState> tree,
         CheckpointSaver.@Nullable Insertion insertion) {
 
+    /** Errs on the side of having moved the robot, where the checkpoint is of 0.1.0 or names a start that may have left. */
+    Checkpoint.Flags flags() {
+        Checkpoint.Flags stored = progress.flags();
+        if (stored == null) {
+            return new Checkpoint.Flags(null, false, progress.ticks() > 0, false);
+        }
+        boolean mayHaveLeft = progress.actions().stream().anyMatch(action -> action.unseenSince() != null);
+        return mayHaveLeft
+                ? new Checkpoint.Flags(stored.pauseReason(), stored.asking(), true, stored.displaced())
+                : stored;
+    }
+
     public static MissionSetup submitted(
-            MissionSummary summary, String recipe, Program program, CheckpointSaver.Insertion insertion) {
+            MissionSummary summary,
+            String recipe,
+            Program program,
+            CheckpointSaver.Insertion insertion,
+            @Nullable TreeCheckpoint origin) {
         return new MissionSetup(
                 summary,
                 recipe,
-                Checkpoint.Progress.START,
+                origin == null ? Checkpoint.Progress.START : Checkpoint.Progress.at(origin.time()),
                 0,
-                commands -> new TreeState(program, commands, true),
+                commands -> origin == null
+                        ? new TreeState(program, commands, true)
+                        : origin.restore(program, commands, true),
                 insertion);
+    }
+
+    /** For a mission that goes on in this process with another tree. */
+    public static MissionSetup replaced(MissionSummary summary, String recipe, Program program, Checkpoint checkpoint) {
+        return new MissionSetup(
+                summary, recipe, checkpoint.progress(), 0, commands -> checkpoint.restore(program, commands), null);
     }
 
     public static MissionSetup recovered(

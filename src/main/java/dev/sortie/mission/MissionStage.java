@@ -1,20 +1,23 @@
 package dev.sortie.mission;
 
 import dev.sortie.common.TransitionTable;
-import dev.sortie.model.MissionState;
 
-/** Where a mission is in its life. Users see the coarser {@link MissionState}, which {@link MissionLifecycle} derives. */
+/**
+ * Where a mission is in its life. A pause, a hold and a lost link are not stages: they stop the ticks in any of them.
+ * Users see the coarser {@link MissionState}, which {@link MissionLifecycle} derives.
+ */
 public enum MissionStage {
     QUEUED,
-    /** Its tree is ticked whenever its robot's link is up. */
     RUNNING,
-    /** An operator paused it. */
-    PAUSED,
+    /** A more urgent mission wants its robot, and waits for an {@code Uninterruptible} or for clean-ups. */
+    YIELDING,
     /** A more urgent mission has its robot. */
     PREEMPTED,
-    /** Both of the above, so it needs the operator's resume and its robot back. */
-    PAUSED_AND_PREEMPTED,
-    /** Its outcome is decided and its tree is halted. It waits for its actions to stop. */
+    /** Its outcome is decided and its tree is halted. Only the clean-ups are ticked. */
+    CLEANING_UP,
+    /** Its outcome is decided, and its clean-ups wait for the robot, which another mission has. */
+    CLEANUP_QUEUED,
+    /** It waits for its actions to stop. */
     ENDING,
     /** Nothing is left to wait for. The final state is made known as soon as it is on disk. */
     ENDED;
@@ -22,13 +25,15 @@ public enum MissionStage {
     public enum Event {
         /** Its turn on the robot has come. */
         START,
-        PAUSE,
-        RESUME,
-        PREEMPT,
-        /** The mission that preempted it has ended. */
+        /** A more urgent mission asks for the robot. */
+        YIELD,
+        HAND_OVER,
+        /** That mission has ended, or no longer asks. */
         REGAIN_ROBOT,
         /** The tree returned, or a cancel, an error or a time limit came. */
         END,
+        /** Its clean-ups have ended or were given up, or it has none. */
+        CLEANUPS_OVER,
         /** Its last action is over, or the mission has given up waiting for the robot to say so. */
         ACTIONS_OVER
     }
@@ -37,25 +42,30 @@ public enum MissionStage {
                     MissionStage.class, Event.class)
             .add(QUEUED, Event.START, RUNNING)
             .add(QUEUED, Event.END, ENDING)
-            .add(RUNNING, Event.PAUSE, PAUSED)
-            .add(RUNNING, Event.PREEMPT, PREEMPTED)
-            .add(RUNNING, Event.END, ENDING)
-            .add(PAUSED, Event.RESUME, RUNNING)
-            .add(PAUSED, Event.PREEMPT, PAUSED_AND_PREEMPTED)
-            .add(PAUSED, Event.END, ENDING)
-            .add(PREEMPTED, Event.PAUSE, PAUSED_AND_PREEMPTED)
+            .add(RUNNING, Event.YIELD, YIELDING)
+            .add(RUNNING, Event.END, CLEANING_UP)
+            .add(YIELDING, Event.HAND_OVER, PREEMPTED)
+            .add(YIELDING, Event.REGAIN_ROBOT, RUNNING)
+            .add(YIELDING, Event.END, CLEANING_UP)
             .add(PREEMPTED, Event.REGAIN_ROBOT, RUNNING)
-            .add(PREEMPTED, Event.END, ENDING)
-            .add(PAUSED_AND_PREEMPTED, Event.RESUME, PREEMPTED)
-            .add(PAUSED_AND_PREEMPTED, Event.REGAIN_ROBOT, PAUSED)
-            .add(PAUSED_AND_PREEMPTED, Event.END, ENDING)
+            .add(PREEMPTED, Event.END, CLEANUP_QUEUED)
+            .add(CLEANING_UP, Event.HAND_OVER, CLEANUP_QUEUED)
+            .add(CLEANING_UP, Event.CLEANUPS_OVER, ENDING)
+            .add(CLEANUP_QUEUED, Event.REGAIN_ROBOT, CLEANING_UP)
+            .add(CLEANUP_QUEUED, Event.CLEANUPS_OVER, ENDING)
             .add(ENDING, Event.ACTIONS_OVER, ENDED);
 
-    boolean isPaused() {
-        return this == PAUSED || this == PAUSED_AND_PREEMPTED;
+    /** Whether its tree is ticked, unless it is paused or its robot is held or offline. */
+    boolean ticks() {
+        return this == RUNNING || this == YIELDING || this == CLEANING_UP;
     }
 
-    boolean isPreempted() {
-        return this == PREEMPTED || this == PAUSED_AND_PREEMPTED;
+    public boolean isPreempted() {
+        return this == PREEMPTED || this == CLEANUP_QUEUED;
+    }
+
+    /** Whether its tree will never be ticked again. */
+    public boolean isClosing() {
+        return this == ENDING || this == ENDED;
     }
 }

@@ -1,56 +1,52 @@
 package dev.sortie.mission;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.Failure;
+import dev.sortie.engine.Interruptions;
 import dev.sortie.engine.Program;
 import dev.sortie.mission.MissionStage.Event;
 import dev.sortie.mission.action.OpenActions;
-import dev.sortie.mission.checkpoint.Checkpoints;
 import dev.sortie.mission.checkpoint.Ending;
 import dev.sortie.model.Capabilities;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.session.RobotSession;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Draws the consequences of whatever has happened to a mission: it brings the tree's clock, the actions, the time limits
- * and what users see in line with the mission's stage and its robot's link. The parts return to it what they find, and
- * never call it back.
+ * and what users see in line with the mission's stage and its robot's link and hold. The parts return to it what they
+ * find, and never call it back.
  */
 final class Reconciler {
     private final MissionLifecycle lifecycle;
-    private final @Nullable MissionRobot shared;
-    private final @Nullable RobotSession robot;
+    private final @Nullable MissionRobot robot;
     private final TreeRunner runner;
     private final OpenActions actions;
     private final MissionTimeouts timeouts;
     private final MissionReporter reporter;
-    private final Checkpoints checkpoints;
+    private final Endings endings;
     private boolean reconciling;
 
     Reconciler(
             MissionLifecycle lifecycle,
-            @Nullable MissionRobot shared,
+            @Nullable MissionRobot robot,
             TreeRunner runner,
             OpenActions actions,
             MissionTimeouts timeouts,
             MissionReporter reporter,
-            Checkpoints checkpoints) {
+            Endings endings) {
         this.lifecycle = lifecycle;
-        this.shared = shared;
-        robot = shared == null ? null : shared.session();
+        this.robot = robot;
         this.runner = runner;
         this.actions = actions;
         this.timeouts = timeouts;
         this.reporter = reporter;
-        this.checkpoints = checkpoints;
+        this.endings = endings;
     }
 
     /** Changes nothing if all is in line already, so it may be called at any time. */
@@ -64,10 +60,13 @@ final class Reconciler {
         }
         reconciling = true;
         try {
-            boolean offline = robot != null && !robot.isOnline();
-            reconcileTree(offline);
-            if (lifecycle.pauseReason() != null && actions.any(MissionView.Phase.STARTING) && pause()) {
-                reconcileTree(offline);
+            boolean offline = robot != null && !robot.session().isOnline();
+            lifecycle.setHeld(robot != null && robot.holdStops(reporter.summary()));
+            endings.noticeFailedCleanups();
+            reconcileStartBy();
+            // Ticking the tree again can end the mission or pause it, which has consequences of its own.
+            while (reconcileTree(offline)) {
+                reporter.treeChanged();
             }
             reconcileTimeouts(offline);
             reconcileState(offline);
@@ -76,49 +75,41 @@ final class Reconciler {
         }
     }
 
-    /** Decides the outcome, unless there is one. Halting the tree cancels its actions. */
-    void end(Ending outcome) {
-        if (lifecycle.allows(Event.END)) {
-            lifecycle.end(outcome);
-            runner.halt(actions.anyWanted());
-            checkpoints.request();
-            reporter.nodesMayHaveChanged();
-        }
-    }
-
-    /** Returns false if the mission is paused already, or is in no stage for it. */
-    @CanIgnoreReturnValue
-    boolean pause() {
-        boolean possible = lifecycle.allows(Event.PAUSE);
-        if (possible) {
-            lifecycle.apply(Event.PAUSE);
-            checkpoints.request();
-        }
-        return possible;
-    }
-
-    /** Fails the mission and stops waiting for its robot. The robot's ledger goes on with the cancels by itself. */
-    void giveUp(Failure fault) {
-        lifecycle.fail(fault);
-        runner.halt(actions.anyWanted());
-        actions.abandon();
-    }
-
-    private void reconcileTree(boolean offline) {
-        MissionStage stage = lifecycle.stage();
-        if (stage != MissionStage.RUNNING || offline) {
-            runner.stop();
-            if (stage.isPaused() || stage.isPreempted()) {
-                actions.suspend();
+    private void reconcileStartBy() {
+        MissionSummary summary = reporter.summary();
+        Instant startBy = summary.startBy();
+        if (startBy != null) {
+            boolean late = robot == null
+                    ? startBy.isBefore(summary.createdAt())
+                    : timeouts.awaitStart(lifecycle.stage() == MissionStage.QUEUED ? startBy : null);
+            if (late) {
+                endings.end(Ending.failed(Failure.Kind.EXPIRED, "The mission had not started by " + startBy + "."));
             }
+        }
+    }
+
+    /** Returns true if it has changed the mission's stage or paused it. */
+    private boolean reconcileTree(boolean offline) {
+        if (lifecycle.allows(Event.CLEANUPS_OVER) && !runner.tree().hasCleanups()) {
+            lifecycle.apply(Event.CLEANUPS_OVER);
+        }
+        if (!lifecycle.stage().ticks() || lifecycle.isStopped()) {
+            runner.stop();
+            actions.suspend();
+            return false;
+        }
+        if (offline) {
+            runner.stop();
         } else if (runner.isActive()) {
             actions.restartSuspended();
         } else {
             Failure obstacle = startTree();
             if (obstacle != null) {
-                end(Ending.failed(obstacle));
+                endings.abort(obstacle);
+                return true;
             }
         }
+        return lifecycle.flags().pauseReason() != null && actions.any(MissionView.Phase.STARTING) && lifecycle.pause();
     }
 
     /** Returns why the tree cannot run on its robot, or null. */
@@ -127,8 +118,10 @@ final class Reconciler {
             runner.start();
             return null;
         }
+        RobotSession session = robot.session();
         Program program = runner.tree().program();
-        Failure mismatch = Capabilities.of(robot.isSimulated(), robot.leaves()).mismatch(program);
+        Failure mismatch =
+                Capabilities.of(session.isSimulated(), session.leaves()).mismatch(program);
         if (mismatch != null) {
             return mismatch;
         }
@@ -137,30 +130,46 @@ final class Reconciler {
         runner.start();
         Map<String, @Nullable Object> telemetry = new HashMap<>();
         program.telemetryKeys()
-                .forEach(key -> telemetry.put(key, robot.telemetry().get(key)));
+                .forEach(key -> telemetry.put(key, session.telemetry().get(key)));
         return runner.telemetry(telemetry);
     }
 
     private void reconcileTimeouts(boolean offline) {
-        boolean running = lifecycle.stage() == MissionStage.RUNNING;
-        boolean stopping = lifecycle.stage() == MissionStage.ENDING && !actions.isEmpty();
-        timeouts.set(running, offline && (running || stopping));
+        boolean running = lifecycle.stage().ticks() && !lifecycle.isStopped();
+        boolean cleaning = lifecycle.stage() == MissionStage.CLEANING_UP;
+        boolean stopping = lifecycle.ending() != null && actions.any(MissionView.Phase.CANCELING);
+        timeouts.set(running && !cleaning, offline && (running || stopping));
+        if (cleaning) {
+            timeouts.limitCleanups(reporter.summary().cleanupTimeoutMs(), 0);
+        }
+        timeouts.setCleaning(running && cleaning);
     }
 
     private void reconcileState(boolean offline) {
         MissionSummary shown = reporter.summary();
-        Wait turn = shared == null ? null : shared.obstacle(shown.id());
+        Wait turn = robot == null || lifecycle.stage().ticks() ? null : robot.obstacle(shown);
         Wait waitingFor = lifecycle.waitingFor(new MissionLifecycle.Surroundings(
                 offline,
-                robot != null && robot.actions().isBlocked(),
+                robot != null && robot.session().actions().isBlocked(),
                 actions.any(MissionView.Phase.CANCELING),
                 actions.any(ActionTarget.OPERATOR),
                 // A restart does not rewrite a whole queue for the moment that it takes to connect.
-                turn != null || shown.waitingFor() == Wait.RECOVERY ? turn : shown.waitingFor()));
+                turn != null || shown.waitingFor() == Wait.RECOVERY ? turn : shown.waitingFor(),
+                waitInTree()));
         reporter.state(lifecycle.state(), waitingFor, lifecycle.waitingReason(), lifecycle.startedAt());
         if (lifecycle.stage() == MissionStage.ENDING && actions.isEmpty()) {
-            lifecycle.apply(Event.ACTIONS_OVER);
-            reporter.ended(requireNonNull(lifecycle.ending()));
+            endings.finish();
         }
+    }
+
+    private @Nullable Wait waitInTree() {
+        Interruptions interruptions = runner.tree().interruptionState();
+        if (interruptions == null) {
+            return null;
+        }
+        if (runner.tree().hasCleanups() && lifecycle.stage() != MissionStage.RUNNING) {
+            return Wait.CLEANUP;
+        }
+        return interruptions.wanted() != null ? Wait.UNINTERRUPTIBLE : null;
     }
 }

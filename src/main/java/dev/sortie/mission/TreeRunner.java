@@ -2,8 +2,10 @@ package dev.sortie.mission;
 
 import dev.sortie.common.Json;
 import dev.sortie.engine.Failure;
+import dev.sortie.engine.Interruption;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.Status;
+import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
 import dev.sortie.executor.Loop;
@@ -35,8 +37,11 @@ final class TreeRunner extends Paced {
         /** The tree's state differs from its last checkpoint. Called once between two checkpoints. */
         void changed(boolean firstTick);
 
-        /** The listener must stop or halt the runner. */
+        /** Called after each tick from the end on. The listener must stop the runner once no clean-up is left. */
         void treeEnded(Ending outcome);
+
+        /** A tick broke off halfway. It is not repeated, as its commands may have gone out. */
+        void tickFailed(Failure cause);
     }
 
     private final TreeState tree;
@@ -58,6 +63,7 @@ final class TreeRunner extends Paced {
             Loop loop,
             int periodMillis,
             TreeDriver driver,
+            TreeState tree,
             long time,
             long overruns,
             HistoryRecorder recorder,
@@ -69,7 +75,7 @@ final class TreeRunner extends Paced {
         this.recorder = recorder;
         this.memory = memory;
         this.listener = listener;
-        tree = driver.tree();
+        this.tree = tree;
         clock = time;
         accountedBytes = blackboardBytes();
     }
@@ -103,6 +109,19 @@ final class TreeRunner extends Paced {
         }
     }
 
+    void interrupt(Interruption kind) {
+        recorder.add(new HistoryEntry.Interrupt(wallMillis(), time(), kind));
+        tree.interrupt(kind);
+        hasUnseenInput = true;
+        prompt();
+    }
+
+    /** Records that the tree goes on from its present state. {@code recipe} is given if the tree is a new one. */
+    void recordRestored(@Nullable String recipe) {
+        recorder.add(new HistoryEntry.Restore(wallMillis(), time(), recipe, TreeCheckpoint.of(tree)), (int)
+                Math.min(Integer.MAX_VALUE / 2, tree.program().stateBytes() + blackboardBytes()));
+    }
+
     /** Off for a mission without a robot or a watcher, which saves its ticks from touching any other part of it. */
     void reportEveryTick(boolean on) {
         reportsEveryTick = on;
@@ -127,12 +146,12 @@ final class TreeRunner extends Paced {
     }
 
     long ticks() {
-        return driver.ticks();
+        return tree.ticks();
     }
 
     long skippedTicks() {
         countSkips();
-        return driver.skippedTicks();
+        return tree.skippedTicks();
     }
 
     long overruns() {
@@ -189,23 +208,21 @@ final class TreeRunner extends Paced {
         long time = Math.max(loopTime - clock, recorder.lastTick());
         recorder.tick(time);
         hasUnseenInput = false;
-        driver.tick(time);
-        if (driver.error() == null) {
+        driver.tick(tree, time);
+        if (tree.error() == null || tree.hasCleanups()) {
             afterTick();
         }
-        if (driver.isOver()) {
-            Failure failure = driver.failure();
+        if (tree.isDecided()) {
+            Failure failure = tree.failure();
             listener.treeEnded(failure == null ? Ending.SUCCEEDED : Ending.failed(failure));
-            return NEVER;
         }
-        long wantedAt = driver.wantedAt();
+        long wantedAt = TreeDriver.wantedAt(tree);
         return wantedAt == TreeState.NEVER ? NEVER : wantedAt + clock;
     }
 
-    /** A tick that broke off halfway is not repeated, as its commands may have gone out. */
     @Override
     protected void failed(Throwable cause) {
-        listener.treeEnded(Ending.failed(
+        listener.tickFailed(Failure.of(
                 Failure.Kind.ERROR,
                 "A tick failed with " + cause.getClass().getSimpleName() + ". The log has the cause."));
     }
@@ -217,7 +234,7 @@ final class TreeRunner extends Paced {
 
     @Override
     protected void skipped(long periods) {
-        driver.skip(periods);
+        TreeDriver.skip(tree, periods);
     }
 
     @Override
@@ -228,13 +245,13 @@ final class TreeRunner extends Paced {
     private void afterTick() {
         if (!unsaved && !tree.isSettled()) {
             unsaved = true;
-            listener.changed(driver.ticks() == 1);
+            listener.changed(tree.ticks() == 1);
         }
         long growth = blackboardBytes() - accountedBytes;
         if (Math.abs(growth) > NOTABLE_BYTES) {
             accountedBytes += growth;
             if (!memory.resize(accountedBytes) && growth > 0) {
-                driver.abort("The blackboard grew past the memory that is left for missions.");
+                tree.abort("The blackboard grew past the memory that is left for missions.");
             }
         }
         if (reportsEveryTick) {

@@ -33,13 +33,7 @@ public record Capabilities(Target.Mode mode, @Nullable List<Report.Leaf> leaves)
 
     public Target target() {
         Map<String, NodeModel> models = new TreeMap<>();
-        requireNonNullElse(leaves, List.<Report.Leaf>of())
-                .forEach(leaf -> models.put(
-                        leaf.id(),
-                        NodeModel.of(leaf.id(), kind(leaf), "")
-                                .withPorts(leaf.ports().stream()
-                                        .map(Capabilities::port)
-                                        .toList())));
+        requireNonNullElse(leaves, List.<Report.Leaf>of()).forEach(leaf -> models.put(leaf.id(), model(leaf)));
         return new Target(mode, models);
     }
 
@@ -74,6 +68,12 @@ public record Capabilities(Target.Mode mode, @Nullable List<Report.Leaf> leaves)
             }
         }
         return null;
+    }
+
+    private static NodeModel model(Report.Leaf leaf) {
+        NodeModel model = NodeModel.of(leaf.id(), kind(leaf), "")
+                .withPorts(leaf.ports().stream().map(Capabilities::port).toList());
+        return leaf.mayBeRepeated() ? model : model.with(NodeModel.Trait.UNREPEATABLE);
     }
 
     private static NodeKind kind(Report.Leaf leaf) {

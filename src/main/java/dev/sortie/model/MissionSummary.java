@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A mission in a list or a {@code state} event. It is stored in this form too.
  *
  * @param waitingReason a sentence for an operator, where {@code waitingFor} does not say enough
- * @param error why it FAILED
+ * @param error why it FAILED, or what went wrong while it was being CANCELED
  * @param finalEventId the id of its last event, once it is final
  */
 public record MissionSummary(
@@ -24,6 +24,11 @@ public record MissionSummary(
         int priority,
         boolean preempt,
         @Nullable Long timeoutMs,
+        Long cleanupTimeoutMs,
+        OnPreempt onPreempt,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant startBy,
+        Boolean overrideHold,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String retryOf,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LibraryTree libraryTree,
         String createdBy,
         Instant createdAt,
@@ -31,8 +36,17 @@ public record MissionSummary(
         @Nullable Instant endedAt,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long finalEventId) {
 
+    /** A mission that 0.1.0 stored has no options. It was promised that it resumes after a preemption. */
+    public MissionSummary {
+        cleanupTimeoutMs =
+                cleanupTimeoutMs != null ? cleanupTimeoutMs : Long.valueOf(MissionOptions.DEFAULT.cleanupTimeoutMs());
+        onPreempt = onPreempt != null ? onPreempt : OnPreempt.RESUME;
+        overrideHold = Boolean.TRUE.equals(overrideHold);
+    }
+
     /** A mission without a robot has no queue to wait in, so it runs from the start. */
     public static MissionSummary submitted(String id, String name, Submission submission, Instant now) {
+        MissionOptions options = submission.options();
         boolean queued = submission.robot() != null;
         return new MissionSummary(
                 id,
@@ -46,6 +60,11 @@ public record MissionSummary(
                 submission.priority(),
                 submission.preempt(),
                 submission.timeoutMs(),
+                options.cleanupTimeoutMs(),
+                options.onPreempt(),
+                options.startBy(),
+                options.overrideHold(),
+                options.retryOf(),
                 submission.libraryTree(),
                 submission.by(),
                 now,
@@ -56,11 +75,16 @@ public record MissionSummary(
 
     public MissionSummary in(
             MissionState now, @Nullable Wait waiting, @Nullable String reason, @Nullable Instant started) {
-        return with(now, waiting, reason, null, started, null, null);
+        return with(now, waiting, reason, null, libraryTree, started, null, null);
     }
 
     public MissionSummary ended(MissionState outcome, @Nullable Failure cause, Instant at, long eventId) {
-        return with(outcome, null, null, cause, startedAt, at, eventId);
+        return with(outcome, null, null, cause, libraryTree, startedAt, at, eventId);
+    }
+
+    /** After it was given another tree. */
+    public MissionSummary withTree(@Nullable LibraryTree tree) {
+        return with(state, waitingFor, waitingReason, error, tree, startedAt, endedAt, finalEventId);
     }
 
     private MissionSummary with(
@@ -68,6 +92,7 @@ public record MissionSummary(
             @Nullable Wait waiting,
             @Nullable String reason,
             @Nullable Failure cause,
+            @Nullable LibraryTree tree,
             @Nullable Instant started,
             @Nullable Instant ended,
             @Nullable Long eventId) {
@@ -83,7 +108,12 @@ public record MissionSummary(
                 priority,
                 preempt,
                 timeoutMs,
-                libraryTree,
+                cleanupTimeoutMs,
+                onPreempt,
+                startBy,
+                overrideHold,
+                retryOf,
+                tree,
                 createdBy,
                 createdAt,
                 started,

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param mission the mission that has it
  * @param queue the first of the missions that wait for it, in the order in which they will have it
  * @param blocked whether a cancel is overdue, so that it takes no work
+ * @param hold the strongest of its holds, or null
  * @param nodes the leaves that it offers; only where a single robot is asked for
  */
 public record RobotView(
@@ -32,6 +33,8 @@ public record RobotView(
         int queueLength,
         boolean blocked,
         List<String> unconfirmedCancels,
+        @Nullable Hold hold,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String afterFailure,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Report.Leaf> nodes) {
 
     public enum LinkState {
@@ -55,6 +58,8 @@ public record RobotView(
                 0,
                 false,
                 List.of(),
+                null,
+                robot.afterFailure(),
                 null);
     }
 
@@ -73,6 +78,8 @@ public record RobotView(
                 queueLength,
                 blocked,
                 unconfirmedCancels,
+                hold,
+                afterFailure,
                 nodes);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sortie.model;
 
 import dev.sortie.common.Json;
+import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.tree.Sources;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param sources complete, so that they load without the library
  * @param name null for the main tree's
  * @param by who asks
+ * @param origin the state that its tree begins in, if that is not the start
  */
 public record Submission(
         Sources sources,
@@ -23,7 +25,58 @@ public record Submission(
         boolean preempt,
         @Nullable Long timeoutMs,
         @Nullable Key key,
-        String by) {
+        String by,
+        MissionOptions options,
+        @Nullable TreeCheckpoint origin) {
+    /** A replica of an earlier release sends no options. */
+    public Submission {
+        options = options != null ? options : MissionOptions.DEFAULT;
+    }
+
+    public Submission(
+            Sources sources,
+            @Nullable LibraryTree libraryTree,
+            @Nullable String robot,
+            @Nullable String name,
+            Map<String, @Nullable Object> blackboard,
+            int tickPeriodMs,
+            int priority,
+            boolean preempt,
+            @Nullable Long timeoutMs,
+            @Nullable Key key,
+            String by) {
+        this(
+                sources,
+                libraryTree,
+                robot,
+                name,
+                blackboard,
+                tickPeriodMs,
+                priority,
+                preempt,
+                timeoutMs,
+                key,
+                by,
+                MissionOptions.DEFAULT,
+                null);
+    }
+
+    public Submission with(MissionOptions others, @Nullable TreeCheckpoint state) {
+        return new Submission(
+                sources,
+                libraryTree,
+                robot,
+                name,
+                blackboard,
+                tickPeriodMs,
+                priority,
+                preempt,
+                timeoutMs,
+                key,
+                by,
+                others,
+                state);
+    }
 
     /** An idempotency key, and a hash of the request as the client sent it, which a repeat must match. */
     public record Key(String key, String fingerprint) {
@@ -34,11 +87,35 @@ public record Submission(
 
     public Submission withBlackboard(Map<String, @Nullable Object> values) {
         return new Submission(
-                sources, libraryTree, robot, name, values, tickPeriodMs, priority, preempt, timeoutMs, key, by);
+                sources,
+                libraryTree,
+                robot,
+                name,
+                values,
+                tickPeriodMs,
+                priority,
+                preempt,
+                timeoutMs,
+                key,
+                by,
+                options,
+                origin);
     }
 
     public Submission withKey(Key other) {
         return new Submission(
-                sources, libraryTree, robot, name, blackboard, tickPeriodMs, priority, preempt, timeoutMs, other, by);
+                sources,
+                libraryTree,
+                robot,
+                name,
+                blackboard,
+                tickPeriodMs,
+                priority,
+                preempt,
+                timeoutMs,
+                other,
+                by,
+                options,
+                origin);
     }
 }

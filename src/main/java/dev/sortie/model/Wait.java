@@ -24,5 +24,14 @@ public enum Wait {
     STORE,
     /** A process that can run it. This one lacks its plug-in, its robot or a newer release. */
     @JsonProperty("recovery")
-    RECOVERY
+    RECOVERY,
+    /** The lifting of its robot's hold. */
+    @JsonProperty("hold")
+    HOLD,
+    /** The end of its clean-ups. */
+    @JsonProperty("cleanup")
+    CLEANUP,
+    /** The end of an {@code Uninterruptible}, for which a cancel or a preemption waits. */
+    @JsonProperty("uninterruptible")
+    UNINTERRUPTIBLE
 }

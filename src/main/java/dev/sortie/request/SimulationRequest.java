@@ -38,7 +38,10 @@ public record SimulationRequest(
         @Nullable List<@NotNull @Valid Write> writes,
         @Nullable List<@NotNull @Valid Write> telemetry,
         @Schema(defaultValue = "true") @Nullable Boolean skipUnchanged,
-        @Schema(defaultValue = "true") @Nullable Boolean trace)
+        @Schema(defaultValue = "true") @Nullable Boolean trace,
+
+        @Schema(description = "When an operator cancels the run.") @Min(0) @Nullable
+        Long cancelAtMs)
         implements TreeBody {
 
     private static final long DEFAULT_MAX_TICKS = 10_000;
@@ -89,7 +92,8 @@ public record SimulationRequest(
                 convert(writes, Write::toWrite),
                 convert(telemetry, Write::toWrite),
                 !Boolean.FALSE.equals(skipUnchanged),
-                !Boolean.FALSE.equals(trace));
+                !Boolean.FALSE.equals(trace),
+                cancelAtMs);
         for (String leaf : scenario.actions().keySet()) {
             if (scenario.conditions().containsKey(leaf)) {
                 throw new ScriptException(Values.describe(leaf) + " stands under both actions and conditions");

@@ -26,10 +26,23 @@ public record Report(
 
     public static final int MAX_MESSAGE_LENGTH = 2000;
 
-    /** {@code kind} is {@code action} or {@code condition}. */
-    public record Leaf(String id, String kind, List<LeafPort> ports) {
+    /** {@code kind} is {@code action} or {@code condition}. An action is {@code repeatable} unless that is false. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Leaf(
+            String id,
+            String kind,
+            List<LeafPort> ports,
+            @Nullable Boolean repeatable) {
         public static final String ACTION = "action";
         public static final String CONDITION = "condition";
+
+        public Leaf(String id, String kind, List<LeafPort> ports) {
+            this(id, kind, ports, null);
+        }
+
+        public boolean mayBeRepeated() {
+            return !Boolean.FALSE.equals(repeatable);
+        }
     }
 
     /** {@code direction} is {@code input}, {@code output} or {@code inout}; {@code type} is as in a palette, or empty. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param url null for an adapter that needs none, and for a robot that dials in
  * @param token what Sortie shows the robot or, if that dials in, what the robot must show
  * @param options for the adapter; they are kept as secret as the token
+ * @param afterFailure {@code hold} or {@code continue}, or null for the service's setting
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record RobotSpec(
@@ -19,7 +20,8 @@ public record RobotSpec(
         @Nullable String url,
         @Nullable String token,
         @Nullable Tls tls,
-        Map<String, String> options) {
+        Map<String, String> options,
+        @Nullable String afterFailure) {
     /** What an id may look like. It stands in paths, labels and log lines. */
     public static final Pattern ID = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.:-]{0,127}");
 
@@ -37,6 +39,16 @@ public record RobotSpec(
 
     public RobotSpec {
         options = options == null ? Map.of() : Map.copyOf(options);
+    }
+
+    public RobotSpec(
+            String id,
+            String adapter,
+            @Nullable String url,
+            @Nullable String token,
+            @Nullable Tls tls,
+            Map<String, String> options) {
+        this(id, adapter, url, token, tls, options, null);
     }
 
     public static RobotSpec of(String id, String adapter, @Nullable String url) {

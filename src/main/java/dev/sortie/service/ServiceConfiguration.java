@@ -105,7 +105,7 @@ class ServiceConfiguration {
                 throw new IllegalArgumentException("sortie.robots." + robot.id() + ": " + e.getMessage(), e);
             }
         }
-        return new RobotSetup(adapters, robots, new Random());
+        return new RobotSetup(adapters, robots, new Random(), settings.holdPolicy());
     }
 
     @Bean

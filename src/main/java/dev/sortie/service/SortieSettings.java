@@ -3,12 +3,14 @@ package dev.sortie.service;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.shard.HoldPolicy;
 import dev.sortie.store.MissionStore;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -27,6 +29,8 @@ import org.springframework.validation.annotation.Validated;
  * @param robots robots by their ids
  * @param linkTimeout how long a mission waits for its robot's link before it fails
  * @param cancelTimeout how long a robot may take to confirm a cancel
+ * @param afterFailure whether a failed mission holds its robot's queue back
+ * @param resumeWithin after a longer outage, robots with unfinished missions are held
  * @param maxMissions the most unfinished missions in one process
  * @param loops the number of tick loops; 0 is one for each core
  * @param constants named constants for scripts and ports
@@ -45,11 +49,21 @@ record SortieSettings(
         @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) @DurationMin(seconds = 1)
         Duration cancelTimeout,
 
+        @DefaultValue("hold") AfterFailure afterFailure,
+
+        @DefaultValue("10m") @DurationUnit(ChronoUnit.SECONDS) @DurationMin(seconds = 0)
+        Duration resumeWithin,
+
         @DefaultValue("250000") @Min(1) int maxMissions,
         @DefaultValue("0") @Min(0) @Max(MissionStore.SHARDS) int loops,
         @DefaultValue Map<String, String> constants,
         @DefaultValue("./plugins") String pluginsDir,
         @DefaultValue List<String> libraryDirs) {
+
+    enum AfterFailure {
+        HOLD,
+        CONTINUE
+    }
 
     /** {@code id} serves where the key cannot spell it, as in an environment variable. */
     record Robot(
@@ -58,7 +72,8 @@ record SortieSettings(
             @Nullable String url,
             @Nullable String token,
             RobotSpec.@Nullable Tls tls,
-            @DefaultValue Map<String, String> options) {
+            @DefaultValue Map<String, String> options,
+            @Nullable AfterFailure afterFailure) {
         @Override
         public String toString() {
             return "Robot";
@@ -79,9 +94,16 @@ record SortieSettings(
                             StringUtils.trimToNull(robot.url()),
                             StringUtils.trimToNull(robot.token()),
                             robot.tls(),
-                            robot.options()));
+                            robot.options(),
+                            robot.afterFailure() == null
+                                    ? null
+                                    : robot.afterFailure().name().toLowerCase(Locale.ROOT)));
         });
         return List.copyOf(all.values());
+    }
+
+    HoldPolicy holdPolicy() {
+        return new HoldPolicy(afterFailure == AfterFailure.HOLD, resumeWithin.toMillis());
     }
 
     int loopCount() {

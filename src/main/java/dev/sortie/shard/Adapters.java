@@ -10,6 +10,7 @@ import dev.sortie.script.Values;
 import dev.sortie.store.RobotSecrets;
 import dev.sortie.tree.Spelling;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +37,10 @@ public final class Adapters {
             throw Refusal.invalid(Values.describe(robot.id())
                     + " is no robot's id. Use up to 128 letters, digits and _ . : - and begin with a letter or digit.");
         }
+        if (robot.afterFailure() != null && !List.of("hold", "continue").contains(robot.afterFailure())) {
+            throw Refusal.invalid(
+                    "afterFailure is " + Values.describe(robot.afterFailure()) + ", not hold or continue.");
+        }
         RobotAdapter adapter = byName.get(robot.adapter());
         if (adapter == null) {
             throw Refusal.invalid("There is no adapter " + Values.describe(robot.adapter()) + ", only "
@@ -59,6 +64,10 @@ public final class Adapters {
             return new Missing(name, false, "the adapter '" + name + "' is not installed");
         }
         return isLocked(robot) ? new Missing(name, adapter.isSimulated(), LOCKED) : adapter;
+    }
+
+    boolean has(String name) {
+        return byName.containsKey(name);
     }
 
     /** Whether the robot is stored under another encryption key. */

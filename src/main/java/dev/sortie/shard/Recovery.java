@@ -60,7 +60,7 @@ public final class Recovery {
         shard.writer().requireHealthy();
         Parked mission = parked.remove(id);
         if (mission == null) {
-            return shard.writer().commit(List.of(), () -> {});
+            return shard.writer().whenStored();
         }
         canceling.add(id);
         Failure doubt = Failure.of(
@@ -85,6 +85,7 @@ public final class Recovery {
                 queue.restoreState(state);
             }
         }
+        shard.holds().restore(stored.state());
         CompletableFuture<@Nullable Void> written = open();
         shard.writer().keepAlive();
         return written;
@@ -130,6 +131,11 @@ public final class Recovery {
             throw new Unsupported("its robot '" + robot + "' is not configured here");
         }
         // Queued missions wait for the link as long as it takes, but one that has started would fail.
+        if (queue != null
+                && stored.summary().startedAt() != null
+                && !shard.robots().hasAdapter(queue)) {
+            throw new Unsupported("the adapter of its robot '" + robot + "' is not installed here");
+        }
         if (queue != null
                 && stored.summary().startedAt() != null
                 && Adapters.isLocked(queue.session().spec())) {

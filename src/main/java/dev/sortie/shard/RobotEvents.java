@@ -1,6 +1,7 @@
 package dev.sortie.shard;
 
 import dev.sortie.common.Json;
+import dev.sortie.model.Hold;
 import dev.sortie.model.RobotView;
 import dev.sortie.store.Change;
 import java.util.List;
@@ -15,6 +16,7 @@ final class RobotEvents {
             RobotView.@Nullable LinkState link,
             @Nullable String linkError,
             boolean blocked,
+            @Nullable Hold hold,
             boolean deleted) {}
 
     private final ShardWriter writer;

@@ -5,39 +5,43 @@ import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.MissionRobot;
-import dev.sortie.mission.MissionStage;
 import dev.sortie.model.Capabilities;
+import dev.sortie.model.Hold;
+import dev.sortie.model.MissionSummary;
 import dev.sortie.model.RobotView;
 import dev.sortie.model.Wait;
+import dev.sortie.robot.Report;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.robot.session.ActionLedger;
 import dev.sortie.robot.session.RobotAction;
 import dev.sortie.robot.session.RobotSession;
 import dev.sortie.tree.Target;
-import java.util.Comparator;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A robot with its missions: the one that has it, those that this one preempted, and the queue. Belongs to a loop. */
+/** A robot with its link, its holds and its missions, each of which it tells of changes in the others. Belongs to a loop. */
 public final class RobotQueue implements MissionRobot {
     static final int MAX_MISSIONS = 10_000;
 
+    private static final Logger LOG = LoggerFactory.getLogger(RobotQueue.class);
     private static final int QUEUE_SHOWN = 100;
 
     /** How long a submission waits for a new robot to say what it offers. */
     private static final long FIRST_REPORT_MILLIS = 2000;
 
-    /** By priority and then by age, which ids sort by. */
-    private static final Comparator<Mission> TURN =
-            Comparator.<Mission>comparingInt(RobotQueue::priority).reversed().thenComparing(Mission::id);
+    private static final Pattern ACTION_ID = Pattern.compile("(.{36})-(\\d{1,18})(-.*)?");
 
     private final Loop loop;
     private final RobotSession session;
@@ -45,15 +49,11 @@ public final class RobotQueue implements MissionRobot {
     private final RobotStateKeeper state;
     private final RobotDirectory directory;
     private final boolean configured;
-    private final NavigableSet<Mission> queued = new TreeSet<>(TURN);
+    private final HoldPolicy policy;
+    private final TurnOrder turns = new TurnOrder();
+    private final Timer dispatchSoon;
 
-    /** Those of the queued missions that may preempt. */
-    private final NavigableSet<Mission> preempting = new TreeSet<>(TURN);
-
-    /** The first has the robot. Each of the others was preempted by one before it, whose priority is higher. */
-    private final NavigableSet<Mission> started = new TreeSet<>(TURN);
-
-    /** All its missions, also the new ones that are not yet in the store and so in none of the sets. */
+    /** All its missions, also the new ones that are not yet in the store and so have no turn. */
     private int missionCount;
 
     /** Missions that had the robot, and that this process cannot run. The robot is theirs until they are cancelled. */
@@ -64,15 +64,21 @@ public final class RobotQueue implements MissionRobot {
 
     private CompletableFuture<@Nullable Void> firstReport = new CompletableFuture<>();
     private boolean deleted;
+    private boolean closed;
+    private @Nullable Hold fleetHold;
+    private Holds holds = Holds.NONE;
+    private Holds holdsTold = Holds.NONE;
 
     RobotQueue(
             Loop loop,
             ShardWriter writer,
-            RobotDirectory directory,
+            RobotSetup setup,
             boolean configured,
             Function<RobotSession.Listener, RobotSession> open) {
         this.loop = loop;
-        this.directory = directory;
+        directory = setup.directory();
+        policy = setup.holds();
+        dispatchSoon = Timer.of(loop, this::dispatch);
         this.configured = configured;
         session = open.apply(new SessionListener(writer));
         state = new RobotStateKeeper(session.spec().id(), session.actions(), writer);
@@ -83,6 +89,7 @@ public final class RobotQueue implements MissionRobot {
                         link(),
                         session.linkProblem(),
                         session.actions().isBlocked(),
+                        hold(),
                         deleted));
         awaitFirstReport();
     }
@@ -93,10 +100,56 @@ public final class RobotQueue implements MissionRobot {
     }
 
     @Override
-    public @Nullable Wait obstacle(String missionId) {
-        boolean preempted =
-                started.stream().skip(1).anyMatch(mission -> mission.id().equals(missionId));
-        return preempted ? Wait.PREEMPTION : queueWait;
+    public @Nullable Wait obstacle(MissionSummary mission) {
+        if (turns.isBehindAnother(mission)) {
+            return Wait.PREEMPTION;
+        }
+        return holds.keepBack(mission) ? Wait.HOLD : queueWait;
+    }
+
+    @Override
+    public boolean holdStops(MissionSummary mission) {
+        return holds.stop(mission);
+    }
+
+    /** Called from within a mission's step, so the other missions hear of it afterwards. */
+    @Override
+    public void holdAfterFailure(String reason) {
+        String choice = session.spec().afterFailure();
+        if (choice == null ? policy.afterFailure() : choice.equals("hold")) {
+            state.hold(new Hold(Hold.Kind.FAILURE, reason, Hold.SERVICE, now()));
+            holds = Holds.of(state.holds(), fleetHold);
+            turnsMayChange();
+        }
+    }
+
+    @Override
+    public void turnsMayChange() {
+        dispatchSoon.fireNext();
+    }
+
+    /** The strongest of its holds, or null. */
+    public @Nullable Hold hold() {
+        return holds.strongest();
+    }
+
+    /** Takes effect at once, whether or not the store is up. A repeat keeps the first one's reason and time. */
+    void hold(Hold.Kind kind, String reason, String by) {
+        if (state.holds().stream().noneMatch(hold -> hold.kind() == kind)) {
+            state.hold(new Hold(kind, reason, by, now()));
+            dispatch();
+        }
+    }
+
+    void lift(Predicate<Hold> which) {
+        state.lift(which);
+        dispatch();
+    }
+
+    /** Call {@link #dispatch} afterwards. */
+    void setFleetHold(@Nullable Hold hold) {
+        fleetHold = hold;
+        holds = Holds.of(state.holds(), fleetHold);
     }
 
     /** {@code actions} names the stops that the operator vouches for. Completes once that is on disk. */
@@ -112,10 +165,9 @@ public final class RobotQueue implements MissionRobot {
     public RobotView view(boolean withNodes) {
         RobotSpec robot = session.spec();
         long heardAt = session.heardAt();
-        List<String> waiting = Stream.concat(started.stream().skip(1), queued.stream())
-                .limit(QUEUE_SHOWN)
-                .map(Mission::id)
-                .toList();
+        Mission first = turns.first();
+        List<String> waiting =
+                turns.waiting().limit(QUEUE_SHOWN).map(Mission::id).toList();
         return new RobotView(
                 robot.id(),
                 robot.adapter(),
@@ -125,20 +177,21 @@ public final class RobotQueue implements MissionRobot {
                 session.linkProblem(),
                 session.shownTelemetry(),
                 heardAt == Timer.NEVER ? null : Math.max(0, loop.now() - heardAt),
-                started.isEmpty()
-                        ? parked.stream().findFirst().orElse(null)
-                        : started.first().id(),
+                first == null ? parked.stream().findFirst().orElse(null) : first.id(),
                 waiting,
-                queued.size() + Math.max(0, started.size() - 1),
+                turns.waitingCount(),
                 session.actions().isBlocked(),
                 session.actions().unconfirmedCancels().stream()
                         .map(RobotAction::id)
                         .toList(),
+                hold(),
+                robot.afterFailure(),
                 withNodes ? session.leaves() : null);
     }
 
     void restoreState(String json) {
         state.restore(json);
+        holds = Holds.of(state.holds(), fleetHold);
     }
 
     void setParked(String mission, boolean isParked) {
@@ -181,74 +234,55 @@ public final class RobotQueue implements MissionRobot {
 
     void delete() {
         deleted = true;
-        session.close();
+        close();
         events.announceIfChanged();
     }
 
     /** Call {@link #dispatch} afterwards. */
     void add(Mission mission) {
-        (mission.isStarted() ? started : queued).add(mission);
-        if (!mission.isStarted() && mission.summary().preempt()) {
-            preempting.add(mission);
-        }
+        turns.add(mission);
+    }
+
+    void replace(Mission earlier, Mission later) {
+        turns.replace(earlier, later);
     }
 
     void remove(Mission mission) {
-        queued.remove(mission);
-        preempting.remove(mission);
-        started.remove(mission);
+        turns.remove(mission);
         dispatch();
     }
 
-    /** Gives the robot to the mission whose turn it is. While the robot is offline nobody's turn comes, or each would fail in turn. */
+    void close() {
+        closed = true;
+        session.close();
+    }
+
+    /** Tells the missions of a change in the robot's holds or link, and gives the robot to the one whose turn it is. */
     void dispatch() {
-        boolean available = session.isOnline() && parked.isEmpty();
+        if (closed) {
+            return;
+        }
+        holds = Holds.of(state.holds(), fleetHold);
         Wait wait = session.isOnline() ? Wait.ROBOT : firstReport.isDone() ? Wait.LINK : null;
-        boolean waitChanged = wait != queueWait;
+        boolean changed = wait != queueWait || !holds.equals(holdsTold);
         queueWait = wait;
-        Mission next = available ? nextToStart() : null;
-        if (next != null) {
-            queued.remove(next);
-            preempting.remove(next);
-            started.add(next);
+        holdsTold = holds;
+        turns.started().forEach(Mission::reconcile);
+        turns.dispatch(
+                session.isOnline() && parked.isEmpty(),
+                session.actions(),
+                holds,
+                loop.time().wallMillis());
+        if (changed) {
+            turns.waiting().toList().forEach(Mission::reconcile);
         }
-        // The lowest priority first, so that whatever must stop is being cancelled before anything starts.
-        for (Mission mission : List.copyOf(started.descendingSet())) {
-            if (available || mission != started.first()) {
-                mission.setPreempted(mission != started.first());
-            } else {
-                mission.reconcile();
-            }
-        }
-        if (next != null) {
-            next.start();
-        }
-        if (waitChanged) {
-            List.copyOf(queued).forEach(Mission::reconcile);
+        if (wait != null || hold() != null) {
+            events.announceIfChanged();
         }
     }
 
-    private @Nullable Mission nextToStart() {
-        ActionLedger actions = session.actions();
-        if (started.isEmpty()) {
-            return actions.hasUnconfirmedCancels() ? null : firstWaiting(queued);
-        }
-        Mission urgent = firstWaiting(preempting);
-        return urgent != null && priority(urgent) > priority(started.first()) && !actions.isBlocked() ? urgent : null;
-    }
-
-    /** Passes over a mission that was cancelled in the queue, which stays there until its end is on disk. */
-    private static @Nullable Mission firstWaiting(NavigableSet<Mission> missions) {
-        for (Mission mission : missions) {
-            if (mission.stage() == MissionStage.QUEUED) {
-                return mission;
-            }
-        }
-        return null;
-    }
-
-    private static int priority(Mission mission) {
-        return mission.summary().priority();
+    private Instant now() {
+        return Instant.ofEpochMilli(loop.time().wallMillis());
     }
 
     private void awaitFirstReport() {
@@ -267,6 +301,7 @@ public final class RobotQueue implements MissionRobot {
 
     private final class SessionListener implements RobotSession.Listener {
         private final ShardWriter writer;
+        private boolean compared;
 
         SessionListener(ShardWriter writer) {
             this.writer = writer;
@@ -285,8 +320,33 @@ public final class RobotQueue implements MissionRobot {
 
         @Override
         public void telemetryChanged(Map<String, @Nullable Object> changes) {
-            if (!started.isEmpty()) {
-                started.first().telemetryChanged(changes);
+            Mission first = turns.first();
+            if (first != null) {
+                first.telemetryChanged(changes);
+            }
+        }
+
+        /** A start is stored before it is sent. So if the robot knows one that its mission does not, the store has gone back. */
+        @Override
+        public void remembers(List<Report.ActionStatus> actions) {
+            if (compared) {
+                return;
+            }
+            compared = true;
+            Map<String, Long> runs = turns.all().stream().collect(Collectors.toMap(Mission::id, Mission::runs));
+            for (Report.ActionStatus action : actions) {
+                Matcher id = ACTION_ID.matcher(action.id());
+                if (id.matches() && Long.parseLong(id.group(2)) > runs.getOrDefault(id.group(1), Long.MAX_VALUE)) {
+                    String reason = "The robot has done more of mission " + id.group(1)
+                            + " than the store knows, which must have been restored.";
+                    LOG.warn(
+                            "Robot {} is held. {} Check it, and then POST /fleet/resume or /robots/{id}/resume",
+                            session.spec().id(),
+                            reason);
+                    state.hold(new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now()));
+                    holds = Holds.of(state.holds(), fleetHold);
+                    return;
+                }
             }
         }
 
@@ -302,9 +362,7 @@ public final class RobotQueue implements MissionRobot {
 
         private void robotChanged() {
             state.update();
-            List.copyOf(started).forEach(Mission::reconcile);
             dispatch();
-            events.announceIfChanged();
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.sortie.common.Refusal;
 import dev.sortie.executor.Loop;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.mission.LoopContext;
+import dev.sortie.model.Hold;
 import dev.sortie.model.Registered;
 import dev.sortie.model.RobotIdentity;
 import dev.sortie.model.RobotView;
@@ -41,6 +42,7 @@ public final class RobotRegistry {
     private final ShardWriter writer;
     private final MemoryBudget budget;
     private final Consumer<String> whenPut;
+    private @Nullable Hold fleetHold;
     private final Map<String, RobotQueue> queues = new TreeMap<>();
 
     /** Robots whose change is on its way to the store. */
@@ -112,7 +114,7 @@ public final class RobotRegistry {
     public CompletableFuture<RobotView> delete(String id) {
         RobotQueue queue = queue(id);
         requireNotConfigured(queue);
-        if (queue.missionCount() > 0) {
+        if (queue.missionCount() > 0 || queue.hasParked()) {
             throw Refusal.conflict("The robot has missions. Cancel them first.");
         }
         if (!queue.session().actions().isIdle()) {
@@ -128,6 +130,11 @@ public final class RobotRegistry {
                 .thenApply(unused -> queue.view(false));
     }
 
+    void setFleetHold(@Nullable Hold hold) {
+        fleetHold = hold;
+        queues.values().forEach(queue -> queue.setFleetHold(hold));
+    }
+
     /** Connects to the shard's configured robots, and to those of its stored ones that they do not replace. */
     void restore(List<RobotSpec> stored) {
         setup.configured().stream()
@@ -139,7 +146,7 @@ public final class RobotRegistry {
     }
 
     void close() {
-        queues.values().forEach(queue -> queue.session().close());
+        queues.values().forEach(RobotQueue::close);
         Stream.concat(queues.keySet().stream(), changing.stream())
                 .forEach(id -> setup.directory().put(id, null));
     }
@@ -171,7 +178,7 @@ public final class RobotRegistry {
                 new RobotQueue(
                         loop,
                         writer,
-                        setup.directory(),
+                        setup,
                         configured,
                         listener -> new RobotSession(
                                 loop,
@@ -182,6 +189,11 @@ public final class RobotRegistry {
                                 setup.jitter(),
                                 budget,
                                 listener)));
+        queue(robot.id()).setFleetHold(fleetHold);
+    }
+
+    boolean hasAdapter(RobotQueue queue) {
+        return setup.adapters().has(queue.session().spec().adapter());
     }
 
     private RobotAdapter adapterOf(RobotSpec robot) {
@@ -199,7 +211,8 @@ public final class RobotRegistry {
         boolean moves = !robot.adapter().equals(session.spec().adapter())
                 || !Objects.equals(robot.url(), session.spec().url());
         // A robot that could not be dialed was never told to stop what its parked missions had started.
-        boolean mayBeBusy = !session.actions().isIdle() || (Adapters.isLocked(session.spec()) && known.hasParked());
+        boolean mayBeBusy =
+                !session.actions().isIdle() || (known.hasParked() && !session.isOnline() && !session.isSimulated());
         if (moves && mayBeBusy) {
             throw Refusal.conflict(
                     "The robot may be carrying out an action at its present address. Pause or cancel its mission first,"

@@ -11,8 +11,12 @@ import java.util.random.RandomGenerator;
  * @param jitter for the pauses between attempts to connect; safe for several threads
  */
 public record RobotSetup(
-        Adapters adapters, List<RobotSpec> configured, RandomGenerator jitter, RobotDirectory directory) {
-    public RobotSetup(Adapters adapters, List<RobotSpec> configured, RandomGenerator jitter) {
-        this(adapters, configured, jitter, new RobotDirectory());
+        Adapters adapters,
+        List<RobotSpec> configured,
+        RandomGenerator jitter,
+        HoldPolicy holds,
+        RobotDirectory directory) {
+    public RobotSetup(Adapters adapters, List<RobotSpec> configured, RandomGenerator jitter, HoldPolicy holds) {
+        this(adapters, configured, jitter, holds, new RobotDirectory());
     }
 }

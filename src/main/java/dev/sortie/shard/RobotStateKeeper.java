@@ -2,6 +2,7 @@ package dev.sortie.shard;
 
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
+import dev.sortie.model.Hold;
 import dev.sortie.robot.session.ActionLedger;
 import dev.sortie.robot.session.RobotAction;
 import dev.sortie.robot.session.UnconfirmedStop;
@@ -9,6 +10,8 @@ import dev.sortie.store.Change;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,7 +48,7 @@ final class RobotStateKeeper {
     void update() {
         List<UnconfirmedStop> stops = ledger.stopsToStore();
         set(new RobotState(
-                stops, state.hadStop() || (stops.isEmpty() && !state.stops().isEmpty())));
+                stops, state.hadStop() || (stops.isEmpty() && !state.stops().isEmpty()), state.holds()));
     }
 
     /**
@@ -61,10 +64,30 @@ final class RobotStateKeeper {
                         + ". Make sure that the robot stands still, and name it in 'actions'.");
             }
             writer.requireHealthy();
-            set(new RobotState(state.stops(), true));
+            set(new RobotState(state.stops(), true, state.holds()));
             ledger.release(named == null ? unconfirmed : named);
         }
-        return writer.commit(List.of(), () -> {});
+        return writer.whenStored();
+    }
+
+    List<Hold> holds() {
+        return state.holds();
+    }
+
+    /** Takes the place of a hold of the same kind. */
+    void hold(Hold hold) {
+        set(new RobotState(
+                state.stops(),
+                state.hadStop(),
+                Stream.concat(holds().stream().filter(other -> other.kind() != hold.kind()), Stream.of(hold))
+                        .toList()));
+    }
+
+    void lift(Predicate<Hold> which) {
+        set(new RobotState(
+                state.stops(),
+                state.hadStop(),
+                holds().stream().filter(which.negate()).toList()));
     }
 
     private void set(RobotState changed) {

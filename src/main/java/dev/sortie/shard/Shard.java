@@ -10,9 +10,12 @@ import dev.sortie.mission.LoopContext;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.MissionHost;
 import dev.sortie.mission.MissionSetup;
+import dev.sortie.mission.TreeChange;
+import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
+import dev.sortie.model.LibraryTree;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
 import dev.sortie.script.Values;
@@ -38,6 +41,7 @@ public final class Shard implements MissionHost {
     private final Admission admission;
     private final ShardWriter writer;
     private final RobotRegistry robots;
+    private final ShardHolds holds;
     private final Recovery recovery = new Recovery(this);
     private final Consumer<Shard> whenLost;
     private final Map<String, Mission> missions = new HashMap<>();
@@ -48,6 +52,9 @@ public final class Shard implements MissionHost {
     /** The events of missions that have ended, while clients may still come back for them. */
     private final Map<String, MissionWatch> endedWatches = new HashMap<>();
 
+    /** For each failed mission that is being retried here, the id of the retry. A double click must not make two. */
+    private final Map<String, String> retried = new HashMap<>();
+
     private boolean closed;
 
     Shard(Lease lease, LoopContext context, RobotSetup setup, Admission admission, Consumer<Shard> whenLost) {
@@ -57,6 +64,7 @@ public final class Shard implements MissionHost {
         this.whenLost = whenLost;
         writer = new ShardWriter(context.loop(), context.journal(), lease, this::fenced);
         robots = new RobotRegistry(context, lease, setup, writer, admission.budget(), recovery::retry);
+        holds = new ShardHolds(robots, writer, setup.holds());
     }
 
     @Override
@@ -96,6 +104,10 @@ public final class Shard implements MissionHost {
         return robots;
     }
 
+    public ShardHolds holds() {
+        return holds;
+    }
+
     public Recovery recovery() {
         return recovery;
     }
@@ -114,6 +126,10 @@ public final class Shard implements MissionHost {
             // The robot was changed while the tree was being loaded. This refusal has the request repeated.
             throw Refusal.notOwner();
         }
+        String retryOf = submission.options().retryOf();
+        if (retryOf != null && retried.containsKey(retryOf) && submission.key() == null) {
+            throw Refusal.conflict("The mission " + retried.get(retryOf) + " is retrying it already.");
+        }
         Program program = checked.require();
         MissionSummary summary = MissionSummary.submitted(
                 id,
@@ -129,8 +145,12 @@ public final class Shard implements MissionHost {
                         summary,
                         recipe.hash(),
                         program,
-                        new CheckpointSaver.Insertion(recipe.body(), submission.key())));
-        CompletableFuture<@Nullable Void> stored = mission.insert(submission.blackboard());
+                        new CheckpointSaver.Insertion(recipe.body(), submission.key()),
+                        submission.origin()));
+        CompletableFuture<@Nullable Void> stored = mission.insert(submission.blackboard(), submission.origin() != null);
+        if (retryOf != null) {
+            retried.put(retryOf, id);
+        }
         reserve(mission, account);
         arriving.put(id, stored);
         return stored.whenComplete((unused, failure) -> {
@@ -141,6 +161,38 @@ public final class Shard implements MissionHost {
                 })
                 .thenCompose(unused -> begin(mission))
                 .thenApply(unused -> mission.snapshot());
+    }
+
+    /** Has a mission go on with another tree, in the same place among its robot's missions. */
+    public Mission replaceTree(
+            Mission mission,
+            TreeChange change,
+            Programs.Checked checked,
+            Recipes.Stored recipe,
+            @Nullable LibraryTree tree,
+            String by) {
+        writer.requireHealthy();
+        admission.requireRoom(context.loop(), checked, 0);
+        String robot = mission.summary().robot();
+        RobotQueue queue = robot == null ? null : robots.queue(robot);
+        if (queue != null && !queue.canRun(checked)) {
+            throw Refusal.notOwner();
+        }
+        mission.saveAndLeave();
+        Checkpoint checkpoint = change.checkpoint(mission.snapshot().progress());
+        release(mission);
+        Admission.Account account = admission.account(checked);
+        Mission later = new Mission(
+                this,
+                queue,
+                account,
+                MissionSetup.replaced(mission.summary().withTree(tree), recipe.hash(), checked.require(), checkpoint));
+        later.succeed(mission, recipe.body(), by);
+        reserve(later, account);
+        admit(later);
+        withQueue(later, its -> its.replace(mission, later));
+        later.reconcile();
+        return later;
     }
 
     @Override
@@ -200,9 +252,16 @@ public final class Shard implements MissionHost {
     }
 
     private void enter(Mission mission) {
+        admit(mission);
+        withQueue(mission, queue -> queue.add(mission));
+    }
+
+    private void admit(Mission mission) {
         missions.put(mission.id(), mission);
         mission.goLive();
-        withQueue(mission, queue -> queue.add(mission));
+        if (mission.summary().retryOf() != null) {
+            retried.put(mission.summary().retryOf(), mission.id());
+        }
     }
 
     private void close(boolean save) {
@@ -226,6 +285,7 @@ public final class Shard implements MissionHost {
 
     private void release(Mission mission) {
         mission.release();
+        retried.remove(mission.summary().retryOf(), mission.id());
         withQueue(mission, RobotQueue::unreserve);
     }
 

@@ -42,6 +42,13 @@ final class ShardWriter {
         return commitLatest(() -> changes, then);
     }
 
+    /** Completes once all that was submitted so far is on disk. It fails at once while the store is down. */
+    CompletableFuture<@Nullable Void> whenStored() {
+        return journal.isHealthy()
+                ? commit(List.of(), () -> {})
+                : CompletableFuture.failedFuture(Refusal.notYetStored());
+    }
+
     /** {@code changes} is asked on the journal's thread for each attempt. */
     @CanIgnoreReturnValue
     CompletableFuture<@Nullable Void> commitLatest(Supplier<List<Change>> changes, Runnable then) {

@@ -1,5 +1,8 @@
 package dev.sortie.simulation;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.engine.Interruption;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeCheckpoint;
@@ -18,10 +21,14 @@ import org.jspecify.annotations.Nullable;
 public final class DryRun {
     private final Scenario scenario;
     private final ScriptedRobot robot;
-    private final TreeDriver driver;
+    private final TreeDriver driver = new TreeDriver(new Ticker());
     private final Change[] changes;
     private final long period;
     private long countedBytes;
+    private TreeState tree;
+    private long cancelAt;
+    private boolean canceled;
+    private boolean aborted;
     private int nextChange;
     private long nextChangeAt;
 
@@ -37,7 +44,8 @@ public final class DryRun {
         Work.count(program.stateBytes() + (long) program.size() * ScriptedRobot.BYTES_OF_A_NODE);
         robot = new ScriptedRobot(program, scenario);
         TreeState state = new TreeState(program, robot, scenario.skipUnchanged());
-        driver = new TreeDriver(state, new Ticker());
+        tree = state;
+        cancelAt = requireNonNullElse(scenario.cancelAtMs(), TreeState.NEVER);
         robot.attach(state);
         state.write(scenario.blackboard());
         List<Change> all = new ArrayList<>();
@@ -52,7 +60,7 @@ public final class DryRun {
     }
 
     public boolean isOver() {
-        return driver.isOver() || ticks() >= scenario.maxTicks();
+        return aborted || tree.isOver() || ticks() >= scenario.maxTicks();
     }
 
     /** Runs up to {@code count} ticks, not counting skipped ones. Throws {@link NoRoom} if it outgrows the memory. */
@@ -70,38 +78,40 @@ public final class DryRun {
     }
 
     TreeState state() {
-        return driver.tree();
+        return tree;
     }
 
     /** Goes on from a checkpoint, as a mission does after a restart, while the robot carries on. */
     void restore(TreeCheckpoint checkpoint) {
         TreeState state = checkpoint.restore(state().program(), robot, scenario.skipUnchanged());
-        driver.replaceTree(state);
+        state.goOnFrom(tree);
+        tree = state;
         robot.attach(state);
     }
 
     /** Ends the run with an error of the simulation's own. */
     void abort(String reason) {
-        driver.abort(reason);
+        aborted = true;
+        tree.abort(reason);
     }
 
     public SimulationResult result(long elapsedNanos, List<Diagnostic> diagnostics) {
         return new SimulationResult(
-                driver.outcome(),
+                canceled && !aborted && tree.isOver() ? "CANCELED" : tree.outcome(),
                 ticks(),
-                driver.skippedTicks(),
+                tree.skippedTicks(),
                 state().runs(),
                 elapsedNanos,
                 state().blackboard(),
                 robot.trace(),
-                driver.error(),
-                driver.rootFailure(),
+                tree.error(),
+                canceled ? null : tree.rootFailure(),
                 diagnostics);
     }
 
     /** The ticks so far, run or skipped. */
     private long ticks() {
-        return driver.ticks() + driver.skippedTicks();
+        return tree.ticks() + tree.skippedTicks();
     }
 
     private void step() {
@@ -111,12 +121,18 @@ public final class DryRun {
             applyChanges(now);
         }
         robot.advance(ticks, now);
-        if (now < driver.quietUntil()) {
-            skipTo(Math.min(Math.min(nextChangeAt, robot.nextDue()), driver.quietUntil()));
+        if (now >= cancelAt) {
+            cancelAt = TreeState.NEVER;
+            canceled = tree.error() == null;
+            tree.interrupt(Interruption.CANCEL);
             return;
         }
-        driver.tick(now);
-        if (robot.isTraceFull() && driver.error() == null) {
+        if (now < TreeDriver.quietUntil(tree)) {
+            skipTo(Math.min(Math.min(Math.min(nextChangeAt, cancelAt), robot.nextDue()), TreeDriver.quietUntil(tree)));
+            return;
+        }
+        driver.tick(tree, now);
+        if (robot.isTraceFull() && !(tree.error() != null && tree.isOver())) {
             abort("The commands pass the limit of " + (ScriptedRobot.MAX_TRACE_WEIGHT >> 20)
                     + " MiB. Lower maxTicks, or set trace to false.");
         }
@@ -136,6 +152,6 @@ public final class DryRun {
 
     private void skipTo(long time) {
         long next = Math.min((time - 1) / period + 1, scenario.maxTicks());
-        driver.skip(next - ticks());
+        TreeDriver.skip(tree, next - ticks());
     }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param actions for each action type, how its successive starts go; the last entry repeats
  * @param conditions for each condition, when it changes; it is false before the first change
  * @param telemetry values that scripts read as {@code robot.<key>}
+ * @param cancelAtMs when an operator cancels the run, if at all
  */
 public record Scenario(
         Map<String, @Nullable Object> blackboard,
@@ -26,7 +27,8 @@ public record Scenario(
         List<Write> writes,
         List<Write> telemetry,
         boolean skipUnchanged,
-        boolean trace) {
+        boolean trace,
+        @Nullable Long cancelAtMs) {
 
     public record ActionRun(long ms, boolean succeeds, Map<String, @Nullable Object> outputs, String message) {
         static final ActionRun AT_ONCE = new ActionRun(0, true, Map.of(), "");

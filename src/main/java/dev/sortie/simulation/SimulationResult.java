@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a dry run went.
  *
- * @param status the root's last result, or ERROR
+ * @param status the root's last result, ERROR or CANCELED
  * @param ticks ticks up to the end, those that were skipped included
  * @param skippedTicks ticks that were left out because nothing could have changed
  * @param failure for FAILURE or SKIPPED, where it began

@@ -21,6 +21,15 @@ public sealed interface Change {
     /** {@code number} counts a mission's parts from 0. */
     record AppendHistory(String mission, int number, String entries) implements Change {}
 
+    /** Gives a mission another recipe, and keeps the one before for its record. */
+    record ReplaceRecipe(String mission, String earlier, String hash, String body) implements Change {}
+
+    /** Null lifts it. */
+    record SetFleetHold(@Nullable String hold) implements Change {}
+
+    /** The shard's robots have been held for its last outage or restore, if that was needed. */
+    record OutageHandled() implements Change {}
+
     record PutRobot(String id, String spec) implements Change {}
 
     record PutRobotState(String id, String state) implements Change {}

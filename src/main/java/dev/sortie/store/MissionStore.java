@@ -36,6 +36,9 @@ public interface MissionStore {
     /** Applies the groups in order, in one durable transaction, and gives each one's outcome. Called by one thread. */
     List<Outcome> commit(List<Group> groups, long wallMillis);
 
+    /** Of a shard that has been acquired. */
+    ShardState shardState(int shard);
+
     /** The epochs of all shards' latest leases, lowest first. */
     List<Long> epochs();
 

@@ -20,6 +20,7 @@ final class NetChanges {
     private final List<Change.AppendHistory> history = new ArrayList<>();
     private final Map<String, Robot> robots = new LinkedHashMap<>();
     private final Map<String, @Nullable Object[]> robotStates = new LinkedHashMap<>();
+    private final List<Change.ReplaceRecipe> replacements = new ArrayList<>();
     private final List<Change.Announce> events = new ArrayList<>();
 
     NetChanges(Sql sql, RecipeTable recipes, long wallMillis) {
@@ -47,6 +48,13 @@ final class NetChanges {
             deleteMissions(sql, List.of(delete.id()));
         } else if (change instanceof Change.PutRobot put) {
             robots.put(put.id(), new Robot(shard, put));
+        } else if (change instanceof Change.ReplaceRecipe replace) {
+            recipeBodies.put(replace.hash(), replace.body());
+            replacements.add(replace);
+        } else if (change instanceof Change.SetFleetHold set) {
+            sql.update("update shards set hold = ? where id = ?", set.hold(), shard);
+        } else if (change instanceof Change.OutageHandled) {
+            sql.update("update shards set outage = 0, restored = 0 where id = ?", shard);
         } else if (change instanceof Change.PutRobotState put) {
             robotStates.put(put.id(), Sql.row(put.id(), shard, put.state()));
         } else if (change instanceof Change.DeleteRobot delete) {
@@ -62,6 +70,7 @@ final class NetChanges {
     static void deleteMissions(Sql sql, List<String> ids) {
         sql.batch("delete from missions where id = ?", ids, id -> Sql.row(id));
         sql.batch("delete from claims where mission = ?", ids, id -> Sql.row(id));
+        sql.batch("delete from earlier_recipes where mission = ?", ids, id -> Sql.row(id));
         sql.batch("delete from history where mission = ?", ids, id -> Sql.row(id));
     }
 
@@ -99,6 +108,14 @@ final class NetChanges {
                 "update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ? where id = ?",
                 updated.values(),
                 row -> Sql.row(row.state(), row.endedAt(), row.summary(), row.checkpoint(), row.id()));
+        sql.batch(
+                "update missions set recipe = ? where id = ?",
+                replacements,
+                replace -> Sql.row(replace.hash(), replace.mission()));
+        sql.batch(
+                "insert into earlier_recipes (mission, recipe) values (?, ?) on conflict do nothing",
+                replacements,
+                replace -> Sql.row(replace.mission(), replace.earlier()));
         // History without its mission would never be removed.
         sql.batch("""
                 insert into history (mission, part, entries) select id, ?, ? from missions where id = ?

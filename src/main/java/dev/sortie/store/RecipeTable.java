@@ -46,6 +46,7 @@ final class RecipeTable {
                 delete from recipes where used_at < ? and hash in (
                   select hash from recipes
                   where used_at < ? and (select 1 from missions where recipe = recipes.hash limit 1) is null
+                        and (select 1 from earlier_recipes where recipe = recipes.hash limit 1) is null
                   order by used_at limit ?)
                 """, usedBefore, usedBefore, limit);
     }

@@ -55,11 +55,14 @@ final class SqlMissionStore implements MissionStore {
             long gap = aliveAt == 0 ? 0 : wallMillis - aliveAt;
             return sql.list(
                             """
-                            update shards set alive_at = ?, downtime = downtime + ? where id = ?
+                            update shards set alive_at = ?, downtime = downtime + ?,
+                                outage = case when outage > ? then outage else ? end where id = ?
                             returning epoch, generation, downtime
                             """,
                             (row, n) -> new Lease(shard, row.getLong(1), row.getLong(2), wallMillis, row.getLong(3)),
                             wallMillis,
+                            gap,
+                            gap,
                             gap,
                             shard)
                     .get(0);
@@ -95,6 +98,16 @@ final class SqlMissionStore implements MissionStore {
                 ? Strings.CS.startsWithAny(state, "22", "23", "54", "P0")
                 : error.getErrorCode() == SQLiteErrorCode.SQLITE_TOOBIG.code
                         || error.getErrorCode() == SQLiteErrorCode.SQLITE_CONSTRAINT.code;
+    }
+
+    @Override
+    public ShardState shardState(int shard) {
+        return database.read()
+                .list(
+                        "select outage, restored, coalesce(hold, (select min(hold) from shards)) from shards where id = ?",
+                        (row, n) -> new ShardState(row.getLong(1), row.getInt(2) != 0, row.getString(3)),
+                        shard)
+                .get(0);
     }
 
     @Override

@@ -34,7 +34,11 @@ public record NodeModel(
         /** A decorator that may answer without ticking its child. */
         CACHING,
         /** The result depends on nothing but the ports, the node's memory and the time that it asked to be woken at. */
-        PURE
+        PURE,
+        /** An action that is not started again after a pause or a preemption has cut it short. */
+        UNREPEATABLE,
+        /** A built-in node that came after 0.1.0. A plug-in's node or a robot's leaf of its name goes first. */
+        YIELDS_NAME
     }
 
     public static NodeModel of(String id, NodeKind kind, String description, PortModel... ports) {
@@ -51,6 +55,12 @@ public record NodeModel(
         Set<Trait> more = EnumSet.of(trait);
         more.addAll(traits);
         return new NodeModel(id, kind, description, ports, minChildren, maxChildren, more, script);
+    }
+
+    /** With the marks that keep a robot safe, if either model has them. */
+    public NodeModel withMarksOf(NodeModel other) {
+        NodeModel marked = other.has(Trait.SAFETY) ? with(Trait.SAFETY) : this;
+        return other.has(Trait.UNREPEATABLE) ? marked.with(Trait.UNREPEATABLE) : marked;
     }
 
     public NodeModel withPorts(List<PortModel> others) {

@@ -35,6 +35,9 @@ const WAITS = {
   operator: 'Waiting for an operator',
   store: 'Waiting for the store',
   recovery: 'Parked until a process can run it',
+  hold: 'Waiting for its robot to be resumed',
+  cleanup: 'Cleaning up',
+  uninterruptible: 'Finishing a step that cannot be interrupted',
 };
 
 export const isFinal = state => ['SUCCEEDED', 'FAILED', 'CANCELED'].includes(state);

@@ -7,95 +7,97 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TreeDriverTest {
+    private final TreeDriver driver = new TreeDriver(new Ticker());
+
     @Test
     void aTreeThatSucceedsHasNoFailure() {
-        TreeDriver driver = driver("<Sleep msec='50'/>");
-        assertThat(driver.tick(0)).isEqualTo(Status.RUNNING);
-        assertThat(driver.isOver()).isFalse();
-        assertThat(driver.failure()).isNull();
+        TreeState tree = tree("<Sleep msec='50'/>");
+        assertThat(driver.tick(tree, 0)).isEqualTo(Status.RUNNING);
+        assertThat(tree.isOver()).isFalse();
+        assertThat(tree.failure()).isNull();
 
-        assertThat(driver.tick(50)).isEqualTo(Status.SUCCESS);
-        assertThat(driver.isOver()).isTrue();
-        assertThat(driver.outcome()).isEqualTo("SUCCESS");
-        assertThat(driver.failure()).isNull();
+        assertThat(driver.tick(tree, 50)).isEqualTo(Status.SUCCESS);
+        assertThat(tree.isOver()).isTrue();
+        assertThat(tree.outcome()).isEqualTo("SUCCESS");
+        assertThat(tree.failure()).isNull();
     }
 
     @ParameterizedTest
     @CsvSource({"<AlwaysFailure/>, FAILURE", "<AlwaysSuccess _skipIf='true'/>, SKIPPED"})
     void aRootThatFailsOrIsSkippedIsAFailureButNoError(String body, Failure.Kind kind) {
-        TreeDriver driver = driver(body);
-        driver.tick(0);
-        assertThat(driver.isOver()).isTrue();
-        assertThat(driver.outcome()).isEqualTo(kind.name());
-        assertThat(driver.failure().kind()).isEqualTo(kind);
-        assertThat(driver.error()).isNull();
+        TreeState tree = tree(body);
+        driver.tick(tree, 0);
+        assertThat(tree.isOver()).isTrue();
+        assertThat(tree.outcome()).isEqualTo(kind.name());
+        assertThat(tree.failure().kind()).isEqualTo(kind);
+        assertThat(tree.error()).isNull();
     }
 
     @Test
     void anErrorInANodeHaltsTheTreeAndIsKept() {
         TestRun run = new TestRun("<Parallel><Drive/><Script code='x := missing + 1'/></Parallel>");
-        TreeDriver driver = new TreeDriver(run.state, new Ticker());
-        assertThat(driver.tick(0)).isEqualTo(Status.FAILURE);
-        assertThat(driver.isOver()).isTrue();
-        assertThat(driver.outcome()).isEqualTo("ERROR");
-        assertThat(driver.error().nodeId()).isEqualTo(3);
-        assertThat(driver.failure()).isEqualTo(driver.error());
-        assertThat(driver.rootFailure()).isNull();
-        assertThat(driver.ticks()).isEqualTo(1);
+        TreeState tree = run.state;
+        assertThat(driver.tick(tree, 0)).isEqualTo(Status.FAILURE);
+        assertThat(tree.isOver()).isTrue();
+        assertThat(tree.outcome()).isEqualTo("ERROR");
+        assertThat(tree.error().nodeId()).isEqualTo(3);
+        assertThat(tree.failure()).isEqualTo(tree.error());
+        assertThat(tree.rootFailure()).isNull();
+        assertThat(tree.ticks()).isEqualTo(1);
         assertThat(run.sent()).last().asString().startsWith("halt");
     }
 
     @Test
     void anAbortEndsTheRunWithItsReason() {
-        TreeDriver driver = driver("<Drive/>");
-        driver.tick(0);
-        driver.abort("Out of time.");
-        assertThat(driver.isOver()).isTrue();
-        assertThat(driver.failure()).isEqualTo(Failure.of(Failure.Kind.ERROR, "Out of time."));
+        TreeState tree = tree("<Drive/>");
+        driver.tick(tree, 0);
+        tree.abort("Out of time.");
+        assertThat(tree.isOver()).isTrue();
+        assertThat(tree.failure()).isEqualTo(Failure.of(Failure.Kind.ERROR, "Out of time."));
     }
 
     @Test
     void aTickIsWantedAtOnceAtADeadlineOrNever() {
-        assertThat(ticked("<KeepRunningUntilFailure><Drive/></KeepRunningUntilFailure>")
-                        .wantedAt())
+        assertThat(TreeDriver.wantedAt(ticked("<KeepRunningUntilFailure><Drive/></KeepRunningUntilFailure>")))
                 .isEqualTo(TreeState.NEVER);
-        assertThat(ticked("<Sleep msec='500'/>").wantedAt()).isEqualTo(510);
-        assertThat(ticked("<Repeat num_cycles='3'><AlwaysSuccess/></Repeat>").wantedAt())
+        assertThat(TreeDriver.wantedAt(ticked("<Sleep msec='500'/>"))).isEqualTo(510);
+        assertThat(TreeDriver.wantedAt(ticked("<Repeat num_cycles='3'><AlwaysSuccess/></Repeat>")))
                 .isZero();
     }
 
     @Test
     void aWaitingTreeIsQuietUntilItsDeadlineOrAnInput() {
-        TreeDriver driver = driver("<ReactiveSequence><Clear/><Sleep msec='500'/></ReactiveSequence>");
-        driver.tree().setTelemetry("Clear", true);
-        driver.tick(0);
-        assertThat(driver.quietUntil()).isZero();
+        TreeState tree = tree("<ReactiveSequence><Clear/><Sleep msec='500'/></ReactiveSequence>");
+        tree.setTelemetry("Clear", true);
+        driver.tick(tree, 0);
+        assertThat(TreeDriver.quietUntil(tree)).isZero();
 
-        driver.tick(10);
-        driver.tick(20);
-        assertThat(driver.quietUntil()).isEqualTo(500);
+        driver.tick(tree, 10);
+        driver.tick(tree, 20);
+        assertThat(TreeDriver.quietUntil(tree)).isEqualTo(500);
 
-        driver.tree().setTelemetry("Clear", false);
-        assertThat(driver.quietUntil()).isZero();
+        tree.setTelemetry("Clear", false);
+        assertThat(TreeDriver.quietUntil(tree)).isZero();
     }
 
     @Test
     void theCountsGoOnFromThoseOfACheckpoint() {
-        TreeDriver driver = new TreeDriver(new TestRun("<Drive/>").state, new Ticker(), 7, 100);
-        driver.tick(0);
-        driver.tick(10);
-        driver.skip(5);
-        assertThat(driver.ticks()).isEqualTo(9);
-        assertThat(driver.skippedTicks()).isEqualTo(105);
+        TreeState tree = tree("<Drive/>");
+        tree.countFrom(7, 100);
+        driver.tick(tree, 0);
+        driver.tick(tree, 10);
+        TreeDriver.skip(tree, 5);
+        assertThat(tree.ticks()).isEqualTo(9);
+        assertThat(tree.skippedTicks()).isEqualTo(105);
     }
 
-    private static TreeDriver ticked(String body) {
-        TreeDriver driver = driver(body);
-        driver.tick(10);
-        return driver;
+    private TreeState ticked(String body) {
+        TreeState tree = tree(body);
+        driver.tick(tree, 10);
+        return tree;
     }
 
-    private static TreeDriver driver(String body) {
-        return new TreeDriver(new TestRun(body).state, new Ticker());
+    private static TreeState tree(String body) {
+        return new TestRun(body).state;
     }
 }

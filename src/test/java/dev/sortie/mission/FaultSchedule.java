@@ -10,14 +10,18 @@ import dev.sortie.engine.FixedResult;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.Status;
 import dev.sortie.model.Command;
+import dev.sortie.model.Hold;
+import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
+import dev.sortie.model.OnPreempt;
 import dev.sortie.model.RobotView;
 import dev.sortie.model.Submission;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Report;
 import dev.sortie.simulation.RandomTrees;
 import dev.sortie.store.MissionRow;
+import dev.sortie.testing.Client;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
@@ -63,6 +67,9 @@ final class FaultSchedule {
     private final List<Throwable> surprises = new ArrayList<>();
     private final Set<String> sequential = new HashSet<>();
     private final Set<String> released = new HashSet<>();
+    private final Map<String, String> trees = new HashMap<>();
+    private final List<String> retries = new ArrayList<>();
+    private final Set<String> forced = new HashSet<>();
     private final Set<String> poisoned = new HashSet<>();
     private final Map<String, Long> sleepersSince = new HashMap<>();
     private final OperatorStops stops;
@@ -94,6 +101,10 @@ final class FaultSchedule {
             world.store.missions.values().stream()
                     .filter(row -> row.endedAt() == null)
                     .forEach(row -> watch(stops.give(row.id(), Command.RESUME), view -> {}));
+            for (String robot : World.ROBOTS) {
+                watch(stops.resume(robot, true), view -> {});
+                watch(stops.resume(robot, false), view -> {});
+            }
             world.run(5000);
         }
         assertThat(surprises).isEmpty();
@@ -108,6 +119,7 @@ final class FaultSchedule {
                 .as("nothing is left running")
                 .isEmpty());
         accepted.forEach(this::checkOutcome);
+        retries.stream().filter(world.store.missions::containsKey).forEach(this::checkRetry);
         accepted.stream().filter(id -> !poisoned.contains(id)).findFirst().ifPresent(id -> RecordCheck.of(world, id));
         return accepted.stream().map(id -> stored(id).state()).toList();
     }
@@ -155,19 +167,27 @@ final class FaultSchedule {
     }
 
     private void submit() {
-        int kind = random.nextInt(4);
+        int kind = random.nextInt(6);
         boolean steps = kind == 0;
         String tree = steps
                 ? STEP_TREE
-                : kind == 1 ? RETRY_TREE : RandomTrees.xml(random, ModelRobot.ACTIONS, ModelRobot.CONDITIONS);
+                : kind == 1
+                        ? RETRY_TREE
+                        : kind < 4
+                                ? InterruptibleTrees.nodes(random)
+                                : RandomTrees.xml(random, ModelRobot.ACTIONS, ModelRobot.CONDITIONS);
         String key = "key-" + random.nextLong();
         Submission submission = World.mission(
-                tree,
-                random.nextInt(4) == 0 ? World.ROBOTS.get(1) : World.ROBOT,
-                random.nextInt(3),
-                random.nextBoolean(),
-                chance(0.1) ? random.nextLong(1, 8000) : null,
-                Submission.Key.of(key, Map.of("tree", tree)));
+                        tree,
+                        random.nextInt(4) == 0 ? World.ROBOTS.get(1) : World.ROBOT,
+                        random.nextInt(3),
+                        random.nextBoolean(),
+                        chance(0.1) ? random.nextLong(1, 8000) : null,
+                        Submission.Key.of(key, Map.of("tree", tree)))
+                .with(
+                        new MissionOptions(
+                                chance(0.1) ? 300 : 300_000, pick(OnPreempt.values()), null, chance(0.1), null),
+                        null);
         // A client that is unsure repeats its request.
         for (int copy = random.nextInt(1, 4); copy > 0; copy--) {
             at(
@@ -180,7 +200,8 @@ final class FaultSchedule {
                         assertThat(process.hasRestored() || byKey.get(key).equals(id))
                                 .as("one key makes one mission")
                                 .isTrue();
-                        if (kind <= 1) {
+                        trees.put(id, tree);
+                        if (kind < 4) {
                             sequential.add(id);
                         }
                         if (steps) {
@@ -207,6 +228,31 @@ final class FaultSchedule {
         });
     }
 
+    /** The new tree has a step more at each end, so that every id changes. */
+    private void replaceATree() {
+        accepted.stream().filter(sequential::contains).forEach(id -> {
+            String edited = trees.get(id)
+                    .replaceFirst(
+                            "^<Sequence>(.*)</Sequence>$", "<Sequence><AlwaysSuccess/>$1<AlwaysSuccess/></Sequence>");
+            watch(world.fleet().replaceTree(id, Client.tree(edited)), view -> {});
+        });
+    }
+
+    private void retry() {
+        List<String> failed = stepMissions.stream()
+                .sorted()
+                .filter(id -> !world.store.down
+                        && !poisoned.contains(id)
+                        && world.store.missions.containsKey(id)
+                        && stored(id).state() == MissionState.FAILED)
+                .toList();
+        if (!failed.isEmpty()) {
+            watch(
+                    world.fleet().submit(world.retryOf(failed.get(0), false, Map.of())),
+                    made -> retries.add(made.mission().summary().id()));
+        }
+    }
+
     private void poison() {
         if (!accepted.isEmpty()) {
             String id = accepted.get(random.nextInt(accepted.size()));
@@ -217,8 +263,9 @@ final class FaultSchedule {
     }
 
     private void disturb() {
-        ModelRobot robot = world.robot(random.nextInt(4) == 0 ? World.ROBOTS.get(1) : World.ROBOT);
-        switch (random.nextInt(24)) {
+        String name = random.nextInt(4) == 0 ? World.ROBOTS.get(1) : World.ROBOT;
+        ModelRobot robot = world.robot(name);
+        switch (random.nextInt(32)) {
             case 0 -> process.crash();
             case 1 -> process.replace();
             case 2 -> robot.reboot();
@@ -252,6 +299,15 @@ final class FaultSchedule {
             case 16 ->
                 pick((Runnable) process::crashTwice, process::losePlugin, process::restoreLater, this::poison)
                         .run();
+            case 17 -> watch(stops.hold(name, random.nextBoolean()), view -> {});
+            case 18, 19, 20, 21 -> watch(stops.resume(name, random.nextInt(3) == 0), view -> {});
+            case 22 ->
+                pick(
+                                (Runnable) () -> command(Command.FORCE_CANCEL),
+                                () -> watch(world.fleet().hold(name, Hold.Kind.DRAIN), view -> {}))
+                        .run();
+            case 23 -> replaceATree();
+            case 24 -> retry();
             default -> robot.set(ModelRobot.CONDITIONS.get(random.nextInt(2)), random.nextBoolean());
         }
     }
@@ -263,6 +319,9 @@ final class FaultSchedule {
     }
 
     private void command(String id, Command command) {
+        if (command == Command.FORCE_CANCEL) {
+            forced.add(id);
+        }
         watch(stops.give(id, command), view -> {
             if (command == Command.CANCEL) {
                 canceled.add(id);
@@ -285,8 +344,7 @@ final class FaultSchedule {
         assertThat(error == null || !error.message().contains("offline for") || summary.startedAt() != null)
                 .as("a queued mission waits for its link")
                 .isTrue();
-        if (error == null
-                || !(error.message().contains("offline for") || error.message().contains("did not confirm"))) {
+        if (error == null || !robotLetItDown(error)) {
             assertThat(world.robot(row.robot()).running())
                     .as("%s ends while its action runs", row.summary())
                     .noneMatch(run -> run.start.missionId().equals(row.id()) && !released.contains(run.start.id()));
@@ -302,6 +360,21 @@ final class FaultSchedule {
             assertThat(mission.state() == MissionState.CANCELED
                             || (mission.error() != null && mission.error().kind() == Failure.Kind.ROBOT))
                     .as("an acknowledged cancel holds: %s", mission)
+                    .isTrue();
+        }
+        Map<String, Object> entries =
+                new Archive(world.store, world.instance.recipes).view(id).blackboard();
+        if (entries.containsKey("bad")) {
+            assertThat(entries)
+                    .as("the clean-ups of %s run once, innermost first", id)
+                    .containsEntry("bad", 0L);
+            Failure error = mission.error();
+            boolean excused = forced.contains(id)
+                    || (error != null && (error.message().contains("clean-ups reached") || robotLetItDown(error)));
+            assertThat(excused
+                            || IntStream.range(0, InterruptibleTrees.FINALLYS)
+                                    .allMatch(own -> entries.get("f" + own).equals(0L)))
+                    .as("every begun Finally of %s cleans up: %s", mission, entries)
                     .isTrue();
         }
         if (stepMissions.contains(id)) {
@@ -324,6 +397,24 @@ final class FaultSchedule {
                         .containsEntry("done", (long) STEPS);
             }
         }
+    }
+
+    /** It begins with the step after the last that the failed mission knew to be done. */
+    private void checkRetry(String id) {
+        Archive archive = new Archive(world.store, world.instance.recipes);
+        MissionSummary retry = stored(id);
+        world.robot(retry.robot()).runs.values().stream()
+                .filter(run -> run.start.missionId().equals(id) && !process.hasRestored())
+                .findFirst()
+                .ifPresent(run -> assertThat(run.start.inputs().get("step"))
+                        .as("the first step of the retry %s", id)
+                        .isEqualTo(String.valueOf(
+                                archive.view(retry.retryOf()).blackboard().getOrDefault("done", 0L))));
+        RecordCheck.of(world, id);
+    }
+
+    private static boolean robotLetItDown(Failure error) {
+        return error.message().contains("offline for") || error.message().contains("did not confirm");
     }
 
     private MissionSummary stored(String id) {

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
 import dev.sortie.model.Command;
+import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
+import dev.sortie.model.OnPreempt;
 import dev.sortie.model.Submission;
 import dev.sortie.model.Submitted;
 import dev.sortie.model.Wait;
@@ -95,7 +97,7 @@ class LifeCycleTest {
     }
 
     @Test
-    void aPreemptedMissionGoesOnAfterwardsAheadOfTheQueue() {
+    void aPreemptedMissionWaitsForAnOperatorAheadOfTheQueue() {
         String low = submit("<Drive/>", 0, false);
         submit("<Lift/>", 0, true);
         assertThat(world.state(low)).as("an equal priority preempts nothing").isEqualTo(MissionState.RUNNING);
@@ -105,6 +107,10 @@ class LifeCycleTest {
                 .containsExactly(MissionState.PAUSED, Wait.PREEMPTION);
         assertThatThrownBy(() -> world.command(low, Command.RESUME)).hasMessageContaining("preempted");
         finishAction();
+        assertThat(world.summary(low).waitingFor()).isEqualTo(Wait.OPERATOR);
+        assertThat(robot.running()).isEmpty();
+
+        world.command(low, Command.RESUME);
         finishAction();
         assertThat(robot.startedTypes()).containsExactly("Drive", "Dock", "Drive", "Lift");
     }
@@ -113,7 +119,12 @@ class LifeCycleTest {
     void aMissionThatAnOperatorPausedStaysPausedAfterAPreemption() {
         String low = submit("<Drive/>", 0, false);
         world.command(low, Command.PAUSE);
-        submit("<Dock/>", 1, true);
+        submit("<Lift/>", 9, true);
+        assertThat(robot.running())
+                .as("a plain preemption leaves a paused robot alone")
+                .isEmpty();
+        world.submit(World.mission("<Dock/>", World.ROBOT, 1, true, null, null)
+                .with(new MissionOptions(1000, OnPreempt.ASK, null, true, null), null));
         finishAction();
         assertThat(world.state(low)).isEqualTo(MissionState.PAUSED);
         assertThat(robot.running()).isEmpty();

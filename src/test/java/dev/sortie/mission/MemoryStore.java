@@ -9,8 +9,10 @@ import dev.sortie.store.KeyClaim;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
+import dev.sortie.store.ShardState;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -40,6 +42,9 @@ final class MemoryStore implements MissionStore {
     private final Map<Integer, Long> aliveAt = new HashMap<>();
     private final Map<String, String> robots = new TreeMap<>();
     private final Map<String, String> robotStates = new TreeMap<>();
+    private final Map<Integer, Long> outages = new HashMap<>();
+    private final Map<Integer, String> fleetHolds = new HashMap<>();
+    private final Set<Integer> restored = new HashSet<>();
     private final Map<String, KeyClaim> keys = new HashMap<>();
     private final List<FleetEvent> events = new ArrayList<>();
 
@@ -48,6 +53,7 @@ final class MemoryStore implements MissionStore {
         requireUp();
         Lease last = leases.getOrDefault(shard, new Lease(shard, 0, -1, 0, 0));
         long gap = wallMillis - aliveAt.getOrDefault(shard, wallMillis);
+        outages.merge(shard, gap, Math::max);
         aliveAt.put(shard, wallMillis);
         leases.put(
                 shard,
@@ -106,6 +112,13 @@ final class MemoryStore implements MissionStore {
             } else if (change instanceof Change.DeleteRobot robot) {
                 robots.remove(robot.id());
                 robotStates.remove(robot.id());
+            } else if (change instanceof Change.ReplaceRecipe replace) {
+                recipes.put(replace.hash(), replace.body());
+            } else if (change instanceof Change.SetFleetHold set) {
+                fleetHolds.compute(group.lease().shard(), (shard, earlier) -> set.hold());
+            } else if (change instanceof Change.OutageHandled) {
+                outages.remove(group.lease().shard());
+                restored.remove(group.lease().shard());
             } else if (change instanceof Change.PutRobotState robot) {
                 robotStates.put(robot.id(), robot.state());
             } else if (change instanceof Change.Announce event) {
@@ -130,6 +143,7 @@ final class MemoryStore implements MissionStore {
                 copy(aliveAt, aliveAt),
                 copy(robots, robots),
                 copy(robotStates, robotStates),
+                copy(fleetHolds, fleetHolds),
                 copy(keys, keys));
         return () -> tables.forEach(Runnable::run);
     }
@@ -140,6 +154,18 @@ final class MemoryStore implements MissionStore {
             to.clear();
             to.putAll(saved);
         };
+    }
+
+    void markRestored() {
+        restored.addAll(leases.keySet());
+    }
+
+    @Override
+    public ShardState shardState(int shard) {
+        return new ShardState(
+                outages.getOrDefault(shard, 0L),
+                restored.contains(shard),
+                fleetHolds.values().stream().findAny().orElse(null));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
+import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.Ending;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
@@ -16,24 +17,25 @@ class MissionLifecycleTest {
     private static final Failure FAULT = Failure.of(Failure.Kind.ROBOT, "The robot is gone.");
 
     private static MissionLifecycle running() {
-        return new MissionLifecycle(Instant.EPOCH, false, false, null);
+        return new MissionLifecycle(Instant.EPOCH, false, false, null, Checkpoint.Flags.NONE);
     }
 
     @Test
     void aPauseOutlastsAPreemption() {
         MissionLifecycle mission = running();
-        mission.apply(MissionStage.Event.PAUSE);
-        mission.apply(MissionStage.Event.PREEMPT);
+        mission.pause();
+        mission.apply(MissionStage.Event.YIELD);
+        mission.apply(MissionStage.Event.HAND_OVER);
         mission.apply(MissionStage.Event.REGAIN_ROBOT);
 
-        assertThat(mission.stage()).isEqualTo(MissionStage.PAUSED);
+        assertThat(mission.state()).isEqualTo(MissionState.PAUSED);
     }
 
     @Test
     void aRepeatedCommandChangesNothing() {
         MissionLifecycle mission = running();
         assertThat(mission.isChangedBy(Command.RESUME)).isFalse();
-        mission.apply(MissionStage.Event.PAUSE);
+        mission.pause();
         assertThat(mission.isChangedBy(Command.PAUSE)).isFalse();
         mission.end(Ending.CANCELED);
         assertThat(mission.isChangedBy(Command.CANCEL)).isFalse();
@@ -42,7 +44,7 @@ class MissionLifecycleTest {
 
     @Test
     void aQueuedMissionCanOnlyBeCanceled() {
-        MissionLifecycle mission = new MissionLifecycle(null, false, false, null);
+        MissionLifecycle mission = new MissionLifecycle(null, false, false, null, Checkpoint.Flags.NONE);
 
         assertThat(mission.isChangedBy(Command.CANCEL)).isTrue();
         assertThatThrownBy(() -> mission.isChangedBy(Command.PAUSE)).hasMessageContaining("QUEUED");
@@ -52,6 +54,7 @@ class MissionLifecycleTest {
     void aMissionThatIsEndingTakesNoCommandOrInput() {
         MissionLifecycle mission = running();
         mission.end(Ending.SUCCEEDED);
+        mission.apply(MissionStage.Event.CLEANUPS_OVER);
 
         assertThat(mission.state()).isEqualTo(MissionState.RUNNING);
         assertThatThrownBy(() -> mission.isChangedBy(Command.CANCEL)).hasMessageContaining("ending as SUCCEEDED");
@@ -73,9 +76,9 @@ class MissionLifecycleTest {
         MissionLifecycle mission = running();
         mission.end(Ending.CANCELED);
 
-        assertThat(mission.waitingFor(new MissionLifecycle.Surroundings(true, false, true, false, null)))
+        assertThat(mission.waitingFor(new MissionLifecycle.Surroundings(true, false, true, false, null, null)))
                 .isEqualTo(Wait.LINK);
-        assertThat(mission.waitingFor(new MissionLifecycle.Surroundings(false, false, true, false, null)))
+        assertThat(mission.waitingFor(new MissionLifecycle.Surroundings(false, false, true, false, null, null)))
                 .isEqualTo(Wait.CANCEL);
     }
 

@@ -21,6 +21,16 @@ class MissionTimeoutsTest implements MissionTimeouts.Listener {
         heard.add("link at " + fixture.loop.now());
     }
 
+    @Override
+    public void cleanupTimedOut(long limitMillis) {
+        heard.add("clean-up at " + fixture.loop.now());
+    }
+
+    @Override
+    public void startDue() {
+        heard.add("start at " + fixture.loop.now());
+    }
+
     @Test
     void theTimeoutCountsOnlyWhileTheMissionRuns() {
         MissionTimeouts timeouts = new MissionTimeouts(fixture.context, 1000L, 200, this);

@@ -69,7 +69,11 @@ final class ProcessFaults {
                 restored = true;
                 world.killAll();
                 restore.run();
-                stops.forget();
+                boolean marked = random.nextBoolean();
+                if (marked) {
+                    world.store.markRestored();
+                }
+                stops.restored(marked);
                 bootAfter(random.nextBoolean() ? 30_000 : 100_000);
             }
         });

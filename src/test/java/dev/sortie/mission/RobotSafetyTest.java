@@ -91,6 +91,8 @@ class RobotSafetyTest {
         assertThat(world.state(second)).isEqualTo(MissionState.QUEUED);
         robot.succeed();
         world.run(20);
+        assertThat(world.robotView().blocked()).isFalse();
+        world.resumeRobot();
         assertThat(robot.startedTypes()).containsExactly("Drive", "Dock");
     }
 

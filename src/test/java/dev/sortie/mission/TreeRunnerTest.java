@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.engine.Failure;
 import dev.sortie.engine.TestRun;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeDriver;
@@ -22,8 +23,7 @@ class TreeRunnerTest implements TreeRunner.Listener, MemoryAccount {
     private void start(String nodes) {
         tree = new TestRun(nodes);
         HistoryRecorder recorder = fixture.recorder(new LoopFixture.ManualCheckpoints());
-        runner = new TreeRunner(
-                fixture.loop, 10, new TreeDriver(tree.state, new Ticker(), 0, 0), 0, 0, recorder, this, this);
+        runner = new TreeRunner(fixture.loop, 10, new TreeDriver(new Ticker()), tree.state, 0, 0, recorder, this, this);
         runner.start();
         fixture.run(100);
     }
@@ -67,6 +67,11 @@ class TreeRunnerTest implements TreeRunner.Listener, MemoryAccount {
     @Override
     public boolean mayTick() {
         return true;
+    }
+
+    @Override
+    public void tickFailed(Failure cause) {
+        throw new AssertionError(cause.message());
     }
 
     @Override

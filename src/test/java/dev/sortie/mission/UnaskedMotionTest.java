@@ -7,7 +7,6 @@ import dev.sortie.common.Json;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
-import dev.sortie.model.RobotView;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.RobotSpec;
 import java.util.List;
@@ -22,10 +21,6 @@ class UnaskedMotionTest {
 
     private final World world = World.started();
     private final ModelRobot robot = world.robot();
-
-    private RobotView robotView() {
-        return world.await(world.fleet().robot(World.ROBOT));
-    }
 
     private void cutOff() {
         robot.reachable = false;
@@ -114,6 +109,7 @@ class UnaskedMotionTest {
         cutOff();
         world.run(64_000);
         world.await(world.fleet().releaseRobot(World.ROBOT, "tester"));
+        world.resumeRobot();
         robot.reachable = true;
         world.run(2100);
 
@@ -155,7 +151,9 @@ class UnaskedMotionTest {
         String low = world.submit("<Drive/>");
         world.submit(World.mission("<Dock/>", World.ROBOT, 1, true, null, null));
         cutOff();
-        world.run(200_000);
+        world.run(100_000);
+        world.resumeRobot();
+        world.run(100_000);
 
         assertThat(world.summary(low))
                 .extracting(MissionSummary::state, MissionSummary::waitingFor)
@@ -172,7 +170,10 @@ class UnaskedMotionTest {
         world.instance.kill();
         restore.run();
         world.restart(30_000);
-        world.command(id, Command.RESUME);
+        assertThat(world.summary(id).waitingFor())
+                .as("the robot knows more than the store")
+                .isEqualTo(Wait.HOLD);
+        world.resumeRobot();
 
         assertThat(robot.startedTypes()).containsExactly("Drive", "Dock", "Dock");
     }
@@ -200,7 +201,7 @@ class UnaskedMotionTest {
         String next = world.submit("<Dock/>");
         world.restart(0);
 
-        assertThat(robotView().blocked()).isTrue();
+        assertThat(world.robotView().blocked()).isTrue();
         assertThat(world.state(next)).isEqualTo(MissionState.QUEUED);
     }
 
@@ -222,7 +223,7 @@ class UnaskedMotionTest {
     @Test
     void aReleaseVouchesOnlyForTheStopThatItNames() {
         block();
-        List<String> first = robotView().unconfirmedCancels();
+        List<String> first = world.robotView().unconfirmedCancels();
         robot.succeed();
         world.run(20);
         block();
@@ -232,7 +233,7 @@ class UnaskedMotionTest {
                 .hasMessageContaining("name it");
 
         assertThat(world.await(world.fleet()
-                                .releaseRobot(World.ROBOT, robotView().unconfirmedCancels()))
+                                .releaseRobot(World.ROBOT, world.robotView().unconfirmedCancels()))
                         .blocked())
                 .isFalse();
     }

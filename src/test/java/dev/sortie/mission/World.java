@@ -17,16 +17,19 @@ import dev.sortie.executor.Loop;
 import dev.sortie.executor.Pools;
 import dev.sortie.executor.Time;
 import dev.sortie.fleet.LocalFleet;
+import dev.sortie.history.History;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
+import dev.sortie.model.RobotView;
 import dev.sortie.model.Submission;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.session.RobotTimeouts;
 import dev.sortie.shard.Adapters;
 import dev.sortie.shard.Admission;
+import dev.sortie.shard.HoldPolicy;
 import dev.sortie.shard.RobotSetup;
 import dev.sortie.shard.Shards;
 import dev.sortie.store.Ids;
@@ -35,6 +38,7 @@ import dev.sortie.store.MissionStore;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.FleetCalls;
 import dev.sortie.tree.Sources;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -67,6 +71,7 @@ final class World implements Time {
     /** What the next process to boot has. */
     boolean hasPlugins = true;
 
+    HoldPolicy holdPolicy = HoldPolicy.DEFAULT;
     List<String> configured = ROBOTS;
     LongSupplier commitMillis = () -> 2;
     int maxMissions = 100_000;
@@ -120,7 +125,8 @@ final class World implements Time {
                         configured.stream()
                                 .map(id -> RobotSpec.of(id, "model", null))
                                 .toList(),
-                        random),
+                        random,
+                        holdPolicy),
                 new Admission(maxMissions, new MemoryBudget(heap)));
         final LocalFleet fleet = new LocalFleet(
                 shards, new Archive(store, recipes), recipes, adapters, journal, new Pools(pool, pool, pool), random);
@@ -290,6 +296,21 @@ final class World implements Time {
 
     String submitWithoutRobot(String nodes) {
         return submit(mission(nodes, null, 0, false, null, null));
+    }
+
+    /** May throw the refusal of a mission that cannot be retried. */
+    Submission retryOf(String id, boolean fromStart, Map<String, Object> entries) {
+        return new History(store, instance.recipes, Duration.ofMinutes(1))
+                .retry(id, fromStart, entries, null, "tester");
+    }
+
+    RobotView robotView() {
+        return await(fleet().robot(ROBOT));
+    }
+
+    void resumeRobot() {
+        await(fleet().resume(ROBOT));
+        run(20);
     }
 
     MissionView view(String id) {

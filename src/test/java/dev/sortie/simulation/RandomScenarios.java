@@ -41,7 +41,7 @@ public final class RandomScenarios {
                 .mapToObj(at -> write(random, at))
                 .toList();
         return new Scenario(
-                Map.of(), PERIOD_MS, maxTicks, actions, conditions, writes, List.of(), skipUnchanged, trace);
+                Map.of(), PERIOD_MS, maxTicks, actions, conditions, writes, List.of(), skipUnchanged, trace, null);
     }
 
     private static Scenario.ActionRun run(RandomGenerator random) {

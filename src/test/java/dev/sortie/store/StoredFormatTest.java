@@ -25,7 +25,7 @@ class StoredFormatTest {
                 Statement statement = database.createStatement()) {
             statement.executeUpdate(Files.readString(Path.of("src/test/resources/stored/format-1.sql")));
         }
-        try (Service service = new Service(data, "--sortie.retention.missions=36500d")) {
+        try (Service service = new Service(data, "--sortie.retention.missions=36500d", "--sortie.resume-within=0")) {
             Client api = service.client();
             Map<String, String> ids = new HashMap<>();
             Map<String, String> states = new HashMap<>();
@@ -60,6 +60,10 @@ class StoredFormatTest {
                             "{\"bay\":\"b\",\"bays\":[\"a\",\"b\"],\"count\":6,\"order\":{\"id\":9007199254740993,\"note\":\"grüß\"},\"said\":\"no\"}");
 
             api.post("/missions/" + ids.get("paused") + "/resume").expect(200);
+            assertThat(api.get("/robots/kept").json().at("/hold/kind").asString())
+                    .as("the sample is old")
+                    .isEqualTo("outage");
+            api.post("/fleet/resume").expect(200);
             api.awaitState(ids.get("queued"), "SUCCEEDED");
             assertThat(api.get("/missions/" + ids.get("paused") + "/tree")
                             .json()

@@ -1,17 +1,24 @@
 package dev.sortie.testing;
 
 import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.FleetHold;
 import dev.sortie.fleet.MissionCall;
+import dev.sortie.fleet.ReplaceTree;
 import dev.sortie.fleet.RobotCall;
 import dev.sortie.fleet.Submit;
 import dev.sortie.model.Command;
 import dev.sortie.model.EventBatch;
+import dev.sortie.model.FleetView;
+import dev.sortie.model.Hold;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.Registered;
 import dev.sortie.model.RobotView;
 import dev.sortie.model.Submission;
 import dev.sortie.model.Submitted;
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.store.Ids;
+import dev.sortie.tree.Sources;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -52,6 +59,30 @@ public record FleetCalls(Fleet fleet) {
 
     public CompletableFuture<RobotView> releaseRobot(String id, List<String> actions) {
         return fleet.call(new RobotCall.ReleaseRobot(id, actions, "tester"));
+    }
+
+    public CompletableFuture<RobotView> hold(String robot, Hold.Kind kind) {
+        return fleet.call(new RobotCall.HoldRobot(robot, kind, "a test", "tester"));
+    }
+
+    public CompletableFuture<RobotView> resume(String robot) {
+        return fleet.call(new RobotCall.ResumeRobot(robot, "tester"));
+    }
+
+    /** Only in the shard of this robot. */
+    public CompletableFuture<FleetView> holdFleet(String robot) {
+        return fleet.call(new FleetHold(
+                FleetHold.Operation.HOLD,
+                new Hold(Hold.Kind.FLEET, "fire", "tester", Instant.EPOCH),
+                Ids.shardOf(robot)));
+    }
+
+    public CompletableFuture<FleetView> resumeFleet(String robot) {
+        return fleet.call(new FleetHold(FleetHold.Operation.RESUME, null, Ids.shardOf(robot)));
+    }
+
+    public CompletableFuture<MissionView> replaceTree(String id, String xml) {
+        return fleet.call(new ReplaceTree(id, Sources.of(xml), null, false, "tester"));
     }
 
     public CompletableFuture<Registered> putRobot(RobotSpec robot) {

@@ -94,6 +94,9 @@ public final class WireMessages {
                         leaf.kind().equals(Leaf.CONDITION)
                                 ? Wire.Node.Kind.KIND_CONDITION
                                 : Wire.Node.Kind.KIND_ACTION);
+        if (leaf.repeatable() != null) {
+            node.setRepeatable(leaf.repeatable());
+        }
         for (LeafPort port : leaf.ports()) {
             Wire.Port.Builder wire = node.addPortsBuilder()
                     .setName(port.name())
@@ -118,7 +121,8 @@ public final class WireMessages {
                                         : DIRECTIONS.get(port.getDirectionValue()),
                                 port.getType(),
                                 port.hasDefaultValue() ? port.getDefaultValue() : null))
-                        .toList());
+                        .toList(),
+                node.hasRepeatable() ? node.getRepeatable() : null);
     }
 
     private static Wire.Action encode(ActionStatus status) {

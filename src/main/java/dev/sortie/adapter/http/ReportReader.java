@@ -71,7 +71,8 @@ final class ReportReader {
         return new Leaf(
                 required(node, "id", "a node"),
                 text(node.get("kind"), Leaf.ACTION).toLowerCase(Locale.ROOT),
-                ports(node.get("ports"), ""));
+                ports(node.get("ports"), ""),
+                node.get("repeatable") == null ? null : Values.parseBoolean(String.valueOf(node.get("repeatable"))));
     }
 
     private static List<LeafPort> ports(@Nullable Object ports, String direction) {

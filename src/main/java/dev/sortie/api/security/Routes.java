@@ -29,6 +29,15 @@ final class Routes {
                     rules(GET, Role.VIEWER, "/**"),
                     rules(POST, Role.VIEWER, "/trees/validate", "/simulations", "/missions/{id}/replay"),
                     rules(POST, Role.OPERATOR, "/missions/**", "/robots/{id}/release"),
+                    rules(
+                            POST,
+                            Role.OPERATOR,
+                            "/robots/{id}/hold",
+                            "/robots/{id}/drain",
+                            "/robots/{id}/resume",
+                            "/fleet/hold",
+                            "/fleet/resume"),
+                    rules(HttpMethod.PUT, Role.OPERATOR, "/missions/{id}/tree"),
                     rules(PATCH, Role.OPERATOR, "/missions/**"))
             .flatMap(rules -> rules)
             .toList();

@@ -37,6 +37,7 @@ public final class BuiltInNodes {
                         WhenUpdated.TYPES,
                         Throttle.TYPES,
                         CachedCondition.TYPES,
+                        InterruptionNodes.TYPES,
                         Nav2Nodes.TYPES,
                         SequenceStar.TYPES,
                         BlackboardCheck.TYPES,

@@ -8,17 +8,19 @@ import static dev.sortie.engine.Status.SUCCESS;
 import dev.sortie.engine.Node;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
+import dev.sortie.engine.Renewable;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Ticks every child that has not ended. After each child it ends if a threshold is met or success is out of reach, and
  * halts the rest. With a negative success_count, skipped children count as successes.
  */
-final class Parallel extends Node {
+final class Parallel extends Node implements Renewable {
     static final List<NodeType> TYPES = List.of(NodeType.of(
             Models.control(
                     "Parallel",
@@ -75,5 +77,11 @@ final class Parallel extends Node {
         state.set(successes, 0);
         state.set(failures, 0);
         resetChildren(state);
+    }
+
+    @Override
+    public void renew(TreeState state) {
+        state.set(failures, 0);
+        Stream.of(children).filter(child -> child.status(state) == FAILURE).forEach(child -> child.reset(state));
     }
 }

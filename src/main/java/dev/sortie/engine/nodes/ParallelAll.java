@@ -7,14 +7,16 @@ import static dev.sortie.engine.Status.SKIPPED;
 import dev.sortie.engine.Node;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
+import dev.sortie.engine.Renewable;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Ticks every child until all have ended or are skipped, then fails if at least max_failures of them did. */
-final class ParallelAll extends Node {
+final class ParallelAll extends Node implements Renewable {
     static final List<NodeType> TYPES = List.of(NodeType.of(
             Models.control(
                     "ParallelAll",
@@ -49,5 +51,10 @@ final class ParallelAll extends Node {
         }
         resetChildren(state);
         return Status.of(failed < failAt);
+    }
+
+    @Override
+    public void renew(TreeState state) {
+        Stream.of(children).filter(child -> child.status(state) == FAILURE).forEach(child -> child.reset(state));
     }
 }

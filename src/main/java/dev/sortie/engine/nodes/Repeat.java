@@ -9,6 +9,7 @@ import dev.sortie.engine.Decorator;
 import dev.sortie.engine.Input;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
+import dev.sortie.engine.Renewable;
 import dev.sortie.engine.TreeState;
 import dev.sortie.script.Values;
 import dev.sortie.tree.PortModel;
@@ -19,7 +20,7 @@ import java.util.List;
  * Repeat and its mirror image, RetryUntilSuccessful: runs the child again after the one result, up to a count, and ends
  * at the other. Yields after a child that ended in the tick that started it, so that it can be halted.
  */
-final class Repeat extends Decorator {
+final class Repeat extends Decorator implements Renewable {
     static final List<NodeType> TYPES = List.of(
             type("Repeat", "num_cycles", SUCCESS, "Runs its child a number of times, unless that fails."),
             type(
@@ -92,5 +93,13 @@ final class Repeat extends Decorator {
     protected void halt(TreeState state) {
         state.set(count, 0);
         resetChildren(state);
+    }
+
+    /** A Repeat keeps its count, as the rounds that are done must not be done again. */
+    @Override
+    public void renew(TreeState state) {
+        if (again == FAILURE) {
+            state.set(count, 0);
+        }
     }
 }

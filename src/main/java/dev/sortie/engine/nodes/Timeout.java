@@ -7,6 +7,7 @@ import dev.sortie.engine.Decorator;
 import dev.sortie.engine.Input;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
+import dev.sortie.engine.Renewable;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
 import dev.sortie.tree.PortModel;
@@ -14,7 +15,7 @@ import dev.sortie.tree.PortType;
 import java.util.List;
 
 /** Halts its child and fails if that still runs after msec. Zero means no limit. */
-final class Timeout extends Decorator implements Alarm {
+final class Timeout extends Decorator implements Alarm, Renewable {
     static final List<NodeType> TYPES = List.of(NodeType.of(
             Models.decorator(
                     "Timeout",
@@ -70,5 +71,10 @@ final class Timeout extends Decorator implements Alarm {
         // A child that was being skipped gets a new limit when it does start.
         state.set(deadline, child.status(state) == RUNNING ? EXPIRED : NOT_STARTED);
         child.reset(state);
+    }
+
+    @Override
+    public void renew(TreeState state) {
+        state.set(deadline, NOT_STARTED);
     }
 }

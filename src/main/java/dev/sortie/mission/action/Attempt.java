@@ -79,7 +79,7 @@ public abstract class Attempt {
     /** Whether a pause has to stop it. */
     abstract boolean movesRobot();
 
-    /** Whether its target cannot have heard of it yet. */
+    /** Whether its target cannot have heard of it. */
     boolean isUnsent() {
         return false;
     }
@@ -106,7 +106,7 @@ public abstract class Attempt {
     }
 
     Checkpoint.OpenAction toCheckpoint() {
-        return toCheckpoint(false, null, null, "", null, null);
+        return toCheckpoint(false, null, null, "", null, null, false);
     }
 
     final Checkpoint.OpenAction toCheckpoint(
@@ -115,7 +115,8 @@ public abstract class Attempt {
             @Nullable Double progress,
             String message,
             @Nullable Long unseenSince,
-            @Nullable String failure) {
+            @Nullable String failure,
+            boolean unsent) {
         return new Checkpoint.OpenAction(
                 id(),
                 node().id(),
@@ -130,6 +131,7 @@ public abstract class Attempt {
                 progress,
                 message,
                 unseenSince,
-                failure);
+                failure,
+                unsent ? true : null);
     }
 }

@@ -40,6 +40,14 @@ public final class OpenActions implements Commands {
         void finished(
                 RemoteAction node, long run, boolean success, Map<String, @Nullable Object> outputs, String message);
 
+        /** False if the robot says that this action is not repeatable. It may not have said so when the tree was loaded. */
+        default boolean robotRepeats(String type) {
+            return true;
+        }
+
+        /** A start is being sent to the robot. */
+        default void startLeaves() {}
+
         /** An action is over, or one that a pause stopped may be started again. */
         void actionsChanged();
 
@@ -99,6 +107,11 @@ public final class OpenActions implements Commands {
     @Override
     public void standIn(RemoteAction node, @Nullable Object[] values) {
         listener.stoodIn(node, owner.tree().runs(), values);
+    }
+
+    @Override
+    public boolean isRepeatable(RemoteAction node) {
+        return node.isRepeatable() && owner.robotRepeats(node.type());
     }
 
     /** Takes up the actions of a checkpoint. Throws IllegalArgumentException first if they do not fit the program. */
@@ -164,10 +177,21 @@ public final class OpenActions implements Commands {
         matching(Attempt::movesRobot).forEach(attempt -> stop(attempt, Intent.SUSPEND));
     }
 
-    /** Begins a new attempt at each action that a pause has stopped. One that is still stopping follows later. */
+    /**
+     * Begins a new attempt at each action that a pause has stopped. One that is still stopping follows later. An action
+     * whose node is not being ticked is suspended instead, as nothing guards it.
+     */
     public void restartSuspended() {
-        matching(attempt -> attempt.phase() == MissionView.Phase.SUSPENDED && attempt.restartAt() <= loop.now())
-                .forEach(last -> begin(last.node(), last.run(), last.spec.number() + 1, last.inputs()));
+        TreeState tree = owner.tree();
+        for (Attempt attempt : matching(any -> true)) {
+            if (!tree.isTicked(attempt.node().id())) {
+                if (attempt.movesRobot()) {
+                    stop(attempt, Intent.SUSPEND);
+                }
+            } else if (attempt.phase() == MissionView.Phase.SUSPENDED && attempt.restartAt() <= loop.now()) {
+                restart(attempt);
+            }
+        }
     }
 
     /** Holds the starts back until another commit has shown that this process still owns the robot. */
@@ -214,6 +238,10 @@ public final class OpenActions implements Commands {
         return checkpoints.isStored(attempt.revision) && owner.isTreeUpToDate();
     }
 
+    void startLeaves() {
+        owner.startLeaves();
+    }
+
     void accepted() {
         checkpoints.request();
     }
@@ -258,6 +286,16 @@ public final class OpenActions implements Commands {
             owner.stopUnexplained(attempt.node(), true);
         } else if (hasResult && attempt.isForgotten()) {
             owner.stopUnexplained(attempt.node(), false);
+        }
+    }
+
+    private void restart(Attempt last) {
+        if (last.isUnsent() || isRepeatable(last.node())) {
+            begin(last.node(), last.run(), last.spec.number() + 1, last.inputs());
+        } else {
+            byRun.remove(last.run());
+            checkpoints.request();
+            owner.finished(last.node(), last.run(), false, Map.of(), "it was cut short, and is not repeatable");
         }
     }
 

@@ -55,7 +55,9 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     @Override
     void restore(Checkpoint.OpenAction stored) {
         stopped = stored.phase() == MissionView.Phase.SUSPENDED;
-        if (stopped) {
+        if (Boolean.TRUE.equals(stored.unsent())) {
+            ledger.cancel(action);
+        } else if (stopped) {
             ledger.adoptStopped(action);
         } else {
             long unseenSince = requireNonNullElse(stored.unseenSince(), stored.startedAt());
@@ -79,7 +81,7 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
 
     @Override
     boolean isUnsent() {
-        return action.stage() == ActionStage.UNSENT;
+        return action.stage() == ActionStage.UNSENT || action.stage() == ActionStage.DROPPED;
     }
 
     @Override
@@ -123,12 +125,18 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
                 progress,
                 message,
                 unseenSince,
-                stopped ? null : action.failure());
+                stopped ? null : action.failure(),
+                stopped && isUnsent());
     }
 
     @Override
     public boolean mayStart() {
         return actions.mayStart(this);
+    }
+
+    @Override
+    public void leaves() {
+        actions.startLeaves();
     }
 
     @Override

@@ -33,9 +33,10 @@ public record Checkpoint(
      * @param time the tree's clock
      * @param active the time that counts towards {@code timeoutMs}
      * @param downtime that of the lease under which it was saved
-     * @param pauseReason see {@code MissionLifecycle}
      * @param questions how many it has put to an operator
+     * @param cleanup the time that counts towards {@code cleanupTimeoutMs}
      */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Progress(
             long savedAt,
             boolean paused,
@@ -50,28 +51,31 @@ public record Checkpoint(
             List<MissionView.Given> commands,
             HistoryRecorder.Position history,
             @Nullable Long downtime,
+            @Nullable Flags flags,
+            @Nullable Long questions,
+            @Nullable Reading cleanup) {
+        public static final Progress START = at(0);
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String pauseReason,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Long questions) {
-        public static final Progress START = new Progress(
-                0,
-                false,
-                false,
-                null,
-                Reading.ZERO,
-                Reading.ZERO,
-                0,
-                0,
-                0,
-                List.of(),
-                List.of(),
-                HistoryRecorder.Position.START,
-                null,
-                null,
-                null);
+        /** Before the first tick, with the tree's clock at a time. */
+        public static Progress at(long time) {
+            return new Progress(
+                    0,
+                    false,
+                    false,
+                    null,
+                    new Reading(time, false),
+                    Reading.ZERO,
+                    0,
+                    0,
+                    0,
+                    List.of(),
+                    List.of(),
+                    HistoryRecorder.Position.START,
+                    null,
+                    Flags.NONE,
+                    null,
+                    null);
+        }
 
         /** For how long its shard had an owner between this checkpoint and a lease. A running clock went on meanwhile. */
         public long unsavedMillis(Lease lease) {
@@ -95,7 +99,8 @@ public record Checkpoint(
                     history,
                     downtime,
                     null,
-                    questions);
+                    questions,
+                    cleanup);
         }
 
         /** With its clocks stopped at the beginning of a lease. */
@@ -106,8 +111,8 @@ public record Checkpoint(
                     paused,
                     preempted,
                     ending,
-                    new Reading(time.after(unsaved), false),
-                    new Reading(active.after(unsaved), false),
+                    time.stoppedAfter(unsaved),
+                    active.stoppedAfter(unsaved),
                     ticks,
                     skippedTicks,
                     overruns,
@@ -115,9 +120,43 @@ public record Checkpoint(
                     commands,
                     history,
                     downtime,
-                    pauseReason,
-                    questions);
+                    flags,
+                    questions,
+                    cleanup == null ? null : cleanup.stoppedAfter(unsaved));
         }
+
+        public Progress withActions(List<OpenAction> others) {
+            return new Progress(
+                    savedAt,
+                    paused,
+                    preempted,
+                    ending,
+                    time,
+                    active,
+                    ticks,
+                    skippedTicks,
+                    overruns,
+                    others,
+                    commands,
+                    history,
+                    downtime,
+                    flags,
+                    questions,
+                    cleanup);
+        }
+    }
+
+    /**
+     * What {@code MissionLifecycle} knows beside its stage. A checkpoint of 0.1.0 has none.
+     *
+     * @param pauseReason why an operator must resume the mission before it moves its robot again
+     * @param asking whether it is paused only because a preemption has moved its robot
+     * @param moved whether it has sent its robot an action
+     * @param displaced whether another mission has done so since this one was preempted
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Flags(@Nullable String pauseReason, boolean asking, boolean moved, boolean displaced) {
+        public static final Flags NONE = new Flags(null, false, false, false);
     }
 
     /** What a clock showed, and whether it ran on. */
@@ -127,6 +166,10 @@ public record Checkpoint(
         public long after(long elapsed) {
             return running ? millis + elapsed : millis;
         }
+
+        Reading stoppedAfter(long elapsed) {
+            return new Reading(after(elapsed), false);
+        }
     }
 
     /**
@@ -135,6 +178,7 @@ public record Checkpoint(
      * @param halted whether the tree no longer wants it
      * @param unseenSince if the robot has not accepted it, the wall time from which it may have had the start
      * @param failure why it is being cancelled although the tree wants it
+     * @param unsent true if it was suspended before its start left
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record OpenAction(
@@ -151,7 +195,28 @@ public record Checkpoint(
             @Nullable Double progress,
             String message,
             @Nullable Long unseenSince,
-            @Nullable String failure) {
+            @Nullable String failure,
+            @Nullable Boolean unsent) {
+        /** The same action at another node of another tree. */
+        public OpenAction at(int other) {
+            return new OpenAction(
+                    id,
+                    other,
+                    run,
+                    attempt,
+                    inputs,
+                    phase,
+                    accepted,
+                    halted,
+                    startedAt,
+                    bootId,
+                    progress,
+                    message,
+                    unseenSince,
+                    failure,
+                    unsent);
+        }
+
         /** Throws IllegalArgumentException if the program has no such action. */
         public RemoteAction nodeIn(Program program) {
             if (node >= 1 && node <= program.size() && phase != null && program.node(node) instanceof RemoteAction it) {

@@ -3,6 +3,7 @@ package dev.sortie.mission.checkpoint;
 import dev.sortie.common.Refusal;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
+import dev.sortie.store.Change;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionStore;
 import java.util.ArrayList;
@@ -59,6 +60,7 @@ public final class CheckpointSaver implements Checkpoints {
     /** Null once the mission is in the store. */
     private @Nullable Insertion insertion;
 
+    private Change.@Nullable ReplaceRecipe replacement;
     private List<MissionSummary> announcements = List.of();
     private List<Waiter> waiters = List.of();
     private boolean requested;
@@ -87,6 +89,16 @@ public final class CheckpointSaver implements Checkpoints {
             }
         }
         return takenRevision + 1;
+    }
+
+    /** Has the next checkpoint store the mission's recipe in place of an earlier one. */
+    public void replaceRecipe(String mission, String earlier, String body) {
+        replacement = new Change.ReplaceRecipe(mission, earlier, recipe, body);
+        request();
+    }
+
+    public String recipe() {
+        return recipe;
     }
 
     /** For a change that may be lost in a crash, as nothing outside the mission has seen it. */
@@ -192,7 +204,9 @@ public final class CheckpointSaver implements Checkpoints {
                 takenRevision,
                 content,
                 announcements,
-                takenRevision == 1 ? insertion : null);
+                takenRevision == 1 ? insertion : null,
+                replacement);
+        replacement = null;
         requested = false;
         closed = content.snapshot().summary().state().isFinal();
         announcements = List.of();

@@ -37,6 +37,7 @@ final class CheckpointWrite implements Journal.Write {
     private final HistoryEntry.@Nullable Part history;
     private final List<MissionSummary> announcements;
     private final CheckpointSaver.@Nullable Insertion insertion;
+    private final Change.@Nullable ReplaceRecipe replacement;
     private final long bytes;
 
     /** The submitter was refused, so whatever may have reached the disk is to be deleted. */
@@ -55,7 +56,9 @@ final class CheckpointWrite implements Journal.Write {
             long revision,
             CheckpointSaver.Content content,
             List<MissionSummary> announcements,
-            CheckpointSaver.@Nullable Insertion insertion) {
+            CheckpointSaver.@Nullable Insertion insertion,
+            Change.@Nullable ReplaceRecipe replacement) {
+        this.replacement = replacement;
         this.saver = saver;
         this.loop = loop;
         this.lease = lease;
@@ -91,6 +94,9 @@ final class CheckpointWrite implements Journal.Write {
         List<Change> changes = new ArrayList<>();
         if (insertion == null) {
             changes.add(new Change.UpdateMission(row));
+            if (replacement != null) {
+                changes.add(replacement);
+            }
         } else {
             Submission.Key key = insertion.key();
             changes.add(new Change.CreateMission(

@@ -20,12 +20,18 @@ public record Ending(MissionState state, @Nullable Failure error) {
 
     /** The failure that this becomes if the robot does not confirm its stop. An earlier failure stays the cause. */
     public Ending withFault(Failure fault) {
-        return failed(
+        return new Ending(MissionState.FAILED, withNote(fault).error);
+    }
+
+    /** The same state, with something that went wrong on the way to it. */
+    public Ending withNote(Failure note) {
+        return new Ending(
+                state,
                 error == null
-                        ? fault
+                        ? note
                         : new Failure(
                                 error.kind(),
-                                StringUtils.stripEnd(error.message(), ".") + ". " + fault.message(),
+                                StringUtils.stripEnd(error.message(), ".") + ". " + note.message(),
                                 error.node(),
                                 error.nodeId(),
                                 error.file(),

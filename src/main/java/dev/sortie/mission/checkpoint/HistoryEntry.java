@@ -3,6 +3,8 @@ package dev.sortie.mission.checkpoint;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sortie.engine.Interruption;
+import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.Report;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = HistoryEntry.Telemetry.class, name = "telemetry"),
     @JsonSubTypes.Type(value = HistoryEntry.Result.class, name = "result"),
     @JsonSubTypes.Type(value = HistoryEntry.Stop.class, name = "stop"),
+    @JsonSubTypes.Type(value = HistoryEntry.Interrupt.class, name = "interrupt"),
+    @JsonSubTypes.Type(value = HistoryEntry.Restore.class, name = "restore"),
     @JsonSubTypes.Type(value = HistoryEntry.Start.class, name = "start"),
     @JsonSubTypes.Type(value = HistoryEntry.Halt.class, name = "halt"),
     @JsonSubTypes.Type(value = HistoryEntry.Clock.class, name = "clock"),
@@ -59,6 +63,18 @@ public sealed interface HistoryEntry {
 
     /** Input: the whole tree was halted from outside. */
     record Stop(long at, long time) implements HistoryEntry, Input, Dated {}
+
+    /** Input: a cancel or a preemption, which the tree may make wait. */
+    record Interrupt(long at, long time, Interruption kind) implements HistoryEntry, Input, Dated {}
+
+    /**
+     * Input: the tree goes on from a state that it did not tick its way to, as in a retry.
+     *
+     * @param recipe if the mission was given another tree, that one's
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record Restore(long at, long time, @Nullable String recipe, TreeCheckpoint state)
+            implements HistoryEntry, Input, Dated {}
 
     record Start(int node, long run, String type, Map<String, Object> inputs) implements HistoryEntry {}
 

@@ -1,5 +1,6 @@
 package dev.sortie.mission.checkpoint;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,9 +18,20 @@ public final class HistoryRecorder {
     private static final int WEIGHT_OF_A_RUN = 8;
     private static final char[] NO_STEPS = {};
 
-    /** How far a record has got. {@code lastTick} is the tree's time at the last tick in it. */
-    public record Position(int parts, long weight, long lastTick, boolean truncated) {
-        static final Position START = new Position(0, 0, 0, false);
+    /**
+     * How far a record has got.
+     *
+     * @param lastTick the tree's time at the last tick in it
+     * @param firstRecipe the tree that it begins with, if the mission has been given another since
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Position(
+            int parts,
+            long weight,
+            long lastTick,
+            boolean truncated,
+            @Nullable String firstRecipe) {
+        static final Position START = new Position(0, 0, 0, false, null);
     }
 
     private long lastTick;
@@ -39,6 +51,7 @@ public final class HistoryRecorder {
     private int parts;
     private long weight;
     private boolean truncated;
+    private @Nullable String firstRecipe;
 
     public HistoryRecorder(SaveScheduler scheduler, Checkpoints checkpoints, Position position) {
         this.scheduler = scheduler;
@@ -47,6 +60,7 @@ public final class HistoryRecorder {
         weight = position.weight();
         lastTick = position.lastTick();
         truncated = position.truncated();
+        firstRecipe = position.firstRecipe();
     }
 
     public long lastTick() {
@@ -76,6 +90,11 @@ public final class HistoryRecorder {
         }
     }
 
+    /** The mission no longer has the tree of this recipe. */
+    public void treeReplaced(String recipe) {
+        firstRecipe = firstRecipe != null ? firstRecipe : recipe;
+    }
+
     /** What has gathered since the last call, as the part before {@link #position}, or null. */
     @CanIgnoreReturnValue
     public HistoryEntry.@Nullable Part take() {
@@ -92,7 +111,7 @@ public final class HistoryRecorder {
     }
 
     public Position position() {
-        return new Position(parts, weight, lastTick, truncated);
+        return new Position(parts, weight, lastTick, truncated, firstRecipe);
     }
 
     private void append(HistoryEntry entry) {

@@ -12,6 +12,9 @@ public final class RobotAction {
         /** Whether the start may leave now. After a no, call {@link ActionLedger#review} when that changes. */
         boolean mayStart();
 
+        /** The start is being sent for the first time. */
+        default void leaves() {}
+
         void accepted();
 
         void progressed(Report.ActionStatus status);

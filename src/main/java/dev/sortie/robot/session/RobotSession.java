@@ -18,6 +18,9 @@ public final class RobotSession {
         @Nullable
         String duplicateOf(@Nullable String bootId);
 
+        /** The first report of a connection names these actions. Called before any of them is dealt with. */
+        default void remembers(List<Report.ActionStatus> actions) {}
+
         void linkChanged();
 
         /** Values changed while the link was up. Null stands for one that was withdrawn. */
@@ -98,6 +101,11 @@ public final class RobotSession {
         return link.traits().cancelMillis();
     }
 
+    /** False if the robot says that it must not be sent this action again after an interruption. */
+    public boolean repeats(String type) {
+        return leaves == null || leaves.stream().noneMatch(leaf -> leaf.id().equals(type) && !leaf.mayBeRepeated());
+    }
+
     public ActionLedger actions() {
         return actions;
     }
@@ -136,6 +144,7 @@ public final class RobotSession {
             }
             leaves = offered;
             if (first) {
+                listener.remembers(report.actions());
                 actions.linkRestored(report);
             } else if (!report.telemetry().isEmpty()) {
                 listener.telemetryChanged(report.telemetry());

@@ -40,6 +40,7 @@ public final class Analysis {
     public void check(ExpandedTree tree, NodeModel model, boolean isMain) {
         branches.check(tree.definition(1));
         new StaleSafety(tree, this).check();
+        new UnguardedCleanups(tree, this).check();
         EntryUsage entries = new EntryUsage(tree, model);
         entries.reportUnwritten(this, isMain);
         new StaticConditions(tree, entries, this).check();

@@ -60,7 +60,8 @@ final class BehaviorInference {
         return switch (category) {
             case SEQUENCE, FALLBACK, REACTIVE_SEQUENCE, REACTIVE_FALLBACK -> inTurn(children, category.goesOnAfter());
             case SUBTREE -> isPlaceholder(node.children().get(0)) ? (SUCCEEDS | FAILS) : first;
-            case DELAY -> first;
+            case DELAY, TRANSPARENT -> first;
+            case FINALLY -> first | (children.get(1).endings() & FAILS);
             case INVERTER -> skips | ((first & SUCCEEDS) != 0 ? FAILS : 0) | ((first & FAILS) != 0 ? SUCCEEDS : 0);
             case FORCE_SUCCESS -> skips | (ends ? SUCCEEDS : 0);
             case FORCE_FAILURE -> skips | (ends ? FAILS : 0);
@@ -115,8 +116,16 @@ final class BehaviorInference {
             case SLEEP -> timer(node.literal("msec"), Wait.NEVER);
             case DELAY -> timer(node.literal("delay_msec"), longest(children));
             case ASK -> Wait.ON_EVERY_START;
-            case SUBTREE, INVERTER, FORCE_SUCCESS, FORCE_FAILURE, REPEAT, RETRY, UNTIL_FAILURE, TIMEOUT ->
-                longest(children);
+            case SUBTREE,
+                    TRANSPARENT,
+                    FINALLY,
+                    INVERTER,
+                    FORCE_SUCCESS,
+                    FORCE_FAILURE,
+                    REPEAT,
+                    RETRY,
+                    UNTIL_FAILURE,
+                    TIMEOUT -> longest(children);
             case SEQUENCE, FALLBACK, REACTIVE_SEQUENCE, REACTIVE_FALLBACK, PIPELINE ->
                 inTurnWait(children, category.goesOnAfter());
             case PARALLEL, IF, WHILE, RECOVERY ->

@@ -39,6 +39,9 @@ enum NodeCategory {
     SCRIPT_CONDITION("ScriptCondition"),
     SET("SetBlackboard"),
     WATCH("WasEntryUpdated", "SkipUnlessUpdated", "WaitValueUpdate"),
+    FINALLY("Finally"),
+    /** Decorators that give their child's result. */
+    TRANSPARENT("Uninterruptible", "Restartable", "RestartOnChange"),
     SUBTREE,
     OTHER;
 
@@ -58,7 +61,9 @@ enum NodeCategory {
         if (model.kind() == NodeKind.SUBTREE) {
             return SUBTREE;
         }
-        return model.has(NodeModel.Trait.ROBOT) ? OTHER : BY_TYPE.getOrDefault(model.id(), OTHER);
+        NodeCategory named = BY_TYPE.getOrDefault(model.id(), OTHER);
+        boolean plugin = (named == FINALLY || named == TRANSPARENT) && !model.has(NodeModel.Trait.YIELDS_NAME);
+        return model.has(NodeModel.Trait.ROBOT) || plugin ? OTHER : named;
     }
 
     boolean isSequence() {

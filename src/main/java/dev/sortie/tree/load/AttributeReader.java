@@ -73,7 +73,7 @@ final class AttributeReader {
         element.attributes().forEach((name, text) -> {
             if (name.startsWith("_")) {
                 readGuard(element, name, text, guards);
-            } else if (Element.isPort(name)) {
+            } else if (Element.isPort(name) && !(name.equals(Element.REPEATABLE) && takesRepeatable(model))) {
                 PortModel port = requireNonNullElseGet(model.port(name), () -> undeclared(element, model, name));
                 bind(element, model, port, text, ports);
             }
@@ -98,6 +98,13 @@ final class AttributeReader {
             return NONE;
         }
         return new NodeDefinition.Attributes(frozen(ports), frozen(guards), condition, safety, autoremap);
+    }
+
+    /** Whether the attribute {@code repeatable} is Sortie's to read, and not a port of the robot's. */
+    static boolean takesRepeatable(NodeModel model) {
+        return model.kind() == NodeKind.ACTION
+                && model.has(NodeModel.Trait.ROBOT)
+                && model.port(Element.REPEATABLE) == null;
     }
 
     /** Most nodes have one port or none, and a small map for those saves most of a large tree's memory. */

@@ -94,10 +94,7 @@ final class LeafResolver {
         offered.ports().stream()
                 .filter(port -> declared.port(port.name()) == null)
                 .forEach(ports::add);
-        NodeModel model = offered.withPorts(ports).with(NodeModel.Trait.ROBOT);
-        if (declared.has(NodeModel.Trait.SAFETY)) {
-            model = model.with(NodeModel.Trait.SAFETY);
-        }
+        NodeModel model = offered.withPorts(ports).with(NodeModel.Trait.ROBOT).withMarksOf(declared);
         if (declared.kind() == offered.kind() || target.mode().isDryRun()) {
             return new Resolution(model);
         }

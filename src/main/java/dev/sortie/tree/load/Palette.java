@@ -52,14 +52,12 @@ final class Palette {
     }
 
     /**
-     * The first declaration wins, but a later one's script and safety mark are kept, because the copy that an editor
+     * The first declaration wins, but a later one's script and marks are kept, because the copy that an editor
      * writes lacks them.
      */
     private static NodeModel merge(NodeModel first, NodeModel later) {
         NodeModel model =
                 first.kind() == NodeKind.CONDITION && first.script() == null && later.script() != null ? later : first;
-        return first.has(NodeModel.Trait.SAFETY) || later.has(NodeModel.Trait.SAFETY)
-                ? model.with(NodeModel.Trait.SAFETY)
-                : model;
+        return model.withMarksOf(first).withMarksOf(later);
     }
 }

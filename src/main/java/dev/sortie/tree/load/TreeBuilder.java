@@ -35,6 +35,7 @@ final class TreeBuilder {
 
     private final Project project;
     private final Catalog catalog;
+    private final Target target;
     private final Findings findings;
     private final AttributeReader attributes;
     private final Map<Element, NodeDefinition> built = new HashMap<>();
@@ -45,6 +46,7 @@ final class TreeBuilder {
     TreeBuilder(Project project, Catalog catalog, Target target, Findings findings) {
         this.project = project;
         this.catalog = catalog;
+        this.target = target;
         this.findings = findings;
         attributes = new AttributeReader(catalog, findings);
         leaves = new LeafResolver(target, project.palette.nodes, catalog, findings);
@@ -136,6 +138,9 @@ final class TreeBuilder {
         NodeModel model = builtIn != null && !isRobotsNamesake(element, builtIn, written)
                 ? builtIn
                 : custom(element, id, written);
+        if (model != null && AttributeReader.takesRepeatable(model) && element.isUnrepeatable(findings)) {
+            model = model.with(NodeModel.Trait.UNREPEATABLE);
+        }
         return model == null ? broken(element, children) : checked(element, model, children);
     }
 
@@ -147,7 +152,12 @@ final class TreeBuilder {
         NodeModel declared = project.palette.nodes.get(builtIn.id());
         NodeKind kind = declared != null ? declared.kind() : written;
         if (!builtIn.kind().isLeaf()) {
-            return kind != null && kind.isLeaf() && element.children().isEmpty();
+            boolean mayBeOffered = builtIn.has(NodeModel.Trait.YIELDS_NAME)
+                    && (target.leaves().containsKey(builtIn.id())
+                            || target.mode() == Target.Mode.UNHEARD_ROBOT
+                            || target.mode() == Target.Mode.SIMULATED_ROBOT);
+            return (kind != null ? kind.isLeaf() : mayBeOffered)
+                    && element.children().isEmpty();
         }
         return project.format(element) != Format.VERSION_4
                 && (kind != null || project.format(element) == Format.VERSION_3)

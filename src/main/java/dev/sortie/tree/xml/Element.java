@@ -17,6 +17,8 @@ public final class Element {
     /** The attribute by which a subtree shares all entries with its parent. */
     public static final String AUTOREMAP = "_autoremap";
 
+    public static final String REPEATABLE = "repeatable";
+
     final String file;
     final int line;
     final Map<String, String> attributes = new LinkedHashMap<>(4);
@@ -65,6 +67,10 @@ public final class Element {
             findings.error("bad-value", place(), name + " is " + Values.describe(value) + ", not true or false.");
         }
         return flag != null && flag;
+    }
+
+    public boolean isUnrepeatable(Findings findings) {
+        return attribute(REPEATABLE) != null && !flag(REPEATABLE, findings);
     }
 
     /** The key in an attribute value of the form {@code {key}}, or null for any other value. */

@@ -74,6 +74,9 @@ public final class PaletteReader {
         if (element.flag("safety", findings) || element.flag("_safety", findings)) {
             model = model.with(NodeModel.Trait.SAFETY);
         }
+        if (element.isUnrepeatable(findings)) {
+            model = model.with(NodeModel.Trait.UNREPEATABLE);
+        }
         String script = element.attribute("script");
         return script == null ? model : scripted(model, script, element, constants, findings);
     }

@@ -46,6 +46,9 @@ public final class PaletteWriter {
         if (model.has(NodeModel.Trait.SAFETY)) {
             element.attributes.put("safety", "true");
         }
+        if (model.has(NodeModel.Trait.UNREPEATABLE)) {
+            element.attributes.put(Element.REPEATABLE, "false");
+        }
         model.ports().forEach(port -> addPort(element, port));
         if (!model.description().isEmpty()) {
             add(add(element, "MetadataFields"), "Metadata").attributes.put("description", model.description());

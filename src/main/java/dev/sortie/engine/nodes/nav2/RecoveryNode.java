@@ -8,6 +8,7 @@ import dev.sortie.engine.Input;
 import dev.sortie.engine.Node;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
+import dev.sortie.engine.Renewable;
 import dev.sortie.engine.TreeState;
 import dev.sortie.engine.nodes.Models;
 import dev.sortie.tree.PortModel;
@@ -17,7 +18,7 @@ import dev.sortie.tree.PortType;
  * Runs the first child. After a failure it runs the second and, if that succeeds, the first again in the same tick, up
  * to a number of retries. A recovery that fails or is skipped fails it.
  */
-final class RecoveryNode extends Node {
+final class RecoveryNode extends Node implements Renewable {
     static final NodeType TYPE = NodeType.of(
             Models.control(
                             "RecoveryNode",
@@ -77,5 +78,10 @@ final class RecoveryNode extends Node {
     private int end(TreeState state, int result) {
         halt(state);
         return result;
+    }
+
+    @Override
+    public void renew(TreeState state) {
+        state.set(retries, 0);
     }
 }

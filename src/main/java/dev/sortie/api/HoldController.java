@@ -1,0 +1,124 @@
+package dev.sortie.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sortie.executor.Pools;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.FleetHold;
+import dev.sortie.fleet.RobotCall;
+import dev.sortie.model.FleetView;
+import dev.sortie.model.Hold;
+import dev.sortie.model.RobotView;
+import dev.sortie.request.JsonBody;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.constraints.Size;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import java.security.Principal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+@RestController
+@Tag(name = "Holds")
+class HoldController {
+    private static final Logger LOG = LoggerFactory.getLogger(HoldController.class);
+
+    @Target(ElementType.METHOD)
+    @Retention(RetentionPolicy.RUNTIME)
+    @RequestBody(content = @Content(schema = @Schema(implementation = HoldRequest.class)))
+    @interface TakesReason {}
+
+    record HoldRequest(
+            @Schema(description = "Shown with the hold.") @Size(max = 1000) @Nullable
+            String reason) {}
+
+    private final Fleet fleet;
+    private final Pools pools;
+
+    HoldController(Fleet fleet, Pools pools) {
+        this.fleet = fleet;
+        this.pools = pools;
+    }
+
+    @PostMapping("/robots/{id}/hold")
+    @Operation(summary = "Stop a robot's mission as a pause does, and start nothing")
+    @TakesReason
+    Mono<RobotView> hold(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
+        return hold(id, Hold.Kind.OPERATOR, exchange, caller);
+    }
+
+    @PostMapping("/robots/{id}/drain")
+    @Operation(summary = "Let a robot finish its mission, and start no other")
+    @TakesReason
+    Mono<RobotView> drain(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
+        return hold(id, Hold.Kind.DRAIN, exchange, caller);
+    }
+
+    @PostMapping("/robots/{id}/resume")
+    @Operation(summary = "Lift a robot's own holds")
+    Mono<RobotView> resume(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
+        return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ResumeRobot(id, by)))
+                .map(robot -> RobotController.shownTo(caller, robot));
+    }
+
+    @GetMapping("/fleet")
+    @Operation(summary = "Get the fleet's hold")
+    Mono<FleetView> fleet() {
+        return Replies.of(fleet.call(FleetHold.GET));
+    }
+
+    @PostMapping("/fleet/hold")
+    @Operation(summary = "Hold every robot, also those that are added later")
+    @TakesReason
+    Mono<FleetView> holdFleet(ServerWebExchange exchange) {
+        return reason(exchange)
+                .flatMap(reason -> Replies.asCaller(exchange, by -> {
+                    LOG.warn("The fleet is held by {}", StringUtils.normalizeSpace(by));
+                    return fleet.call(FleetHold.set(
+                            new Hold(Hold.Kind.FLEET, reason, by, Instant.now().truncatedTo(ChronoUnit.MILLIS))));
+                }));
+    }
+
+    @PostMapping("/fleet/resume")
+    @Operation(summary = "Lift the fleet's hold, and every robot's hold after an outage")
+    Mono<FleetView> resumeFleet(ServerWebExchange exchange) {
+        return Replies.asCaller(exchange, by -> {
+            LOG.info("The fleet is resumed by {}", StringUtils.normalizeSpace(by));
+            return fleet.call(FleetHold.RESUME);
+        });
+    }
+
+    private Mono<RobotView> hold(String id, Hold.Kind kind, ServerWebExchange exchange, @Nullable Principal caller) {
+        return reason(exchange)
+                .flatMap(reason ->
+                        Replies.asCaller(exchange, by -> fleet.call(new RobotCall.HoldRobot(id, kind, reason, by))))
+                .map(robot -> RobotController.shownTo(caller, robot));
+    }
+
+    /** A body that cannot be read costs the hold its reason. It must not keep robots from stopping. */
+    private Mono<String> reason(ServerWebExchange exchange) {
+        return Bodies.optional(exchange, pools.renderer(), HoldRequest.class)
+                .map(request -> requireNonNullElse(request.reason(), ""))
+                .onErrorResume(
+                        failure -> failure instanceof JsonBody.Invalid || failure instanceof ResponseStatusException,
+                        failure -> Mono.just(
+                                "The reason could not be read. Send it as application/json: {\"reason\": \"...\"}."));
+    }
+}

@@ -1,0 +1,231 @@
+package dev.sortie.engine;
+
+import static dev.sortie.engine.Status.RUNNING;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ticks a tree that has a {@link Finally}, {@link Uninterruptible} or {@link Restartable}, and carries out what is
+ * asked of it from outside. Other trees have no such object, and pay nothing for it.
+ */
+public final class Interruptions {
+    /** The names are stored. */
+    public enum Mode {
+        ACTIVE,
+        /** Preempted outside a {@code Restartable}. Only clean-ups are ticked. */
+        SUSPENDED,
+        /** Preempted, and all that ran will start over. Only clean-ups are ticked. */
+        RESTARTING,
+        /** The root has ended or was halted. Only clean-ups are ticked. */
+        ENDED
+    }
+
+    /** What a checkpoint holds of this. {@code rootResult} is the name of a status. */
+    public record Stored(
+            Mode mode, @Nullable Interruption wanted, String rootResult, int failures, int lastFailed, boolean tidy) {}
+
+    /** A program's nodes that this needs to find. */
+    record Nodes(List<Finally> finallys, List<Uninterruptible> protections) {
+        static @Nullable Nodes of(List<Node> nodes) {
+            List<Finally> finallys = nodes.stream()
+                    .filter(Finally.class::isInstance)
+                    .map(Finally.class::cast)
+                    .sorted(Comparator.<Finally>comparingInt(node -> node.end).thenComparingInt(node -> -node.id))
+                    .toList();
+            List<Uninterruptible> protections = nodes.stream()
+                    .filter(Uninterruptible.class::isInstance)
+                    .map(Uninterruptible.class::cast)
+                    .toList();
+            return finallys.isEmpty()
+                            && protections.isEmpty()
+                            && nodes.stream().noneMatch(Restartable.class::isInstance)
+                    ? null
+                    : new Nodes(finallys, protections);
+        }
+    }
+
+    final Cleanups cleanups;
+
+    private final List<Uninterruptible> protections;
+
+    /** The starts that wait for the end of this tick, with their inputs. */
+    private final Map<RemoteAction, @Nullable Object[]> deferred = new LinkedHashMap<>(0);
+
+    private Mode mode = Mode.ACTIVE;
+    private @Nullable Interruption wanted;
+    private int rootResult = RUNNING;
+
+    Interruptions(Nodes nodes) {
+        cleanups = new Cleanups(nodes.finallys());
+        protections = nodes.protections();
+    }
+
+    Interruptions(Interruptions original) {
+        cleanups = new Cleanups(original.cleanups);
+        protections = original.protections;
+        mode = original.mode;
+        wanted = original.wanted;
+        rootResult = original.rootResult;
+    }
+
+    public Mode mode() {
+        return mode;
+    }
+
+    /** A cancel or a preemption that waits, or null. */
+    public @Nullable Interruption wanted() {
+        return wanted;
+    }
+
+    /** How many clean-ups have failed or were given up. */
+    public int failedCleanups() {
+        return cleanups.failures;
+    }
+
+    /** The {@code Finally} of the last of those. */
+    public int lastFailedCleanup() {
+        return cleanups.lastFailed;
+    }
+
+    /** Whether a clean-up has succeeded after its work did not, and no other action has started since. */
+    public boolean isTidy() {
+        return cleanups.tidy;
+    }
+
+    boolean isTicked(TreeState state, int node) {
+        return mode == Mode.ACTIVE || cleanups.isInDetachedCleanup(state, node);
+    }
+
+    Stored toStore() {
+        return new Stored(mode, wanted, Status.name(rootResult), cleanups.failures, cleanups.lastFailed, cleanups.tidy);
+    }
+
+    void restore(TreeState state, @Nullable Stored stored) {
+        cleanups.recount(state);
+        if (stored != null) {
+            mode = stored.mode();
+            wanted = stored.wanted();
+            rootResult = Status.named(stored.rootResult());
+            cleanups.failures = stored.failures();
+            cleanups.lastFailed = stored.lastFailed();
+            cleanups.tidy = stored.tidy();
+            state.halted = mode == Mode.ENDED && rootResult == RUNNING;
+        }
+    }
+
+    /** The root's result is held back until its clean-ups are over. */
+    int tick(TreeState state) {
+        deferred.clear();
+        cleanups.tickRunning(state);
+        cleanups.beginQueued(state);
+        if (mode == Mode.ACTIVE) {
+            tickRoot(state);
+            cleanups.beginQueued(state);
+        }
+        deferred.forEach((action, inputs) -> {
+            if (action.isWaitingToStart(state) && mayBegin(state, action.id)) {
+                action.send(state, inputs);
+                state.requestTick();
+            }
+        });
+        return mode == Mode.ENDED && !cleanups.anyPending() ? rootResult : RUNNING;
+    }
+
+    void interrupt(TreeState state, Interruption kind) {
+        if (kind == Interruption.FORCE) {
+            cleanups.giveUpAll(state);
+            state.haltAll();
+        } else if (kind == Interruption.CANCEL && mode != Mode.ACTIVE) {
+            state.haltAll();
+        } else if (kind == Interruption.PROCEED) {
+            wanted = wanted == Interruption.CANCEL ? wanted : null;
+            mode = mode == Mode.ENDED ? mode : Mode.ACTIVE;
+        } else if (mode == Mode.ACTIVE) {
+            // A cancel that waits makes a preemption needless, or is carried out in its place.
+            wanted = wanted == Interruption.CANCEL ? wanted : kind == Interruption.CANCEL ? kind : Interruption.PREEMPT;
+            if (kind == Interruption.PREEMPT_AT_ONCE || !isProtected(state)) {
+                carryOut(state);
+            }
+        }
+    }
+
+    void halted() {
+        mode = Mode.ENDED;
+        wanted = null;
+        rootResult = RUNNING;
+    }
+
+    /** Whether an action may start, or a {@code Finally} begin its work. */
+    boolean mayBegin(TreeState state, int node) {
+        return cleanups.permits(state, node) && (wanted == null || cleanups.anyPending() || isProtected(state));
+    }
+
+    /** While an interruption waits, no further {@code Uninterruptible} may make it wait longer. */
+    boolean mayProtect(TreeState state, int node) {
+        return cleanups.permits(state, node)
+                && (wanted == null
+                        || cleanups.isInCleanup(state, node)
+                        || protections.stream()
+                                .anyMatch(outer -> outer.hasBegun(state)
+                                        && outer.id < node
+                                        && node
+                                                < outer.id
+                                                        + state.program()
+                                                                .definition(outer.id)
+                                                                .size()));
+    }
+
+    /**
+     * Whether an action may be sent now. A reactive control ticks its new branch before it halts the old one, whose
+     * clean-up must go first. So a start outside a {@code Finally} that has begun waits for the end of the tick.
+     */
+    boolean admits(TreeState state, RemoteAction action, @Nullable Object[] inputs) {
+        if (!mayBegin(state, action.id)) {
+            return false;
+        }
+        if (cleanups.couldPrecede(state, action.id)) {
+            deferred.put(action, inputs);
+            return false;
+        }
+        return true;
+    }
+
+    void sent(TreeState state, RemoteAction action) {
+        cleanups.tidy &= action.target() != ActionTarget.ROBOT || cleanups.isInCleanup(state, action.id);
+    }
+
+    private void tickRoot(TreeState state) {
+        int result = state.program().root.execute(state);
+        if (result != RUNNING) {
+            boolean canceled = wanted == Interruption.CANCEL;
+            if (cleanups.anyBegun()) {
+                // Some decorators answer without ticking their child, so the root can have ended above a running node.
+                Halting.haltBelowRoot(state);
+            }
+            halted();
+            rootResult = result;
+            state.halted = canceled;
+        } else if (wanted != null && !isProtected(state)) {
+            carryOut(state);
+        }
+    }
+
+    private boolean isProtected(TreeState state) {
+        return protections.stream()
+                        .anyMatch(node -> node.hasBegun(state) && !cleanups.isInDetachedCleanup(state, node.id))
+                || (wanted == Interruption.PREEMPT && (cleanups.anyPending() || cleanups.anyCleaningInPlace(state)));
+    }
+
+    private void carryOut(TreeState state) {
+        if (wanted == Interruption.CANCEL) {
+            state.haltAll();
+        } else {
+            wanted = null;
+            mode = Restartable.restartInnermost(state) ? Mode.RESTARTING : Mode.SUSPENDED;
+        }
+    }
+}

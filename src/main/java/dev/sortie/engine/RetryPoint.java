@@ -1,0 +1,99 @@
+package dev.sortie.engine;
+
+import static dev.sortie.engine.Status.RUNNING;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the state of a tree from just before it failed into one that a new mission can go on from. */
+public final class RetryPoint {
+    /** Nothing is sent, and nothing is refused for not being repeatable: an operator has asked for the repeat. */
+    private static final Commands SILENT = new Commands() {
+        @Override
+        public void start(RemoteAction action, long run, @Nullable Object[] inputs) {}
+
+        @Override
+        public void halt(RemoteAction action, long run) {}
+
+        @Override
+        public boolean isRepeatable(RemoteAction action) {
+            return true;
+        }
+    };
+
+    private RetryPoint() {}
+
+    /**
+     * The state for the new mission to begin in.
+     *
+     * @param before the state before the tick or the halt that the failure came with
+     * @param failed the node that it began at, or zero
+     * @param last the entries with which the mission ended
+     */
+    public static TreeCheckpoint of(
+            Program program, TreeCheckpoint before, int failed, List<TreeCheckpoint.Entry> last) {
+        TreeState state = before.restore(program, SILENT, true);
+        // What ran in the failing tick before the failure runs again, so it needs the entries that it had then.
+        boolean repeatsTick = failed != 0 && state.status(failed) != RUNNING;
+        if (state.interruptions != null) {
+            repeatsTick &= !restart(state, failed);
+            forgetCleanups(state);
+        }
+        for (int id = program.size(); id >= 1; id--) {
+            if (state.status(id) == RUNNING && program.node(id) instanceof RemoteAction action) {
+                action.startAfresh(state);
+            } else if (state.status(id) == RUNNING && program.node(id) instanceof Renewable node) {
+                node.renew(state);
+            }
+        }
+        TreeCheckpoint point = TreeCheckpoint.of(state);
+        return new TreeCheckpoint(
+                point.size(),
+                point.time(),
+                point.runs(),
+                false,
+                point.culprit(),
+                0,
+                point.nodes().stream()
+                        .map(node -> new TreeCheckpoint.NodeState(
+                                node.id(),
+                                node.type(),
+                                node.status(),
+                                node.last(),
+                                node.words(),
+                                node.cells(),
+                                null,
+                                null))
+                        .toList(),
+                repeatsTick ? point.entries() : last,
+                List.of(),
+                null);
+    }
+
+    /** Returns whether a {@code Restartable} that was running starts over. */
+    private static boolean restart(TreeState state, int failed) {
+        Program program = state.program();
+        for (int id = failed == 0 ? 0 : program.parent(failed); id != 0; id = program.parent(id)) {
+            if (program.node(id) instanceof Restartable around) {
+                Halting.halt(around.child, state);
+                return state.status(id) == RUNNING;
+            }
+        }
+        // A guard or a timeout stopped the tree from outside, as a preemption would have.
+        Restartable.restartInnermost(state);
+        return false;
+    }
+
+    /** The failed mission has run them, or an operator has given them up. */
+    private static void forgetCleanups(TreeState state) {
+        Program program = state.program();
+        while (state.hasCleanups()) {
+            for (int id = 1; id <= program.size(); id++) {
+                if (program.node(id) instanceof Finally node && node.isPending(state)) {
+                    node.forget(state);
+                    Halting.halt(node.cleanup, state);
+                }
+            }
+        }
+    }
+}

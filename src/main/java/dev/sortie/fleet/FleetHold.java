@@ -1,0 +1,72 @@
+package dev.sortie.fleet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.model.FleetView;
+import dev.sortie.model.Hold;
+import dev.sortie.shard.Shard;
+import dev.sortie.shard.ShardHolds;
+import dev.sortie.store.MissionStore;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the fleet, resumes it, or asks whether it is held. Each shard gets a call of its own, so that one whose owner is
+ * away keeps no other's robots from stopping.
+ *
+ * @param hold what to set, or null
+ * @param shard null for all
+ */
+public record FleetHold(
+        Operation operation, @Nullable Hold hold, @Nullable Integer shard) implements FleetCall<FleetView> {
+    public enum Operation {
+        GET,
+        HOLD,
+        RESUME
+    }
+
+    public static final FleetHold GET = new FleetHold(Operation.GET, null, null);
+    public static final FleetHold RESUME = new FleetHold(Operation.RESUME, null, null);
+
+    public static FleetHold set(Hold hold) {
+        return new FleetHold(Operation.HOLD, hold, null);
+    }
+
+    @Override
+    public CompletableFuture<FleetView> run(LocalFleet fleet) {
+        if (shard == null) {
+            return inEachShard(fleet::call);
+        }
+        Shard owner = fleet.shard(OptionalInt.of(shard));
+        ShardHolds holds = owner.holds();
+        return fleet.offLoop(owner.ask(() -> {
+            CompletableFuture<?> stored = switch (operation) {
+                case GET -> CompletableFuture.completedFuture(true);
+                case HOLD -> holds.holdFleet(requireNonNull(hold));
+                case RESUME -> holds.resumeFleet();
+            };
+            return stored.thenApply(unused -> new FleetView(holds.fleetHold()));
+        }));
+    }
+
+    @Override
+    public CompletableFuture<FleetView> route(Routing routing) {
+        return inEachShard(part -> routing.toOwner(requireNonNull(part.shard), part));
+    }
+
+    @Override
+    public boolean repeatable() {
+        return operation != Operation.RESUME;
+    }
+
+    private CompletableFuture<FleetView> inEachShard(Function<FleetHold, CompletableFuture<FleetView>> send) {
+        return IntStream.range(0, MissionStore.SHARDS)
+                .mapToObj(number -> send.apply(new FleetHold(operation, hold, number)))
+                .reduce(
+                        CompletableFuture.completedFuture(new FleetView(null)),
+                        (all, part) -> all.thenCombine(part, (one, other) -> one.hold() != null ? one : other));
+    }
+}

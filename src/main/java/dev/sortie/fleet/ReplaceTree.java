@@ -1,0 +1,92 @@
+package dev.sortie.fleet;
+
+import dev.sortie.archive.Archive;
+import dev.sortie.archive.Recipes;
+import dev.sortie.common.Refusal;
+import dev.sortie.engine.NodeMatch;
+import dev.sortie.engine.Programs;
+import dev.sortie.mission.Mission;
+import dev.sortie.mission.TreeChange;
+import dev.sortie.mission.checkpoint.MissionSnapshot;
+import dev.sortie.model.LibraryTree;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.MissionView;
+import dev.sortie.shard.Shard;
+import dev.sortie.tree.Sources;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a queued or paused mission another tree. With {@code dryRun} it only finds out whether that is possible. */
+public record ReplaceTree(
+        String id, Sources sources, @Nullable LibraryTree libraryTree, boolean dryRun, String by)
+        implements MissionCall<MissionView> {
+    private static final long POLL_MILLIS = 20;
+
+    private record Loaded(Programs.Checked checked, Recipes.Stored recipe, NodeMatch match) {}
+
+    @Override
+    public CompletableFuture<MissionView> run(LocalFleet fleet) {
+        return fleet.readMission(id, Function.identity(), this::notRunningHere)
+                .thenCompose(mission -> load(fleet, mission))
+                .thenCompose(loaded -> {
+                    Shard shard = fleet.shardOfMission(id);
+                    return fleet.offLoop(replace(
+                                    shard, loaded, shard.context().timeouts().cancelMillis()))
+                            .thenApply(MissionSnapshot::view)
+                            .thenApply(view -> view.with(
+                                    null,
+                                    loaded.checked()
+                                            .diagnostics(view.blackboard().keySet())));
+                });
+    }
+
+    @Override
+    public boolean repeatable() {
+        return dryRun;
+    }
+
+    private MissionSnapshot notRunningHere(Archive archive) {
+        MissionSummary summary = archive.summary(id);
+        throw Refusal.conflict(
+                summary.state().isFinal()
+                        ? "The mission has ended as " + summary.state() + "."
+                        : summary.waitingReason() + " It can only be canceled.");
+    }
+
+    private CompletableFuture<Loaded> load(LocalFleet fleet, MissionSnapshot mission) {
+        TreeChange.requireStill(mission);
+        return fleet.capabilities(mission.summary().robot())
+                .thenApplyAsync(
+                        capabilities -> {
+                            Programs.Checked checked = fleet.recipes().check(sources, capabilities);
+                            NodeMatch match = new NodeMatch(mission.tree().program(), checked.require());
+                            return new Loaded(checked, fleet.recipes().toStore(checked, capabilities), match);
+                        },
+                        fleet.pools().compiler());
+    }
+
+    /** A pause is answered before the robot has stopped, so this waits a while for that. */
+    private CompletableFuture<MissionSnapshot> replace(Shard shard, Loaded loaded, long patienceMillis) {
+        return shard.askAbout(id, mission -> {
+            if (mission == null) {
+                throw Refusal.conflict("The mission has ended.");
+            }
+            MissionSnapshot now = mission.snapshot();
+            if (TreeChange.isStopping(now) && !dryRun) {
+                if (patienceMillis <= 0) {
+                    throw Refusal.conflict("The robot has not yet confirmed that it has stopped.");
+                }
+                CompletableFuture<Boolean> later = new CompletableFuture<>();
+                shard.context().loop().after(POLL_MILLIS, () -> later.complete(true));
+                return later.thenCompose(unused -> replace(shard, loaded, patienceMillis - POLL_MILLIS));
+            }
+            TreeChange change = new TreeChange(now, loaded.match());
+            if (dryRun) {
+                return CompletableFuture.completedFuture(now);
+            }
+            Mission replaced = shard.replaceTree(mission, change, loaded.checked(), loaded.recipe(), libraryTree, by);
+            return replaced.whenStored().thenApply(unused -> replaced.snapshot());
+        });
+    }
+}

@@ -1,0 +1,150 @@
+package dev.sortie.mission;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.engine.Failure;
+import dev.sortie.engine.Interruption;
+import dev.sortie.engine.Interruptions;
+import dev.sortie.mission.MissionStage.Event;
+import dev.sortie.mission.action.OpenActions;
+import dev.sortie.mission.checkpoint.Ending;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The ways in which a mission's outcome is decided, and what each leaves of its clean-ups and its robot. */
+final class Endings {
+    private final MissionLifecycle lifecycle;
+    private final @Nullable MissionRobot robot;
+    private final TreeRunner runner;
+    private final OpenActions actions;
+    private final MissionReporter reporter;
+    private int failedCleanups;
+
+    Endings(
+            MissionLifecycle lifecycle,
+            @Nullable MissionRobot robot,
+            TreeRunner runner,
+            OpenActions actions,
+            MissionReporter reporter) {
+        this.lifecycle = lifecycle;
+        this.robot = robot;
+        this.runner = runner;
+        this.actions = actions;
+        this.reporter = reporter;
+        Interruptions interruptions = runner.tree().interruptionState();
+        if (interruptions != null) {
+            failedCleanups = interruptions.failedCleanups();
+            if (interruptions.wanted() == Interruption.CANCEL) {
+                lifecycle.cancel();
+            }
+        }
+    }
+
+    /** Decides the outcome, unless there is one. Halting the tree cancels its actions, and leaves its clean-ups to run. */
+    void end(Ending outcome) {
+        if (lifecycle.allows(Event.END)) {
+            boolean begun = lifecycle.startedAt() != null;
+            lifecycle.end(outcome);
+            runner.halt(actions.anyWanted());
+            if (!begun) {
+                // A retry begins inside its Finally nodes, but has done nothing to clean up after.
+                dropCleanups();
+            }
+            reporter.treeChanged();
+        }
+    }
+
+    /** Only an {@code Uninterruptible} that is being carried out is waited for. One that stands still would never end. */
+    void cancel() {
+        boolean waits = lifecycle.stage().ticks()
+                && !lifecycle.isStopped()
+                && runner.tree().interruptionState() != null;
+        lifecycle.cancel();
+        if (waits) {
+            runner.interrupt(Interruption.CANCEL);
+            reporter.treeChanged();
+        }
+        if (!waits || runner.tree().isDecided()) {
+            end(Ending.CANCELED);
+        }
+        // The clean-ups are part of what was asked for, so a pause from before does not hold them up.
+        if (runner.tree().hasCleanups()) {
+            lifecycle.resume();
+        }
+    }
+
+    /** Ends the mission without clean-ups, or stops those that run. */
+    void force(Ending outcome) {
+        end(outcome);
+        if (runner.tree().hasCleanups()) {
+            dropCleanups();
+            hold("its clean-up was not finished");
+        }
+    }
+
+    /** Like {@link #force}, and adds the cause to an outcome that was decided before. */
+    void abort(Failure cause) {
+        lifecycle.note(cause);
+        force(Ending.failed(cause));
+    }
+
+    /** Fails the mission and stops waiting for its robot. The robot's ledger goes on with the cancels by itself. */
+    void giveUp(Failure fault) {
+        lifecycle.fail(fault);
+        runner.halt(actions.anyWanted());
+        force(Ending.failed(fault));
+        actions.abandon();
+    }
+
+    boolean hasNewFailedCleanup() {
+        Interruptions interruptions = runner.tree().interruptionState();
+        return interruptions != null && interruptions.failedCleanups() != failedCleanups;
+    }
+
+    /** The robot is held at once, as a preemption may be waiting to take it. */
+    void noticeFailedCleanups() {
+        if (hasNewFailedCleanup()) {
+            Interruptions interruptions = requireNonNull(runner.tree().interruptionState());
+            failedCleanups = interruptions.failedCleanups();
+            Failure failure = Failure.at(
+                    Failure.Kind.FAILURE,
+                    runner.tree().program(),
+                    interruptions.lastFailedCleanup(),
+                    "The clean-up of ",
+                    " failed.");
+            lifecycle.note(failure);
+            hold(StringUtils.uncapitalize(StringUtils.chop(failure.message())));
+        }
+    }
+
+    /** Called when nothing is left to wait for, and so before the final state is stored. */
+    void finish() {
+        Ending ending = requireNonNull(lifecycle.ending());
+        Interruptions interruptions = runner.tree().interruptionState();
+        Failure error = ending.error();
+        boolean tidy = interruptions != null
+                && interruptions.isTidy()
+                && (error == null || error.kind() != Failure.Kind.ROBOT);
+        if (error != null && lifecycle.flags().moved() && !tidy) {
+            hold(StringUtils.uncapitalize(StringUtils.stripEnd(error.message(), ".")));
+        }
+        lifecycle.apply(Event.ACTIONS_OVER);
+        reporter.ended(ending);
+    }
+
+    private void dropCleanups() {
+        if (runner.tree().hasCleanups()) {
+            runner.interrupt(Interruption.FORCE);
+            failedCleanups = requireNonNull(runner.tree().interruptionState()).failedCleanups();
+            reporter.treeChanged();
+        }
+    }
+
+    private void hold(String why) {
+        if (robot != null) {
+            robot.holdAfterFailure(StringUtils.abbreviate(
+                    "Mission " + reporter.summary().id() + " may have left the robot in a bad state: " + why + ".",
+                    1000));
+        }
+    }
+}

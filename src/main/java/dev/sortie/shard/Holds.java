@@ -1,0 +1,43 @@
+package dev.sortie.shard;
+
+import dev.sortie.model.Hold;
+import dev.sortie.model.MissionSummary;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All the holds on one robot at one moment, and what they keep from happening. */
+record Holds(List<Hold> all) {
+    static final Holds NONE = new Holds(List.of());
+
+    static Holds of(List<Hold> own, @Nullable Hold fleet) {
+        return fleet == null && own.isEmpty()
+                ? NONE
+                : new Holds(
+                        Stream.concat(own.stream(), Stream.ofNullable(fleet)).toList());
+    }
+
+    @Nullable
+    Hold strongest() {
+        return all.stream().min(Comparator.comparing(Hold::kind)).orElse(null);
+    }
+
+    /** Whether a mission that has the robot must stand still. */
+    boolean stop(MissionSummary mission) {
+        return !all.isEmpty()
+                && !mission.overrideHold()
+                && all.stream().anyMatch(hold -> hold.kind().stops());
+    }
+
+    /** Whether a mission may not have the robot, for the first time or again after a preemption. */
+    boolean keepBack(MissionSummary mission) {
+        return !all.isEmpty()
+                && !mission.overrideHold()
+                && all.stream().anyMatch(hold -> switch (hold.kind()) {
+                    case OPERATOR, FLEET, OUTAGE -> true;
+                    case DRAIN -> mission.startedAt() == null;
+                    case FAILURE -> !mission.createdAt().isAfter(hold.at());
+                });
+    }
+}

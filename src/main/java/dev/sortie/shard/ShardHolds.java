@@ -1,0 +1,102 @@
+package dev.sortie.shard;
+
+import dev.sortie.common.Json;
+import dev.sortie.model.Hold;
+import dev.sortie.model.RobotView;
+import dev.sortie.store.Change;
+import dev.sortie.store.ShardState;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.time.DurationFormatUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sets and lifts the holds on a shard's robots. A hold acts before it is stored, and a resume needs the store. */
+public final class ShardHolds {
+    private static final Logger LOG = LoggerFactory.getLogger(ShardHolds.class);
+
+    private final RobotRegistry robots;
+    private final ShardWriter writer;
+    private final HoldPolicy policy;
+
+    /** Also read on the journal's thread. */
+    private volatile @Nullable Hold fleet;
+
+    ShardHolds(RobotRegistry robots, ShardWriter writer, HoldPolicy policy) {
+        this.robots = robots;
+        this.writer = writer;
+        this.policy = policy;
+    }
+
+    public @Nullable Hold fleetHold() {
+        return fleet;
+    }
+
+    public CompletableFuture<RobotView> hold(String robot, Hold.Kind kind, String reason, String by) {
+        RobotQueue queue = robots.queue(robot);
+        queue.hold(kind, reason, by);
+        return writer.whenStored().thenApply(unused -> queue.view(true));
+    }
+
+    public CompletableFuture<RobotView> resume(String robot) {
+        RobotQueue queue = robots.queue(robot);
+        writer.requireHealthy();
+        queue.lift(any -> true);
+        return writer.whenStored().thenApply(unused -> queue.view(true));
+    }
+
+    /** A repeat keeps the first one's reason and time. */
+    public CompletableFuture<@Nullable Void> holdFleet(Hold hold) {
+        if (fleet == null) {
+            setFleetHold(hold);
+            robots.queues().forEach(RobotQueue::dispatch);
+        }
+        return writer.whenStored();
+    }
+
+    public CompletableFuture<@Nullable Void> resumeFleet() {
+        writer.requireHealthy();
+        setFleetHold(null);
+        robots.queues().forEach(queue -> queue.lift(hold -> hold.kind() == Hold.Kind.OUTAGE));
+        return writer.whenStored();
+    }
+
+    /** Call it once the shard's missions are recovered, and before any of them goes on. */
+    void restore(ShardState state) {
+        if (state.fleetHold() != null) {
+            setFleetHold(Json.read(state.fleetHold(), Hold.class));
+        }
+        if (state.restored() || state.outageMillis() > policy.resumeWithinMillis()) {
+            String reason = state.restored()
+                    ? "The store was restored from a backup, so missions may be further on than it says."
+                    : "Sortie was down for " + DurationFormatUtils.formatDurationWords(state.outageMillis(), true, true)
+                            + ", so the site may have changed.";
+            List<RobotQueue> busy = robots.queues().stream()
+                    .filter(queue -> queue.missionCount() > 0 || queue.hasParked())
+                    .toList();
+            busy.forEach(queue -> queue.hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE));
+            if (!busy.isEmpty()) {
+                LOG.warn(
+                        "{} These robots are held: {}. Check them and cancel what is stale, then POST /fleet/resume, or /robots/{id}/resume for one",
+                        reason,
+                        busy.stream().map(queue -> queue.session().spec().id()).collect(Collectors.joining(", ")));
+            }
+        }
+        if (state.restored() || state.outageMillis() > 0) {
+            writer.commit(List.of(new Change.OutageHandled()), () -> {});
+        }
+    }
+
+    private void setFleetHold(@Nullable Hold hold) {
+        fleet = hold;
+        robots.setFleetHold(hold);
+        writer.commitLatest(
+                () -> {
+                    Hold latest = fleet;
+                    return List.of(new Change.SetFleetHold(latest == null ? null : Json.write(latest)));
+                },
+                () -> {});
+    }
+}

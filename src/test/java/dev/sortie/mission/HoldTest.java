@@ -1,0 +1,163 @@
+package dev.sortie.mission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.sortie.model.Hold;
+import dev.sortie.model.MissionOptions;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.OnPreempt;
+import dev.sortie.model.Wait;
+import dev.sortie.robot.Report;
+import dev.sortie.shard.HoldPolicy;
+import dev.sortie.store.Ids;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class HoldTest {
+    private final World world = World.started();
+    private final ModelRobot robot = world.robot();
+
+    private void hold(Hold.Kind kind) {
+        world.await(world.fleet().hold(World.ROBOT, kind));
+        world.run(20);
+    }
+
+    private void failAction() {
+        robot.finish(Report.ActionState.FAILED, Map.of(), "wheel slip");
+        world.run(30);
+    }
+
+    private Hold.Kind kind() {
+        Hold hold = world.robotView().hold();
+        return hold == null ? null : hold.kind();
+    }
+
+    @Test
+    void aHoldStopsItsMissionAndOutlastsARestart() {
+        String id = world.submit("<Uninterruptible><Drive/></Uninterruptible>");
+        String next = world.submit("<Dock/>");
+        hold(Hold.Kind.OPERATOR);
+        world.restart(0);
+        assertThat(robot.running()).isEmpty();
+        assertThat(Stream.of(id, next).map(world::summary))
+                .extracting(MissionSummary::state, MissionSummary::waitingFor)
+                .containsExactly(tuple(MissionState.PAUSED, Wait.HOLD), tuple(MissionState.QUEUED, Wait.HOLD));
+
+        world.resumeRobot();
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Drive");
+    }
+
+    @Test
+    void aHoldStopsTheRobotWhileTheStoreIsDownAndCannotBeLiftedThen() {
+        world.submit("<Drive/>");
+        world.store.down = true;
+        world.run(2000);
+        assertThatThrownBy(() -> hold(Hold.Kind.OPERATOR)).hasMessageContaining("not on disk");
+        world.run(20);
+
+        assertThat(robot.running()).isEmpty();
+        assertThatThrownBy(world::resumeRobot).hasMessageContaining("nothing was changed");
+    }
+
+    @Test
+    void aDrainedRobotFinishesItsMissionAndStartsNoOther() {
+        world.submit("<Sequence><Drive/><Lift/></Sequence>");
+        hold(Hold.Kind.DRAIN);
+        world.submit(World.mission("<Dock/>", World.ROBOT, 9, true, null, null));
+        robot.actionMillis = () -> 10;
+        robot.succeed();
+        world.run(1000);
+
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Lift");
+    }
+
+    @Test
+    void aFleetHoldThatReachedOneShardHoldsAllAfterARestartAndIsNotLiftedByARobotsResume() {
+        world.await(world.fleet().holdFleet(World.ROBOTS.get(1)));
+        world.restart(0);
+        world.resumeRobot();
+        world.submit("<Drive/>");
+
+        assertThat(kind()).isEqualTo(Hold.Kind.FLEET);
+        assertThat(robot.runs).isEmpty();
+    }
+
+    @Test
+    void aFailureHoldsBackWhatWasQueuedButNotWhatComesAfterIt() {
+        world.submit("<Drive/>");
+        String earlier = world.submit("<Dock/>");
+        failAction();
+        world.restart(0);
+        assertThat(world.robotView().hold().reason()).contains("wheel slip");
+        world.submit("<Lift/>");
+        robot.succeed();
+        world.run(30);
+        assertThat(world.summary(earlier).waitingFor()).isEqualTo(Wait.HOLD);
+
+        world.resumeRobot();
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Lift", "Dock");
+    }
+
+    @Test
+    void aFailureHoldsNothingIfNoActionStartedOrTheSettingSaysSo() {
+        world.submit("<AlwaysFailure/>");
+        assertThat(kind()).isNull();
+
+        world.holdPolicy = new HoldPolicy(false, 600_000);
+        world.restart(0);
+        world.submit("<Drive/>");
+        failAction();
+        assertThat(kind()).isNull();
+    }
+
+    @Test
+    void aLongOutageHoldsOnlyRobotsWithMissionsEvenIfTheFirstStartAfterItCrashes() {
+        world.submit("<Sequence><Sleep msec='100'/><Drive/></Sequence>");
+        world.instance.kill();
+        world.run(601_000);
+        world.store.acquire(Ids.shardOf(World.ROBOT), world.wallMillis());
+        world.restart(0);
+        world.run(1000);
+        assertThat(kind()).isEqualTo(Hold.Kind.OUTAGE);
+        assertThat(world.await(world.fleet().robot(World.ROBOTS.get(1))).hold()).isNull();
+        assertThat(robot.runs).isEmpty();
+
+        world.await(world.fleet().resumeFleet(World.ROBOT));
+        world.restart(0);
+        world.run(200);
+        assertThat(robot.startedTypes()).containsExactly("Drive");
+    }
+
+    @Test
+    void theFleetsResumeLeavesAFailureHold() {
+        world.submit("<Drive/>");
+        world.submit("<Dock/>");
+        failAction();
+        world.store.markRestored();
+        world.restart(0);
+        assertThat(kind()).isEqualTo(Hold.Kind.OUTAGE);
+
+        world.await(world.fleet().resumeFleet(World.ROBOT));
+        assertThat(kind()).isEqualTo(Hold.Kind.FAILURE);
+    }
+
+    @Test
+    void anEvacuationTakesAHeldRobotAndTheCleanupWaitsForTheAllClear() {
+        world.submit("<Restartable><Finally><Drive/><Lift/></Finally></Restartable>");
+        hold(Hold.Kind.OPERATOR);
+        world.submit(World.mission("<Dock/>", World.ROBOT, 0, false, null, null)
+                .with(new MissionOptions(1, OnPreempt.ASK, null, true, null), null));
+        robot.succeed();
+        world.run(1000);
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Dock");
+
+        world.resumeRobot();
+        robot.succeed();
+        world.run(30);
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Dock", "Lift", "Drive");
+    }
+}
