@@ -27,7 +27,7 @@ class Base:
         ros.subscribe(self._topic, ODOMETRY, "twist.twist", False, self._hear)
 
     def _hear(self, twist: Message) -> None:
-        self._speed = math.hypot(*twist["linear"].values())
+        self._speed = math.hypot(twist["linear"]["x"], twist["linear"]["y"])
         if not (self._speed <= self._config.still_speed and abs(twist["angular"]["z"]) <= self._config.still_turn):
             self._still_since = math.inf
         elif self._still_since == math.inf or not self._is_fresh():

@@ -184,6 +184,8 @@ class Bridge:
             if record.outcome is None:
                 log.exception("%s %s: failed in the bridge", record.leaf, record.id)
                 run.fail(f"the bridge failed, so the outcome is unknown: {error!r}")
+            else:
+                run.note = f"the bridge fails to confirm the stop: {error!r:.200}"
         if record.outcome is not outcome or not record.running:
             self._save(record)
         if record.outcome and not record.running:

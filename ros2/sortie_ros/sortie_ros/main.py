@@ -27,8 +27,9 @@ def serve(bridge: Bridge, listener: Listener, spin: Callable[[float], None], sto
     """Runs the bridge on this thread until it is told to stop, and then until the robot has."""
     def turn() -> None:
         until = time.monotonic() + TICK_SECONDS
-        while (left := until - time.monotonic()) > 0:
-            spin(left)
+        while time.monotonic() < until:
+            # Always the same timeout. With another, rclpy begins its round anew, and a busy topic starves the rest.
+            spin(TICK_SECONDS)
         listener.serve_requests()
         bridge.tick()
 

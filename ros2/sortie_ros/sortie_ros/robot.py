@@ -27,6 +27,8 @@ class Robot:
         frame = config.base.frame if config.base else ""
         built_in = nav2.leaves(ros, config.nav2, frame) if config.nav2 else []
         declared = [Leaf(ros, leaf, frame) for leaf in config.leaves]
+        for name in {leaf.config.id for leaf in built_in} & {leaf.id for leaf in config.leaves}:
+            raise SetupError(f"leaves.{name}: Nav2 has a leaf of this name. To move that one, use nav2.servers")
         self.leaves = {leaf.config.id: leaf for leaf in built_in + declared}
         self._connect()
 
@@ -69,9 +71,8 @@ class Robot:
     def problem(self) -> str | None:
         """Why the robot is not ready for work at all, which is usually a mistake in the YAML file."""
         servers = [server for server in self.servers.values() if server.type]
-        navigator = self.leaves.get("NavigateToPose") if self._has_nav2 else None
-        if navigator:
-            servers = [self.servers[name] for name in navigator.targets]
+        if self._has_nav2:
+            servers = [self.servers[name] for name in self.leaves["NavigateToPose"].targets]
         problem = servers[0].problem() if servers and all(server.problem() for server in servers) else None
         if self.base and not problem:
             problem = self.base.odometry_problem() or (self.base.pose_problem() if self._has_nav2 else None)

@@ -30,6 +30,7 @@ DOOR = "telemetry: {Door: {topic: door, type: std_msgs/msg/String, %s}}"
     ("leaves: {Lift: {action: lift, type: acme/Lift}}", "leaves.Lift.type: expected package/action/Name"),
     ("leaves: {Lift: {action: lift, type: acme/action/Lyft}}", "leaves.Lift.type: acme/action/Lyft is not installed"),
     ("leaves: {Lift: {action: spin, type: acme/action/Lift}}", "leaves.Lift.type: another leaf has nav2_msgs/"),
+    ("leaves: {Spin: {action: lift, type: acme/action/Lift}}", "leaves.Spin: Nav2 has a leaf of this name"),
     (LIFT % "inputs: {height: target.h}", "leaves.Lift.inputs.height: there is no field 'h'. There are: x, y, z"),
     (LIFT % "inputs: {name: target.z}", "leaves.Lift.name: no port can have this name"),
     (LIFT % "inputs: {height: target.z}, outputs: [height]", "leaves.Lift.height: is both an input and an output"),
