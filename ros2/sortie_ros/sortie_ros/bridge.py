@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
 MAX_RUNNING = 32
-# How long a start is put off before it is refused. DDS takes up to 20 s to drop a server that was killed.
+# How long a start is put off before it is refused. A server that was killed stays listed for 10 s or more.
 PUT_OFF_SECONDS = 20.0
 MAX_PUT_OFF = 256
 

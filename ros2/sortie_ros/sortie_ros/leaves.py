@@ -7,7 +7,7 @@ from typing import Any
 
 from .config import LeafConfig
 from .errors import BadValue, SetupError, listing
-from .messages import Converter, field_type, pick, port_type, put, to_json
+from .messages import DURATION, Converter, field_type, pick, port_type, put, to_json
 from .ros import Message, Ros, resolve
 
 PARTS = {"action": ("Goal", "Result"), "service": ("Request", "Response"), "publish": ("", "")}
@@ -68,7 +68,7 @@ class Leaf:
 
     def describe(self) -> Message:
         """The leaf's entry in a report's `nodes`."""
-        inputs = {port: port_type(ros_type) for port, ros_type in self._inputs.items()}
+        inputs = {port: "double" if kind == DURATION else port_type(kind) for port, kind in self._inputs.items()}
         ports = [{"name": port, "direction": "input", "type": kind}
                  for port, kind in {**inputs, **self.extra_ports, self.name_port: "string"}.items()]
         for port in ports:

@@ -1,6 +1,6 @@
 """Fits JSON values to ROS message types.
 
-ROS's own conversion reads "false" as true and 1.5 as 1, and since Iron it checks no ranges by default.
+ROS's own conversion reads "false" as true and 1.5 as 1, and on Jazzy it checks no ranges by default.
 """
 
 import math

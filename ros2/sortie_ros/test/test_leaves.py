@@ -128,6 +128,12 @@ def test_progress(rig: Rig, leaf: str, inputs: Message, server: str, field: str,
     assert rig.actions["a"]["progress"] == 0.25
 
 
+def test_ports_have_types_so_that_sortie_checks_a_tree_before_it_runs(rig: Rig) -> None:
+    assert {port["name"]: port["type"] for port in rig.boot().first["nodes"][-1]["ports"]} == {
+        "wait_duration": "double", "server_timeout": "", "server_name": "string", "error_code_id": "int",
+        "error_msg": "string"}
+
+
 def test_humble_has_no_docking(rig: Rig) -> None:
     assert [node["id"] for node in rig.boot(release="humble").first["nodes"]] == [
         "NavigateToPose", "NavigateThroughPoses", "FollowWaypoints", "Spin", "BackUp", "Wait"]

@@ -123,7 +123,7 @@ def test_the_example_tree(world: World) -> None:
     ({"nav2": {"servers": {"NavigateToPose": "compute_path_through_poses"}}}, "has the type nav2_msgs/action/Compute"),
     ({"base": {"odom": "odometry"}}, "Odometry topics: /{}/odom"),
     ({"base": {"frame": "world"}}, "Frames: base_link, map"),
-    ({"base": {"tf": "/tf"}}, "no transforms arrive on /tf")])
+    ({"base": {"tf": "transforms"}}, "no transforms arrive on /{}/transforms")])
 def test_sortie_shows_a_mistake_as_link_error(world: World, settings: dict[str, object], message: str) -> None:
     world.start_bridge(**settings)
     world.add_to_sortie()
