@@ -65,6 +65,15 @@ services:
     <<: *robot
     command: [robot, --grpc, "9000", --address, 0.0.0.0]
 
+  # For VDA 5050 vehicles. It starts only with --profile vda5050.
+  broker:
+    image: docker.io/library/eclipse-mosquitto:2.0.22
+    profiles: [vda5050]
+    restart: unless-stopped
+    ports: ["127.0.0.1:1883:1883"]
+    volumes:
+      - ./deploy/mosquitto.conf:/mosquitto/config/mosquitto.conf:ro
+
   demo:
     image: docker.io/curlimages/curl:8.14.1
     init: true

@@ -43,7 +43,7 @@ class RobotController {
     private static final int MAX_BODY_BYTES = 256 << 10;
 
     record RobotRequest(
-            @Schema(description = "http, grpc, sim or a plug-in's name.") @NotBlank
+            @Schema(description = "http, grpc, vda5050, sim or a plug-in's name.") @NotBlank
             String adapter,
 
             @Schema(description = "Left out for a simulated robot and for one that dials in.") @Nullable
@@ -54,7 +54,7 @@ class RobotController {
 
             RobotSpec.@Nullable Tls tls,
 
-            @Schema(description = "For a plug-in's adapter. Never shown back.") @Nullable
+            @Schema(description = "For vda5050 or a plug-in's adapter. Never shown back.") @Nullable
             Map<String, @NotNull String> options,
 
             @Schema(

@@ -55,6 +55,11 @@ class StoreConfiguration {
         return new SqlLibraryStore(database);
     }
 
+    @Bean
+    LayoutStore layoutStore(Database database) {
+        return new LayoutStore(database);
+    }
+
     @Bean(initMethod = "start")
     Retention retention(Database database, StoreSettings settings) {
         return new Retention(database, settings.retention());

@@ -53,22 +53,24 @@ public final class RobotFleetBenchmark {
             for (int i = 1; i <= count; i++) {
                 api.submit(TREE.formatted(safety, 3 + i % 8), "robot=robot-" + i);
             }
-            TimeUnit.SECONDS.sleep(seconds);
             measure(sortie, seconds);
-            JsonNode failed = api.get("/missions?state=FAILED&limit=3").json().get("items");
-            if (!failed.isEmpty()) {
-                throw new IllegalStateException("The figures do not count, since missions failed: " + failed);
-            }
         } finally {
             FileUtils.deleteQuietly(folder.toFile());
         }
     }
 
-    private static void measure(SortieProcess sortie, int seconds) throws InterruptedException {
+    /** Warms up for as long as it then measures. */
+    static void measure(SortieProcess sortie, int seconds) throws InterruptedException {
+        TimeUnit.SECONDS.sleep(seconds);
         Samples before = Samples.of(sortie);
         int lost = StringUtils.countMatches(sortie.log(), "is offline");
         TimeUnit.SECONDS.sleep(seconds);
         Samples.of(sortie).printSince(before);
         System.out.printf("%d lost links%n", StringUtils.countMatches(sortie.log(), "is offline") - lost);
+        JsonNode failed =
+                sortie.client().get("/missions?state=FAILED&limit=3").json().get("items");
+        if (!failed.isEmpty()) {
+            throw new IllegalStateException("The figures do not count, since missions failed: " + failed);
+        }
     }
 }

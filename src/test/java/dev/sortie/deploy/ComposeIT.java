@@ -41,7 +41,8 @@ class ComposeIT {
 
     @BeforeEach
     void validate() {
-        services = Image.parse(Tool.run("docker-compose", "config").succeeded())
+        services = Image.parse(Tool.run("docker-compose", "--profile", "vda5050", "config")
+                        .succeeded())
                 .get(0)
                 .get("services");
     }
@@ -58,7 +59,7 @@ class ComposeIT {
     @Test
     void publishesOnLoopbackOnlyAndMountsFilesThatExist() {
         assertThat(services.findValues("ports").stream().flatMap(JsonNode::valueStream))
-                .hasSize(3)
+                .hasSize(4)
                 .allSatisfy(port -> assertThat(port.toString()).contains("127.0.0.1"));
         assertThat(Pattern.compile("- \\./([^:]+):")
                         .matcher(read("docker-compose.yml"))

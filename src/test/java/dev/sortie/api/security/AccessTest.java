@@ -49,6 +49,8 @@ class AccessTest {
             Map.entry("POST /robots/{id}/release", "operator"),
             Map.entry("PUT /robots/{id}", "admin"),
             Map.entry("DELETE /robots/{id}", "admin"),
+            Map.entry("PUT /layouts/{name}", "admin"),
+            Map.entry("DELETE /layouts/{name}", "admin"),
             Map.entry("PUT /trees/{name}", "admin"),
             Map.entry("DELETE /trees/{name}", "admin"));
 

@@ -1,0 +1,368 @@
+package dev.sortie.adapter.vda5050;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.sortie.common.Refusal;
+import dev.sortie.robot.Answer;
+import dev.sortie.robot.Report.ActionState;
+import dev.sortie.robot.Report.ActionStatus;
+import dev.sortie.robot.Start;
+import dev.sortie.script.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The actions of one vehicle over one connection: one order at a time, and instant actions beside it. */
+final class Dispatcher {
+    /** An order is planned from a state, and an action is denied by one, only if that is at most this old. */
+    private static final long FRESH_MILLIS = 1000;
+
+    private static final long REPLAN_MILLIS = 2000;
+    private static final int REMEMBERED_STARTS = 64;
+
+    /** Whoever holds the vehicle's latest state. */
+    interface Host {
+        VehicleState state();
+
+        /** Something has changed that {@link #review} should see. */
+        void changed();
+    }
+
+    private final VehicleProfile profile;
+    private final Outbox outbox;
+    private final Planner planner;
+    private final Executor loop;
+    private final LongSupplier clock;
+    private final Host host;
+
+    /** The answers to the latest starts, so that a repeated start never reaches the vehicle. */
+    private final Map<String, CompletableFuture<Answer>> answers = new LinkedHashMap<>();
+
+    private final Map<String, InstantRun> instants = new LinkedHashMap<>();
+    private final Map<String, ActionStatus> running = new HashMap<>();
+    private @Nullable String planning;
+    private @Nullable OrderOffer offer;
+    private @Nullable OrderRun order;
+    private String lastEndedOrder = "";
+    private boolean orderIsWanted;
+    private long replanAt;
+    private boolean lostWork;
+
+    Dispatcher(VehicleProfile profile, Outbox outbox, Planner planner, Executor loop, LongSupplier clock, Host host) {
+        this.profile = profile;
+        this.outbox = outbox;
+        this.planner = planner;
+        this.loop = loop;
+        this.clock = clock;
+        this.host = host;
+        replanAt = clock.getAsLong();
+    }
+
+    boolean isActive() {
+        return order != null || !instants.isEmpty();
+    }
+
+    boolean isSettling() {
+        return order != null && order.isSettling();
+    }
+
+    boolean hasInstantActions() {
+        return !instants.isEmpty();
+    }
+
+    /** Whether the vehicle no longer shows something that it had accepted. */
+    boolean hasLostWork() {
+        return lostWork;
+    }
+
+    CompletableFuture<Answer> start(Start start) {
+        CompletableFuture<Answer> known = answers.get(start.id());
+        if (known != null) {
+            return known;
+        }
+        VehicleState state = host.state();
+        DeclaredAction declared = profile.factsheet().actions().get(start.type());
+        boolean drive = start.type().equals(Planner.DRIVE_TO) || start.type().equals(Planner.DRIVE_TO_STATION);
+        if (declared == null && !drive) {
+            return completedFuture(Answer.refused("the vehicle has not declared " + Values.describe(start.type())));
+        }
+        boolean needsOrder = declared == null || declared.needsOrder();
+        if (needsOrder && (planning != null || (order != null && orderIsWanted))) {
+            return completedFuture(
+                    Answer.refused("a vehicle carries out one order at a time, and this one has another"));
+        }
+        String obstacle = needsOrder ? whyNoOrder(state) : state.whyDeaf();
+        if (obstacle != null || !isFresh(state)) {
+            return completedFuture(
+                    Answer.retry(requireNonNullElse(obstacle, "the vehicle has not answered a request for its state")));
+        }
+        CompletableFuture<Answer> answer = new CompletableFuture<>();
+        remember(start.id(), answer);
+        if (declared != null && !needsOrder) {
+            sendInstant(start, declared, state);
+        } else {
+            planning = start.id();
+            var unused = planner.plan(start, state, profile.factsheet())
+                    .whenCompleteAsync((itinerary, failure) -> planned(start.id(), state, itinerary, failure), loop);
+        }
+        return answer;
+    }
+
+    Answer cancel(String action) {
+        if (action.equals(planning)) {
+            putOff(action, "it was cancelled");
+        } else if (order != null && order.key.action().equals(action)) {
+            order.cancel();
+            return Answer.ACCEPTED;
+        } else if (instants.containsKey(action)) {
+            return Answer.ACCEPTED;
+        }
+        return isFresh(host.state()) ? Answer.UNKNOWN : Answer.retry("the vehicle's state is not known");
+    }
+
+    void proceed(String action) {
+        orderIsWanted |= order != null && order.key.action().equals(action);
+    }
+
+    /** Nothing more may be sent, also not what is being planned. */
+    void close() {
+        planning = null;
+        order = null;
+    }
+
+    /**
+     * Sends what is due, and returns what has changed. The {@code first} review of a connection returns all of Sortie's
+     * actions that the state shows, and none of anybody else's.
+     */
+    List<ActionStatus> review(VehicleState state, boolean first, boolean mayRelease) {
+        long now = clock.getAsLong();
+        List<ActionStatus> statuses = new ArrayList<>();
+        if (order == null) {
+            adoptOrder(state, now, statuses);
+        }
+        adoptInstants(state, now, first, statuses);
+        if (order != null) {
+            reviewOrder(order, state, now, mayRelease, statuses);
+        }
+        Map.copyOf(instants).forEach((action, run) -> reviewInstant(action, run, state, statuses));
+        statuses.removeIf(status -> status.equals(
+                status.state() == ActionState.RUNNING
+                        ? running.put(status.id(), status)
+                        : running.remove(status.id())));
+        return statuses;
+    }
+
+    private @Nullable String whyNoOrder(VehicleState state) {
+        if (isActive()) {
+            return "the vehicle is busy with another action";
+        }
+        return outbox.maySendOrder(clock.getAsLong())
+                ? state.whyNotReady()
+                : "the vehicle needs a pause between orders";
+    }
+
+    /** If the state is not, a new one is asked for. */
+    private boolean isFresh(VehicleState state) {
+        long now = clock.getAsLong();
+        boolean fresh = now - state.receivedAt() <= FRESH_MILLIS || !outbox.mayPoll(state);
+        if (!fresh) {
+            outbox.poll(now);
+        }
+        return fresh;
+    }
+
+    private void sendInstant(Start start, DeclaredAction declared, VehicleState state) {
+        try {
+            profile.factsheet().requireFit(OrderKey.PREFIX + start.id());
+            InstantRun run = new InstantRun(start.id(), state, clock.getAsLong());
+            run.send(outbox, start.type(), declared.arguments(start.inputs()));
+            instants.put(start.id(), run);
+        } catch (Refusal e) {
+            answer(start.id(), Answer.refused(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private void planned(String action, VehicleState from, @Nullable Itinerary itinerary, @Nullable Throwable failure) {
+        if (!action.equals(planning)) {
+            return;
+        }
+        planning = null;
+        VehicleState state = host.state();
+        String obstacle = whyNoOrder(state);
+        String refusal = failure == null ? null : Planner.refusal(failure);
+        if (refusal != null) {
+            answer(action, Answer.refused(refusal));
+        } else if (itinerary == null) {
+            putOff(action, "the layout cannot be read now");
+        } else if (obstacle != null
+                || !state.lastNodeId().equals(from.lastNodeId())
+                || !Objects.equals(state.loads(), from.loads())) {
+            putOff(action, requireNonNullElse(obstacle, "the vehicle's state changed while its route was planned"));
+        } else {
+            publish(itinerary, state);
+        }
+    }
+
+    private void publish(Itinerary itinerary, VehicleState state) {
+        OrderKey key = itinerary.key();
+        try {
+            profile.factsheet().requireFit(key.orderId());
+        } catch (Refusal e) {
+            answer(key.action(), Answer.refused(String.valueOf(e.getMessage())));
+            return;
+        }
+        BaseRelease release = new BaseRelease(itinerary, profile, outbox);
+        order = new OrderRun(key, profile.settings, outbox, state.errors(), release);
+        orderIsWanted = true;
+        offer = new OrderOffer(key, release.firstMessage(), outbox, state, clock.getAsLong());
+    }
+
+    private void reviewOrder(
+            OrderRun run, VehicleState state, long now, boolean mayRelease, List<ActionStatus> statuses) {
+        if (offer != null) {
+            Answer answer = offer.review(state, now, run.isCanceled());
+            if (answer == null) {
+                return;
+            }
+            offer = null;
+            answer(run.key.action(), answer);
+            if (answer.kind() != Answer.Kind.ACCEPTED) {
+                order = null;
+                return;
+            }
+        }
+        ActionStatus status = run.review(state, now, mayRelease && orderIsWanted);
+        lostWork |= status == null;
+        if (status != null) {
+            statuses.add(status);
+            if (status.state() != ActionState.RUNNING) {
+                lastEndedOrder = run.key.orderId();
+                order = null;
+            } else if (orderIsWanted && now >= replanAt) {
+                planRest(run, state);
+            }
+        }
+    }
+
+    private void planRest(OrderRun run, VehicleState state) {
+        VehicleState.Element edge = run.unplannedFrom(state);
+        if (edge == null) {
+            return;
+        }
+        replanAt = Outbox.NEVER;
+        var unused = planner.resume(run.key, edge, state, profile.factsheet())
+                .whenCompleteAsync(
+                        (rest, failure) -> {
+                            replanAt = clock.getAsLong() + REPLAN_MILLIS;
+                            String refusal = failure == null ? null : Planner.refusal(failure);
+                            if (refusal != null) {
+                                run.fail("the order cannot be picked up again: " + refusal);
+                            } else if (failure == null) {
+                                run.goOnWith(new BaseRelease(rest, profile, outbox));
+                            }
+                            host.changed();
+                        },
+                        loop);
+    }
+
+    /** An order of Sortie's that this connection did not send, or one that turns up after it was given up. */
+    private void adoptOrder(VehicleState state, long now, List<ActionStatus> statuses) {
+        boolean endedHere = state.orderId().equals(lastEndedOrder);
+        OrderKey key = OrderKey.parse(state.orderId());
+        if (key == null) {
+            return;
+        }
+        OrderRun run = new OrderRun(key, profile.settings, outbox, List.of(), null);
+        if (endedHere && !run.hasWork(state)) {
+            return;
+        }
+        if (!answers.containsKey(key.action())) {
+            remember(key.action(), completedFuture(Answer.ACCEPTED));
+        }
+        ActionStatus result = run.adopt(state, now);
+        if (result != null) {
+            lastEndedOrder = state.orderId();
+            statuses.add(result);
+            return;
+        }
+        order = run;
+        orderIsWanted = false;
+        if (endedHere) {
+            // Its end has been reported, so nobody else will stop it.
+            run.cancel();
+        }
+    }
+
+    private void adoptInstants(VehicleState state, long now, boolean first, List<ActionStatus> statuses) {
+        for (VehicleState.Task task : state.actions()) {
+            if (!task.id().startsWith(OrderKey.PREFIX) || (!first && (task.hasEnded() || task.hasFailed()))) {
+                continue;
+            }
+            String action = task.id().substring(OrderKey.PREFIX.length());
+            if (state.orderId().startsWith(task.id() + ".")
+                    || (order != null && order.key.action().equals(action))) {
+                continue;
+            }
+            DeclaredAction declared = profile.factsheet().actions().get(task.type());
+            if (task.hasFailed() && (declared == null || declared.needsOrder())) {
+                // It belonged to an order whose id is gone, and which may have been cancelled.
+                statuses.add(ActionStatus.of(action, ActionState.CANCELED, InstantRun.failure(task)));
+            } else {
+                instants.putIfAbsent(action, new InstantRun(action, state, now));
+            }
+        }
+    }
+
+    private void reviewInstant(String action, InstantRun run, VehicleState state, List<ActionStatus> statuses) {
+        CompletableFuture<Answer> asked = answers.get(action);
+        if (asked != null && !asked.isDone()) {
+            Answer answer = run.answer(state);
+            if (answer == null) {
+                return;
+            }
+            asked.complete(answer);
+            if (answer.kind() != Answer.Kind.ACCEPTED) {
+                instants.remove(action);
+                return;
+            }
+        }
+        ActionStatus status = run.status(state);
+        lostWork |= status == null;
+        if (status != null) {
+            statuses.add(status);
+            if (status.state() != ActionState.RUNNING) {
+                instants.remove(action);
+            }
+        }
+    }
+
+    private void remember(String action, CompletableFuture<Answer> answer) {
+        answers.put(action, answer);
+        if (answers.size() > REMEMBERED_STARTS) {
+            answers.keySet().stream()
+                    .filter(old -> requireNonNull(answers.get(old)).isDone())
+                    .findFirst()
+                    .ifPresent(answers::remove);
+        }
+    }
+
+    private void answer(String action, Answer answer) {
+        Optional.ofNullable(answers.get(action)).ifPresent(asked -> asked.complete(answer));
+    }
+
+    /** Nothing was sent, so the start may come again. */
+    private void putOff(String action, String reason) {
+        planning = null;
+        Optional.ofNullable(answers.remove(action)).ifPresent(asked -> asked.complete(Answer.retry(reason)));
+    }
+}

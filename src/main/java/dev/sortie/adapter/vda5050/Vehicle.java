@@ -1,0 +1,247 @@
+package dev.sortie.adapter.vda5050;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.layout.Lenient;
+import dev.sortie.robot.Answer;
+import dev.sortie.robot.Connection;
+import dev.sortie.robot.Report;
+import dev.sortie.robot.Report.ActionStatus;
+import dev.sortie.robot.Start;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Makes a vehicle's messages look like a robot's, over one connection. It lives on one loop, and does no I/O itself. */
+final class Vehicle implements Connection, Dispatcher.Host {
+    static final String STATE = "state";
+    static final String CONNECTION = "connection";
+    static final String FACTSHEET = "factsheet";
+    static final long TICK_MILLIS = 250;
+
+    /** No more of a route is released unless Sortie's last heartbeat is at most this old. */
+    private static final long HEARTBEAT_MILLIS = 2000;
+
+    private static final long AGE_STEP_MILLIS = 1000;
+    private static final int MOST_ENDED_INSTANT_ACTIONS = 10;
+    private static final long CLEAR_MILLIS = 5000;
+
+    /**
+     * What a vehicle needs from outside.
+     *
+     * @param publish takes a topic and a message
+     * @param knownVehicles gives the topic roots of the broker's vehicles
+     */
+    record Surroundings(
+            Executor loop,
+            LongSupplier clock,
+            BiConsumer<String, String> publish,
+            Supplier<CompletableFuture<List<String>>> knownVehicles) {}
+
+    private final VehicleProfile profile;
+    private final Listener listener;
+    private final LongSupplier clock;
+    private final Outbox outbox;
+    private final Dispatcher dispatcher;
+    private final VehicleTelemetry telemetry = new VehicleTelemetry();
+
+    /** Null once the first report has been made. */
+    private @Nullable Introduction introduction;
+
+    private @Nullable VehicleState state;
+    private int stateBytes;
+    private long heartbeatAt;
+    private long agedAt;
+    private long clearAt;
+    private boolean closed;
+
+    /** Make it once its topics are subscribed to. */
+    Vehicle(VehicleProfile profile, Planner planner, Surroundings around, Listener listener) {
+        this.profile = profile;
+        this.listener = listener;
+        clock = around.clock;
+        outbox = new Outbox(profile, around.publish);
+        dispatcher = new Dispatcher(profile, outbox, planner, around.loop, clock, this);
+        heartbeatAt = clock.getAsLong();
+        clearAt = heartbeatAt;
+        introduction = new Introduction(
+                profile, outbox, planner, around.loop, around.knownVehicles, listener::delayed, heartbeatAt);
+    }
+
+    void received(String topic, String payload, boolean retained) {
+        // A retained state may be of any age, and an empty message only clears a retained one.
+        if (closed || payload.isEmpty() || (retained && topic.equals(STATE))) {
+            return;
+        }
+        JsonNode message;
+        try {
+            message = Lenient.parse(payload);
+        } catch (IllegalArgumentException e) {
+            if (topic.equals(STATE)) {
+                end("the vehicle sent a state that is not JSON: " + e.getMessage());
+            }
+            return;
+        }
+        switch (topic) {
+            case STATE -> stateReceived(VehicleState.read(message, clock.getAsLong()), payload.length());
+            case FACTSHEET -> factsheetReceived(Factsheet.read(message, profile.settings), payload.length());
+            case CONNECTION ->
+                announced(Lenient.text(message, "connectionState").toUpperCase(Locale.ROOT), retained);
+            default -> {}
+        }
+    }
+
+    /** Call it every {@link #TICK_MILLIS}. */
+    void tick() {
+        long now = clock.getAsLong();
+        if (introduction != null) {
+            Optional.ofNullable(introduction.whyGivenUp(now)).ifPresent(this::end);
+            changed();
+            return;
+        }
+        if (outbox.unansweredMillis(now) >= SILENCE.toMillis()) {
+            end("the vehicle did not answer a request for its state within " + SILENCE.toSeconds()
+                    + " s; if it cannot, set the option pollMs to 0");
+        } else if (now - state().receivedAt() >= VehicleSettings.SILENCE_MILLIS) {
+            end("the vehicle sent no state for " + VehicleSettings.SILENCE_MILLIS / 1000 + " s");
+        } else if (dispatcher.isActive()) {
+            changed();
+        }
+        if (!closed) {
+            pollAndAge(now);
+        }
+    }
+
+    @Override
+    public CompletionStage<Answer> start(Start start) {
+        return isUp()
+                ? dispatcher.start(start)
+                : CompletableFuture.completedFuture(Answer.retry("the vehicle is not connected"));
+    }
+
+    @Override
+    public CompletionStage<Answer> cancel(String actionId) {
+        Answer answer = isUp() ? dispatcher.cancel(actionId) : Answer.retry("the vehicle is not connected");
+        changed();
+        return CompletableFuture.completedFuture(answer);
+    }
+
+    @Override
+    public void proceed(String actionId) {
+        dispatcher.proceed(actionId);
+    }
+
+    @Override
+    public void heartbeat() {
+        heartbeatAt = clock.getAsLong();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        dispatcher.close();
+    }
+
+    @Override
+    public VehicleState state() {
+        return requireNonNull(state);
+    }
+
+    @Override
+    public void changed() {
+        review(false);
+    }
+
+    void end(String reason) {
+        if (!closed) {
+            close();
+            listener.closed(reason);
+        }
+    }
+
+    private boolean isUp() {
+        return introduction == null && !closed;
+    }
+
+    private void stateReceived(@Nullable VehicleState next, int bytes) {
+        if (next == null) {
+            return;
+        }
+        state = next;
+        stateBytes = bytes;
+        outbox.stateArrived();
+        review(true);
+        // Version 3 lists every instant action until it is told to stop, and each request is one.
+        if (isUp()
+                && next.endedInstantActions() > MOST_ENDED_INSTANT_ACTIONS
+                && next.isAutomatic()
+                && !dispatcher.hasInstantActions()
+                && !dispatcher.isSettling()
+                && next.receivedAt() >= clearAt) {
+            clearAt = next.receivedAt() + CLEAR_MILLIS;
+            outbox.request("clearInstantActions");
+        }
+    }
+
+    private void factsheetReceived(Factsheet factsheet, int bytes) {
+        boolean differs = !factsheet.actions().equals(profile.factsheet().actions());
+        profile.setFactsheet(factsheet);
+        if (introduction != null) {
+            changed();
+        } else if (differs) {
+            listener.report(new Report(factsheet.leaves(profile.settings), Map.of(), List.of(), null), bytes);
+        }
+    }
+
+    private void announced(String connectionState, boolean retained) {
+        boolean gone = !retained && !connectionState.isEmpty() && !connectionState.equals("ONLINE");
+        if (introduction != null) {
+            state = gone ? null : state;
+            introduction.announced(connectionState, retained, clock.getAsLong());
+        } else if (gone) {
+            end(Introduction.offline(connectionState));
+        }
+    }
+
+    private void review(boolean newState) {
+        long now = clock.getAsLong();
+        if (closed || (introduction != null && !introduction.isComplete(state, now, this::changed))) {
+            return;
+        }
+        boolean first = introduction != null;
+        introduction = null;
+        List<ActionStatus> actions = dispatcher.review(state(), first, now - heartbeatAt <= HEARTBEAT_MILLIS);
+        if (first || newState || !actions.isEmpty()) {
+            agedAt = now;
+            List<Report.Leaf> leaves = first ? profile.factsheet().leaves(profile.settings) : null;
+            listener.report(new Report(leaves, telemetry.changes(state(), now), actions, null), stateBytes);
+        }
+        if (dispatcher.hasLostWork()) {
+            // The next connection's first report lacks the action, which is how the protocol says this.
+            end("the vehicle no longer shows its action; it may have restarted");
+        }
+    }
+
+    private void pollAndAge(long now) {
+        long age = now - state().receivedAt();
+        long poll = profile.settings.pollMillis();
+        if (dispatcher.isActive()
+                && outbox.mayPoll(state())
+                && age >= (dispatcher.isSettling() ? Math.min(poll, OrderStop.STANDSTILL_MILLIS) : poll)) {
+            outbox.poll(now);
+        }
+        if (now - agedAt >= AGE_STEP_MILLIS) {
+            agedAt = now;
+            listener.derived(telemetry.aged(age));
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.sortie.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.layout.Layouts;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.store.LayoutStore;
+import dev.sortie.testing.Client;
+import dev.sortie.testing.Service;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class LayoutApiTest {
+    private static final Path HALL = Path.of("trees/vda5050/hall.lif.json");
+
+    @Test
+    void aLayoutIsStoredCountedAndDeleted() throws IOException {
+        try (Service service = new Service("--sortie.simulated-robots=0")) {
+            Client api = service.client();
+            MemoryBudget budget = service.context().getBean(MemoryBudget.class);
+            Layouts otherReplica =
+                    new Layouts(service.context().getBean(LayoutStore.class), new MemoryBudget(1L << 30));
+
+            JsonNode stored = put(api, Files.readString(HALL)).expect(201);
+            assertThat(stored.get("stations").toString()).isEqualTo("[\"dock\",\"parking\",\"rack\"]");
+            assertThat(api.get("/layouts/hall").text()).isEqualTo(Files.readString(HALL));
+            assertThat(otherReplica.get("hall").stations()).contains("rack");
+            long counted = budget.used(MemoryBudget.Use.ROBOTS);
+            assertThat(counted).isPositive();
+
+            put(api, Files.readString(HALL).replace("rack", "rick")).expect(200);
+            assertThat(put(api, "{}").expect(422).get("detail").asString()).startsWith("This is no LIF file");
+            assertThat(otherReplica.get("hall").stations()).contains("rick");
+            assertThat(budget.used(MemoryBudget.Use.ROBOTS)).isEqualTo(counted);
+            assertThat(api.get("/layouts").json().findValuesAsString("name")).containsExactly("hall");
+
+            assertThat(api.delete("/layouts/hall").status()).isEqualTo(204);
+            api.get("/layouts/hall").expect(404);
+            assertThat(budget.used(MemoryBudget.Use.ROBOTS)).isZero();
+        }
+    }
+
+    private static Client.Reply put(Client api, String text) {
+        return api.send("PUT", "/layouts/hall", "application/json", text.getBytes(StandardCharsets.UTF_8));
+    }
+}
