@@ -1,8 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
   Fetches a crate and delivers it. On the simulated robot the first grasp slips and the door of bay-2 is locked.
-  It can be interrupted anywhere: after a preemption each Restartable drives back to its place first, a grasp or a drop is
-  never cut short, and however the delivery stops, a crate that is still on board goes back to the storage.
+  It can be interrupted anywhere: a preemption or a retry starts the delivery over and fetches only if the crate is not
+  on board, a grasp or a drop is never cut short, and however the mission stops, a crate on board goes back to the storage.
 -->
 <root BTCPP_format="4" main_tree_to_execute="Delivery">
   <BehaviorTree ID="Delivery">
@@ -16,10 +16,11 @@
           </Sequence>
         </Fallback>
       </Restartable>
+      <ScriptCondition name="nothing on board" code="!robot.IsLoaded"/>
       <Finally name="never keep the crate">
-        <Sequence>
-          <Restartable name="fetch">
-            <Sequence>
+        <Restartable name="deliver">
+          <Sequence>
+            <Sequence name="fetch" _skipIf="robot.IsLoaded">
               <DriveTo goal="storage"/>
               <Uninterruptible>
                 <RetryUntilSuccessful name="grasp" num_attempts="3">
@@ -27,19 +28,15 @@
                 </RetryUntilSuccessful>
               </Uninterruptible>
             </Sequence>
-          </Restartable>
-          <Restartable name="deliver">
-            <Sequence>
-              <Fallback name="first bay that opens">
-                <SubTree ID="Enter" name="usual bay" bay="bay-2" entered="{delivered_to}"/>
-                <SubTree ID="Enter" name="spare bay" bay="bay-1" entered="{delivered_to}"/>
-              </Fallback>
-              <Uninterruptible>
-                <DropOff item="{delivered}"/>
-              </Uninterruptible>
-            </Sequence>
-          </Restartable>
-        </Sequence>
+            <Fallback name="first bay that opens">
+              <SubTree ID="Enter" name="usual bay" bay="bay-2" entered="{delivered_to}"/>
+              <SubTree ID="Enter" name="spare bay" bay="bay-1" entered="{delivered_to}"/>
+            </Fallback>
+            <Uninterruptible>
+              <DropOff item="{delivered}"/>
+            </Uninterruptible>
+          </Sequence>
+        </Restartable>
         <Sequence name="take it back" _skipIf="!robot.IsLoaded">
           <DriveTo goal="storage"/>
           <DropOff/>

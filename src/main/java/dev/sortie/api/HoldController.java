@@ -119,6 +119,6 @@ class HoldController {
                 .onErrorResume(
                         failure -> failure instanceof JsonBody.Invalid || failure instanceof ResponseStatusException,
                         failure -> Mono.just(
-                                "The reason could not be read. Send it as application/json: {\"reason\": \"...\"}."));
+                                "The reason could not be read. Send a short one as application/json: {\"reason\": \"...\"}."));
     }
 }

@@ -16,13 +16,16 @@ final class Cleanups {
 
     private int pending;
 
-    /** How many clean-ups have failed or were given up, and the {@code Finally} of the last. */
+    /** How many clean-ups have failed or were given up, and the node at which the last did. */
     int failures;
 
     int lastFailed;
 
     /** Whether a clean-up has succeeded after its work did not, and no other action has started since. */
     boolean tidy;
+
+    /** Whether a halted action may still be changing what a clean-up would find. */
+    boolean awaitsStops;
 
     Cleanups(List<Finally> all) {
         this.all = all;
@@ -35,6 +38,7 @@ final class Cleanups {
         failures = original.failures;
         lastFailed = original.lastFailed;
         tidy = original.tidy;
+        awaitsStops = original.awaitsStops;
     }
 
     boolean anyPending() {
@@ -74,7 +78,7 @@ final class Cleanups {
 
     /** Begins the queued clean-ups whose turn has come: one at a time, innermost first. */
     void beginQueued(TreeState state) {
-        for (Finally next; pending > 0 && (next = nextToBegin(state)) != null; ) {
+        for (Finally next; pending > 0 && !awaitsStops && (next = nextToBegin(state)) != null; ) {
             state.revisit(next.cleanup);
             tick(state, next);
         }
@@ -118,6 +122,10 @@ final class Cleanups {
                 && all.stream().anyMatch(node -> node.isAttached(state) && node.phase(state) != Finally.WORKING);
     }
 
+    boolean anyDetached(TreeState state) {
+        return all.stream().anyMatch(node -> node.phase(state) == Finally.DETACHED);
+    }
+
     /** Those that have begun, outside the detached clean-ups. */
     List<Finally> attachedToTheTree(TreeState state) {
         return all.stream()
@@ -126,7 +134,7 @@ final class Cleanups {
     }
 
     void giveUpAll(TreeState state) {
-        all.stream().filter(node -> node.phase(state) != Finally.UNBEGUN).forEach(node -> node.giveUp(state));
+        all.stream().filter(node -> node.phase(state) != Finally.UNBEGUN).forEach(node -> node.giveUp(state, node.id));
     }
 
     private static void tick(TreeState state, Finally node) {

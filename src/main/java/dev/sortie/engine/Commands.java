@@ -19,6 +19,11 @@ public interface Commands {
         return action.isRepeatable();
     }
 
+    /** Whether a robot's halted action goes on until {@link Interruption#STOPS_CONFIRMED} says otherwise. */
+    default boolean confirmsStops() {
+        return false;
+    }
+
     /** An action that nothing provides has succeeded at once. */
     default void standIn(RemoteAction action, @Nullable Object[] inputs) {}
 }

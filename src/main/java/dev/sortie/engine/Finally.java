@@ -14,7 +14,7 @@ public final class Finally extends Node {
     // The phases. Their numbers are stored.
     static final int UNBEGUN = 0;
     static final int WORKING = 1;
-    /** The work has ended, and clean-ups further in have yet to. */
+    /** The work has ended, and its halted actions or clean-ups further in have yet to. */
     static final int WAITING = 2;
 
     static final int CLEANING = 3;
@@ -64,7 +64,7 @@ public final class Finally extends Node {
                 return SKIPPED;
             }
         }
-        if (phase(state) == WAITING && interruptions.cleanups.anyPendingBelow(state, this)) {
+        if (phase(state) == WAITING && (interruptions.cleanups.awaitsStops || interruptions.cleanups.anyPendingBelow(state, this))) {
             return RUNNING;
         }
         int result = (int) state.get(workResult);
@@ -116,14 +116,14 @@ public final class Finally extends Node {
         try {
             result = cleanup.execute(state);
         } catch (TickError e) {
-            giveUp(state);
+            giveUp(state, e.node());
             throw e;
         }
         if (result == FAILURE) {
-            giveUp(state);
+            giveUp(state, state.culprit);
         } else if (result != RUNNING) {
             enter(state, UNBEGUN);
-            state.interruptions().cleanups.tidy |= afterTrouble;
+            state.interruptions().cleanups.tidy |= afterTrouble && result == SUCCESS;
         }
         if (result != RUNNING) {
             cleanup.reset(state);
@@ -132,9 +132,9 @@ public final class Finally extends Node {
     }
 
     /** The clean-up has failed, or is not to be finished. Whatever of it still runs is for the caller to halt. */
-    void giveUp(TreeState state) {
+    void giveUp(TreeState state, int at) {
         enter(state, UNBEGUN);
-        state.interruptions().cleanups.failed(id);
+        state.interruptions().cleanups.failed(at);
     }
 
     /** Forgets that the work has begun. */

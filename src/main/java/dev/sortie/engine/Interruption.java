@@ -14,5 +14,7 @@ public enum Interruption {
     /** The same without waiting, for a tree whose actions have been stopped already. */
     PREEMPT_AT_ONCE,
     /** Takes a preemption back, or ends it. */
-    PROCEED
+    PROCEED,
+    /** The robot has stopped every action that was halted, so clean-ups can trust its telemetry, and may begin. */
+    STOPS_CONFIRMED
 }

@@ -26,7 +26,11 @@ public final class Interruptions {
 
     /** What a checkpoint holds of this. {@code rootResult} is the name of a status. */
     public record Stored(
-            Mode mode, @Nullable Interruption wanted, String rootResult, int failures, int lastFailed, boolean tidy) {}
+            Mode mode, @Nullable Interruption wanted, String rootResult, int failures, int lastFailed, boolean tidy, boolean awaitsStops) {
+        Stored failedAt(int node) {
+            return new Stored(mode, wanted, rootResult, failures, node, tidy, awaitsStops);
+        }
+    }
 
     /** A program's nodes that this needs to find. */
     record Nodes(List<Finally> finallys, List<Uninterruptible> protections) {
@@ -86,9 +90,10 @@ public final class Interruptions {
         return cleanups.failures;
     }
 
-    /** The {@code Finally} of the last of those. */
-    public int lastFailedCleanup() {
-        return cleanups.lastFailed;
+    /** Why the last of those failed. There must be one. */
+    public Failure lastFailedCleanup(TreeState state) {
+        String reason = state.message(cleanups.lastFailed);
+        return Failure.at(Failure.Kind.FAILURE, state.program(), cleanups.lastFailed, "A clean-up failed at ", (reason.isEmpty() ? "" : ": " + reason) + ".");
     }
 
     /** Whether a clean-up has succeeded after its work did not, and no other action has started since. */
@@ -96,12 +101,17 @@ public final class Interruptions {
         return cleanups.tidy;
     }
 
+    /** Whether clean-ups wait for {@link Interruption#STOPS_CONFIRMED}. */
+    public boolean awaitsStops() {
+        return cleanups.awaitsStops;
+    }
+
     boolean isTicked(TreeState state, int node) {
         return mode == Mode.ACTIVE || cleanups.isInDetachedCleanup(state, node);
     }
 
     Stored toStore() {
-        return new Stored(mode, wanted, Status.name(rootResult), cleanups.failures, cleanups.lastFailed, cleanups.tidy);
+        return new Stored(mode, wanted, Status.name(rootResult), cleanups.failures, cleanups.lastFailed, cleanups.tidy, cleanups.awaitsStops);
     }
 
     void restore(TreeState state, @Nullable Stored stored) {
@@ -113,6 +123,7 @@ public final class Interruptions {
             cleanups.failures = stored.failures();
             cleanups.lastFailed = stored.lastFailed();
             cleanups.tidy = stored.tidy();
+ cleanups.awaitsStops = stored.awaitsStops();
             state.halted = mode == Mode.ENDED && rootResult == RUNNING;
         }
     }
@@ -136,7 +147,9 @@ public final class Interruptions {
     }
 
     void interrupt(TreeState state, Interruption kind) {
-        if (kind == Interruption.FORCE) {
+        if (kind == Interruption.STOPS_CONFIRMED) {
+            cleanups.awaitsStops = false;
+        } else if (kind == Interruption.FORCE) {
             cleanups.giveUpAll(state);
             state.haltAll();
         } else if (kind == Interruption.CANCEL && mode != Mode.ACTIVE) {
@@ -171,12 +184,7 @@ public final class Interruptions {
                         || cleanups.isInCleanup(state, node)
                         || protections.stream()
                                 .anyMatch(outer -> outer.hasBegun(state)
-                                        && outer.id < node
-                                        && node
-                                                < outer.id
-                                                        + state.program()
-                                                                .definition(outer.id)
-                                                                .size()));
+                                        && outer.id != node && state.program().contains(outer.id, node)));
     }
 
     /**
@@ -196,6 +204,10 @@ public final class Interruptions {
 
     void sent(TreeState state, RemoteAction action) {
         cleanups.tidy &= action.target() != ActionTarget.ROBOT || cleanups.isInCleanup(state, action.id);
+    }
+
+    void halting(TreeState state, RemoteAction action) {
+        cleanups.awaitsStops |= cleanups.anyBegun() && action.target() == ActionTarget.ROBOT && state.commands.confirmsStops();
     }
 
     private void tickRoot(TreeState state) {

@@ -94,6 +94,11 @@ public final class Program implements Measured {
     }
 
     /** The parent's id, or zero for the root. */
+    /** Whether {@code id} is {@code top} or lies below it. */
+    boolean contains(int top, int id) {
+        return id >= top && id < top + definition(top).size();
+    }
+
     public int parent(int id) {
         return nodes[id].parent();
     }

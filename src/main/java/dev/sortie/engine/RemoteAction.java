@@ -183,6 +183,9 @@ public class RemoteAction extends Action {
     @Override
     protected final void onHalted(TreeState state) {
         long halted = state.get(run);
+        if (state.interruptions != null && awaitedRun(state) != 0) {
+            state.interruptions.halting(state, this);
+        }
         forget(state);
         if (halted != 0) {
             state.commands.halt(this, halted);

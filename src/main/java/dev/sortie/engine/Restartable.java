@@ -17,6 +17,11 @@ public final class Restartable extends Decorator {
         return tickChild(state);
     }
 
+    void startOver(TreeState state) {
+        Halting.halt(child, state);
+        forgetPlaces(state);
+    }
+
     /**
      * Halts the children of the innermost ones that run. Returns whether that covers the whole tree, so that no other
      * branch would go on driving the robot from wherever it is left.
@@ -33,11 +38,11 @@ public final class Restartable extends Decorator {
                 continue;
             }
             if (node instanceof Restartable restartable && !above.get(id) && !keeps.get(id)) {
-                Halting.halt(restartable.child, state);
+                restartable.startOver(state);
                 above.set(id);
             }
             if (node instanceof RemoteAction action
-                    && action.awaitedRun(state) != 0
+                    && action.currentRun(state) != 0
                     && !state.commands.isRepeatable(action)) {
                 keeps.set(id);
             }

@@ -1,5 +1,8 @@
 package dev.sortie.engine;
 
+import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.stream.Stream;
 import static dev.sortie.engine.Status.RUNNING;
 
 import java.util.List;
@@ -20,6 +23,8 @@ public final class RetryPoint {
             return true;
         }
     };
+
+    private static final Set<String> PARALLELS = Set.of("Parallel", "ParallelAll");
 
     private RetryPoint() {}
 
@@ -70,12 +75,43 @@ public final class RetryPoint {
                 null);
     }
 
+    /** The parallel nodes above a node, innermost first. Their other branches go on while a failure is held up. */
+    public static List<Integer> parallelsAbove(Program program, int node) {
+        return IntStream.iterate(node, id -> id != 0, program::parent)
+                .skip(1)
+                .filter(id -> PARALLELS.contains(program.definition(id).model().id()))
+                .boxed()
+                .toList();
+    }
+
+    /** The {@code later} state, with the branch of {@code parallel} that leads to {@code failed} as it was {@code before}. */
+    public static TreeCheckpoint withBranch(Program program, TreeCheckpoint later, int parallel, int failed, TreeCheckpoint before) {
+        int branch = IntStream.iterate(failed, program::parent)
+                .filter(id -> program.parent(id) == parallel)
+                .findFirst()
+                .orElseThrow();
+        return new TreeCheckpoint(
+                later.size(),
+                later.time(),
+                later.runs(),
+                false,
+                before.culprit(),
+                0,
+                Stream.concat(
+                                later.nodes().stream().filter(node -> !program.contains(branch, node.id())),
+                                before.nodes().stream().filter(node -> program.contains(branch, node.id())))
+                        .toList(),
+                later.entries(),
+                later.telemetry(),
+                later.interruptions());
+    }
+
     /** Returns whether a {@code Restartable} that was running starts over. */
     private static boolean restart(TreeState state, int failed) {
         Program program = state.program();
         for (int id = failed == 0 ? 0 : program.parent(failed); id != 0; id = program.parent(id)) {
             if (program.node(id) instanceof Restartable around) {
-                Halting.halt(around.child, state);
+                around.startOver(state);
                 return state.status(id) == RUNNING;
             }
         }

@@ -1,5 +1,7 @@
 package dev.sortie.engine;
 
+import java.util.stream.IntStream;
+import dev.sortie.tree.NodeKind;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -49,7 +51,11 @@ public final class StateTransfer {
 
     /** Whether an action that has no result yet is to be started afresh, because the edit has changed what it is told. */
     public static boolean startsAfresh(NodeMatch match, RemoteAction action) {
-        return action.isRepeatable() && match.hasOtherPorts(action.id());
+        Program program = match.from();
+        return action.isRepeatable()
+                && IntStream.iterate(action.id(), id -> id != 0, program::parent)
+                        .filter(id -> id == action.id() || program.definition(id).model().kind() == NodeKind.SUBTREE)
+                        .anyMatch(id -> match.counterpart(id) != 0 && match.hasOtherPorts(id));
     }
 
     private TreeCheckpoint transfer() {
@@ -83,7 +89,7 @@ public final class StateTransfer {
                 old.telemetry().stream()
                         .filter(entry -> to.telemetrySlot(entry.key()) != null)
                         .toList(),
-                interruptions);
+                interruptions == null || interruptions.lastFailed() == 0 ? interruptions : interruptions.failedAt(Math.max(1, match.counterpart(interruptions.lastFailed()))));
     }
 
     private boolean isUnderWay(int id) {

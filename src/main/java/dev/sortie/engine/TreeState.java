@@ -152,6 +152,11 @@ public final class TreeState extends RunRecords {
         return interruptions != null && interruptions.cleanups.anyPending();
     }
 
+    /** Whether the clean-up of a halted {@code Finally} has begun and not ended. */
+    public boolean isCleaningUp() {
+        return interruptions != null && interruptions.cleanups.anyDetached(this);
+    }
+
     // For nodes.
 
     /** The time of this tick. A pure node that acts on it calls {@link #hasReached} or {@link #wakeAt}. */

@@ -1,5 +1,6 @@
 package dev.sortie.fleet;
 
+import dev.sortie.tree.Target;
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.Refusal;
@@ -57,6 +58,10 @@ public record ReplaceTree(
     private CompletableFuture<Loaded> load(LocalFleet fleet, MissionSnapshot mission) {
         TreeChange.requireStill(mission);
         return fleet.capabilities(mission.summary().robot())
+                .thenCompose(now -> now.mode() == Target.Mode.UNHEARD_ROBOT
+                        // After a restart the robot may not have said again what it offers.
+                        ? fleet.readArchive(archive -> fleet.recipes().body(archive.row(id).recipe()).offer())
+                        : CompletableFuture.completedFuture(now))
                 .thenApplyAsync(
                         capabilities -> {
                             Programs.Checked checked = fleet.recipes().check(sources, capabilities);

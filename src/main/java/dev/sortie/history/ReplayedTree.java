@@ -38,6 +38,11 @@ final class ReplayedTree implements Commands {
         this.period = period;
     }
 
+    @Override
+    public boolean confirmsStops() {
+        return true;
+    }
+
     long bytes() {
         return 3 * tree.program().stateBytes() + tree.board().bytes();
     }

@@ -1,5 +1,10 @@
 package dev.sortie.history;
 
+import java.util.ArrayList;
+import java.util.List;
+import dev.sortie.engine.Status;
+import java.util.Set;
+import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -21,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out from a failed mission's record where a new one goes on. Every method blocks. */
 final class Retries {
     private static final int MAX_EARLIER_RETRIES = 100;
+    private static final Playback.Listener NOBODY = new Playback.Listener() {};
 
     private final Function<String, Playback> playbacks;
     private final Duration budget;
@@ -38,6 +44,9 @@ final class Retries {
         boolean inTree = error.kind() == Failure.Kind.FAILURE || error.kind() == Failure.Kind.ERROR;
         int node = inTree ? requireNonNullElse(error.nodeId(), 0) : 0;
         long step = findStep(playback, error.kind() == Failure.Kind.FAILURE ? node : 0);
+        if (step < 0 && error.kind() == Failure.Kind.FAILURE) {
+            throw noPlace("It failed in the mission that this one is a retry of, together with its clean-up.");
+        }
         Playback before = playbacks.apply(mission);
         run(before, steps -> steps == step);
         TreeState tree = before.original.tree;
@@ -48,7 +57,18 @@ final class Retries {
                 || (interruptions != null && interruptions.mode() == Interruptions.Mode.ENDED)) {
             throw noPlace("The mission failed after its tree had ended, or its state was not stored.");
         }
-        return RetryPoint.of(record.program, TreeCheckpoint.of(tree), node, last.entries());
+        TreeCheckpoint point = TreeCheckpoint.of(tree);
+        // What the branches beside the failed one have done since is not to be done again.
+        Map<Integer, Long> lasted = stepsLasted(before, RetryPoint.parallelsAbove(record.program, node));
+        Playback later = playbacks.apply(mission);
+        long done = 0;
+        for (Map.Entry<Integer, Long> parallel : lasted.entrySet()) {
+            long more = step + parallel.getValue() - done;
+            run(later, steps -> steps == more);
+            done += more;
+            point = RetryPoint.withBranch(record.program, TreeCheckpoint.of(later.original.tree), parallel.getKey(), node, point);
+        }
+        return RetryPoint.of(record.program, point, node, last.entries());
     }
 
     /** The entries that the mission was submitted with, on top of those of the mission that it is a retry of. */
@@ -71,7 +91,7 @@ final class Retries {
         return entries;
     }
 
-    /** How many steps come before the node's last failure or, without a node, before the tree's end. */
+    /** How many steps come before the node's last failure or, without a node, before the tree's end. Otherwise -1. */
     private long findStep(Playback playback, int node) {
         long[] found = {-1};
         long[] failures = {0};
@@ -80,7 +100,7 @@ final class Retries {
             long count = node == 0 || tree.program() != playback.record.program
                     ? 0
                     : tree.counters(node).failures();
-            if (count > failures[0] || (found[0] < 0 && tree.isDecided())) {
+            if (count > failures[0] || (node == 0 && tree.isDecided())) {
                 found[0] = steps - 1;
             }
             failures[0] = count;
@@ -89,15 +109,28 @@ final class Retries {
         return found[0];
     }
 
+    /** For each of the nested nodes that runs on after the next step, for how many more steps it does. */
+    private Map<Integer, Long> stepsLasted(Playback playback, List<Integer> innermostFirst) {
+        Map<Integer, Long> lasted = new LinkedHashMap<>();
+        List<Integer> running = new ArrayList<>(innermostFirst);
+        run(playback, steps -> {
+            if (steps > 0) {
+                running.removeIf(node -> playback.original.tree.status(node) != Status.RUNNING);
+                running.forEach(node -> lasted.put(node, steps));
+            }
+            return running.isEmpty();
+        });
+        return lasted;
+    }
+
     /** Runs the record to its end, or until {@code done} says so. That is told the number of steps so far. */
     private void run(Playback playback, LongPredicate done) {
         long[] steps = {0};
         boolean[] stop = {done.test(0)};
         CpuBudget cpu = new CpuBudget(budget);
-        Playback.Listener nobody = new Playback.Listener() {};
         boolean inTime = cpu.run(
                 () -> {
-                    playback.step(nobody);
+                    playback.step(NOBODY);
                     stop[0] = done.test(++steps[0]);
                 },
                 () -> stop[0] || playback.isOver());

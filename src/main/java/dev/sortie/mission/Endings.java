@@ -68,7 +68,8 @@ final class Endings {
             end(Ending.CANCELED);
         }
         // The clean-ups are part of what was asked for, so a pause from before does not hold them up.
-        if (runner.tree().hasCleanups()) {
+        // One that was cut short stays paused if Sortie has doubts about where the robot is.
+        if (runner.tree().hasCleanups() && !(runner.tree().isCleaningUp() && lifecycle.waitingReason() != null)) {
             lifecycle.resume();
         }
     }
@@ -96,6 +97,14 @@ final class Endings {
         actions.abandon();
     }
 
+    /** Lets the clean-ups begin once the robot has stopped what the tree halted. */
+    void confirmStops() {
+        Interruptions interruptions = runner.tree().interruptionState();
+        if (interruptions != null && interruptions.awaitsStops() && !actions.anyHalting() && !lifecycle.stage().isClosing()) {
+            runner.interrupt(Interruption.STOPS_CONFIRMED);
+        }
+    }
+
     boolean hasNewFailedCleanup() {
         Interruptions interruptions = runner.tree().interruptionState();
         return interruptions != null && interruptions.failedCleanups() != failedCleanups;
@@ -103,15 +112,11 @@ final class Endings {
 
     /** The robot is held at once, as a preemption may be waiting to take it. */
     void noticeFailedCleanups() {
-        if (hasNewFailedCleanup()) {
+        // If the tree has just ended, the failure is noted once there is an outcome to add it to.
+        if (hasNewFailedCleanup() && (lifecycle.ending() != null || !runner.tree().isDecided())) {
             Interruptions interruptions = requireNonNull(runner.tree().interruptionState());
             failedCleanups = interruptions.failedCleanups();
-            Failure failure = Failure.at(
-                    Failure.Kind.FAILURE,
-                    runner.tree().program(),
-                    interruptions.lastFailedCleanup(),
-                    "The clean-up of ",
-                    " failed.");
+            Failure failure = interruptions.lastFailedCleanup(runner.tree());
             lifecycle.note(failure);
             hold(StringUtils.uncapitalize(StringUtils.chop(failure.message())));
         }

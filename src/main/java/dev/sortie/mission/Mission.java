@@ -286,6 +286,7 @@ public final class Mission {
         public void ticked() {
             reporter.nodesMayHaveChanged();
             actions.sendWaitingStarts();
+            endings.confirmStops();
             if (stage() == MissionStage.YIELDING || endings.hasNewFailedCleanup()) {
                 Mission.this.changed();
             }

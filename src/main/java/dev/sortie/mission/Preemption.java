@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import org.openjdk.jmh.annotations.Mode;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Preemption {
     private static final String MOVED =
             "Another mission has moved the robot, so it is no longer where this tree left it. Resume or cancel the mission.";
+
+    private static final String MOVED_IN_CLEANUP =
+            "Another mission has moved the robot in the middle of a clean-up. Resume the mission to finish that from here, or force a cancel.";
 
     private final MissionLifecycle lifecycle;
     private final TreeRunner runner;
@@ -67,9 +71,14 @@ public final class Preemption {
         }
     }
 
-    /** Nobody asks for the robot any more. A mission that has not yet given it up goes on. */
-    public void withdraw() {
-        if (lifecycle.stage() == MissionStage.YIELDING
+    /**
+     * Nobody asks for the robot any more. A mission that has not yet given it up goes on, unless it would have to start
+     * over although a hold keeps missions back, as after its clean-up has failed.
+     */
+    public void withdraw(boolean keptBack) {
+        if (keptBack && lifecycle.stage() == MissionStage.YIELDING && restarts()) {
+            giveUpRobot(false);
+        } else if (lifecycle.stage() == MissionStage.YIELDING
                 || (lifecycle.stage() == MissionStage.RUNNING && isInterrupted())) {
             proceed();
         }
@@ -77,11 +86,13 @@ public final class Preemption {
 
     /** The mission that had the robot has ended. */
     public void giveBack() {
-        boolean lost = lifecycle.flags().displaced() && !restarts() && runner.ticks() > 0;
-        if (lost
-                && lifecycle.stage() == MissionStage.PREEMPTED
-                && reporter.summary().onPreempt() == OnPreempt.ASK) {
-            lifecycle.askOperator(MOVED);
+        OnPreempt choice = reporter.summary().onPreempt();
+        if (lifecycle.flags().displaced() && runner.ticks() > 0 && choice != OnPreempt.RESUME) {
+            if (runner.tree().isCleaningUp()) {
+                lifecycle.askOperator(MOVED_IN_CLEANUP);
+            } else if (!restarts() && lifecycle.stage() == MissionStage.PREEMPTED && choice == OnPreempt.ASK) {
+                lifecycle.askOperator(MOVED);
+            }
         }
         lifecycle.setDisplaced(false);
         proceed();

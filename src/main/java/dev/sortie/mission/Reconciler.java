@@ -68,6 +68,7 @@ final class Reconciler {
             while (reconcileTree(offline)) {
                 reporter.treeChanged();
             }
+            endings.confirmStops();
             reconcileTimeouts(offline);
             reconcileState(offline);
         } finally {

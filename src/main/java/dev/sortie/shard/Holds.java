@@ -26,18 +26,21 @@ record Holds(List<Hold> all) {
     /** Whether a mission that has the robot must stand still. */
     boolean stop(MissionSummary mission) {
         return !all.isEmpty()
-                && !mission.overrideHold()
-                && all.stream().anyMatch(hold -> hold.kind().stops());
+                && binding(mission).anyMatch(hold -> hold.kind().stops());
     }
 
     /** Whether a mission may not have the robot, for the first time or again after a preemption. */
     boolean keepBack(MissionSummary mission) {
         return !all.isEmpty()
-                && !mission.overrideHold()
-                && all.stream().anyMatch(hold -> switch (hold.kind()) {
+                && binding(mission).anyMatch(hold -> switch (hold.kind()) {
                     case OPERATOR, FLEET, OUTAGE -> true;
                     case DRAIN -> mission.startedAt() == null;
                     case FAILURE -> !mission.createdAt().isAfter(hold.at());
                 });
+    }
+
+    /** An {@code overrideHold} from before an outage was meant for a situation that may be long over. */
+    private Stream<Hold> binding(MissionSummary mission) {
+        return all.stream().filter(hold -> !mission.overrideHold() || (hold.kind() == Hold.Kind.OUTAGE && mission.createdAt().isBefore(hold.at())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.shard;
 
+import dev.sortie.engine.Key;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.archive.Recipes;
@@ -34,6 +35,8 @@ import org.slf4j.LoggerFactory;
 
 /** The robots and missions that are owned together, under one lease and on one loop. */
 public final class Shard implements MissionHost {
+    private record Retrying(String mission, Submission.@Nullable Key key) {}
+
     private static final Logger LOG = LoggerFactory.getLogger(Shard.class);
 
     private final Lease lease;
@@ -52,8 +55,8 @@ public final class Shard implements MissionHost {
     /** The events of missions that have ended, while clients may still come back for them. */
     private final Map<String, MissionWatch> endedWatches = new HashMap<>();
 
-    /** For each failed mission that is being retried here, the id of the retry. A double click must not make two. */
-    private final Map<String, String> retried = new HashMap<>();
+    /** For each failed mission that is being retried here, the retry. A double click must not make two. */
+    private final Map<String, Retrying> retried = new HashMap<>();
 
     private boolean closed;
 
@@ -127,8 +130,10 @@ public final class Shard implements MissionHost {
             throw Refusal.notOwner();
         }
         String retryOf = submission.options().retryOf();
-        if (retryOf != null && retried.containsKey(retryOf) && submission.key() == null) {
-            throw Refusal.conflict("The mission " + retried.get(retryOf) + " is retrying it already.");
+        Retrying earlier = retried.get(retryOf);
+        // The store turns a repeat under the same key into the first request's answer.
+        if (earlier != null && (earlier.key() == null || !earlier.key().equals(submission.key()))) {
+            throw Refusal.conflict("The mission " + earlier.mission() + " is retrying it already.");
         }
         Program program = checked.require();
         MissionSummary summary = MissionSummary.submitted(
@@ -149,7 +154,7 @@ public final class Shard implements MissionHost {
                         submission.origin()));
         CompletableFuture<@Nullable Void> stored = mission.insert(submission.blackboard(), submission.origin() != null);
         if (retryOf != null) {
-            retried.put(retryOf, id);
+            retried.putIfAbsent(retryOf, new Retrying(id, submission.key()));
         }
         reserve(mission, account);
         arriving.put(id, stored);
@@ -260,7 +265,7 @@ public final class Shard implements MissionHost {
         missions.put(mission.id(), mission);
         mission.goLive();
         if (mission.summary().retryOf() != null) {
-            retried.put(mission.summary().retryOf(), mission.id());
+            retried.putIfAbsent(mission.summary().retryOf(), new Retrying(mission.id(), null));
         }
     }
 
@@ -285,7 +290,7 @@ public final class Shard implements MissionHost {
 
     private void release(Mission mission) {
         mission.release();
-        retried.remove(mission.summary().retryOf(), mission.id());
+        retried.computeIfPresent(mission.summary().retryOf(), (unused, retry) -> retry.mission().equals(mission.id()) ? null : retry);
         withQueue(mission, RobotQueue::unreserve);
     }
 

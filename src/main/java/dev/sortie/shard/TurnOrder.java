@@ -119,7 +119,7 @@ final class TurnOrder {
             waitingBehind().forEach(Mission::reconcile);
         } else if (next == null && first != null) {
             if (!first.stage().isPreempted()) {
-                first.preemption().withdraw();
+                first.preemption().withdraw(holds.keepBack(first.summary()));
             } else if (available && !holds.keepBack(first.summary())) {
                 first.preemption().giveBack();
             } else {

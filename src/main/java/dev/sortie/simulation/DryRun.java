@@ -1,5 +1,7 @@
 package dev.sortie.simulation;
 
+import dev.sortie.engine.Failure;
+import dev.sortie.engine.Interruptions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.engine.Interruption;
@@ -105,8 +107,13 @@ public final class DryRun {
                 state().blackboard(),
                 robot.trace(),
                 tree.error(),
-                canceled ? null : tree.rootFailure(),
+                canceled ? failedCleanup() : tree.rootFailure(),
                 diagnostics);
+    }
+
+    private @Nullable Failure failedCleanup() {
+        Interruptions interruptions = tree.interruptionState();
+        return interruptions == null || interruptions.failedCleanups() == 0 || tree.error() != null ? null : interruptions.lastFailedCleanup(tree);
     }
 
     /** The ticks so far, run or skipped. */

@@ -1,5 +1,7 @@
 package dev.sortie.mission;
 
+import dev.sortie.robot.Report;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.engine.Failure;
@@ -193,5 +195,65 @@ class CleanupTest {
 
         assertThat(world.summary(id).error().kind()).isEqualTo(Failure.Kind.EXPIRED);
         assertThat(world.robotView().hold()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<Timeout msec='100'><Finally><Drive/>%s</Finally></Timeout>", "<Finally><Timeout msec='100'><Drive/></Timeout>%s</Finally>"})
+    void aCleanupSeesWhatTheHaltedActionDidWhileItStopped(String nodes) {
+        robot.stopMillis = () -> 500;
+        robot.set("loaded", false);
+        String id = world.submit(nodes.replace("%s", "<Lift _skipIf='!robot.loaded'/>"));
+        world.run(300);
+        robot.set("loaded", true);
+        world.run(500);
+        finish();
+
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Lift");
+        RecordCheck.of(world, id);
+    }
+
+    @Test
+    void aCleanupThatIsSkippedDoesNotSpareTheHold() {
+        world.submit("<Finally><Drive/><Lift _skipIf='true'/></Finally>");
+        robot.finish(Report.ActionState.FAILED, Map.of(), "stuck");
+        world.run(30);
+
+        assertThat(world.robotView().hold().kind()).isEqualTo(Hold.Kind.FAILURE);
+    }
+
+    @Test
+    void aCleanupThatFailsInTheTickOfAWaitingCancelIsInTheError() {
+        String id = world.submit("<Finally><Sequence><Uninterruptible><Drive/></Uninterruptible><Dock/></Sequence><AlwaysFailure name='broken'/></Finally>");
+        world.command(id, Command.CANCEL);
+        finish();
+
+        assertThat(world.summary(id).error().message()).startsWith("A clean-up failed at broken");
+    }
+
+    @Test
+    void aMissionWhoseCleanupFailsForAPreemptionWaitsWithTheUrgentOne() {
+        String id = world.submit("<Restartable>" + LOADED + "</Restartable>");
+        preempt("<Dock/>");
+        world.run(30);
+        robot.finish(Report.ActionState.FAILED, Map.of(), "jammed");
+        world.run(1000);
+        assertThat(robot.running()).isEmpty();
+        assertThat(world.summary(id).waitingFor()).isEqualTo(Wait.HOLD);
+        assertThat(world.robotView().hold().reason()).contains("jammed");
+
+        world.resumeRobot();
+        finish();
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Lift", "Dock", "Drive");
+    }
+
+    @Test
+    void aRestartableStartsASequenceWithMemoryOver() {
+        world.submit("<Restartable><SequenceWithMemory><Drive/><Lift/></SequenceWithMemory></Restartable>");
+        finish();
+        preempt("<Dock/>");
+        world.run(30);
+        finish();
+
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Lift", "Dock", "Drive");
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.model.Command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -149,8 +150,7 @@ class HoldTest {
     void anEvacuationTakesAHeldRobotAndTheCleanupWaitsForTheAllClear() {
         world.submit("<Restartable><Finally><Drive/><Lift/></Finally></Restartable>");
         hold(Hold.Kind.OPERATOR);
-        world.submit(World.mission("<Dock/>", World.ROBOT, 0, false, null, null)
-                .with(new MissionOptions(1, OnPreempt.ASK, null, true, null), null));
+        evacuate();
         robot.succeed();
         world.run(1000);
         assertThat(robot.startedTypes()).containsExactly("Drive", "Dock");
@@ -159,5 +159,39 @@ class HoldTest {
         robot.succeed();
         world.run(30);
         assertThat(robot.startedTypes()).containsExactly("Drive", "Dock", "Lift", "Drive");
+    }
+
+    @Test
+    void aCleanupThatAnEvacuationCutShortWaitsForAnOperator() {
+        String id = world.submit("<Finally><Drive/><Lift/></Finally>");
+        world.command(id, Command.CANCEL);
+        hold(Hold.Kind.OPERATOR);
+        evacuate();
+        robot.succeed();
+        world.resumeRobot();
+        world.run(400_000);
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Lift", "Dock");
+        assertThat(world.summary(id).waitingFor()).isEqualTo(Wait.OPERATOR);
+
+        world.command(id, Command.RESUME);
+        assertThat(robot.startedTypes()).containsExactly("Drive", "Lift", "Dock", "Lift");
+    }
+
+    @Test
+    void onlyANewEvacuationRunsAfterARestore() {
+        evacuate();
+        world.store.markRestored();
+        world.restart(0);
+        world.run(1000);
+        assertThat(robot.running()).isEmpty();
+
+        evacuate();
+        world.run(100);
+        assertThat(robot.running()).hasSize(1);
+    }
+
+    private void evacuate() {
+        world.submit(World.mission("<Dock/>", World.ROBOT, 0, false, null, null)
+                .with(new MissionOptions(1, OnPreempt.ASK, null, true, null), null));
     }
 }

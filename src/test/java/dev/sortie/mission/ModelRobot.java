@@ -130,6 +130,12 @@ final class ModelRobot {
                 reportsBootId ? "boot-" + boot : null);
     }
 
+    /** Whether it ran this id before it rebooted, and so refuses it. */
+    boolean refusesRepeat(String id) {
+        Run earlier = runs.get(id);
+        return earlier != null && !earlier.forgotten && earlier.boot != boot && !reportsBootId;
+    }
+
     Answer start(Start start) {
         Run earlier = runs.get(start.id());
         if (!admits(start.epoch()) || (start.bootId() != null && !start.bootId().equals("boot-" + boot))) {

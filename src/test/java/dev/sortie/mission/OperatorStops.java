@@ -132,6 +132,10 @@ final class OperatorStops {
     private void check(Start start) {
         MissionSummary mission =
                 Json.read(world.store.missions.get(start.missionId()).summary(), MissionSummary.class);
+        if (world.robot(mission.robot()).refusesRepeat(start.id())) {
+            // The reboot has wiped the only trace of a stop that could not be stored, and this start moves nothing.
+            return;
+        }
         // A cancel that got a 503 may have been stored all the same, and then its clean-ups run.
         boolean cleansUp = mission.state() == MissionState.CANCELING && maybeCanceled.contains(mission.id());
         assertThat(stopped.contains(mission.id()) && !cleansUp)

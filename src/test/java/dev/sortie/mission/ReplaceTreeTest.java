@@ -1,5 +1,7 @@
 package dev.sortie.mission;
 
+import java.util.Map;
+import dev.sortie.model.MissionState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -90,5 +92,33 @@ class ReplaceTreeTest {
         world.run(30);
 
         assertThat(robot.startedTypes()).containsExactly("Drive", "Dock");
+    }
+
+    @Test
+    void anActionStartsWithWhatItsSubTreeIsNowGiven() {
+        String file = "<root BTCPP_format='4' main_tree_to_execute='Main'><BehaviorTree ID='Main'><SubTree ID='Go' bay='%s'/></BehaviorTree>"
+                + "<BehaviorTree ID='Go'><Drive n='{bay}'/></BehaviorTree></root>";
+        String id = world.submit(file.replace("%s", "old"));
+        world.command(id, Command.PAUSE);
+        world.await(world.fleet().replaceTree(id, file.replace("%s", "new")));
+        world.command(id, Command.RESUME);
+        world.run(30);
+
+        assertThat(robot.running()).singleElement().extracting(run -> run.start.inputs()).isEqualTo(Map.of("n", "new"));
+    }
+
+    @Test
+    void theRobotsConditionsAreKnownAlthoughItHasNotBeenHeardSinceARestart() {
+        String id = paused();
+        world.run(1000);
+        robot.reachable = false;
+        world.restart(0);
+        world.await(world.fleet().replaceTree(id, tree("<Sequence>D1 D2<PathClear/></Sequence>")));
+        robot.reachable = true;
+        robot.actionMillis = () -> 10;
+        world.command(id, Command.RESUME);
+        world.run(10_000);
+
+        assertThat(world.state(id)).isEqualTo(MissionState.SUCCEEDED);
     }
 }

@@ -58,6 +58,9 @@ class RetryTest {
             <Restartable><Finally><Sequence>D1 D3</Sequence>D9</Finally></Restartable>              | 1 3 9
             <Sequence>D1<RetryUntilSuccessful num_attempts="2">D3</RetryUntilSuccessful></Sequence> | 3
             <Parallel>D1<Sequence>D2 D3</Sequence></Parallel>                                       | 3
+            <ParallelAll><Sequence>D1 D3</Sequence><Sequence><Sleep msec="200"/>D4 D5</Sequence></ParallelAll> | 3
+            <Parallel><Finally>D3<Sleep msec="400"/></Finally><Sequence><Sleep msec="200"/>D4<Sleep msec="900"/>D5</Sequence></Parallel> | 3 5
+            <Restartable><SequenceWithMemory>D1 D3</SequenceWithMemory></Restartable> | 1 3
             <Timeout msec="120"><Sequence>D1 D2 D4 D5</Sequence></Timeout>                          | 4 5
             """)
     void aRetryGoesOnAtTheStepThatFailed(String nodes, String steps) {

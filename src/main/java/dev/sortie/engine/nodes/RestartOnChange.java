@@ -1,5 +1,7 @@
 package dev.sortie.engine.nodes;
 
+import static dev.sortie.engine.Status.RUNNING;
+
 import dev.sortie.engine.Decorator;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.TreeState;
@@ -22,7 +24,9 @@ final class RestartOnChange extends Decorator {
         Object value = entry.get(state.board());
         if (!Objects.equals(value, state.cell(seen))) {
             state.setCell(seen, value);
-            child.reset(state);
+            if (status(state) == RUNNING) {
+                startChildOver(state);
+            }
         }
         return tickChild(state);
     }

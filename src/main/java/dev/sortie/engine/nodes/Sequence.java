@@ -1,5 +1,6 @@
 package dev.sortie.engine.nodes;
 
+import dev.sortie.engine.KeepsPlace;
 import static dev.sortie.engine.Status.FAILURE;
 import static dev.sortie.engine.Status.IDLE;
 import static dev.sortie.engine.Status.RUNNING;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * the result that ends it. SKIPPED if all children were. The Async forms yield after a child that ended in the tick
  * that started it. SequenceWithMemory does too, and keeps its place through a failure or a halt.
  */
-final class Sequence extends Node {
+final class Sequence extends Node implements KeepsPlace {
     static final List<NodeType> TYPES = List.of(
             type("Sequence", SUCCESS, false, false, "Ticks its children in turn until one fails."),
             type("AsyncSequence", SUCCESS, true, false, "A Sequence that can be interrupted between its children."),
@@ -141,6 +142,12 @@ final class Sequence extends Node {
             state.set(current, 0);
         }
         state.set(skipped, 0);
+        resetChildren(state);
+    }
+
+    @Override
+    public void forgetPlace(TreeState state) {
+        state.set(current, 0);
         resetChildren(state);
     }
 }

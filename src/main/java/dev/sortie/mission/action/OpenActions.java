@@ -114,6 +114,11 @@ public final class OpenActions implements Commands {
         return node.isRepeatable() && owner.robotRepeats(node.type());
     }
 
+    @Override
+    public boolean confirmsStops() {
+        return true;
+    }
+
     /** Takes up the actions of a checkpoint. Throws IllegalArgumentException first if they do not fit the program. */
     public void restore(Program program, Checkpoint.Progress progress) {
         List<Checkpoint.OpenAction> stored = progress.actions();
@@ -165,6 +170,11 @@ public final class OpenActions implements Commands {
 
     public boolean any(ActionTarget target) {
         return !matching(attempt -> attempt.node().target() == target).isEmpty();
+    }
+
+    /** Whether one that the tree has halted has yet to stop. */
+    public boolean anyHalting() {
+        return !matching(attempt -> attempt.intent == Intent.HALT).isEmpty();
     }
 
     /** Whether the tree still waits for one. */

@@ -1,5 +1,6 @@
 package dev.sortie.engine.nodes.nav2;
 
+import dev.sortie.engine.KeepsPlace;
 import static dev.sortie.engine.Status.FAILURE;
 import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SUCCESS;
@@ -19,7 +20,7 @@ import dev.sortie.tree.PortType;
  * A Sequence whose place is an entry, which survives a halt and goes back to 0 when the sequence ends. If someone moves
  * the place away from a running child, that child is halted; Nav2 would leave it running unattended.
  */
-final class PersistentSequence extends Node {
+final class PersistentSequence extends Node implements KeepsPlace {
     private static final String PLACE = "current_child_idx";
 
     static final NodeType TYPE = NodeType.of(
@@ -73,5 +74,10 @@ final class PersistentSequence extends Node {
     protected void halt(TreeState state) {
         state.set(running, 0);
         resetChildren(state);
+    }
+
+    @Override
+    public void forgetPlace(TreeState state) {
+        nextPlace.set(state, 0);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.engine.nodes.nav2;
 
+import dev.sortie.engine.KeepsPlace;
 import static dev.sortie.engine.Status.FAILURE;
 import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SKIPPED;
@@ -18,7 +19,7 @@ import dev.sortie.tree.PortType;
  * A Fallback whose next run starts after the child that succeeded. It fails once all have failed in a row. Without
  * wrap_around it also fails when its last child ends, even with success. A failure or a halt takes it back to the first.
  */
-final class RoundRobin extends Node {
+final class RoundRobin extends Node implements KeepsPlace {
     static final NodeType TYPE = NodeType.of(
             Models.control(
                     "RoundRobin",
@@ -68,5 +69,10 @@ final class RoundRobin extends Node {
         state.set(current, 0);
         state.set(failures, 0);
         resetChildren(state);
+    }
+
+    @Override
+    public void forgetPlace(TreeState state) {
+        halt(state);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.engine.nodes.v3;
 
+import dev.sortie.engine.KeepsPlace;
 import static dev.sortie.engine.Status.FAILURE;
 import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SUCCESS;
@@ -12,7 +13,7 @@ import dev.sortie.engine.nodes.Models;
 import java.util.List;
 
 /** Goes on at the child that failed. Unlike SequenceWithMemory, it starts over after a halt and never yields. */
-public final class SequenceStar extends Node {
+public final class SequenceStar extends Node implements KeepsPlace {
     public static final List<NodeType> TYPES = List.of(NodeType.of(
             Models.control("SequenceStar", "Version 3's Sequence that goes on where it failed."), SequenceStar::new));
 
@@ -43,5 +44,10 @@ public final class SequenceStar extends Node {
     protected void halt(TreeState state) {
         state.set(current, 0);
         resetChildren(state);
+    }
+
+    @Override
+    public void forgetPlace(TreeState state) {
+        halt(state);
     }
 }
