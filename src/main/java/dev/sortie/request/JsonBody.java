@@ -1,5 +1,6 @@
 package dev.sortie.request;
 
+import dev.sortie.common.Json;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.CountedObjects;
@@ -163,7 +164,7 @@ public final class JsonBody {
     private static String expected(Class<?> type) {
         Class<?> boxed = ClassUtils.primitiveToWrapper(type);
         if (type.isEnum()) {
-            return "one of " + Arrays.toString(type.getEnumConstants());
+            return "one of " + Json.write(type.getEnumConstants());
         }
         if (Number.class.isAssignableFrom(boxed)) {
             return "a whole number";

@@ -121,7 +121,8 @@ class LostWorkTest {
         world.store.rejectPoison();
         String id = world.submit("<Drive/>");
         String other = world.submitWithoutRobot("<Sleep msec='1000'/>");
-        world.await(world.fleet().write(id, Map.of("note", MemoryStore.POISON), "tester"));
+        assertThatThrownBy(() -> world.await(world.fleet().write(id, Map.of("note", MemoryStore.POISON), "tester")))
+                .hasMessageContaining("cannot be stored");
         world.run(1100);
 
         assertThat(world.summary(id).error().message()).contains("the store rejects one of its values");

@@ -1,5 +1,7 @@
 package dev.sortie.mission;
 
+import dev.sortie.store.MissionRow;
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -205,12 +207,17 @@ class UnaskedMotionTest {
         assertThat(world.state(next)).isEqualTo(MissionState.QUEUED);
     }
 
-    @Test
-    void onlyTheFirstQuestionCanBeAnsweredWithoutItsId() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void onlyTheFirstQuestionCanBeAnsweredWithoutItsId(boolean counted) {
         String id = world.submitWithoutRobot(
                 "<Sequence><AskOperator question='Secured?'/><AskOperator question='Enter?'/></Sequence>");
         world.await(world.fleet().answer(id, null, "yes", "tester"));
         world.run(20);
+        if (!counted) {
+            // As 0.1.0 stored it.
+            world.store.missions.compute(id, (unused, row) -> new MissionRow(id, row.shard(), null, row.state(), null, row.recipe(), row.summary(), row.checkpoint().replace(",\"questions\":2", "")));
+        }
         world.restart(0);
         assertThatThrownBy(() -> world.await(world.fleet().answer(id, null, "yes", "tester")))
                 .hasMessageContainingAll("not the mission's first question", id + "-2");

@@ -1,5 +1,6 @@
 package dev.sortie.mission.action;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -142,7 +143,17 @@ public final class OpenActions implements Commands {
                 attempt.intent = stopping;
             }
         }
-        questionsAsked = requireNonNullElse(progress.questions(), questionsAsked);
+        questionsAsked = progress.questions() != null ? progress.questions() : questionsAsked + questionsEnded(program);
+    }
+
+    /** A checkpoint of 0.1.0 does not count the questions, so the nodes' counters have to tell. */
+    private long questionsEnded(Program program) {
+        TreeState tree = owner.tree();
+        return tree.runs() == 0 ? 0 : IntStream.rangeClosed(1, program.size())
+                .filter(id -> program.node(id) instanceof RemoteAction action && action.target() == ActionTarget.OPERATOR)
+                .mapToObj(tree::counters)
+                .mapToLong(counts -> counts.successes() + counts.failures() + counts.halts())
+                .sum();
     }
 
     /** Null for none, which keeps it out of most checkpoints. */

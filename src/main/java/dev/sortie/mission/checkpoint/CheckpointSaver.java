@@ -1,5 +1,7 @@
 package dev.sortie.mission.checkpoint;
 
+import dev.sortie.engine.Key;
+import org.springframework.http.codec.multipart.Part;
 import dev.sortie.common.Refusal;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
@@ -180,6 +182,14 @@ public final class CheckpointSaver implements Checkpoints {
                 subject.fenced();
                 failWaiters(Refusal.notOwner());
             }
+        }
+    }
+
+    /** A checkpoint lacks the tree's state. Unless the mission was ending anyway, what clients wait for is lost with it. */
+    void storedWithoutTree(String reason, boolean ending) {
+        subject.unstorable(reason);
+        if (!ending) {
+            failWaiters(Refusal.invalid("The mission fails, as its state cannot be stored: " + reason + "."));
         }
     }
 

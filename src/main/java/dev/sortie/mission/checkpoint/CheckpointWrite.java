@@ -1,5 +1,6 @@
 package dev.sortie.mission.checkpoint;
 
+import org.springframework.http.codec.multipart.Part;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.common.Json;
@@ -120,7 +121,7 @@ final class CheckpointWrite implements Journal.Write {
         String error = bare ? REJECTED : treeError;
         loop.execute(() -> {
             if (error != null) {
-                saver.subject().unstorable(error);
+                saver.storedWithoutTree(error, snapshot.progress().ending() != null);
             }
             saver.done(revision, snapshot.summary().state().isFinal(), outcome);
         });
@@ -156,7 +157,7 @@ final class CheckpointWrite implements Journal.Write {
         if (error != null) {
             summary = summary.ended(
                     summary.state(),
-                    Failure.of(error.kind(), "The cause cannot be stored: " + REJECTED + "."),
+                    Failure.of(error.kind(), "The mission failed. Its error and blackboard are left out, because " + REJECTED + ". The service's log has the cause."),
                     requireNonNull(summary.endedAt()),
                     requireNonNull(summary.finalEventId()));
         }
