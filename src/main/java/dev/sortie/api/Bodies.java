@@ -54,7 +54,7 @@ final class Bodies {
     /** Parses a body, and counts the result against its request: twice, as it is copied on its way to the store. */
     static <T> T kept(ServerWebExchange exchange, Supplier<T> parse) {
         T parsed = Work.briefly(parse);
-        RequestLimits.memory(exchange).add(2 * HeapSize.of(parsed));
+        RequestLimits.take(exchange, 2 * HeapSize.of(parsed));
         return parsed;
     }
 

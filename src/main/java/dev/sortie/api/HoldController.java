@@ -6,6 +6,7 @@ import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.FleetHold;
 import dev.sortie.fleet.RobotCall;
+import dev.sortie.memory.NoRoom;
 import dev.sortie.model.FleetView;
 import dev.sortie.model.Hold;
 import dev.sortie.model.RobotView;
@@ -116,6 +117,7 @@ class HoldController {
     private Mono<String> reason(ServerWebExchange exchange) {
         return Bodies.optional(exchange, pools.renderer(), HoldRequest.class)
                 .map(request -> requireNonNullElse(request.reason(), ""))
+                .onErrorReturn(NoRoom.class, "There was no memory to read the reason.")
                 .onErrorResume(
                         failure -> failure instanceof JsonBody.Invalid || failure instanceof ResponseStatusException,
                         failure -> Mono.just(

@@ -3,6 +3,7 @@ package dev.sortie.api;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.memory.Reservation;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.io.buffer.DataBuffer;
@@ -34,6 +35,11 @@ final class RequestLimits implements WebFilter {
     /** A body up to this size does not wait behind large ones. */
     private static final int SMALL_BODY_BYTES = 64 << 10;
 
+    /** A stop gets this much whether or not there is room. That is enough for a hold with the longest reason. */
+    private static final int BYTES_OF_A_STOP = 16 << 10;
+
+    private static final List<String> STOPS = List.of("/cancel", "/pause", "/hold", "/drain");
+
     private final MemoryBudget budget;
 
     RequestLimits(MemoryBudget budget) {
@@ -43,6 +49,11 @@ final class RequestLimits implements WebFilter {
     /** For what a request keeps between its tasks. It is given back when the answer has been sent. */
     static Reservation memory(ServerWebExchange exchange) {
         return exchange.getRequiredAttribute(MEMORY);
+    }
+
+    /** Adds to the request's {@link #memory}, or throws {@link NoRoom}. */
+    static void take(ServerWebExchange exchange, long bytes) {
+        take(exchange.getRequest(), memory(exchange), bytes);
     }
 
     @Override
@@ -58,9 +69,7 @@ final class RequestLimits implements WebFilter {
         };
         exchange.getAttributes().put(MEMORY, memory);
         return Mono.defer(() -> {
-                    if (!stopsMission(request)) {
-                        memory.add(BYTES_OF_A_REQUEST);
-                    }
+                    take(request, memory, BYTES_OF_A_REQUEST);
                     return chain.filter(exchange.mutate().request(limited).build());
                 })
                 .doFinally(signal -> {
@@ -72,7 +81,7 @@ final class RequestLimits implements WebFilter {
     private static Flux<DataBuffer> limited(ServerHttpRequest request, Reservation memory, Reservation largeBody) {
         // A body that states its length is refused before any of it is read, or not at all.
         long stated = Math.max(0, request.getHeaders().getContentLength());
-        count(stated, stated, memory, largeBody);
+        count(request, stated, stated, memory, largeBody);
         AtomicLong size = new AtomicLong();
         return request.getBody()
                 .timeout(
@@ -81,26 +90,35 @@ final class RequestLimits implements WebFilter {
                                 new ResponseStatusException(HttpStatus.REQUEST_TIMEOUT, "The body stopped arriving.")))
                 .doOnNext(buffer -> {
                     if (size.addAndGet(buffer.readableByteCount()) > stated) {
-                        count(size.get(), buffer.readableByteCount(), memory, largeBody);
+                        count(request, size.get(), buffer.readableByteCount(), memory, largeBody);
                     }
                 });
     }
 
-    private static void count(long size, long growth, Reservation memory, Reservation largeBody) {
+    private static void count(
+            ServerHttpRequest request, long size, long growth, Reservation memory, Reservation largeBody) {
         if (size > MAX_BODY_BYTES) {
             throw new ResponseStatusException(
                     HttpStatus.CONTENT_TOO_LARGE,
                     "The body is larger than the limit of " + (MAX_BODY_BYTES >> 20) + " MiB.");
         }
         if (size <= SMALL_BODY_BYTES) {
-            memory.add(growth);
+            take(request, memory, growth);
         } else {
             largeBody.resize(size);
         }
     }
 
-    private static boolean stopsMission(ServerHttpRequest request) {
+    private static void take(ServerHttpRequest request, Reservation memory, long bytes) {
+        if (isStop(request) && memory.bytes() + bytes <= BYTES_OF_A_STOP) {
+            memory.force(memory.bytes() + bytes);
+        } else {
+            memory.add(bytes);
+        }
+    }
+
+    private static boolean isStop(ServerHttpRequest request) {
         String path = request.getPath().value();
-        return request.getMethod().equals(HttpMethod.POST) && (path.endsWith("/cancel") || path.endsWith("/pause"));
+        return request.getMethod().equals(HttpMethod.POST) && STOPS.stream().anyMatch(path::endsWith);
     }
 }

@@ -93,8 +93,17 @@ public final class Archive {
         }
     }
 
+    /** Reads no checkpoint, so it is never refused for want of memory. */
     public MissionSummary summary(String id) {
-        return summary(atRest(id));
+        String json = Ids.isMission(id) ? store.summary(id) : null;
+        if (json == null) {
+            throw Refusal.noMission(id);
+        }
+        MissionSummary summary = Work.unrefused(() -> Json.read(json, MissionSummary.class));
+        if (!summary.state().isFinal() && summary.waitingFor() != Wait.RECOVERY) {
+            throw Refusal.notOwner();
+        }
+        return summary;
     }
 
     /** Needs no tree, so that it also serves a mission whose plug-in is gone. */

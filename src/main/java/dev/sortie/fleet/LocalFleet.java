@@ -4,6 +4,7 @@ import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.Refusal;
 import dev.sortie.executor.Pools;
+import dev.sortie.memory.NoRoom;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.model.Capabilities;
@@ -110,7 +111,12 @@ public final class LocalFleet implements Fleet {
                                         ? "The mission has ended as " + summary.state() + "."
                                         : summary.waitingReason() + " It can only be canceled.");
                     }
-                    return stored.view(id);
+                    try {
+                        return stored.view(id);
+                    } catch (NoRoom e) {
+                        // The cancel has taken effect, and must not look refused.
+                        return MissionView.of(summary);
+                    }
                 });
     }
 

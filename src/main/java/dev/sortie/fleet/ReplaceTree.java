@@ -1,5 +1,7 @@
 package dev.sortie.fleet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.tree.Target;
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
@@ -38,7 +40,8 @@ public record ReplaceTree(
                             .thenApply(view -> view.with(
                                     null,
                                     loaded.checked()
-                                            .diagnostics(view.blackboard().keySet())));
+                                            .diagnostics(requireNonNull(view.blackboard())
+                                                    .keySet())));
                 });
     }
 

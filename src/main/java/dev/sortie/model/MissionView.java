@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A mission in full.
  *
+ * @param blackboard left out of the answer to a change if there is no room for it
  * @param ticks times that the tree was traversed
  * @param skippedTicks periods slept through because nothing could have changed
  * @param overruns periods dropped because the tick before was late
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record MissionView(
         @JsonUnwrapped MissionSummary summary,
-        Map<String, Object> blackboard,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, Object> blackboard,
         long ticks,
         long skippedTicks,
         long overruns,
@@ -69,6 +70,11 @@ public record MissionView(
                     Status.name(tree.status(id)),
                     last == Status.IDLE ? null : Status.name(last));
         }
+    }
+
+    /** Without anything that only its checkpoint tells. */
+    public static MissionView of(MissionSummary summary) {
+        return new MissionView(summary, null, 0, 0, 0, List.of(), List.of(), List.of(), null, null);
     }
 
     public MissionView with(@Nullable List<NodeChange> changed, @Nullable List<Diagnostic> warnings) {

@@ -54,6 +54,12 @@ public interface MissionStore {
     @Nullable
     MissionRow mission(String id);
 
+    /** Only the mission's summary, which is small however large its checkpoint is. */
+    default @Nullable String summary(String id) {
+        MissionRow row = mission(id);
+        return row == null ? null : row.summary();
+    }
+
     /** Summaries of missions, newest first. No states means all; {@code before} is an id. */
     List<String> summaries(Set<String> states, @Nullable String robot, @Nullable String before, int limit);
 

@@ -146,6 +146,11 @@ final class SqlMissionStore implements MissionStore {
     }
 
     @Override
+    public @Nullable String summary(String id) {
+        return database.read().first("select summary from missions where id = ?", (row, n) -> row.getString(1), id);
+    }
+
+    @Override
     public List<String> summaries(Set<String> states, @Nullable String robot, @Nullable String before, int limit) {
         Listing listing = Listing.of(states, robot, before, limit);
         return database.read().texts(listing.sql(), listing.arguments().toArray());

@@ -285,6 +285,60 @@ class MissionApiTest {
         }
     }
 
+    /** Takes the room that small requests have of their own, too. */
+    private static void withoutMemory(Runnable requests) {
+        MemoryBudget budget = Service.shared().context().getBean(MemoryBudget.class);
+        long limit = budget.limit(MemoryBudget.Use.REQUESTS);
+        List<Reservation> taken = new ArrayList<>();
+        try {
+            for (long bytes = 0; bytes <= limit; bytes += MemoryBudget.SMALL_BYTES) {
+                taken.add(budget.reserve(MemoryBudget.Use.REQUESTS));
+                taken.get(taken.size() - 1).force(MemoryBudget.SMALL_BYTES);
+            }
+            requests.run();
+        } finally {
+            taken.forEach(Reservation::close);
+        }
+    }
+
+    @Test
+    void aHoldIsNotRefusedForWantOfMemory() {
+        client.json("PUT", "/robots/full", Map.of("adapter", "sim")).expect(201);
+
+        try {
+            withoutMemory(() -> {
+                client.get("/robots/full").expect(429);
+                for (String path : List.of("/robots/full/hold", "/fleet/hold")) {
+                    JsonNode held =
+                            client.json("POST", path, Map.of("reason", "fire")).expect(200);
+                    assertThat(held.at("/hold/reason").asString()).isEqualTo("fire");
+                    client.json("POST", path, Map.of("reason", "x".repeat(50_000)))
+                            .expect(200);
+                }
+            });
+        } finally {
+            client.post("/fleet/resume").expect(200);
+        }
+    }
+
+    @Test
+    void norIsTheRepeatedCancelOfALargeMission() {
+        Map<String, Object> blackboard = Map.of("go", false, "text", "x".repeat(500_000));
+        String id = client.json("POST", "/missions", Map.of("tree", WAIT_FOR_GO, "blackboard", blackboard))
+                .expect(201)
+                .get("id")
+                .asString();
+
+        withoutMemory(() -> {
+            client.post("/missions/" + id + "/cancel").expect(200);
+            JsonNode again = client.post("/missions/" + id + "/cancel").expect(200);
+
+            assertThat(again.get("state").asString()).isEqualTo("CANCELED");
+            assertThat(again.has("blackboard")).isFalse();
+            client.post("/missions/" + id + "/pause").expect(409);
+        });
+    }
+
     @Test
     void anUploadOfManyPartsIsRead() {
         IntFunction<byte[]> upload = count -> (LargeInputs.each(
