@@ -1,6 +1,5 @@
 package dev.sortie.shard;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.archive.StoredShard;
 import dev.sortie.common.Json;
 import dev.sortie.engine.Failure;
@@ -20,12 +19,13 @@ import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.Sources;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -43,16 +43,21 @@ public final class Recovery {
     private record Parked(MissionRow row, MissionSummary summary, StoredShard.@Nullable StoredMission stored) {}
 
     private final Shard shard;
-    private final Map<String, Parked> parked = new TreeMap<>();
-    private final Set<String> canceling = new HashSet<>();
-    private final List<Change> changes = new ArrayList<>();
+    /** Also read on the journal's thread. */
+    private final Map<String, Parked> parked = new ConcurrentSkipListMap<>();
+
+    /** The cancels that are on their way to the store. */
+    private final Map<String, CompletableFuture<@Nullable Void>> canceling = new HashMap<>();
+
+    /** Each mission has a write of its own, so that one which the store rejects holds up no other. */
+    private final List<CompletableFuture<?>> writes = new ArrayList<>();
 
     Recovery(Shard shard) {
         this.shard = shard;
     }
 
     public boolean isParked(String mission) {
-        return parked.containsKey(mission) || canceling.contains(mission);
+        return parked.containsKey(mission) || canceling.containsKey(mission);
     }
 
     /** Ends a parked mission. What its robot still did for it has been cancelled as a stray, or will be. */
@@ -60,18 +65,21 @@ public final class Recovery {
         shard.writer().requireHealthy();
         Parked mission = parked.remove(id);
         if (mission == null) {
-            return shard.writer().whenStored();
+            CompletableFuture<@Nullable Void> earlier = canceling.get(id);
+            return earlier != null ? earlier : shard.writer().whenStored();
         }
-        canceling.add(id);
         Failure doubt = Failure.of(
                 Failure.Kind.ROBOT,
                 "The mission was canceled while parked. Its robot did not confirm a stop, and may still be moving.");
-        end(mission.row(), MissionState.CANCELED, mayBeMoving(mission.summary()) ? doubt : null);
-        return shard.writer().commit(takeChanges(), () -> {
+        List<Change> ending =
+                ending(mission.row(), MissionState.CANCELED, mayBeMoving(mission.summary()) ? doubt : null);
+        CompletableFuture<@Nullable Void> written = shard.writer().commit(ending, () -> {
             canceling.remove(id);
             keepRobot(mission.summary(), false);
             shard.open();
         });
+        canceling.put(id, written);
+        return written;
     }
 
     /** On the shard's loop. Completes once the missions that failed or were parked are on disk as such. */
@@ -79,13 +87,8 @@ public final class Recovery {
         shard.robots().restore(stored.robots());
         stored.unreadable().forEach(mission -> giveUp(mission.row(), null, mission.cause()));
         stored.missions().forEach(this::tryToRestore);
-        for (RobotQueue queue : shard.robots().queues()) {
-            String state = stored.robotStates().get(queue.session().spec().id());
-            if (state != null) {
-                queue.restoreState(state);
-            }
-        }
-        shard.holds().restore(stored.state());
+        shard.robots().restoreStates(stored.robotStates());
+        shard.holds().restore(stored.state(), missingRobots(), now());
         CompletableFuture<@Nullable Void> written = open();
         shard.writer().keepAlive();
         return written;
@@ -104,16 +107,24 @@ public final class Recovery {
                 tryToRestore(stored);
             }
         }
+        shard.robots().absent().arrived(shard.robots().queue(robot));
         if (!waiting.isEmpty()) {
             var unused = open();
         }
     }
 
+    private Set<String> missingRobots() {
+        return parked.values().stream()
+                .map(mission -> mission.summary().robot())
+                .filter(robot -> robot != null && shard.robots().find(robot) == null)
+                .collect(Collectors.toSet());
+    }
+
     private CompletableFuture<@Nullable Void> open() {
         shard.open();
-        return changes.isEmpty()
-                ? CompletableFuture.completedFuture(null)
-                : shard.writer().commit(takeChanges(), () -> {}).exceptionally(delayed -> null);
+        CompletableFuture<?>[] all = writes.toArray(CompletableFuture<?>[]::new);
+        writes.clear();
+        return CompletableFuture.allOf(all).<@Nullable Void>handle((written, delayed) -> null);
     }
 
     private void tryToRestore(StoredShard.StoredMission stored) {
@@ -170,10 +181,8 @@ public final class Recovery {
         if (sound) {
             park(row, stored, "This process cannot run the mission: " + reason + ".");
         } else {
-            end(
-                    row,
-                    MissionState.FAILED,
-                    Failure.of(Failure.Kind.RECOVERY, "The mission cannot be recovered: " + reason + "."));
+            Failure error = Failure.of(Failure.Kind.RECOVERY, "The mission cannot be recovered: " + reason + ".");
+            writes.add(shard.writer().commit(ending(row, MissionState.FAILED, error), () -> {}));
         }
     }
 
@@ -181,7 +190,7 @@ public final class Recovery {
         MissionSummary before = summary(row);
         MissionState state = before.state() == MissionState.RUNNING ? MissionState.PAUSED : before.state();
         MissionSummary summary = before.in(state, Wait.RECOVERY, reason, before.startedAt());
-        MissionRow changed = store(row, summary, withClocksStopped(row.checkpoint()));
+        MissionRow changed = MissionRows.row(summary, row.shard(), row.recipe(), withClocksStopped(row.checkpoint()));
         parked.put(
                 row.id(),
                 new Parked(
@@ -192,6 +201,13 @@ public final class Recovery {
                                 : new StoredShard.StoredMission(
                                         changed, summary, Checkpoint.read(changed.checkpoint()), stored.checked())));
         keepRobot(summary, true);
+        writes.add(shard.writer().commitLatest(() -> changesIfParked(row.id()), () -> {}));
+    }
+
+    /** A write that was set aside is tried again after later ones, and must not undo a cancel or an unparking. */
+    private List<Change> changesIfParked(String id) {
+        Parked latest = parked.get(id);
+        return latest == null ? List.of() : changes(latest.row(), latest.summary());
     }
 
     private String withClocksStopped(String json) {
@@ -219,29 +235,20 @@ public final class Recovery {
 
     private void keepRobot(MissionSummary mission, boolean keeps) {
         RobotQueue queue = mission.robot() == null ? null : shard.robots().find(mission.robot());
-        if (queue != null && mission.startedAt() != null) {
-            queue.setParked(mission.id(), keeps);
+        if (queue != null) {
+            queue.setParked(mission, keeps);
         }
     }
 
-    private void end(MissionRow row, MissionState state, @Nullable Failure error) {
+    private List<Change> ending(MissionRow row, MissionState state, @Nullable Failure error) {
         // The id before that of the final event is the snapshot's.
         long eventId = MissionWatch.firstEventId(shard.lease()) + 2;
-        store(row, summary(row).ended(state, error, now(), eventId), row.checkpoint());
+        MissionSummary summary = summary(row).ended(state, error, now(), eventId);
+        return changes(MissionRows.row(summary, row.shard(), row.recipe(), row.checkpoint()), summary);
     }
 
-    @CanIgnoreReturnValue
-    private MissionRow store(MissionRow row, MissionSummary summary, String checkpoint) {
-        MissionRow changed = MissionRows.row(summary, row.shard(), row.recipe(), checkpoint);
-        changes.add(new Change.UpdateMission(changed));
-        changes.add(MissionRows.announcement(summary, changed.summary()));
-        return changed;
-    }
-
-    private List<Change> takeChanges() {
-        List<Change> taken = List.copyOf(changes);
-        changes.clear();
-        return taken;
+    private static List<Change> changes(MissionRow row, MissionSummary summary) {
+        return List.of(new Change.UpdateMission(row), MissionRows.announcement(summary, row.summary()));
     }
 
     private static String reason(RuntimeException cause) {

@@ -59,6 +59,9 @@ public final class RobotQueue implements MissionRobot {
     /** Missions that had the robot, and that this process cannot run. The robot is theirs until they are cancelled. */
     private final Set<String> parked = new TreeSet<>();
 
+    /** Parked missions that never had the robot. They keep no other from it. */
+    private final Set<String> parkedInQueue = new TreeSet<>();
+
     /** What the queued missions were last told. */
     private @Nullable Wait queueWait;
 
@@ -189,17 +192,27 @@ public final class RobotQueue implements MissionRobot {
                 withNodes ? session.leaves() : null);
     }
 
-    void restoreState(String json) {
-        state.restore(json);
+    void restoreState(RobotState stored) {
+        state.restore(stored);
         holds = Holds.of(state.holds(), fleetHold);
     }
 
-    void setParked(String mission, boolean isParked) {
+    void storeState() {
+        state.store();
+    }
+
+    void setParked(MissionSummary mission, boolean isParked) {
+        Set<String> ids = mission.startedAt() == null ? parkedInQueue : parked;
         if (isParked) {
-            parked.add(mission);
+            ids.add(mission.id());
         } else {
-            parked.remove(mission);
+            ids.remove(mission.id());
         }
+    }
+
+    /** Whether any unfinished mission names it, parked or not. */
+    boolean hasMissions() {
+        return missionCount > 0 || hasParked() || !parkedInQueue.isEmpty();
     }
 
     boolean hasParked() {

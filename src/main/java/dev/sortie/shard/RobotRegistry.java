@@ -19,6 +19,7 @@ import dev.sortie.store.Change;
 import dev.sortie.store.Ids;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionStore;
+import dev.sortie.store.RobotSecrets;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -41,6 +42,7 @@ public final class RobotRegistry {
     private final RobotSetup setup;
     private final ShardWriter writer;
     private final MemoryBudget budget;
+    private final AbsentRobots absent;
     private final Consumer<String> whenPut;
     private @Nullable Hold fleetHold;
     private final Map<String, RobotQueue> queues = new TreeMap<>();
@@ -61,6 +63,7 @@ public final class RobotRegistry {
         this.setup = setup;
         this.writer = writer;
         this.whenPut = whenPut;
+        absent = new AbsentRobots(writer);
     }
 
     public Collection<RobotQueue> queues() {
@@ -114,7 +117,7 @@ public final class RobotRegistry {
     public CompletableFuture<RobotView> delete(String id) {
         RobotQueue queue = queue(id);
         requireNotConfigured(queue);
-        if (queue.missionCount() > 0 || queue.hasParked()) {
+        if (queue.hasMissions()) {
             throw Refusal.conflict("The robot has missions. Cancel them first.");
         }
         if (!queue.session().actions().isIdle()) {
@@ -143,6 +146,22 @@ public final class RobotRegistry {
         stored.stream().filter(robot -> !queues.containsKey(robot.id())).forEach(robot -> add(robot, false));
         queues.forEach(
                 (id, queue) -> setup.directory().put(id, unheard(queue.session().spec())));
+    }
+
+    /** Call it after the missions are recovered, as their own word on an action counts. */
+    void restoreStates(Map<String, String> stored) {
+        stored.forEach((id, json) -> {
+            RobotQueue queue = queues.get(id);
+            if (queue == null) {
+                absent.keep(id, RobotState.read(id, json));
+            } else {
+                queue.restoreState(RobotState.read(id, json));
+            }
+        });
+    }
+
+    AbsentRobots absent() {
+        return absent;
     }
 
     void close() {
@@ -208,8 +227,7 @@ public final class RobotRegistry {
             throw Refusal.conflict(
                     "The robot has missions, and cannot change between simulated and real. Cancel them first.");
         }
-        boolean moves = !robot.adapter().equals(session.spec().adapter())
-                || !Objects.equals(robot.url(), session.spec().url());
+        boolean moves = !robot.adapter().equals(session.spec().adapter()) || !hasSameUrl(session.spec(), robot);
         // A robot that could not be dialed was never told to stop what its parked missions had started.
         boolean mayBeBusy =
                 !session.actions().isIdle() || (known.hasParked() && !session.isOnline() && !session.isSimulated());
@@ -218,6 +236,16 @@ public final class RobotRegistry {
                     "The robot may be carrying out an action at its present address. Pause or cancel its mission first,"
                             + " and release the robot if it cannot confirm the stop.");
         }
+    }
+
+    /** Of a locked robot's URL, only the public part is known. */
+    private static boolean hasSameUrl(RobotSpec known, RobotSpec robot) {
+        String url = robot.url();
+        return Objects.equals(url, known.url())
+                || (url != null
+                        && known.url() != null
+                        && Adapters.isLocked(known)
+                        && known.url().equals(RobotSecrets.publicUrl(url)));
     }
 
     private static void requireNotConfigured(RobotQueue queue) {

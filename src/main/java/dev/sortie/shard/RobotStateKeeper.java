@@ -11,15 +11,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import tools.jackson.core.JacksonException;
 
 /** Keeps a robot's {@link RobotState} up to date and in the store. Belongs to the shard's loop. */
 final class RobotStateKeeper {
-    private static final Logger LOG = LoggerFactory.getLogger(RobotStateKeeper.class);
 
     private final String id;
     private final ActionLedger ledger;
@@ -35,12 +30,8 @@ final class RobotStateKeeper {
     }
 
     /** Call it after the robot's missions are recovered, as their own word on an action counts. */
-    void restore(String json) {
-        try {
-            state = Json.read(json, RobotState.class);
-        } catch (JacksonException e) {
-            LOG.error("The stored state of robot {} is damaged. What it still runs is cancelled when it connects", id);
-        }
+    void restore(RobotState stored) {
+        state = stored;
         state.stops().forEach(ledger::adopt);
     }
 
@@ -76,11 +67,7 @@ final class RobotStateKeeper {
 
     /** Takes the place of a hold of the same kind. */
     void hold(Hold hold) {
-        set(new RobotState(
-                state.stops(),
-                state.hadStop(),
-                Stream.concat(holds().stream().filter(other -> other.kind() != hold.kind()), Stream.of(hold))
-                        .toList()));
+        set(state.with(hold));
     }
 
     void lift(Predicate<Hold> which) {
@@ -93,7 +80,11 @@ final class RobotStateKeeper {
     private void set(RobotState changed) {
         if (!changed.equals(state)) {
             state = changed;
-            writer.commitLatest(() -> List.of(new Change.PutRobotState(id, Json.write(state))), () -> {});
+            store();
         }
+    }
+
+    void store() {
+        writer.commitLatest(() -> List.of(new Change.PutRobotState(id, Json.write(state))), () -> {});
     }
 }

@@ -5,9 +5,11 @@ import dev.sortie.model.Hold;
 import dev.sortie.model.RobotView;
 import dev.sortie.store.Change;
 import dev.sortie.store.ShardState;
+import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.time.DurationFormatUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -63,8 +65,10 @@ public final class ShardHolds {
         return writer.whenStored();
     }
 
-    /** Call it once the shard's missions are recovered, and before any of them goes on. */
-    void restore(ShardState state) {
+    /** Call it once the shard's missions are recovered, and before any of them goes on. {@code missing} are the robots
+     * that parked missions name, and that this process does not have.
+     */
+    void restore(ShardState state, Set<String> missing, Instant now) {
         if (state.fleetHold() != null) {
             setFleetHold(Json.read(state.fleetHold(), Hold.class));
         }
@@ -73,15 +77,20 @@ public final class ShardHolds {
                     ? "The store was restored from a backup, so missions may be further on than it says."
                     : "Sortie was down for " + DurationFormatUtils.formatDurationWords(state.outageMillis(), true, true)
                             + ", so the site may have changed.";
-            List<RobotQueue> busy = robots.queues().stream()
-                    .filter(queue -> queue.missionCount() > 0 || queue.hasParked())
-                    .toList();
-            busy.forEach(queue -> queue.hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE));
+            Set<String> busy = new TreeSet<>(missing);
+            missing.forEach(
+                    robot -> robots.absent().hold(robot, new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now)));
+            for (RobotQueue queue : robots.queues()) {
+                if (queue.hasMissions()) {
+                    queue.hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE);
+                    busy.add(queue.session().spec().id());
+                }
+            }
             if (!busy.isEmpty()) {
                 LOG.warn(
                         "{} These robots are held: {}. Check them and cancel what is stale, then POST /fleet/resume, or /robots/{id}/resume for one",
                         reason,
-                        busy.stream().map(queue -> queue.session().spec().id()).collect(Collectors.joining(", ")));
+                        String.join(", ", busy));
             }
         }
         if (state.restored() || state.outageMillis() > 0) {

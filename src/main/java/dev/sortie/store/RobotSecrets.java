@@ -2,8 +2,10 @@ package dev.sortie.store;
 
 import dev.sortie.common.Json;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -26,10 +28,23 @@ public final class RobotSecrets {
     /** The built-in adapters refuse a URL with a user or parameters, but a plug-in may take a password there. */
     private static final Pattern CREDENTIALS_IN_URL = Pattern.compile("[@?=]");
 
+    /** Scheme, host and port. An {@code @} after them may mean that they are really a user and part of a password. */
+    private static final Pattern SERVER = Pattern.compile(
+            "([\\w+.:-]+://)(?:[^/?#]*@)?((?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::\\d+)?)(?:[/?#;][^@]*)?");
+
     private final Encryption encryption;
 
     RobotSecrets(Encryption encryption) {
         this.encryption = encryption;
+    }
+
+    /** What stays readable of a URL: all of it, or only the server if it may hold a secret. Null if that is unclear. */
+    public static @Nullable String publicUrl(String url) {
+        if (!CREDENTIALS_IN_URL.matcher(url).find()) {
+            return url;
+        }
+        Matcher server = SERVER.matcher(url);
+        return server.matches() ? server.group(1) + server.group(2) : null;
     }
 
     static boolean isReadable(String stored) {
@@ -71,9 +86,10 @@ public final class RobotSecrets {
             return stored;
         }
         ObjectNode envelope = readable.deepCopy().retain("id").put("adapter", NO_ADAPTER);
-        envelope.set(
-                PUBLIC,
-                hasSecretUrl(spec) ? readable.retain("id", "adapter") : readable.retain("id", "adapter", "url"));
+        if (hasSecretUrl(spec)) {
+            readable.put("url", publicUrl(spec.path("url").asString("")));
+        }
+        envelope.set(PUBLIC, readable.retain("id", "adapter", "url"));
         return Json.write(envelope.put(ENCRYPTED, encryption.encrypt(stored)));
     }
 

@@ -12,6 +12,7 @@ import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.RobotSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,6 +126,24 @@ class UnaskedMotionTest {
         world.weather.startDelay = () -> 50;
         String id = world.submit("<Drive/>");
         world.restart(120_000);
+        world.run(10_000);
+
+        assertThat(robot.runs).hasSize(1);
+        assertThat(world.summary(id).error().message()).contains("outcome unknown");
+    }
+
+    @Test
+    void norIsItAfterAFirstReportThatWasRefused() {
+        robot.memoryMillis = 65_000;
+        robot.actionMillis = () -> 1000;
+        world.weather.startDelay = () -> 50;
+        String id = world.submit("<Drive/>");
+        Map<String, String> tooMuch = Map.of("map", "x".repeat(3 << 20), "scan", "x".repeat(3 << 20));
+        robot.telemetry.putAll(tooMuch);
+        world.restart(120_000);
+        assertThat(world.robotView().linkError()).contains("telemetry");
+
+        robot.telemetry.keySet().removeAll(tooMuch.keySet());
         world.run(10_000);
 
         assertThat(robot.runs).hasSize(1);

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RobotSecretsTest {
@@ -52,7 +53,7 @@ class RobotSecretsTest {
                 .isEqualTo(new RobotSpec(
                         "r",
                         "http",
-                        URL.equals(robot.url()) ? URL : null,
+                        robot.url() == null ? null : robot.url().replace("user:hush-hush@", ""),
                         null,
                         null,
                         Map.of(RobotSecrets.LOCKED, "true")));
@@ -60,6 +61,20 @@ class RobotSecretsTest {
         assertThat(Json.read(stored, RobotSpec.class).adapter())
                 .as("what release 0.1.0 would dial it with")
                 .isNotEqualTo("http");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mqtt://user:p@ss@my_broker:1883/amr, mqtt://my_broker:1883",
+        "wss://[::1]:9/secret?key=secret, wss://[::1]:9",
+        "tcp://amr;password=secret, tcp://amr",
+        "mqtt://user:123/secret@broker,",
+        "password=secret,"
+    })
+    void ofAUrlWithASecretOnlyTheServerIsPublic(String url, String shown) {
+        String stored = secrets.renew(Json.write(RobotSpec.of("r", "http", url)));
+
+        assertThat(Json.read(stranger.decrypt(stored), RobotSpec.class).url()).isEqualTo(shown);
     }
 
     @Test

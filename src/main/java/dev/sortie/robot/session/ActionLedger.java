@@ -75,13 +75,19 @@ public final class ActionLedger {
      */
     @CanIgnoreReturnValue
     public boolean adopt(RobotAction action, boolean accepted, @Nullable String itsBootId, long unseenMillis) {
-        open.put(action.id, action);
+        // While its mission was parked, the action may have been entered without an owner, to be cancelled.
+        RobotAction ownerless = open.put(action.id, action);
+        boolean wasStopping = stopping.remove(ownerless);
         // A simulated robot restarted with the service and knows nothing of the action, so it is sent afresh.
         if (!link.adapter().isSimulated()) {
-            action.enterAt(accepted ? ActionStage.RUNNING : ActionStage.STARTING);
+            boolean taken = accepted || (ownerless != null && ownerless.stage().isAccepted());
+            action.enterAt(taken ? ActionStage.RUNNING : ActionStage.STARTING);
             action.bootId = itsBootId;
             action.delivery.sent(loop.now());
             action.unseenSince = loop.now() - unseenMillis;
+            if (wasStopping) {
+                cancel(action);
+            }
         }
         return action.stage() != ActionStage.UNSENT;
     }
@@ -124,7 +130,7 @@ public final class ActionLedger {
     public boolean cancel(RobotAction action) {
         if (action.stage() == ActionStage.UNSENT) {
             action.apply(Event.CANCEL);
-            open.remove(action.id);
+            open.remove(action.id, action);
         } else if (action.allows(Event.CANCEL)) {
             // The cancel waits a moment for the start's answer, so as not to overtake the start.
             long sendAt = loop.now() + (action.isInDoubt(loop.now()) ? RESEND_MILLIS : 0);
@@ -170,8 +176,13 @@ public final class ActionLedger {
     }
 
     void linkLost() {
-        downSince = Math.min(downSince, loop.now());
-        List.copyOf(open.values()).stream().filter(RobotAction::isUnanswered).forEach(starts::linkLost);
+        // A connection whose first report was refused has told nothing about the actions.
+        if (downSince == Timer.NEVER) {
+            downSince = loop.now();
+            List.copyOf(open.values()).stream()
+                    .filter(RobotAction::isUnanswered)
+                    .forEach(starts::linkLost);
+        }
     }
 
     /** Compares what is open with the complete report that a robot gives when its link comes up. */
