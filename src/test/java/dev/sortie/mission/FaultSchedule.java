@@ -45,7 +45,7 @@ import java.util.stream.IntStream;
 final class FaultSchedule {
     private static final long STORM_MILLIS = 30_000;
     private static final long CALM_MILLIS = 3_600_000;
-    private static final int STEPS = 4;
+    static final int STEPS = 4;
     private static final String STEP_TREE = "<Sequence><Script code='done := 0'/>"
             + IntStream.range(0, STEPS)
                     .mapToObj(step -> "<Drive step='" + step + "'/><Script code='done += 1'/>")
@@ -54,26 +54,21 @@ final class FaultSchedule {
 
     private static final String RETRY_TREE =
             "<Sequence><Beep/><RetryUntilSuccessful num_attempts='3'><Drive/></RetryUntilSuccessful><Beep/><Dock/></Sequence>";
-    private static final long SLEEP_MILLIS = 25_000;
+    static final long SLEEP_MILLIS = 25_000;
     private static final NodeType BEEP =
             NodeType.of(NodeModel.of("Beep", NodeKind.ACTION, ""), context -> new FixedResult(context, Status.SUCCESS));
 
     private final Random random;
     private final World world;
     private final List<String> accepted = new ArrayList<>();
-    private final Set<String> stepMissions = new HashSet<>();
-    private final Set<String> canceled = new HashSet<>();
     private final Map<String, String> byKey = new HashMap<>();
     private final List<Throwable> surprises = new ArrayList<>();
     private final Set<String> sequential = new HashSet<>();
-    private final Set<String> released = new HashSet<>();
     private final Map<String, String> trees = new HashMap<>();
     private final List<String> retries = new ArrayList<>();
-    private final Set<String> forced = new HashSet<>();
-    private final Set<String> poisoned = new HashSet<>();
-    private final Map<String, Long> sleepersSince = new HashMap<>();
     private final OperatorStops stops;
     private final ProcessFaults process;
+    private final OutcomeChecks checks;
     private boolean storm = true;
 
     FaultSchedule(long seed) {
@@ -82,11 +77,12 @@ final class FaultSchedule {
         world = new World(seed, BEEP);
         stops = new OperatorStops(world);
         process = new ProcessFaults(world, random, stops);
+        checks = new OutcomeChecks(world, process);
     }
 
     List<MissionState> run() {
         setWeather();
-        world.store.whenEnded = this::checkEnded;
+        world.store.whenEnded = checks::checkEnded;
         world.boot();
         for (int count = random.nextInt(2, 7); count > 0; count--) {
             at(random.nextLong(STORM_MILLIS / 2), this::submit);
@@ -110,18 +106,18 @@ final class FaultSchedule {
         assertThat(surprises).isEmpty();
         if (process.hasRestored()) {
             accepted.retainAll(world.store.missions.keySet());
-            canceled.clear();
-            stepMissions.clear();
+            checks.canceled.clear();
+            checks.stepMissions.clear();
         }
         assertThat(accepted).as("no accepted mission is lost").allMatch(world.store.missions::containsKey);
         assertThat(world.store.missions.values()).as("every mission ends").allMatch(row -> row.endedAt() != null);
         World.ROBOTS.forEach(robot -> assertThat(world.robot(robot).running())
                 .as("nothing is left running")
                 .isEmpty());
-        accepted.forEach(this::checkOutcome);
-        retries.stream().filter(world.store.missions::containsKey).forEach(this::checkRetry);
-        accepted.stream().filter(id -> !poisoned.contains(id)).findFirst().ifPresent(id -> RecordCheck.of(world, id));
-        return accepted.stream().map(id -> stored(id).state()).toList();
+        accepted.forEach(checks::checkOutcome);
+        retries.stream().filter(world.store.missions::containsKey).forEach(checks::checkRetry);
+        accepted.stream().filter(id -> !checks.poisoned.contains(id)).findFirst().ifPresent(id -> RecordCheck.of(world, id));
+        return accepted.stream().map(id -> checks.stored(id).state()).toList();
     }
 
     private boolean isQuiet() {
@@ -205,7 +201,7 @@ final class FaultSchedule {
                             sequential.add(id);
                         }
                         if (steps) {
-                            stepMissions.add(id);
+                            checks.stepMissions.add(id);
                         }
                     }));
         }
@@ -215,14 +211,14 @@ final class FaultSchedule {
         long since = world.uptime();
         watch(
                 world.fleet().submit(World.mission("<Sleep msec='" + SLEEP_MILLIS + "'/>", null, 0, false, null, null)),
-                submitted -> sleepersSince.put(submitted.mission().summary().id(), since));
+                submitted -> checks.sleepersSince.put(submitted.mission().summary().id(), since));
     }
 
     /** The operator gives a robot that is out of reach up for stopped, whether or not it is. */
     private void release(String id) {
         watch(world.fleet().robot(id), view -> {
             if (view.link() == RobotView.LinkState.OFFLINE && !world.robot(id).reachable) {
-                released.addAll(view.unconfirmedCancels());
+                checks.released.addAll(view.unconfirmedCancels());
                 watch(world.fleet().releaseRobot(id, view.unconfirmedCancels()), after -> {});
             }
         });
@@ -239,12 +235,12 @@ final class FaultSchedule {
     }
 
     private void retry() {
-        List<String> failed = stepMissions.stream()
+        List<String> failed = checks.stepMissions.stream()
                 .sorted()
                 .filter(id -> !world.store.down
-                        && !poisoned.contains(id)
+                        && !checks.poisoned.contains(id)
                         && world.store.missions.containsKey(id)
-                        && stored(id).state() == MissionState.FAILED)
+                        && checks.stored(id).state() == MissionState.FAILED)
                 .toList();
         if (!failed.isEmpty()) {
             watch(
@@ -256,7 +252,7 @@ final class FaultSchedule {
     private void poison() {
         if (!accepted.isEmpty()) {
             String id = accepted.get(random.nextInt(accepted.size()));
-            poisoned.add(id);
+            checks.poisoned.add(id);
             world.store.rejectPoison();
             watch(world.fleet().write(id, Map.of("note", MemoryStore.POISON), "tester"), view -> {});
         }
@@ -320,105 +316,13 @@ final class FaultSchedule {
 
     private void command(String id, Command command) {
         if (command == Command.FORCE_CANCEL) {
-            forced.add(id);
+            checks.forced.add(id);
         }
         watch(stops.give(id, command), view -> {
             if (command == Command.CANCEL) {
-                canceled.add(id);
+                checks.canceled.add(id);
             }
         });
-    }
-
-    /** A mission may end with an action running only by saying that its robot let it down. */
-    private void checkEnded(MissionRow row) {
-        MissionSummary summary = Json.read(row.summary(), MissionSummary.class);
-        Failure error = summary.error();
-        if (sleepersSince.containsKey(row.id())) {
-            assertThat(world.uptime() - sleepersSince.get(row.id()))
-                    .as("downtime never counts")
-                    .isGreaterThanOrEqualTo(SLEEP_MILLIS);
-        }
-        if (row.robot() == null || poisoned.contains(row.id())) {
-            return;
-        }
-        assertThat(error == null || !error.message().contains("offline for") || summary.startedAt() != null)
-                .as("a queued mission waits for its link")
-                .isTrue();
-        if (error == null || !robotLetItDown(error)) {
-            assertThat(world.robot(row.robot()).running())
-                    .as("%s ends while its action runs", row.summary())
-                    .noneMatch(run -> run.start.missionId().equals(row.id()) && !released.contains(run.start.id()));
-        }
-        assertThat(error == null ? null : error.kind())
-                .as(row.summary())
-                .isNotIn(Failure.Kind.RECOVERY, Failure.Kind.ERROR);
-    }
-
-    private void checkOutcome(String id) {
-        MissionSummary mission = stored(id);
-        if (canceled.contains(id) && !poisoned.contains(id)) {
-            assertThat(mission.state() == MissionState.CANCELED
-                            || (mission.error() != null && mission.error().kind() == Failure.Kind.ROBOT))
-                    .as("an acknowledged cancel holds: %s", mission)
-                    .isTrue();
-        }
-        Map<String, Object> entries =
-                new Archive(world.store, world.instance.recipes).view(id).blackboard();
-        if (entries.containsKey("bad")) {
-            assertThat(entries)
-                    .as("the clean-ups of %s run once, innermost first", id)
-                    .containsEntry("bad", 0L);
-            Failure error = mission.error();
-            boolean excused = forced.contains(id)
-                    || (error != null && (error.message().contains("clean-ups reached") || robotLetItDown(error)));
-            assertThat(excused
-                            || IntStream.range(0, InterruptibleTrees.FINALLYS)
-                                    .allMatch(own -> entries.get("f" + own).equals(0L)))
-                    .as("every begun Finally of %s cleans up: %s", mission, entries)
-                    .isTrue();
-        }
-        if (stepMissions.contains(id)) {
-            List<ModelRobot.Run> done = world.robot(mission.robot()).runs.values().stream()
-                    .filter(run -> run.start.missionId().equals(id) && run.state == Report.ActionState.SUCCEEDED)
-                    .toList();
-            // A reboot can take a result with it before anyone has heard of it, and so can a long outage after a
-            // release.
-            assertThat(done.stream()
-                            .filter(run -> !(run.forgotten && released.contains(run.start.id())))
-                            .map(run -> run.boot + "/" + run.start.inputs()))
-                    .as("no finished step of %s runs again", id)
-                    .doesNotHaveDuplicates();
-            if (mission.state() == MissionState.SUCCEEDED) {
-                assertThat(done.stream().map(run -> run.start.inputs()).distinct())
-                        .hasSize(STEPS);
-                assertThat(new Archive(world.store, world.instance.recipes)
-                                .view(id)
-                                .blackboard())
-                        .containsEntry("done", (long) STEPS);
-            }
-        }
-    }
-
-    /** It begins with the step after the last that the failed mission knew to be done. */
-    private void checkRetry(String id) {
-        Archive archive = new Archive(world.store, world.instance.recipes);
-        MissionSummary retry = stored(id);
-        world.robot(retry.robot()).runs.values().stream()
-                .filter(run -> run.start.missionId().equals(id) && !process.hasRestored())
-                .findFirst()
-                .ifPresent(run -> assertThat(run.start.inputs().get("step"))
-                        .as("the first step of the retry %s", id)
-                        .isEqualTo(String.valueOf(
-                                archive.view(retry.retryOf()).blackboard().getOrDefault("done", 0L))));
-        RecordCheck.of(world, id);
-    }
-
-    private static boolean robotLetItDown(Failure error) {
-        return error.message().contains("offline for") || error.message().contains("did not confirm");
-    }
-
-    private MissionSummary stored(String id) {
-        return Json.read(world.store.missions.get(id).summary(), MissionSummary.class);
     }
 
     /** A refusal or an outage is a fair answer to any request. Nothing else is. */
