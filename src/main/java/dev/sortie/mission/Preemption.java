@@ -1,6 +1,5 @@
 package dev.sortie.mission;
 
-import org.openjdk.jmh.annotations.Mode;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
