@@ -26,6 +26,9 @@ final class ReplicaTable {
     private final String address;
     private long lastHeartbeatAt;
     private long inTouchSince;
+    private long lastReadAt;
+    private long readingSince;
+    private boolean sawOthers;
 
     /** Every method blocks. All but {@link #isRegistered} are for one thread. */
     ReplicaTable(ReplicaRows rows, Time time, String id, String address) {
@@ -35,6 +38,7 @@ final class ReplicaTable {
         this.address = address;
         lastHeartbeatAt = time.nanos();
         inTouchSince = lastHeartbeatAt;
+        lastReadAt = lastHeartbeatAt - 2 * Evictions.IN_TOUCH.toNanos();
     }
 
     String address() {
@@ -43,15 +47,27 @@ final class ReplicaTable {
 
     /** The addresses of the replicas that are alive. An earlier process at this one's address is not. */
     List<String> others() {
-        return rows.all().stream()
-                .filter(replica -> replica.silence().compareTo(GONE) <= 0
-                        && !replica.address().equals(address))
+        List<Replica> others = rows.all().stream()
+                .filter(replica -> !replica.address().equals(address))
+                .toList();
+        long now = time.nanos();
+        if (now - lastReadAt > Evictions.IN_TOUCH.toNanos()) {
+            readingSince = now;
+        }
+        lastReadAt = now;
+        sawOthers = !others.isEmpty();
+        return others.stream()
+                .filter(replica -> replica.silence().compareTo(GONE) <= 0)
                 .map(Replica::address)
                 .toList();
     }
 
+    /**
+     * Forms a new cluster, after {@link #others} has found nobody. Only silence that this replica has watched counts, since
+     * after an outage of the database every row looks dead until its next heartbeat.
+     */
     boolean bootstrap() {
-        return rows.bootstrap(id, address, GONE);
+        return (!sawOthers || lastReadAt - readingSince >= GONE.toNanos()) && rows.bootstrap(id, address, GONE);
     }
 
     boolean register(Set<String> members) {

@@ -146,6 +146,34 @@ class MembershipSimulationTest {
         });
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anEvictedReplicaDoesNotReplaceTheClusterAfterAnOutageOfTheDatabase(boolean restarts) {
+        forSeeds(3, () -> {
+            allBut(1).forEach(other -> cut(machines.get(0), other, MINUTE));
+            cluster.run(15_000);
+            long length = 5000L + cluster.random.nextInt(15_000);
+            machines.forEach(machine -> machine.loseDatabase(length + cluster.random.nextInt(2000)));
+            if (restarts) {
+                machines.get(0).crash(length);
+            }
+            cluster.run(40_000);
+            assertThat(evictions(allBut(1))).isZero();
+            assertThat(cluster.isMadeOf(allBut(1))).isTrue();
+            awaitWhole();
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 2000", "3, 10000"})
+    void afterAllHaveCrashedANewClusterIsSoonFormed(int size, long within) {
+        forSeeds(size, () -> {
+            machines.forEach(machine -> machine.crash(6000));
+            cluster.run(6000 + within);
+            assertThat(cluster.isMadeOf(machines)).isTrue();
+        });
+    }
+
     @Test
     void afterAnyFaultsAllAreOneClusterAgain() {
         forSeeds(4, () -> {

@@ -59,6 +59,12 @@ final class SimulatedCluster implements Time {
             frozenUntil = millis + forMillis;
         }
 
+        /** The process ends without removing its row, and another starts at its address. */
+        void crash(long forMillis) {
+            node = new Node(this);
+            freeze(forMillis);
+        }
+
         private boolean sendsTo(Machine other) {
             return millis >= frozenUntil && millis >= cutUntil.getOrDefault(other, 0L);
         }
