@@ -24,6 +24,7 @@ final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMess
     private final long epoch;
     private final Listener listener;
     private final Map<Long, CompletableFuture<Answer>> unanswered = new HashMap<>();
+    private Wire.@Nullable Command unansweredStart;
     private long sequence;
     private boolean reported;
     private boolean closed;
@@ -91,7 +92,8 @@ final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMess
     @Override
     public void ended(String reason) {
         if (!closed) {
-            listener.closed(RobotTokens.hide(token, reason));
+            listener.closed(RobotTokens.hide(token, reason)
+                    + (unansweredStart == null ? "" : StockLimits.explain(unansweredStart)));
         }
     }
 
@@ -120,7 +122,13 @@ final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMess
         long number = ++sequence;
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         unanswered.put(number, answer);
-        stream.send(command.setSequence(number).build());
+        Wire.Command sent = command.setSequence(number).build();
+        if (sent.hasStart() && unansweredStart == null) {
+            // Commands are read in order, so the oldest is the one at which a server gave up.
+            unansweredStart = sent;
+            var unused = answer.whenComplete((given, failure) -> unansweredStart = null);
+        }
+        stream.send(sent);
         atDeadline(() -> {
             if (unanswered.remove(number) != null) {
                 answer.completeExceptionally(new TimeoutException("the robot did not answer"));
