@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class ChartIT {
@@ -283,6 +284,20 @@ class ChartIT {
                     .isNotEmpty()
                     .allSatisfy(name -> assertThat(admin.metric(name.group())).isNotNegative());
         }
+    }
+
+    /** Kubernetes refuses a change to a StatefulSet's claim templates, and to any workload's selector. */
+    @ParameterizedTest
+    @ValueSource(strings = {"persistence.size=77Gi", "postgresql.url=jdbc:postgresql://db/sortie"})
+    void anotherVolumeSizeOrDatabaseChangesNothingImmutable(String values) {
+        Release after = Release.of(values);
+
+        assertThat(after.objects())
+                .noneMatch(object -> object.path("kind").asString("").equals("StatefulSet"));
+        assertThat(after.get("Deployment").at("/spec/selector"))
+                .isEqualTo(Release.of("replicaCount=1").get("Deployment").at("/spec/selector"));
+        assertThat(after.objects().stream().flatMap(object -> object.findValuesAsString("storage").stream()))
+                .isEqualTo(values.startsWith("persistence") ? List.of("77Gi") : List.of());
     }
 
     @Test

@@ -8,8 +8,10 @@ import dev.sortie.simrobot.Behavior;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Events;
 import dev.sortie.testing.Postgres;
+import dev.sortie.testing.RobotProcess;
 import dev.sortie.testing.SortieProcess;
 import dev.sortie.testing.TestRobot;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -128,6 +131,29 @@ class RestartIT {
         api.post("/missions/" + running + "/cancel");
         api.awaitState(queued, "SUCCEEDED");
         assertThat(busy.log.lines()).containsExactly("Work STARTED", "Work CANCELED", "Work STARTED", "Work SUCCEEDED");
+    }
+
+    @Test
+    void withTheShippedDefaultsARestartFailsNoAction() throws IOException {
+        settings = new String[0];
+        try (RobotProcess robot = RobotProcess.ofJar(folder, SortieProcess.QUICK_START, "robot --http 0")) {
+            start();
+            register("amr", "http", robot.url());
+            String mission = api.submit(ENDLESS_WORK, "robot=amr");
+            await().until(() -> robot.output().contains("Work STARTED"));
+
+            sortie.kill();
+            start();
+            api.awaitAt("/robots/amr", view -> view.get("link").asString().equals("ONLINE"));
+
+            assertThat(api.mission(mission).get("state").asString()).isEqualTo("RUNNING");
+            api.post("/missions/" + mission + "/cancel");
+            api.awaitState(mission, "CANCELED");
+            assertThat(robot.output())
+                    .containsOnlyOnce("Work STARTED")
+                    .contains("Work CANCELED")
+                    .doesNotContain("FAILED");
+        }
     }
 
     private void register(String id, String adapter, String url) {
