@@ -8,7 +8,6 @@ import dev.sortie.model.RobotIdentity;
 import dev.sortie.model.RobotView;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.script.Values;
-import dev.sortie.shard.RobotDirectory;
 import dev.sortie.shard.RobotQueue;
 import dev.sortie.store.Ids;
 import java.util.List;
@@ -65,7 +64,7 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
         }
     }
 
-    /** What a robot that is about to be put says of itself. The list is empty if it has no identity. */
+    /** What a robot that is about to be put says of itself. The list is empty if it has no identity, or stays where it is. */
     record Identify(RobotSpec robot) implements RobotCall<List<RobotIdentity>> {
         @Override
         public String id() {
@@ -75,7 +74,9 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
         @Override
         public CompletableFuture<List<RobotIdentity>> run(LocalFleet fleet) {
             return RobotProbe.identify(fleet, robot)
-                    .thenApply(identity -> identity.stream().toList());
+                    .thenApply(identity -> identity.stream()
+                            .filter(found -> !fleet.directory().isAt(id(), found.location()))
+                            .toList());
         }
 
         @Override
@@ -88,10 +89,7 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
     record RequireUnknown(String id, RobotIdentity identity) implements RobotCall<Boolean> {
         @Override
         public CompletableFuture<Boolean> run(LocalFleet fleet) {
-            String other = fleet.directory().rival(id, identity);
-            if (other != null) {
-                throw RobotDirectory.taken(other);
-            }
+            fleet.directory().requireNoRival(id, identity);
             return CompletableFuture.completedFuture(true);
         }
 

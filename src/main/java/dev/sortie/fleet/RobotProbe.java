@@ -13,10 +13,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * Connects to a robot once, to read its boot id before it is added. It may be one that is driven under another id, and
- * a higher epoch than that one's would lock its owner out. So the shards' epochs are tried from the lowest up.
+ * a higher epoch than that one's would lock its owner out. So the shards' epochs are tried from the lowest up, each twice,
+ * since a refusal cannot be told from a connection that broke.
  */
 final class RobotProbe {
     private static final long PATIENCE_MILLIS = 2000;
@@ -33,7 +35,7 @@ final class RobotProbe {
         this.adapter = adapter;
         this.robot = robot;
         this.location = location;
-        this.epochs = epochs.iterator();
+        this.epochs = epochs.stream().flatMap(epoch -> Stream.of(epoch, epoch)).iterator();
         this.pool = pool;
     }
 
@@ -72,10 +74,11 @@ final class RobotProbe {
             return;
         }
         CompletableFuture<Boolean> refused = new CompletableFuture<>();
-        Connection connection = adapter.connect(robot, epochs.next(), new Connection.Listener() {
+        long epoch = epochs.next();
+        Connection connection = adapter.connect(robot, epoch, new Connection.Listener() {
             @Override
             public void report(Report report, int bytes) {
-                result.complete(new RobotIdentity(location, true, report.bootId()));
+                result.complete(new RobotIdentity(location, true, report.bootId(), epoch));
             }
 
             @Override

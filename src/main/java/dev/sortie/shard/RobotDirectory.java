@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -39,36 +40,60 @@ public final class RobotDirectory {
     private final Map<String, RobotIdentity> byId = new HashMap<>();
     private final Map<Key, Set<String>> byKey = new HashMap<>();
 
+    /** Read without the lock, as every link looks here at every report. */
+    private final Map<String, Long> leastEpochs = new ConcurrentHashMap<>();
+
     public synchronized @Nullable RobotIdentity identity(String id) {
         return byId.get(id);
+    }
+
+    public synchronized boolean isAt(String id, RobotLocation location) {
+        RobotIdentity known = byId.get(id);
+        return known != null && known.location().equals(location);
+    }
+
+    /**
+     * The highest epoch that a probe or a second id has shown this robot, or 0. A machine can be recognised only by
+     * connecting to it, and that may raise its epoch above its owner's, which must then use this one.
+     */
+    long leastEpoch(String id) {
+        return leastEpochs.getOrDefault(id, 0L);
     }
 
     /**
      * Another robot that a new one must be taken for. One server may serve several robots at one URL, but only their
      * different boot ids can show that.
      */
-    public synchronized @Nullable String rival(String id, RobotIdentity identity) {
+    synchronized @Nullable String rival(String id, RobotIdentity identity) {
         List<Key> keys = proofs(identity);
         keys.add(Key.of(identity, false, identity.bootId() == null ? Any.ALL : Any.UNHEARD));
         return other(id, keys);
     }
 
-    public static Refusal taken(String other) {
-        return Refusal.conflict("The robot '" + other + "' is at this address, and one machine can have only one id. If"
-                + " one server serves both, it must be running and report a different bootId for each.");
+    /** Throws {@link Refusal} if a new robot must be taken for another. */
+    public synchronized void requireNoRival(String id, RobotIdentity identity) {
+        String other = rival(id, identity);
+        if (other != null) {
+            leastEpochs.merge(other, identity.epoch(), Math::max);
+            throw Refusal.conflict(
+                    "The robot '" + other + "' is at this address, and one machine can have only one id. If"
+                            + " one server serves both, it must be running and report a different bootId for each.");
+        }
     }
 
-    /** Enters a new or changed robot, or throws {@link Refusal}. One without an identity is not compared with others. */
+    /** Enters a new or moved robot, or throws {@link Refusal}. One without an identity is not compared with others. */
     synchronized void claim(String id, @Nullable RobotIdentity identity) {
-        String other = identity == null ? null : rival(id, identity);
-        if (other != null) {
-            throw taken(other);
+        if (identity == null) {
+            put(id, null);
+        } else if (!isAt(id, identity.location())) {
+            requireNoRival(id, identity);
+            put(id, identity);
+            leastEpochs.merge(id, identity.epoch(), Math::max);
         }
-        put(id, identity);
     }
 
     /** Notes a robot's first report on a connection, unless that shows it to be another robot, whose id it returns. */
-    synchronized @Nullable String heard(String id, @Nullable String bootId) {
+    synchronized @Nullable String heard(String id, @Nullable String bootId, long epoch) {
         RobotIdentity known = byId.get(id);
         if (known == null) {
             return null;
@@ -77,6 +102,8 @@ public final class RobotDirectory {
         String other = other(id, proofs(identity));
         if (other == null) {
             put(id, identity);
+        } else {
+            leastEpochs.merge(other, epoch, Math::max);
         }
         return other;
     }
@@ -88,7 +115,9 @@ public final class RobotDirectory {
                     .forEach(key ->
                             byKey.computeIfPresent(key, (same, ids) -> ids.remove(id) && ids.isEmpty() ? null : ids));
         }
-        if (identity != null) {
+        if (identity == null) {
+            leastEpochs.remove(id);
+        } else {
             keys(identity)
                     .forEach(key -> byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>())
                             .add(id));

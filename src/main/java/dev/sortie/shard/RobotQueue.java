@@ -321,8 +321,13 @@ public final class RobotQueue implements MissionRobot {
         }
 
         @Override
-        public @Nullable String duplicateOf(@Nullable String bootId) {
-            return directory.heard(session.spec().id(), bootId);
+        public @Nullable String duplicateOf(@Nullable String bootId, long epoch) {
+            return directory.heard(session.spec().id(), bootId, epoch);
+        }
+
+        @Override
+        public long leastEpoch() {
+            return directory.leastEpoch(session.spec().id());
         }
 
         @Override

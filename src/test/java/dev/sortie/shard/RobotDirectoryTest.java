@@ -29,8 +29,10 @@ class RobotDirectoryTest {
         Stream.of("a", "b", "c")
                 .forEach(id -> directory.put(id, new RobotIdentity(new RobotLocation("gate", 9000, ""), false, null)));
 
-        assertThat(directory.heard("a", "1")).isNull();
-        assertThat(directory.heard("b", "1")).isEqualTo("a");
-        assertThat(directory.heard("c", "2")).as("a server of several robots").isNull();
+        assertThat(directory.heard("a", "1", 1)).isNull();
+        assertThat(directory.heard("b", "1", 1)).isEqualTo("a");
+        assertThat(directory.heard("c", "2", 1))
+                .as("a server of several robots")
+                .isNull();
     }
 }

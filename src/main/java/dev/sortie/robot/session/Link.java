@@ -34,16 +34,19 @@ final class Link extends Timer {
         @Nullable
         String objection(Report first);
 
+        /** The robot is known to refuse epochs below this. */
+        long leastEpoch();
+
         void reported(Report report, boolean first);
 
         void lost();
     }
 
-    private final long epoch;
     private final RobotTimeouts timeouts;
     private final RandomGenerator jitter;
     private final MemoryBudget budget;
     private final Listener listener;
+    private long epoch;
     private RobotSpec robot;
     private RobotAdapter adapter;
     private AdapterTraits traits;
@@ -111,6 +114,9 @@ final class Link extends Timer {
     boolean verify() {
         if (up && loop.now() - heardAt >= traits.silenceMillis()) {
             drop("the robot sent nothing for " + traits.silenceMillis() / 1000 + " s");
+        } else if (up && listener.leastEpoch() > epoch) {
+            // A robot may keep the stream of a lower epoch open, and refuse only its commands.
+            drop("the robot was dialed under another id");
         }
         return up;
     }
@@ -238,6 +244,7 @@ final class Link extends Timer {
     }
 
     private void connect() {
+        epoch = Math.max(epoch, listener.leastEpoch());
         ReportGate opened = new ReportGate(loop, this, budget);
         gate = opened;
         guarded(() -> {

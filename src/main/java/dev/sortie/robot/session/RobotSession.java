@@ -14,9 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** All that is known about one robot: its link, leaves, telemetry and actions. Belongs to one loop. */
 public final class RobotSession {
     public interface Listener {
-        /** The id of another robot that is the same machine as the one that has just answered, or null. */
+        /** The id of another robot that is the same machine as the one that has just answered to this epoch, or null. */
         @Nullable
-        String duplicateOf(@Nullable String bootId);
+        String duplicateOf(@Nullable String bootId, long epoch);
+
+        /** The highest epoch that this service has shown the robot other than through this session, or 0. */
+        default long leastEpoch() {
+            return 0;
+        }
 
         /** The first report of a connection names these actions. Called before any of them is dealt with. */
         default void remembers(List<Report.ActionStatus> actions) {}
@@ -127,8 +132,13 @@ public final class RobotSession {
     private final class LinkEvents implements Link.Listener {
         @Override
         public @Nullable String objection(Report first) {
-            String other = listener.duplicateOf(first.bootId());
+            String other = listener.duplicateOf(first.bootId(), link.epoch());
             return other == null ? null : "it is the same robot as '" + other + "'; delete one of the two";
+        }
+
+        @Override
+        public long leastEpoch() {
+            return listener.leastEpoch();
         }
 
         @Override

@@ -128,7 +128,7 @@ public class StubRobot implements RobotAdapter, Connection {
 
     private static final class Owner implements RobotSession.Listener {
         @Override
-        public String duplicateOf(String bootId) {
+        public String duplicateOf(String bootId, long epoch) {
             return null;
         }
 
