@@ -31,7 +31,8 @@ public abstract class Decorator extends Node {
         int end = id + program.definition(id).size();
         for (int below = child.id; below < end; below++) {
             if (program.node(below) instanceof KeepsPlace control
-                    && (state.interruptions == null || !state.interruptions.cleanups.isInDetachedCleanup(state, below))) {
+                    && (state.interruptions == null
+                            || !state.interruptions.cleanups.isInDetachedCleanup(state, below))) {
                 control.forgetPlace(state);
             }
         }

@@ -64,7 +64,8 @@ public final class Finally extends Node {
                 return SKIPPED;
             }
         }
-        if (phase(state) == WAITING && (interruptions.cleanups.awaitsStops || interruptions.cleanups.anyPendingBelow(state, this))) {
+        if (phase(state) == WAITING
+                && (interruptions.cleanups.awaitsStops || interruptions.cleanups.anyPendingBelow(state, this))) {
             return RUNNING;
         }
         int result = (int) state.get(workResult);

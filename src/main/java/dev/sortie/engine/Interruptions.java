@@ -26,7 +26,13 @@ public final class Interruptions {
 
     /** What a checkpoint holds of this. {@code rootResult} is the name of a status. */
     public record Stored(
-            Mode mode, @Nullable Interruption wanted, String rootResult, int failures, int lastFailed, boolean tidy, boolean awaitsStops) {
+            Mode mode,
+            @Nullable Interruption wanted,
+            String rootResult,
+            int failures,
+            int lastFailed,
+            boolean tidy,
+            boolean awaitsStops) {
         Stored failedAt(int node) {
             return new Stored(mode, wanted, rootResult, failures, node, tidy, awaitsStops);
         }
@@ -93,7 +99,12 @@ public final class Interruptions {
     /** Why the last of those failed. There must be one. */
     public Failure lastFailedCleanup(TreeState state) {
         String reason = state.message(cleanups.lastFailed);
-        return Failure.at(Failure.Kind.FAILURE, state.program(), cleanups.lastFailed, "A clean-up failed at ", (reason.isEmpty() ? "" : ": " + reason) + ".");
+        return Failure.at(
+                Failure.Kind.FAILURE,
+                state.program(),
+                cleanups.lastFailed,
+                "A clean-up failed at ",
+                (reason.isEmpty() ? "" : ": " + reason) + ".");
     }
 
     /** Whether a clean-up has succeeded after its work did not, and no other action has started since. */
@@ -111,7 +122,14 @@ public final class Interruptions {
     }
 
     Stored toStore() {
-        return new Stored(mode, wanted, Status.name(rootResult), cleanups.failures, cleanups.lastFailed, cleanups.tidy, cleanups.awaitsStops);
+        return new Stored(
+                mode,
+                wanted,
+                Status.name(rootResult),
+                cleanups.failures,
+                cleanups.lastFailed,
+                cleanups.tidy,
+                cleanups.awaitsStops);
     }
 
     void restore(TreeState state, @Nullable Stored stored) {
@@ -123,7 +141,7 @@ public final class Interruptions {
             cleanups.failures = stored.failures();
             cleanups.lastFailed = stored.lastFailed();
             cleanups.tidy = stored.tidy();
- cleanups.awaitsStops = stored.awaitsStops();
+            cleanups.awaitsStops = stored.awaitsStops();
             state.halted = mode == Mode.ENDED && rootResult == RUNNING;
         }
     }
@@ -184,7 +202,8 @@ public final class Interruptions {
                         || cleanups.isInCleanup(state, node)
                         || protections.stream()
                                 .anyMatch(outer -> outer.hasBegun(state)
-                                        && outer.id != node && state.program().contains(outer.id, node)));
+                                        && outer.id != node
+                                        && state.program().contains(outer.id, node)));
     }
 
     /**
@@ -207,7 +226,8 @@ public final class Interruptions {
     }
 
     void halting(TreeState state, RemoteAction action) {
-        cleanups.awaitsStops |= cleanups.anyBegun() && action.target() == ActionTarget.ROBOT && state.commands.confirmsStops();
+        cleanups.awaitsStops |=
+                cleanups.anyBegun() && action.target() == ActionTarget.ROBOT && state.commands.confirmsStops();
     }
 
     private void tickRoot(TreeState state) {

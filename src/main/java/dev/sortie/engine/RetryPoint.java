@@ -1,11 +1,11 @@
 package dev.sortie.engine;
 
-import java.util.stream.IntStream;
-import java.util.Set;
-import java.util.stream.Stream;
 import static dev.sortie.engine.Status.RUNNING;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the state of a tree from just before it failed into one that a new mission can go on from. */
@@ -85,7 +85,8 @@ public final class RetryPoint {
     }
 
     /** The {@code later} state, with the branch of {@code parallel} that leads to {@code failed} as it was {@code before}. */
-    public static TreeCheckpoint withBranch(Program program, TreeCheckpoint later, int parallel, int failed, TreeCheckpoint before) {
+    public static TreeCheckpoint withBranch(
+            Program program, TreeCheckpoint later, int parallel, int failed, TreeCheckpoint before) {
         int branch = IntStream.iterate(failed, program::parent)
                 .filter(id -> program.parent(id) == parallel)
                 .findFirst()

@@ -1,15 +1,15 @@
 package dev.sortie.engine;
 
-import java.util.stream.IntStream;
-import dev.sortie.tree.NodeKind;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.tree.NodeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a tree's state over to an edited tree: the blackboard, and the place that each running node has got to. */
@@ -54,7 +54,8 @@ public final class StateTransfer {
         Program program = match.from();
         return action.isRepeatable()
                 && IntStream.iterate(action.id(), id -> id != 0, program::parent)
-                        .filter(id -> id == action.id() || program.definition(id).model().kind() == NodeKind.SUBTREE)
+                        .filter(id -> id == action.id()
+                                || program.definition(id).model().kind() == NodeKind.SUBTREE)
                         .anyMatch(id -> match.counterpart(id) != 0 && match.hasOtherPorts(id));
     }
 
@@ -89,7 +90,9 @@ public final class StateTransfer {
                 old.telemetry().stream()
                         .filter(entry -> to.telemetrySlot(entry.key()) != null)
                         .toList(),
-                interruptions == null || interruptions.lastFailed() == 0 ? interruptions : interruptions.failedAt(Math.max(1, match.counterpart(interruptions.lastFailed()))));
+                interruptions == null || interruptions.lastFailed() == 0
+                        ? interruptions
+                        : interruptions.failedAt(Math.max(1, match.counterpart(interruptions.lastFailed()))));
     }
 
     private boolean isUnderWay(int id) {

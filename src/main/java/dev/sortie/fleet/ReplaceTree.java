@@ -2,7 +2,6 @@ package dev.sortie.fleet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.tree.Target;
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.Refusal;
@@ -16,6 +15,7 @@ import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.shard.Shard;
 import dev.sortie.tree.Sources;
+import dev.sortie.tree.Target;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +63,8 @@ public record ReplaceTree(
         return fleet.capabilities(mission.summary().robot())
                 .thenCompose(now -> now.mode() == Target.Mode.UNHEARD_ROBOT
                         // After a restart the robot may not have said again what it offers.
-                        ? fleet.readArchive(archive -> fleet.recipes().body(archive.row(id).recipe()).offer())
+                        ? fleet.readArchive(archive ->
+                                fleet.recipes().body(archive.row(id).recipe()).offer())
                         : CompletableFuture.completedFuture(now))
                 .thenApplyAsync(
                         capabilities -> {

@@ -1,10 +1,5 @@
 package dev.sortie.history;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.sortie.engine.Status;
-import java.util.Set;
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,11 +8,14 @@ import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Interruptions;
 import dev.sortie.engine.RetryPoint;
+import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
@@ -66,7 +64,8 @@ final class Retries {
             long more = step + parallel.getValue() - done;
             run(later, steps -> steps == more);
             done += more;
-            point = RetryPoint.withBranch(record.program, TreeCheckpoint.of(later.original.tree), parallel.getKey(), node, point);
+            point = RetryPoint.withBranch(
+                    record.program, TreeCheckpoint.of(later.original.tree), parallel.getKey(), node, point);
         }
         return RetryPoint.of(record.program, point, node, last.entries());
     }

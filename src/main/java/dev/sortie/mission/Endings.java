@@ -100,7 +100,10 @@ final class Endings {
     /** Lets the clean-ups begin once the robot has stopped what the tree halted. */
     void confirmStops() {
         Interruptions interruptions = runner.tree().interruptionState();
-        if (interruptions != null && interruptions.awaitsStops() && !actions.anyHalting() && !lifecycle.stage().isClosing()) {
+        if (interruptions != null
+                && interruptions.awaitsStops()
+                && !actions.anyHalting()
+                && !lifecycle.stage().isClosing()) {
             runner.interrupt(Interruption.STOPS_CONFIRMED);
         }
     }
@@ -113,7 +116,8 @@ final class Endings {
     /** The robot is held at once, as a preemption may be waiting to take it. */
     void noticeFailedCleanups() {
         // If the tree has just ended, the failure is noted once there is an outcome to add it to.
-        if (hasNewFailedCleanup() && (lifecycle.ending() != null || !runner.tree().isDecided())) {
+        if (hasNewFailedCleanup()
+                && (lifecycle.ending() != null || !runner.tree().isDecided())) {
             Interruptions interruptions = requireNonNull(runner.tree().interruptionState());
             failedCleanups = interruptions.failedCleanups();
             Failure failure = interruptions.lastFailedCleanup(runner.tree());

@@ -30,7 +30,9 @@ final class RobotFailures {
 
     static String unexplained(Program program, RemoteAction node, boolean canceled) {
         return "After a restart, " + program.path(node.id())
-                + (canceled ? " turned out to be canceled. Someone may have" : " was no longer known to the robot. It may have been completed, or someone may have")
+                + (canceled
+                        ? " turned out to be canceled. Someone may have"
+                        : " was no longer known to the robot. It may have been completed, or someone may have")
                 + " stopped it with a command that was never stored. Resume or cancel the mission.";
     }
 }

@@ -1,9 +1,9 @@
 package dev.sortie.request;
 
-import dev.sortie.common.Json;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.CountedObjects;
+import dev.sortie.common.Json;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Work;
@@ -12,7 +12,6 @@ import dev.sortie.script.Values;
 import dev.sortie.tree.Spelling;
 import jakarta.validation.Validation;
 import jakarta.validation.Validator;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

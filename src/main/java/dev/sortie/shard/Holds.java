@@ -25,8 +25,7 @@ record Holds(List<Hold> all) {
 
     /** Whether a mission that has the robot must stand still. */
     boolean stop(MissionSummary mission) {
-        return !all.isEmpty()
-                && binding(mission).anyMatch(hold -> hold.kind().stops());
+        return !all.isEmpty() && binding(mission).anyMatch(hold -> hold.kind().stops());
     }
 
     /** Whether a mission may not have the robot, for the first time or again after a preemption. */
@@ -41,6 +40,9 @@ record Holds(List<Hold> all) {
 
     /** An {@code overrideHold} from before an outage was meant for a situation that may be long over. */
     private Stream<Hold> binding(MissionSummary mission) {
-        return all.stream().filter(hold -> !mission.overrideHold() || (hold.kind() == Hold.Kind.OUTAGE && mission.createdAt().isBefore(hold.at())));
+        return all.stream()
+                .filter(hold -> !mission.overrideHold()
+                        || (hold.kind() == Hold.Kind.OUTAGE
+                                && mission.createdAt().isBefore(hold.at())));
     }
 }

@@ -1,6 +1,5 @@
 package dev.sortie.shard;
 
-import dev.sortie.engine.Key;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.archive.Recipes;
@@ -290,7 +289,8 @@ public final class Shard implements MissionHost {
 
     private void release(Mission mission) {
         mission.release();
-        retried.computeIfPresent(mission.summary().retryOf(), (unused, retry) -> retry.mission().equals(mission.id()) ? null : retry);
+        retried.computeIfPresent(
+                mission.summary().retryOf(), (unused, retry) -> retry.mission().equals(mission.id()) ? null : retry);
         withQueue(mission, RobotQueue::unreserve);
     }
 

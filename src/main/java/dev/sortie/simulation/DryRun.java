@@ -1,10 +1,10 @@
 package dev.sortie.simulation;
 
-import dev.sortie.engine.Failure;
-import dev.sortie.engine.Interruptions;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.engine.Failure;
 import dev.sortie.engine.Interruption;
+import dev.sortie.engine.Interruptions;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeCheckpoint;
@@ -113,7 +113,9 @@ public final class DryRun {
 
     private @Nullable Failure failedCleanup() {
         Interruptions interruptions = tree.interruptionState();
-        return interruptions == null || interruptions.failedCleanups() == 0 || tree.error() != null ? null : interruptions.lastFailedCleanup(tree);
+        return interruptions == null || interruptions.failedCleanups() == 0 || tree.error() != null
+                ? null
+                : interruptions.lastFailedCleanup(tree);
     }
 
     /** The ticks so far, run or skipped. */

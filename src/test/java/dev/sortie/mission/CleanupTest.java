@@ -1,7 +1,5 @@
 package dev.sortie.mission;
 
-import dev.sortie.robot.Report;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.engine.Failure;
@@ -12,11 +10,13 @@ import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.OnPreempt;
 import dev.sortie.model.Wait;
+import dev.sortie.robot.Report;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clean-ups and preemptions in missions. */
 class CleanupTest {
@@ -198,7 +198,11 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"<Timeout msec='100'><Finally><Drive/>%s</Finally></Timeout>", "<Finally><Timeout msec='100'><Drive/></Timeout>%s</Finally>"})
+    @ValueSource(
+            strings = {
+                "<Timeout msec='100'><Finally><Drive/>%s</Finally></Timeout>",
+                "<Finally><Timeout msec='100'><Drive/></Timeout>%s</Finally>"
+            })
     void aCleanupSeesWhatTheHaltedActionDidWhileItStopped(String nodes) {
         robot.stopMillis = () -> 500;
         robot.set("loaded", false);
@@ -223,7 +227,8 @@ class CleanupTest {
 
     @Test
     void aCleanupThatFailsInTheTickOfAWaitingCancelIsInTheError() {
-        String id = world.submit("<Finally><Sequence><Uninterruptible><Drive/></Uninterruptible><Dock/></Sequence><AlwaysFailure name='broken'/></Finally>");
+        String id = world.submit(
+                "<Finally><Sequence><Uninterruptible><Drive/></Uninterruptible><Dock/></Sequence><AlwaysFailure name='broken'/></Finally>");
         world.command(id, Command.CANCEL);
         finish();
 

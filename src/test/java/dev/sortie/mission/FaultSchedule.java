@@ -2,10 +2,7 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.archive.Archive;
-import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
-import dev.sortie.engine.Failure;
 import dev.sortie.engine.FixedResult;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.Status;
@@ -13,14 +10,11 @@ import dev.sortie.model.Command;
 import dev.sortie.model.Hold;
 import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionState;
-import dev.sortie.model.MissionSummary;
 import dev.sortie.model.OnPreempt;
 import dev.sortie.model.RobotView;
 import dev.sortie.model.Submission;
 import dev.sortie.robot.Answer;
-import dev.sortie.robot.Report;
 import dev.sortie.simulation.RandomTrees;
-import dev.sortie.store.MissionRow;
 import dev.sortie.testing.Client;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.NodeKind;
@@ -116,7 +110,10 @@ final class FaultSchedule {
                 .isEmpty());
         accepted.forEach(checks::checkOutcome);
         retries.stream().filter(world.store.missions::containsKey).forEach(checks::checkRetry);
-        accepted.stream().filter(id -> !checks.poisoned.contains(id)).findFirst().ifPresent(id -> RecordCheck.of(world, id));
+        accepted.stream()
+                .filter(id -> !checks.poisoned.contains(id))
+                .findFirst()
+                .ifPresent(id -> RecordCheck.of(world, id));
         return accepted.stream().map(id -> checks.stored(id).state()).toList();
     }
 
@@ -211,7 +208,8 @@ final class FaultSchedule {
         long since = world.uptime();
         watch(
                 world.fleet().submit(World.mission("<Sleep msec='" + SLEEP_MILLIS + "'/>", null, 0, false, null, null)),
-                submitted -> checks.sleepersSince.put(submitted.mission().summary().id(), since));
+                submitted ->
+                        checks.sleepersSince.put(submitted.mission().summary().id(), since));
     }
 
     /** The operator gives a robot that is out of reach up for stopped, whether or not it is. */

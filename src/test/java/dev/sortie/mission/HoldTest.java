@@ -1,10 +1,10 @@
 package dev.sortie.mission;
 
-import dev.sortie.model.Command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.sortie.model.Command;
 import dev.sortie.model.Hold;
 import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionState;

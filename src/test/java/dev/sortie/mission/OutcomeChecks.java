@@ -1,19 +1,20 @@
 package dev.sortie.mission;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sortie.archive.Archive;
-import dev.sortie.engine.Failure;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
 import dev.sortie.common.Json;
-import java.util.List;
-import java.util.Map;
-import dev.sortie.store.MissionRow;
+import dev.sortie.engine.Failure;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.Report;
+import dev.sortie.store.MissionRow;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.IntStream;
 
 /** What must hold of each mission of a {@link FaultSchedule} when it ends, given what was done to it. */
 final class OutcomeChecks {

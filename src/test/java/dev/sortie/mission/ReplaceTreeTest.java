@@ -1,15 +1,15 @@
 package dev.sortie.mission;
 
-import java.util.Map;
-import dev.sortie.model.MissionState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.history.History;
 import dev.sortie.model.Command;
+import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionView;
 import dev.sortie.testing.Client;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -96,15 +96,19 @@ class ReplaceTreeTest {
 
     @Test
     void anActionStartsWithWhatItsSubTreeIsNowGiven() {
-        String file = "<root BTCPP_format='4' main_tree_to_execute='Main'><BehaviorTree ID='Main'><SubTree ID='Go' bay='%s'/></BehaviorTree>"
-                + "<BehaviorTree ID='Go'><Drive n='{bay}'/></BehaviorTree></root>";
+        String file =
+                "<root BTCPP_format='4' main_tree_to_execute='Main'><BehaviorTree ID='Main'><SubTree ID='Go' bay='%s'/></BehaviorTree>"
+                        + "<BehaviorTree ID='Go'><Drive n='{bay}'/></BehaviorTree></root>";
         String id = world.submit(file.replace("%s", "old"));
         world.command(id, Command.PAUSE);
         world.await(world.fleet().replaceTree(id, file.replace("%s", "new")));
         world.command(id, Command.RESUME);
         world.run(30);
 
-        assertThat(robot.running()).singleElement().extracting(run -> run.start.inputs()).isEqualTo(Map.of("n", "new"));
+        assertThat(robot.running())
+                .singleElement()
+                .extracting(run -> run.start.inputs())
+                .isEqualTo(Map.of("n", "new"));
     }
 
     @Test

@@ -1,7 +1,5 @@
 package dev.sortie.mission;
 
-import dev.sortie.store.MissionRow;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,12 +9,14 @@ import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.store.MissionRow;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which a robot could move although nobody wants it to. */
 class UnaskedMotionTest {
@@ -235,7 +235,17 @@ class UnaskedMotionTest {
         world.run(20);
         if (!counted) {
             // As 0.1.0 stored it.
-            world.store.missions.compute(id, (unused, row) -> new MissionRow(id, row.shard(), null, row.state(), null, row.recipe(), row.summary(), row.checkpoint().replace(",\"questions\":2", "")));
+            world.store.missions.compute(
+                    id,
+                    (unused, row) -> new MissionRow(
+                            id,
+                            row.shard(),
+                            null,
+                            row.state(),
+                            null,
+                            row.recipe(),
+                            row.summary(),
+                            row.checkpoint().replace(",\"questions\":2", "")));
         }
         world.restart(0);
         assertThatThrownBy(() -> world.await(world.fleet().answer(id, null, "yes", "tester")))

@@ -46,7 +46,8 @@ class ExampleTreesTest {
             }
         }
         // Its first mission runs the battery flat, and fails.
-        API.json("PUT", "/robots/stranded", Map.of("adapter", "sim", "afterFailure", "continue")).expect(201);
+        API.json("PUT", "/robots/stranded", Map.of("adapter", "sim", "afterFailure", "continue"))
+                .expect(201);
         API.awaitAt("/robots/stranded", robot -> robot.has("nodes"));
         API.submit(
                 Client.tree("<Sequence><DriveTo goal=\"20;20\"/><DriveTo goal=\"-20;20\"/></Sequence>"),

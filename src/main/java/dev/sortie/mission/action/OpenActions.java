@@ -1,8 +1,6 @@
 package dev.sortie.mission.action;
 
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.ActionTarget;
@@ -23,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -149,11 +148,14 @@ public final class OpenActions implements Commands {
     /** A checkpoint of 0.1.0 does not count the questions, so the nodes' counters have to tell. */
     private long questionsEnded(Program program) {
         TreeState tree = owner.tree();
-        return tree.runs() == 0 ? 0 : IntStream.rangeClosed(1, program.size())
-                .filter(id -> program.node(id) instanceof RemoteAction action && action.target() == ActionTarget.OPERATOR)
-                .mapToObj(tree::counters)
-                .mapToLong(counts -> counts.successes() + counts.failures() + counts.halts())
-                .sum();
+        return tree.runs() == 0
+                ? 0
+                : IntStream.rangeClosed(1, program.size())
+                        .filter(id -> program.node(id) instanceof RemoteAction action
+                                && action.target() == ActionTarget.OPERATOR)
+                        .mapToObj(tree::counters)
+                        .mapToLong(counts -> counts.successes() + counts.failures() + counts.halts())
+                        .sum();
     }
 
     /** Null for none, which keeps it out of most checkpoints. */

@@ -1,7 +1,5 @@
 package dev.sortie.mission.checkpoint;
 
-import dev.sortie.engine.Key;
-import org.springframework.http.codec.multipart.Part;
 import dev.sortie.common.Refusal;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;

@@ -1,6 +1,5 @@
 package dev.sortie.mission.checkpoint;
 
-import org.springframework.http.codec.multipart.Part;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.common.Json;
@@ -157,7 +156,10 @@ final class CheckpointWrite implements Journal.Write {
         if (error != null) {
             summary = summary.ended(
                     summary.state(),
-                    Failure.of(error.kind(), "The mission failed. Its error and blackboard are left out, because " + REJECTED + ". The service's log has the cause."),
+                    Failure.of(
+                            error.kind(),
+                            "The mission failed. Its error and blackboard are left out, because " + REJECTED
+                                    + ". The service's log has the cause."),
                     requireNonNull(summary.endedAt()),
                     requireNonNull(summary.finalEventId()));
         }

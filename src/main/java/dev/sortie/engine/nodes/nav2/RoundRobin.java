@@ -1,12 +1,12 @@
 package dev.sortie.engine.nodes.nav2;
 
-import dev.sortie.engine.KeepsPlace;
 import static dev.sortie.engine.Status.FAILURE;
 import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SKIPPED;
 import static dev.sortie.engine.Status.SUCCESS;
 
 import dev.sortie.engine.Input;
+import dev.sortie.engine.KeepsPlace;
 import dev.sortie.engine.Node;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
