@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
+from . import poses
 from .config import BaseConfig
-from .errors import listing
+from .errors import BadValue, listing
 from .ros import Message, Ros, resolve
 
 ODOMETRY = "nav_msgs/msg/Odometry"
@@ -78,3 +80,28 @@ class Base:
         if self._ros.transform(frame, self._config.link) is not None:
             return None
         return f"TF does not know the goal's frame {frame!r:.60}. Frames: {listing(self._ros.frames(), frame[:60])}"
+
+    def anchored(self, value: Any) -> Any:
+        """The value with each of its poses in the base's fixed frame.
+
+        Humble transforms a goal anew for each plan, so one in a frame that moves with the robot is never reached.
+        """
+        if isinstance(value, list):
+            return [self.anchored(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if value.keys() == {"header", "pose"}:
+            return self._anchored_pose(value)
+        fields = {name: self.anchored(item) for name, item in value.items()}
+        if fields.keys() == {"header", "goals"}:
+            fields["header"] = fields["goals"][0]["header"]
+        return fields
+
+    def _anchored_pose(self, pose: Message) -> Message:
+        frame, stamp = pose["header"]["frame_id"], pose["header"]["stamp"]
+        if frame == self._config.frame:
+            return pose
+        found = self._ros.locate(self._config.frame, frame, stamp.get("sec", 0) * 10**9 + stamp.get("nanosec", 0))
+        if found is None:
+            raise BadValue(f"TF does not know where {frame!r:.60} was at the goal's stamp. A stamp of 0 means now")
+        return poses.transformed(pose["pose"], found, self._config.frame)

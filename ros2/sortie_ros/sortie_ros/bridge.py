@@ -8,6 +8,7 @@ from dataclasses import asdict
 
 from .config import Config
 from .errors import BadValue, Refusal, SetupError, listing
+from .guard import Guard
 from .journal import Journal, Outcome, Record
 from .leaves import Command, Leaf
 from .reports import KEPT_ENDS, Reports, Stream
@@ -36,6 +37,7 @@ class Bridge:
         self._reports = Reports(nodes, journal.boot_id)
         self._journal = journal
         self._clock = clock
+        self._guard = Guard(clock)
         self._stop_after = config.stop_after
         self._heard_at = clock()
         self._polled_at = -math.inf
@@ -46,7 +48,7 @@ class Bridge:
             self._report_end(record)
         for record in journal.running():
             log.info("%s %s: picked up after a restart", record.leaf, record.id)
-            self._follow(record)
+            self._follow(record, resumed=True)
         # Sortie is kept out until the robot has been ready once, unless it has an action to hear about.
         self._problem = None if self._runs else "the bridge is starting"
         self._check_at = clock()
@@ -88,7 +90,7 @@ class Bridge:
             raise Refusal(503, "the bridge cannot write its journal")
         log.info("%s %s: sending it to %s", leaf_id, action_id, command.target)
         self.heartbeat()
-        run = self._follow(record)
+        run = self._follow(record, resumed=False)
         self._advance(run, lambda: run.send(command.values))
 
     def cancel(self, action_id: str) -> bool:
@@ -127,11 +129,17 @@ class Bridge:
     def _poll(self, now: float) -> None:
         wanted = {run.goal for run in self._runs.values()}
         for server in self._robot.servers.values():
-            server.poll()
-            for goal in server.active():
-                if goal.startswith(self._robot.mark) and goal not in wanted:
-                    server.cancel(goal)  # It was given up for lost, or the journal was.
-        self._reports.telemetry(self._telemetry.read())
+            with self._guard(f"watching {server.name}"):
+                server.poll()
+                for goal in server.active():
+                    if goal.startswith(self._robot.mark) and goal not in wanted:
+                        server.cancel(goal)  # It was given up for lost, or the journal was.
+        with self._guard("reading telemetry"):
+            self._reports.telemetry(self._telemetry.read())
+        with self._guard("checking the robot"):
+            self._check(now)
+
+    def _check(self, now: float) -> None:
         if self._problem and now >= self._check_at:
             self._problem, self._check_at = self._robot.problem(), now + 0.5
             if self._problem is None:
@@ -147,10 +155,10 @@ class Bridge:
         try:
             command = leaf.command(inputs)
             obstacle = self._conflict(leaf, command) or self._robot.obstacle(leaf, command)
+            if obstacle is None:
+                return leaf, self._robot.anchored(leaf, command)
         except BadValue as error:
             raise Refusal(422, str(error)) from error
-        if obstacle is None:
-            return leaf, command
         if action_id not in self._put_off:
             log.warning("%s %s: put off, because %s", leaf_id, action_id, obstacle)
             if len(self._put_off) >= MAX_PUT_OFF:
@@ -167,17 +175,17 @@ class Bridge:
                 return f"{other.leaf} is still running"
         return f"{MAX_RUNNING} actions are running" if len(self._runs) >= MAX_RUNNING else None
 
-    def _follow(self, record: Record) -> Run:
+    def _follow(self, record: Record, resumed: bool) -> Run:
         leaf = self._robot.leaves.get(record.leaf)
         if leaf and (leaf.config.kind != record.kind or record.target not in leaf.targets):
             leaf = None
         goal = self._robot.goal_id(self._journal.boot_id, record.id)
-        run = self._runs[record.id] = RUNS[record.kind](self._robot, record, leaf, goal)
+        run = self._runs[record.id] = RUNS[record.kind](self._robot, record, leaf, goal, resumed)
         self._report_progress(run)
         return run
 
     def _advance(self, run: Run, step: Callable[[], None]) -> None:
-        record, outcome = run.record, run.record.outcome
+        record, outcome, cut_short = run.record, run.record.outcome, run.record.cut_short
         try:
             step()
         except Exception as error:  # The bridge must live on to stop the robot.
@@ -186,7 +194,7 @@ class Bridge:
                 run.fail(f"the bridge failed, so the outcome is unknown: {error!r}")
             else:
                 run.note = f"the bridge fails to confirm the stop: {error!r:.200}"
-        if record.outcome is not outcome or not record.running:
+        if record.outcome is not outcome or record.cut_short != cut_short or not record.running:
             self._save(record)
         if record.outcome and not record.running:
             log.info("%s %s: %s %s", record.leaf, record.id, record.outcome.state, record.outcome.message)

@@ -253,6 +253,9 @@ def _leaf(leaves: _Section, name: str, has_base: bool) -> LeafConfig:
     moves = leaf.get("moves", bool, kind == "action" and has_base)
     if moves and not has_base:
         raise leaf.error("moves", "needs a base, whose odometry tells when the robot stands still")
+    for target in leaf.names(kind):
+        if kind == "publish" and target.split("/")[-1] == "goal_pose":
+            raise leaf.error(kind, f"{target} starts a navigation that the bridge could not stop. Use NavigateToPose")
     inputs = leaf.ports("inputs")
     return LeafConfig(
         name, kind, leaf.names(kind), leaf.type(KINDS[kind]), moves, inputs,

@@ -33,6 +33,10 @@ class Record:
     stop: Outcome | None = None
     # Known before the end, which also waits for the robot to stand still.
     outcome: Outcome | None = None
+    # The bridge has cancelled a goal that the action had passed on, so its server's verdict no longer counts.
+    cut_short: bool = False
+    # No server has told how the action ended, so any goal that moves the robot may be a remnant of it.
+    lost: bool = False
 
 
 class Journal:

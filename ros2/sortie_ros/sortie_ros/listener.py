@@ -9,8 +9,10 @@ import socket
 import ssl
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent import futures
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Any, TypeVar
@@ -27,6 +29,8 @@ T = TypeVar("T")
 MAX_CONNECTIONS = 64
 MAX_BODY_BYTES = 2**20
 ANSWER_SECONDS = 4.0
+# For the TLS handshake and the first headers together.
+HEADER_SECONDS = 5.0
 ACTION_PATH = re.compile(r"/actions/([^/?]{1,512})")
 
 
@@ -40,6 +44,9 @@ class Listener(ThreadingTCPServer):
         self.bridge = bridge
         self._tls = _tls_context(config.tls) if config.tls else None
         self._slots = threading.BoundedSemaphore(MAX_CONNECTIONS)
+        # The connections that have yet to show the token, oldest first, and their deadlines.
+        self._strangers: dict[socket.socket, float] = {}
+        self._lock = threading.Lock()
         self._requests: queue.Queue[tuple[Callable[[], Any], futures.Future[Any]]] = queue.Queue(MAX_CONNECTIONS)
         self.address_family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
         try:
@@ -78,15 +85,48 @@ class Listener(ThreadingTCPServer):
             answer.cancel()
             raise Refusal(503, "the bridge is overloaded") from error
 
+    def get_request(self) -> tuple[socket.socket, Any]:
+        connection, address = super().get_request()
+        if self._tls:
+            connection = self._tls.wrap_socket(connection, server_side=True, do_handshake_on_connect=False)
+        return connection, address
+
     def verify_request(self, request: Any, client_address: Any) -> bool:
-        return self._slots.acquire(blocking=False)
+        if not self._slots.acquire(blocking=False):
+            with self._lock:
+                if not self._strangers:
+                    return False
+                self._evict(next(iter(self._strangers)))
+            if not self._slots.acquire(timeout=1):
+                return False
+        with self._lock:
+            self._strangers[request] = time.monotonic() + HEADER_SECONDS
+        return True
+
+    def service_actions(self) -> None:
+        with self._lock:
+            for connection in [each for each, deadline in self._strangers.items() if time.monotonic() > deadline]:
+                self._evict(connection)
+
+    def _evict(self, connection: socket.socket) -> None:
+        del self._strangers[connection]
+        with suppress(OSError):
+            # This wakes its thread. SSLSocket's own method would take the TLS state from under that thread.
+            socket.socket.shutdown(connection, socket.SHUT_RDWR)
+
+    def spare(self, connection: socket.socket) -> bool:
+        """Exempts a connection from eviction. Returns False if that comes too late."""
+        with self._lock:
+            return self._strangers.pop(connection, None) is not None
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         try:
-            request.settimeout(_Handler.timeout)
-            with self._tls.wrap_socket(request, server_side=True) if self._tls else request as connection:
-                super().finish_request(connection, client_address)
+            if self._tls:
+                request.settimeout(_Handler.timeout)
+                request.do_handshake()
+            super().finish_request(request, client_address)
         finally:
+            self.spare(request)
             self._slots.release()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -99,6 +139,7 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     timeout = 5
+    _known = False
 
     def _serve(self) -> None:
         try:
@@ -118,6 +159,9 @@ class _Handler(BaseHTTPRequestHandler):
                 raise Refusal(403, "without a token_file, the bridge answers only to localhost")
         elif not hmac.compare_digest(self.headers.get("Authorization", "").encode(), f"Bearer {token}".encode()):
             raise Refusal(401, "the robot's token is not the one in the bridge's token_file")
+        if not (self._known or self.server.spare(self.connection)):
+            raise Refusal(408, "the headers came too slowly")  # They may have been cut off.
+        self._known = True
 
     def _number(self, header: str, default: str, most: int) -> int:
         text = self.headers.get(header, default)

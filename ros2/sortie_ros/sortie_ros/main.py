@@ -13,6 +13,7 @@ from pathlib import Path
 from .bridge import Bridge
 from .config import load
 from .errors import SetupError
+from .guard import Guard
 from .journal import Journal
 from .listener import Listener
 
@@ -24,24 +25,34 @@ CLOSING_SECONDS = 4.0
 
 
 def serve(bridge: Bridge, listener: Listener, spin: Callable[[float], None], stop: threading.Event) -> None:
-    """Runs the bridge on this thread until it is told to stop, and then until the robot has."""
-    def turn() -> None:
+    """Runs the bridge on this thread until it is told to stop or breaks, and then until the robot has stopped."""
+    guard = Guard(time.monotonic)
+
+    def listen() -> None:
         until = time.monotonic() + TICK_SECONDS
         while time.monotonic() < until:
             # Always the same timeout. With another, rclpy begins its round anew, and a busy topic starves the rest.
-            spin(TICK_SECONDS)
-        listener.serve_requests()
-        bridge.tick()
+            with guard("receiving from ROS"):
+                spin(TICK_SECONDS)
 
-    while not stop.is_set():
-        turn()
-    deadline = time.monotonic() + CLOSING_SECONDS
-    while not bridge.close():
-        if time.monotonic() > deadline:
-            log.error("the robot has not confirmed its stop, and may still be moving")
-            break
-        turn()
-    turn()  # Gives the last report time to leave.
+    def closing_turn() -> None:
+        for part in (listen, listener.serve_requests, bridge.tick):
+            with guard("shutting down"):
+                part()
+
+    try:
+        while not stop.is_set():
+            listen()
+            listener.serve_requests()
+            bridge.tick()
+    finally:
+        deadline = time.monotonic() + CLOSING_SECONDS
+        while not bridge.close():
+            if time.monotonic() > deadline:
+                log.error("the robot has not confirmed its stop, and may still be moving")
+                break
+            closing_turn()
+        closing_turn()  # Gives the last report time to leave.
 
 
 def main() -> int:

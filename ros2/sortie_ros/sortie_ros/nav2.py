@@ -31,6 +31,8 @@ LEAVES = {config.id: config for config in (
     _declare("Wait", "wait", "wait_duration=time", wait_duration=1.0),
 )}
 NAVIGATORS = ("NavigateToPose", "NavigateThroughPoses")
+# A navigator's tree may call these.
+DOCKING = ("DockRobot", "UndockRobot")
 # Their servers send navigation goals of their own.
 DELEGATING = ("FollowWaypoints", "DockRobot")
 

@@ -218,6 +218,12 @@ class RosNode:
         yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y * q.y + q.z * q.z))
         return Transform(Time.from_msg(found.header.stamp).nanoseconds, at.x, at.y, yaw)
 
+    def locate(self, frame: str, other: str, stamp: int) -> Message | None:
+        try:
+            return dict(_plain(self._transforms.lookup_transform(frame, other, Time(nanoseconds=stamp)).transform))
+        except (tf2_ros.TransformException, ValueError):  # The second is for a negative time.
+            return None
+
     def frames(self) -> list[str]:
         children = yaml.load(self._transforms.all_frames_as_yaml(), yaml.BaseLoader) or {}
         return sorted({*children, *(children[name]["parent"] for name in children)})

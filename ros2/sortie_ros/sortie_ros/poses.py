@@ -62,6 +62,21 @@ def poses(value: Any, frame: str) -> list[Message]:
     return [pose(each, frame) for each in value]
 
 
+def transformed(pose: Message, transform: Message, frame: str) -> Message:
+    """A geometry_msgs/Pose in the frame that the transform leads to."""
+    x, y, z, w = turn = [transform["rotation"][axis] for axis in "xyzw"]
+    turned = _product(_product(turn, [*(pose["position"][axis] for axis in "xyz"), 0]), [-x, -y, -z, w])
+    return _stamped(time(0), frame, [part + transform["translation"][axis] for part, axis in zip(turned, "xyz")],
+                    _product(turn, [pose["orientation"][axis] for axis in "xyzw"]))
+
+
+def _product(left: list[float], right: list[float]) -> list[float]:
+    """Of two quaternions, each as x, y, z, w."""
+    (a, b, c, d), (x, y, z, w) = left, right
+    return [d * x + a * w + b * z - c * y, d * y - a * z + b * w + c * x,
+            d * z + a * y - b * x + c * w, d * w - a * x - b * y - c * z]
+
+
 def _keys(value: Any, required: str, optional: str) -> Message:
     """A misspelt or missing coordinate must not become zero, which is a place that the robot would drive to."""
     if not isinstance(value, dict):

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import replace
 
 from . import nav2
 from .base import Base
@@ -34,14 +35,17 @@ class Robot:
 
         inner = [resolve(ros, name) for name in config.nav2.inner] if config.nav2 else []
         navigators = [name for leaf in built_in if leaf.config.id in nav2.NAVIGATORS for name in leaf.targets]
-        for leaf in self.leaves.values():
-            if leaf in declared or leaf.config.id in nav2.DELEGATING:
-                leaf.inner = inner + navigators
-            elif leaf.config.id in nav2.NAVIGATORS:
-                leaf.inner = inner
+        docking = [name for leaf in built_in if leaf.config.id in nav2.DOCKING for name in leaf.targets]
         moving = [name for leaf in self.leaves.values() if leaf.config.moves and leaf.config.kind == "action"
                   for name in leaf.targets]
         self._moving = [self.server(name) for name in dict.fromkeys(moving + navigators + inner)]
+        for leaf in self.leaves.values():
+            if leaf in declared:
+                leaf.inner = [server.name for server in self._moving]
+            elif leaf.config.id in nav2.DELEGATING:
+                leaf.inner = inner + docking + navigators
+            elif leaf.config.id in nav2.NAVIGATORS:
+                leaf.inner = inner + docking
 
     def _connect(self) -> None:
         """Clients are made at the start, because a message that is sent before discovery is lost."""
@@ -102,15 +106,18 @@ class Robot:
                 return f"{server.name} has only just appeared"
         return None
 
-    def stop_leftovers(self, inner: list[str], target: str, own: bytes) -> str | None:
-        """Cancels the goals that an action's server has passed on, and names a server that still has one.
+    def anchored(self, leaf: Leaf, command: Command) -> Command:
+        """Only the goals of Nav2's leaves are known to be places. A pose for an arm, say, moves with the robot."""
+        if self.base and leaf.config.moves and leaf.config.type in (known.type for known in nav2.LEAVES.values()):
+            return replace(command, values=self.base.anchored(command.values))
+        return command
 
-        A controller drives on if its navigator dies. But when someone else has sent a goal, they are that one's.
-        """
-        servers = [self.servers[name] for name in inner if name != target]
-        if any(goal != own for server in self._moving if server not in servers for goal in server.active()):
-            return None
-        for server in servers:
-            for goal in server.active():
-                server.cancel(goal)
-        return next((server.name for server in servers if server.active() or not server.is_settled()), None)
+    def inner(self, leaf: Leaf | None, target: str) -> list[Server]:
+        """The servers to which a moving action may pass goals. Of a leaf that is no longer known, that is any."""
+        servers = [self.servers[name] for name in leaf.inner] if leaf else self._moving
+        return [server for server in servers if server.name != target]
+
+    def stranger(self, inner: list[Server], own: bytes) -> Server | None:
+        """A server that moves the robot for a goal which is neither the action's own nor one that it may pass on."""
+        others = (server for server in self._moving if server not in inner)
+        return next((server for server in others if any(goal != own for goal in server.active())), None)

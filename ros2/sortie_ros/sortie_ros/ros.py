@@ -104,6 +104,9 @@ class Ros(Protocol):
     def transform(self, frame: str, link: str) -> Transform | None:
         """Where the link last was in the frame."""
 
+    def locate(self, frame: str, other: str, stamp: int) -> Message | None:
+        """The geometry_msgs/Transform of the other frame in the first, at these nanoseconds or, for zero, last."""
+
     def frames(self) -> list[str]: ...
 
     def forget_transforms(self) -> None: ...

@@ -6,6 +6,7 @@ from .journal import Outcome, Record
 from .leaves import Leaf, fits
 from .robot import Robot
 from .ros import Call, GoalStatus, Message
+from .servers import Server
 
 ANSWER_SECONDS = 5.0
 GONE_SECONDS = 5.0
@@ -20,7 +21,7 @@ TERMINAL = (GoalStatus.SUCCEEDED, GoalStatus.CANCELED, GoalStatus.ABORTED)
 class Run:
     """An action is sent by `send`, which is never called for one that comes from the journal."""
 
-    def __init__(self, robot: Robot, record: Record, leaf: Leaf | None, goal: bytes) -> None:
+    def __init__(self, robot: Robot, record: Record, leaf: Leaf | None, goal: bytes, resumed: bool) -> None:
         """There is no leaf if it was taken out of the YAML file while the action ran."""
         self.record = record
         self.goal = goal
@@ -30,6 +31,9 @@ class Run:
         self._leaf = leaf
         self._began_at = self._decided_at = robot.clock()
         self._call: Call | None = None
+        self._inner = robot.inner(leaf, record.target) if record.moves else []
+        # After a restart, a server that is missing may be one that DDS has yet to discover.
+        self._expected_until = self._began_at + DISCOVERY_SECONDS if resumed else -math.inf
 
     def send(self, values: Message) -> None:
         raise NotImplementedError
@@ -37,10 +41,42 @@ class Run:
     def _follow(self) -> None:
         raise NotImplementedError
 
+    def _leftovers(self) -> list[Server]:
+        """The inner servers, as long as their goals count as this action's.
+
+        A controller drives on if its navigator dies. But when someone else has sent a goal, they are that one's.
+        """
+        return [] if not self._inner or self._robot.stranger(self._inner, self.goal) else self._inner
+
+    def _cancel_leftovers(self) -> None:
+        for server in self._leftovers():
+            for goal in server.active():
+                server.cancel(goal)
+
+    def _cut_short(self) -> None:
+        """Stops the robot past the action's server. That may then report a success, as Nav2's trees do."""
+        if self.record.cut_short:
+            self._cancel_leftovers()
+        elif any(server.active() for server in self._leftovers()):
+            self.record.cut_short = True  # The cancels follow in the next step, when the journal has this.
+
     def _still_busy(self) -> str | None:
-        """Stops what is left of the action, and names a server that has yet to end it."""
-        inner = self._leaf.inner if self._leaf and self.record.moves else []
-        return self._robot.stop_leftovers(inner, self.record.target, self.goal)
+        """Stops what is left of the action, and says what has yet to happen."""
+        if not self.record.moves:
+            return None
+        self._cancel_leftovers()
+        for server in self._leftovers():
+            if server.active() or not server.is_settled():
+                return f"{server.name} to stop"
+        if self.record.lost and (stranger := self._robot.stranger(self._inner, self.goal)):
+            return f"{stranger.name} to stop"
+        if self._robot.clock() < self._expected_until:
+            return next((f"{server.name} to be discovered" for server in self._involved()
+                         if not server.is_discovered()), None)
+        return None
+
+    def _involved(self) -> list[Server]:
+        return self._inner
 
     def step(self) -> None:
         if self.record.outcome is None:
@@ -50,7 +86,7 @@ class Run:
         now, base = self._robot.clock(), self._robot.base
         if busy := self._still_busy():
             self._decided_at = now
-            self.note = f"waiting for {busy} to stop"
+            self.note = f"waiting for {busy}"
         elif self.record.moves and base and not base.has_stood_since(self._decided_at):
             if now - self._decided_at > 1:
                 self.note = f"waiting for {base.waiting_for()}"
@@ -58,6 +94,7 @@ class Run:
             self.record.running = False
 
     def fail(self, cause: str) -> None:
+        self.record.lost = True
         self._decide("FAILED", cause, None)
 
     def _decide(self, state: str, message: str, answer: Message | None) -> None:
@@ -71,7 +108,9 @@ class Run:
 
     def _conclude(self, answer: Message | None) -> None:
         """ROS counts the action as a success."""
-        if answer and self._leaf and self._leaf.has_failed(answer):
+        if self.record.cut_short and (stop := self.record.stop):
+            self._decide(stop.state, stop.message, answer)
+        elif answer and self._leaf and self._leaf.has_failed(answer):
             self._decide("FAILED", self._because("reported a failure", answer), answer)
         elif answer is None and self._leaf and self._leaf.needs_answer():
             self.fail(f"{self.record.target} finished, but its result has expired, so the outcome is unknown")
@@ -98,7 +137,7 @@ class PublishRun(Run):
 
 
 class ServiceRun(Run):
-    """A service cannot be cancelled, so a stop waits for the answer like any other end."""
+    """A service cannot be cancelled, so a stop cancels the goals that it may have sent, and waits for the answer."""
 
     def send(self, values: Message) -> None:
         self._call = self._robot.services[self.record.target].call(values)
@@ -110,24 +149,25 @@ class ServiceRun(Run):
             self._conclude(answer)
         elif self._robot.clock() - self._began_at >= (timeout := self._leaf.config.timeout):
             self.fail(f"{self.record.target} did not answer within {timeout:g} s, so the outcome is unknown")
+        elif self.record.stop:
+            self._cut_short()
 
 
 class GoalRun(Run):
     """A server cannot be left to drop a repeated goal: the same id sent twice makes bt_navigator abort."""
 
-    def __init__(self, robot: Robot, record: Record, leaf: Leaf | None, goal: bytes) -> None:
-        super().__init__(robot, record, leaf, goal)
+    def __init__(self, robot: Robot, record: Record, leaf: Leaf | None, goal: bytes, resumed: bool) -> None:
+        super().__init__(robot, record, leaf, goal, resumed)
         self._server = robot.server(record.target)
         self._values: Message = {}
         self._awaits_acceptance = False
-        self._expected_until = self._began_at + DISCOVERY_SECONDS
         self._ask_at = -math.inf
         self._stopping_since = math.inf
         self._last_status: int = GoalStatus.UNKNOWN
         self._total = 0.0
 
     def send(self, values: Message) -> None:
-        self._values, self._expected_until = values, -math.inf
+        self._values = values
         self._call = self._server.client.send(self.goal, values)
         self._awaits_acceptance = True
 
@@ -141,7 +181,7 @@ class GoalRun(Run):
             self._stopping_since = min(self._stopping_since, now)
             server.cancel(self.goal)
             if now - self._stopping_since >= CANCEL_SECONDS:
-                super()._still_busy()
+                self._cut_short()
         if self._awaits_acceptance:
             self._await_acceptance(now)
         if not self._awaits_acceptance and self.record.outcome is None:
@@ -179,7 +219,7 @@ class GoalRun(Run):
         stop = self.record.stop
         if status == GoalStatus.SUCCEEDED:
             self._conclude(result)
-        elif status == GoalStatus.CANCELED and stop:
+        elif stop and (status == GoalStatus.CANCELED or (status == GoalStatus.ABORTED and self.record.cut_short)):
             self._decide(stop.state, stop.message, result)
         elif status == GoalStatus.CANCELED:
             self._decide("FAILED", f"someone else cancelled the goal on {self._server.name}", result)
@@ -196,11 +236,13 @@ class GoalRun(Run):
             self.progress = round(min(1, max(0, 1 - left / self._total)), 2) if self._total > 0 else None
 
     def _still_busy(self) -> str | None:
-        inner = super()._still_busy()
-        if self.goal in self._server.active():
+        if active := self.goal in self._server.active():
             self._server.cancel(self.goal)
-            return self._server.name
-        return inner if self._server.is_settled() else self._server.name
+        inner = super()._still_busy()
+        return f"{self._server.name} to stop" if active or not self._server.is_settled() else inner
+
+    def _involved(self) -> list[Server]:
+        return [self._server, *self._inner]
 
 
 RUNS: dict[str, type[Run]] = {"action": GoalRun, "service": ServiceRun, "publish": PublishRun}

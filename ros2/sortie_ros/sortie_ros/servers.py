@@ -49,6 +49,9 @@ class Server:
     def is_settled(self) -> bool:
         return not self._ids or self._clock() - self._changed_at >= SETTLE_SECONDS
 
+    def is_discovered(self) -> bool:
+        return bool(self._ids) and self.is_settled()
+
     def is_ready(self) -> bool:
         return self._ready and self.is_settled()
 

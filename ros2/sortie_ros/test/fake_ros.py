@@ -170,6 +170,7 @@ class FakeRos:
         self.endpoints: dict[str, FakeEndpoint] = {}
         self.topics: dict[str, str] = {}
         self.transforms: dict[str, Transform] = {"map": Transform(0, 1, 2, 0.5), "odom": Transform(0, 0, 0, 0)}
+        self.located: dict[tuple[str, int], Message] = {}
         self._subscribers: dict[tuple[str, str], Callable[[Any], None]] = {}
 
     def emit(self, topic: str, type_name: str, message: Message) -> None:
@@ -209,7 +210,12 @@ class FakeRos:
         return {"action": actions, "topic": self.topics}.get(kind, {})
 
     def transform(self, frame: str, link: str) -> Transform | None:
+        if frame == link or (frame, 0) in self.located:
+            return Transform(0, 0, 0, 0)
         return self.transforms.get(frame) if link == "base_link" else None
+
+    def locate(self, frame: str, other: str, stamp: int) -> Message | None:
+        return self.located.get((other, stamp)) if frame == "map" else None
 
     def frames(self) -> list[str]:
         return [*self.transforms, "base_link"] if self.transforms else []

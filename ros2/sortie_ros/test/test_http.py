@@ -1,26 +1,30 @@
 """The bridge on real sockets and the real clock, over the fake."""
 
 import json
+import select
+import socket
 import ssl
 import subprocess
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 from typing import Any
 
 import pytest
 from fake_ros import FakeRos
+from rig import Rig
 from sortie_jar import check_robot
 
 from sortie_ros.bridge import Bridge
 from sortie_ros.config import parse
 from sortie_ros.errors import SetupError
 from sortie_ros.journal import Journal
-from sortie_ros.listener import Listener
+from sortie_ros.listener import MAX_CONNECTIONS, Listener
 from sortie_ros.main import main, serve
+from sortie_ros.ros import GoalStatus
 
 HEADERS = {"Sortie-Epoch": "5", "Authorization": "Bearer s3cret"}
 
@@ -61,6 +65,60 @@ def ask(port: int, request: str, body: str | None = None, headers: dict[str, str
         connection.request(method, path, body, headers)
         with connection.getresponse() as response:
             return f"{response.status} {response.reason}"
+
+
+@contextmanager
+def slow_callers(port: int, count: int, start: bytes) -> Iterator[list[socket.socket]]:
+    with ExitStack() as stack:
+        callers = [stack.enter_context(socket.create_connection(("127.0.0.1", port), 30)) for _ in range(count)]
+        for caller in callers:
+            caller.sendall(start)
+        yield callers
+
+
+def test_callers_without_the_token_cannot_keep_a_cancel_out(tmp_path: Path) -> None:
+    with running(tmp_path, FakeRos(), token_file="token") as port:
+        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as known:
+            known.request("POST", "/heartbeat", headers=HEADERS)
+            known.getresponse().read()
+            with slow_callers(port, MAX_CONNECTIONS + 8, b"GET /ev"):
+                assert ask(port, "DELETE /actions/a") == "404 Not Found"
+                known.request("POST", "/heartbeat", headers=HEADERS)
+                assert known.getresponse().read() == b""
+
+
+def test_headers_that_trickle_in_are_cut_off_and_not_obeyed(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("sortie_ros.listener.HEADER_SECONDS", 1, raising=False)
+    with running(tmp_path, FakeRos()) as port:
+        with slow_callers(port, 1, b"POST /heartbeat HTTP/1.1\r\nSortie-Epoch: 9\r\nSlow: ") as callers:
+            deadline = time.monotonic() + 10
+            while not select.select(callers, [], [], 0.3)[0]:
+                assert time.monotonic() < deadline
+                callers[0].sendall(b"a")
+        assert ask(port, "POST /heartbeat") == "200 OK"
+
+
+@pytest.mark.parametrize("fatal", [False, True])
+def test_an_error_in_the_main_loop_leaves_no_goal_running(
+        rig: Rig, fatal: bool, monkeypatch: pytest.MonkeyPatch) -> None:
+    rig.boot("listen: 127.0.0.1:0").navigate()
+    stop, began = threading.Event(), rig.now
+
+    def spin(seconds: float) -> None:
+        time.sleep(seconds)
+        rig.now += 0.25
+        rig.ros.emit_odometry("/odom")
+        if rig.now > began + 1:
+            stop.set()
+        if not fatal:
+            raise RuntimeError("a callback failed")
+
+    with closing(Listener(rig.config, rig.bridge)) as listener, ExitStack() as stack:
+        if fatal:
+            monkeypatch.setattr(listener, "serve_requests", lambda: 1 / 0)
+            stack.enter_context(pytest.raises(ZeroDivisionError))
+        serve(rig.bridge, listener, spin, stop)
+    assert list(rig.navigator.goals.values()) == [GoalStatus.CANCELED]
 
 
 def test_check_robot_passes(tmp_path: Path) -> None:
@@ -123,7 +181,8 @@ def test_tls_with_a_client_certificate(tmp_path: Path) -> None:
         with pytest.raises(OSError):
             heartbeat(port)
         context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
-        assert heartbeat(port) == 200
+        with slow_callers(port, MAX_CONNECTIONS, b""):
+            assert heartbeat(port) == 200
 
 
 def test_a_port_that_is_taken(tmp_path: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 import pytest
-from fake_ros import FakeRos
+from fake_ros import POSE, FakeRos
 from rig import Rig
 
 from sortie_ros.errors import BadValue
@@ -14,6 +14,7 @@ from sortie_ros.messages import Converter
 from sortie_ros.ros import GoalStatus, Message
 
 PACKAGE = Path(__file__).parents[1]
+HALF = math.sqrt(0.5)
 NINE = "0;map;4;2;0;0;0;0;1"
 DECLARED = """
 leaves:
@@ -33,12 +34,46 @@ def seconds(sec: int, nanosec: int = 0) -> Message:
 
 
 @pytest.mark.parametrize("goal, pose", [
-    ("4;2", stamped()), (NINE, stamped()), ({"x": 4, "y": 2}, stamped()), (stamped("odom"), stamped("odom")),
-    ({"x": 4, "y": 2, "frame": "odom"}, stamped("odom")), ({"pose": {"position": {"x": 4, "y": 2}}}, stamped()),
+    ("4;2", stamped()), (NINE, stamped()), ({"x": 4, "y": 2}, stamped()), (stamped(), stamped()),
+    ({"x": 4, "y": 2, "frame": "map"}, stamped()), ({"pose": {"position": {"x": 4, "y": 2}}}, stamped()),
     (f"4; 2; {math.pi}", stamped(z=1, w=math.cos(math.pi / 2))), ("0;;4;2;0;0;0;0;0.99", stamped())])
 def test_spellings_of_a_pose(rig: Rig, goal: Any, pose: Message) -> None:
     rig.boot().start("NavigateToPose", goal=goal, server_timeout="20")
     assert rig.navigator.sent[0][1] == {"pose": pose}
+
+
+@pytest.mark.parametrize("goal, frame, stamp, rotation, position, orientation", [
+    ({"x": 4, "y": 2, "frame": "base_link"}, "base_link", 0, (0, 0, HALF, HALF), (8, 24, 1), (0, 0, HALF, HALF)),
+    (stamped("odom", z=1, w=0), "odom", 0, (0, 0, HALF, HALF), (8, 24, 1), (0, 0, HALF, -HALF)),
+    ("7;base_link;4;2;0;0;0;0;1", "base_link", 7, (0, 0, 0, 1), (14, 22, 1), (0, 0, 0, 1)),
+    ("0;camera;1;2;3;0.5;-0.5;0.5;0.5", "camera", 0, (-0.5, 0.5, -0.5, 0.5), (13, 19, -1), (0, 0, 0, 1))])
+def test_a_goal_in_another_frame_is_fixed_on_the_map_before_it_is_sent(
+        rig: Rig, goal: Any, frame: str, stamp: int, rotation: Any, position: Any, orientation: Any) -> None:
+    rig.boot().ros.located[frame, stamp] = {
+        "translation": {"x": 10, "y": 20, "z": 1}, "rotation": dict(zip("xyzw", rotation))}
+    rig.start("NavigateToPose", goal=goal)
+    assert rig.navigator.sent[0][1]["pose"] == {"header": stamped()["header"], "pose": {
+        "position": pytest.approx(dict(zip("xyz", position))),
+        "orientation": pytest.approx(dict(zip("xyzw", orientation)))}}
+
+
+def test_the_poses_of_other_actions_keep_their_frames(rig: Rig) -> None:
+    rig.build()
+    rig.ros.types.update({"nav2_msgs/action/Reach Goal": {"to": POSE}, "nav2_msgs/action/Reach Result": {}})
+    rig.navigator.start()
+    rig.crash("leaves: {Reach: {action: reach, type: nav2_msgs/action/Reach, inputs: [to]}}")
+    rig.ros.actions["/reach"].start()
+    rig.run(2)
+    rig.start("Reach", to=stamped("base_link"))
+    assert rig.ros.actions["/reach"].sent[0][1] == {"to": stamped("base_link")}
+
+
+def test_each_pose_of_a_route_is_fixed_on_the_map(rig: Rig) -> None:
+    rig.boot(release="rolling").ros.located["base_link", 0] = {
+        "translation": {"x": 3, "y": 2, "z": 0}, "rotation": {"x": 0, "y": 0, "z": 0, "w": 1}}
+    rig.start("NavigateThroughPoses", goals=[{"x": 1, "y": 0, "frame": "base_link"}, "4;2"])
+    assert rig.ros.actions["/navigate_through_poses"].sent[0][1] == {
+        "poses": {"header": stamped()["header"], "goals": [stamped()] * 2}}
 
 
 @pytest.mark.parametrize("release, leaf, inputs, server, values", [
@@ -76,6 +111,7 @@ def test_nav2_goals(rig: Rig, release: str, leaf: str, inputs: Message, server: 
     ("NavigateToPose", {"goal": "0;map;4;2;0;0;0;0;0"}, "goal: the orientation is no unit quaternion"),
     ("NavigateToPose", {"goal": "0;mpa;4;2;0;0;0;0;1"}, "TF does not know the goal's frame 'mpa'. Frames: map,"),
     ("NavigateToPose", {"goal": "4;2", "server_name": "x"}, "server_name: the bridge's file allows /navigate_to_pose,"),
+    ("NavigateToPose", {"goal": "7;base_link;4;2;0;0;0;0;1"}, "TF does not know where 'base_link' was at the goal's"),
     ("FollowWaypoints", {"goals": []}, "goals: expected a list of at least one pose"),
     ("FollowWaypoints", {"goals": "1;2;3;4"}, "goals: expected stamp;frame;"),
     ("DockRobot", {"dock_pose": "4;2"}, "DockRobot needs a dock_id"),

@@ -36,6 +36,7 @@ DOOR = "telemetry: {Door: {topic: door, type: std_msgs/msg/String, %s}}"
     (LIFT % "inputs: {height: target.z}, outputs: [height]", "leaves.Lift.height: is both an input and an output"),
     (LIFT % "inputs: {h: target.z}, defaults: {h: up}", "leaves.Lift.defaults.h: expected a number"),
     (LIFT % "success: height", "leaves.Lift.success: the field height is no bool"),
+    ("leaves: {Go: {publish: [beep, /amr7/goal_pose], type: std_msgs/msg/Bool}}", "leaves.Go.publish: /amr7/goal_pose"),
     (LIFT % "moves: maybe", "leaves.Lift.moves: expected true or false"),
     (DOOR % "field: date", "telemetry.Door.field: there is no field 'date'"),
     (DOOR % "field: data, condition: true", "telemetry.Door.field: a condition needs"),

@@ -111,6 +111,14 @@ def test_each_kind_of_leaf_and_telemetry(world: World) -> None:
     assert world.robot()["telemetry"]["battery"] == 75
 
 
+def test_a_goal_in_the_robot_s_own_frame_is_reached(world: World) -> None:
+    world.start_bridge()
+    world.add_to_sortie()
+    end = world.end_of(world.submit('<NavigateToPose goal="2;0"/> <NavigateToPose goal="0;base_link;3;0;0;0;0;0;1"/>'))
+    assert end["state"] == "SUCCEEDED", end
+    assert world.robot()["telemetry"]["pose"]["x"] == pytest.approx(5, abs=0.6)
+
+
 def test_the_example_tree(world: World) -> None:
     world.start_bridge()
     world.add_to_sortie()
