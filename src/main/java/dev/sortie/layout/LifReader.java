@@ -189,14 +189,15 @@ public final class LifReader {
     }
 
     private List<RequiredAction> actions(JsonNode properties) {
-        return List.copyOf(items(properties.path("actions"))
+        List<RequiredAction> actions = new ArrayList<>();
+        items(properties.path("actions"))
                 .filter(action ->
                         text(action, "requirementType").equalsIgnoreCase("REQUIRED") || flag(action, false, "required"))
-                .map(this::action)
-                .toList());
+                .forEach(action -> actions.add(action(actions.size(), action)));
+        return List.copyOf(actions);
     }
 
-    private RequiredAction action(JsonNode action) {
+    private RequiredAction action(int index, JsonNode action) {
         String blocking = text(action, "blockingType").toUpperCase(Locale.ROOT);
         if (text(action, "actionType").isEmpty() || !BLOCKING_TYPES.contains(blocking)) {
             throw refusal("a required action needs an actionType, and a blockingType of NONE, SOFT or HARD");
@@ -205,7 +206,7 @@ public final class LifReader {
         items(action.path("actionParameters"))
                 .forEach(parameter -> Optional.ofNullable(Lenient.plain(parameter.path("value")))
                         .ifPresent(value -> parameters.put(text(parameter, "key"), value)));
-        return new RequiredAction(text(action, "actionType"), blocking, parameters);
+        return new RequiredAction(index, text(action, "actionType"), blocking, parameters);
     }
 
     private Roadmap roadmap(JsonNode properties) {

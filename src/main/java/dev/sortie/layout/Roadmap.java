@@ -14,8 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** The part of a layout that one type of vehicle may use. It never changes, so any thread may read it. */
 public record Roadmap(
         Map<String, Waypoint> nodes, Map<String, List<Lane>> leaving, Map<String, List<String>> stations) {
-    /** An action that every order must include where it stands. */
-    public record RequiredAction(String type, String blockingType, Map<String, Object> parameters) {}
+    /** An action that every order must include where it stands. {@code index} tells it from the others there. */
+    public record RequiredAction(int index, String type, String blockingType, Map<String, Object> parameters) {
+        public static boolean changeLoad(List<RequiredAction> actions) {
+            return actions.stream().anyMatch(action -> action.type.equals("pick") || action.type.equals("drop"));
+        }
+    }
 
     /** A node. Its {@code map} is empty if the layout names none. */
     public record Waypoint(
@@ -49,7 +53,11 @@ public record Roadmap(
         boolean leadsInto(LaneEnd next) {
             return (clockwise && next.clockwise)
                     || (counterClockwise && next.counterClockwise)
-                    || Math.abs(Spot.normalize(next.heading - heading)) <= STRAIGHT_RADIANS;
+                    || aligned(heading, next.heading);
+        }
+
+        static boolean aligned(double heading, double other) {
+            return Math.abs(Spot.normalize(other - heading)) <= STRAIGHT_RADIANS;
         }
     }
 
@@ -70,10 +78,20 @@ public record Roadmap(
             @Nullable Curve trajectory,
             List<RequiredAction> actions) {
         /** An edge outside any layout, on which the vehicle finds its own way. */
-        public static Lane between(String id, Waypoint from, Waypoint to) {
+        public static Lane between(String id, Waypoint from, Waypoint to, Map<String, Object> limits) {
             LaneEnd free = new LaneEnd(0, true, true);
             double length = from.spot().distanceTo(to.spot());
-            return new Lane(id, from.id(), to.id(), length, free, free, LoadRule.ANY, Map.of(), null, List.of());
+            return new Lane(id, from.id(), to.id(), length, free, free, LoadRule.ANY, limits, null, List.of());
+        }
+
+        boolean allowsRotation() {
+            return !(limits.get("rotationAllowed") instanceof Boolean allowed) || allowed;
+        }
+
+        /** Where a vehicle faces at a point at which the lane runs in this direction. */
+        double heading(double direction) {
+            double orientation = limits.get("orientation") instanceof Double radians ? radians : 0;
+            return "GLOBAL".equals(limits.get("orientationType")) ? orientation : direction + orientation;
         }
     }
 
@@ -83,6 +101,10 @@ public record Roadmap(
 
     public List<Lane> lanesFrom(String node) {
         return leaving.getOrDefault(node, List.of());
+    }
+
+    List<Lane> lanesTo(String node) {
+        return lanes().filter(lane -> lane.to().equals(node)).toList();
     }
 
     public Stream<Lane> lanes() {

@@ -2,16 +2,21 @@ package dev.sortie.layout;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.layout.Roadmap.Lane;
+import dev.sortie.layout.Roadmap.LaneEnd;
+import dev.sortie.layout.Roadmap.RequiredAction;
 import dev.sortie.layout.Roadmap.Waypoint;
 import dev.sortie.script.Values;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the shortest route that a roadmap permits, by direction, load and the turns that its nodes allow. */
@@ -28,8 +33,16 @@ public final class RouteFinder {
     /** {@code midway} says that the vehicle has left {@code first} already, and stands on the first lane. */
     public record Course(Waypoint first, List<Lane> lanes, boolean midway) {}
 
+    /** After a pick or a drop the load counts as unknown, since the layout does not say what the vehicle then carries. */
     private record Step(
-            Lane lane, double distance, @Nullable Step before) {}
+            Lane lane,
+            double distance,
+            boolean loadChanged,
+            @Nullable Step before) {
+        static Step first(Lane lane, double distance) {
+            return new Step(lane, distance, RequiredAction.changeLoad(lane.actions()), null);
+        }
+    }
 
     private final Roadmap roadmap;
     private final Set<String> goals;
@@ -43,12 +56,12 @@ public final class RouteFinder {
     }
 
     /** From where a vehicle is. One without a position is at its last node. Throws {@link Refusal} if there is no route. */
-    public Course from(String lastNode, String map, @Nullable Spot spot) {
+    public Course from(String lastNode, String map, @Nullable Spot spot, double theta) {
         if (spot == null) {
             if (!roadmap.nodes().containsKey(lastNode)) {
                 throw Refusal.invalid("the vehicle reports no position, and its last node is not in the layout");
             }
-            return from(roadmap.node(lastNode));
+            return from(roadmap.node(lastNode), null);
         }
         Waypoint nearest = roadmap.nodes().values().stream()
                 .filter(node -> node.isOn(map))
@@ -58,9 +71,9 @@ public final class RouteFinder {
                 .orElseThrow(
                         () -> Refusal.invalid("the layout has no node on the vehicle's map " + Values.describe(map)));
         double away = nearest.spot().distanceTo(spot);
-        List<Step> underfoot = away <= ON_NODE_METRES ? List.of() : lanesUnder(map, spot);
-        if (!underfoot.isEmpty()) {
-            return search(underfoot, true);
+        List<Projection> underfoot = away <= ON_NODE_METRES ? List.of() : lanesUnder(map, spot);
+        if (underfoot.stream().anyMatch(onto -> onto.lane.loads().allows(loads))) {
+            return search(waysOn(underfoot, lastNode, theta), true);
         }
         if (away > NEAR_METRES) {
             throw Refusal.invalid(String.format(
@@ -70,7 +83,33 @@ public final class RouteFinder {
                     Values.describe(nearest.id()),
                     away));
         }
-        return from(nearest);
+        if (away > ON_NODE_METRES && goals.contains(nearest.id())) {
+            throw Refusal.invalid(String.format(
+                    Locale.ROOT,
+                    "the vehicle is %.1f m from %s, and on no edge that leads there",
+                    away,
+                    Values.describe(nearest.id())));
+        }
+        return from(nearest, theta);
+    }
+
+    /**
+     * The limits for turning on a node from one heading to another: the strictest of the edges that end there. Throws
+     * {@link Refusal} if the turn is forbidden.
+     */
+    public Map<String, Object> limitsOfTurn(Waypoint node, double from, double to) {
+        List<Lane> arriving = roadmap.lanesTo(node.id());
+        if (!mayTurn(arriving, from, new LaneEnd(to, true, true))) {
+            throw Refusal.invalid("the vehicle stands on " + Values.describe(node.id())
+                    + " with another heading than the node's, and the layout does not let it turn there");
+        }
+        Map<String, Double> limits = new HashMap<>();
+        arriving.forEach(lane -> lane.limits().forEach((name, limit) -> {
+            if (limit instanceof Double value && !name.equals("orientation")) {
+                limits.merge(name, value, name.equals("minHeight") ? Double::max : Double::min);
+            }
+        }));
+        return Map.copyOf(limits);
     }
 
     /** The rest of a route that goes on with this edge. */
@@ -78,29 +117,69 @@ public final class RouteFinder {
         return search(
                 roadmap.lanes()
                         .filter(lane -> lane.id().equals(edge))
-                        .map(lane -> new Step(lane, 0, null))
+                        .map(lane -> Step.first(lane, 0))
                         .toList(),
                 false);
     }
 
-    private Course from(Waypoint node) {
-        return goals.contains(node.id())
-                ? new Course(node, List.of(), false)
-                : search(
-                        roadmap.lanesFrom(node.id()).stream()
-                                .map(lane -> new Step(lane, cost(lane), null))
-                                .toList(),
-                        false);
+    private Course from(Waypoint node, @Nullable Double theta) {
+        if (goals.contains(node.id())) {
+            return new Course(node, List.of(), false);
+        }
+        List<Lane> arriving = roadmap.lanesTo(node.id());
+        return search(
+                roadmap.lanesFrom(node.id()).stream()
+                        .filter(lane -> mayTurn(arriving, theta, lane.entry()))
+                        .map(lane -> Step.first(lane, cost(lane)))
+                        .toList(),
+                false);
+    }
+
+    /** A vehicle on a node is bound by every lane that it may have come by. Without a heading, that is each of them. */
+    private static boolean mayTurn(List<Lane> arriving, @Nullable Double theta, LaneEnd next) {
+        if (theta == null) {
+            return arriving.stream().allMatch(lane -> lane.exit().leadsInto(next));
+        }
+        double heading = theta;
+        if (arriving.isEmpty()) {
+            return new LaneEnd(heading, true, true).leadsInto(next);
+        }
+        Predicate<Lane> permits = lane ->
+                new LaneEnd(heading, lane.exit().clockwise(), lane.exit().counterClockwise()).leadsInto(next);
+        List<Lane> behind = arriving.stream()
+                .filter(lane -> LaneEnd.aligned(heading, lane.exit().heading()))
+                .toList();
+        // One that is in line with none of them has turned here already.
+        return behind.isEmpty()
+                ? arriving.stream().anyMatch(permits)
+                : behind.stream().allMatch(permits);
+    }
+
+    /** The lanes along the vehicle's own aisle that it faces or may turn into, each with what remains of it. */
+    private static List<Step> waysOn(List<Projection> underfoot, String lastNode, double theta) {
+        List<Projection> own = prefer(
+                prefer(underfoot, onto -> onto.isFacedBy(theta)),
+                onto -> onto.lane.from().equals(lastNode));
+        boolean mayRotate = own.stream().allMatch(onto -> onto.lane.allowsRotation());
+        return underfoot.stream()
+                .filter(onto -> own.stream().anyMatch(onto::runsAlong))
+                .filter(onto -> onto.isFacedBy(theta) || (mayRotate && onto.lane.allowsRotation()))
+                .map(onto -> Step.first(onto.lane, cost(onto.lane) - onto.along))
+                .toList();
+    }
+
+    private static List<Projection> prefer(List<Projection> all, Predicate<Projection> better) {
+        List<Projection> some = all.stream().filter(better).toList();
+        return some.isEmpty() ? all : some;
     }
 
     /**
-     * The lanes that a vehicle between nodes stands on, each with what remains of it. Only the closest count, so that it
-     * does not cross over to one that runs alongside.
+     * The lanes that a vehicle between nodes stands on. Only the closest count, so that it does not cross over to one that
+     * runs alongside.
      */
-    private List<Step> lanesUnder(String map, Spot spot) {
+    private List<Projection> lanesUnder(String map, Spot spot) {
         List<Projection> near = roadmap.lanes()
-                .filter(lane ->
-                        roadmap.node(lane.from()).isOn(map) && lane.loads().allows(loads))
+                .filter(lane -> roadmap.node(lane.from()).isOn(map))
                 // No point of a lane is further from its start than it is long.
                 .filter(lane -> roadmap.node(lane.from()).spot().distanceTo(spot) <= lane.length() + NEAR_METRES)
                 .map(lane -> project(lane, spot))
@@ -109,11 +188,18 @@ public final class RouteFinder {
         double closest = near.stream().mapToDouble(Projection::aside).min().orElse(0);
         return near.stream()
                 .filter(onto -> onto.aside <= closest + ON_NODE_METRES / 2)
-                .map(onto -> new Step(onto.lane, cost(onto.lane) - onto.along, null))
                 .toList();
     }
 
-    private record Projection(Lane lane, double aside, double along) {}
+    private record Projection(Lane lane, double aside, double along, double direction) {
+        boolean isFacedBy(double theta) {
+            return LaneEnd.aligned(theta, lane.heading(direction));
+        }
+
+        boolean runsAlong(Projection other) {
+            return LaneEnd.aligned(direction, other.direction) || LaneEnd.aligned(direction + Math.PI, other.direction);
+        }
+    }
 
     private Projection project(Lane lane, Spot spot) {
         Curve curve = lane.trajectory();
@@ -122,7 +208,7 @@ public final class RouteFinder {
                 : List.of(
                         roadmap.node(lane.from()).spot(),
                         roadmap.node(lane.to()).spot());
-        Projection best = new Projection(lane, Double.POSITIVE_INFINITY, 0);
+        Projection best = new Projection(lane, Double.POSITIVE_INFINITY, 0, 0);
         double passed = 0;
         for (int i = 1; i < course.size(); i++) {
             Spot a = course.get(i - 1);
@@ -135,7 +221,7 @@ public final class RouteFinder {
                     : Math.max(0, Math.min(1, ((spot.x() - a.x()) * dx + (spot.y() - a.y()) * dy) / (length * length)));
             double aside = spot.distanceTo(new Spot(a.x() + share * dx, a.y() + share * dy));
             if (aside < best.aside) {
-                best = new Projection(lane, aside, passed + share * length);
+                best = new Projection(lane, aside, passed + share * length, a.headingTo(b));
             }
             passed += length;
         }
@@ -146,24 +232,31 @@ public final class RouteFinder {
     private Course search(List<Step> firstSteps, boolean midway) {
         PriorityQueue<Step> frontier = new PriorityQueue<>(Comparator.comparingDouble(Step::distance));
         frontier.addAll(firstSteps);
-        Set<String> entered = new HashSet<>();
+        Set<Map.Entry<String, Boolean>> entered = new HashSet<>();
+        boolean barredByChange = false;
         for (Step step = frontier.poll(); step != null; step = frontier.poll()) {
             Lane lane = step.lane;
-            if (!lane.loads().allows(loads)) {
+            if (!lane.loads().allows(step.loadChanged ? null : loads)) {
+                barredByChange |= step.loadChanged;
                 continue;
             }
             if (goals.contains(lane.to())) {
                 return course(step, midway);
             }
+            boolean changedHere = step.loadChanged
+                    || RequiredAction.changeLoad(roadmap.node(lane.to()).actions());
             for (Lane next : roadmap.lanesFrom(lane.to())) {
+                boolean changed = changedHere || RequiredAction.changeLoad(next.actions());
                 // A lane costs the same however it is reached, so the first way into it is the shortest.
-                if (lane.exit().leadsInto(next.entry()) && entered.add(next.id())) {
-                    frontier.add(new Step(next, step.distance + cost(next), step));
+                if (lane.exit().leadsInto(next.entry()) && entered.add(Map.entry(next.id(), changed))) {
+                    frontier.add(new Step(next, step.distance + cost(next), changed, step));
                 }
             }
         }
-        throw Refusal.invalid("the layout permits no route there for this type of vehicle, "
-                + (loads == null ? "with an unknown load" : loads.isEmpty() ? "unloaded" : "with its load"));
+        throw Refusal.invalid(
+                "the layout permits no route there for this type of vehicle, from where it stands and faces, "
+                        + (loads == null ? "with an unknown load" : loads.isEmpty() ? "unloaded" : "with its load")
+                        + (barredByChange ? "; after a pick or a drop on the way, its load counts as unknown" : ""));
     }
 
     private Course course(Step last, boolean midway) {

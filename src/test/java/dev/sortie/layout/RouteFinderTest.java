@@ -35,7 +35,7 @@ class RouteFinderTest {
     private static String route(String lif, String goal, List<Set<String>> loads, double x, double y) {
         Roadmap roadmap = LifReader.read(lif).roadmap(null);
         return new RouteFinder(roadmap, roadmap.nodesOf(goal), loads)
-                .from("", "m", new Spot(x, y)).lanes().stream()
+                .from("", "m", new Spot(x, y), 0).lanes().stream()
                         .map(Roadmap.Lane::id)
                         .collect(Collectors.joining(" "));
     }

@@ -104,9 +104,12 @@ final class OrderWriter {
         List<Map<String, Object>> written = new ArrayList<>();
         for (RequiredAction action : actions) {
             String actionId = itinerary.key().isDrive()
-                    ? parts + sequenceId + "-" + written.size()
+                    ? NodeActions.id(parts, sequenceId, id, action)
                     : itinerary.key().actionId();
-            written.add(action(actionId, action.type(), action.blockingType(), action.parameters()));
+            // Only 3.0 has SINGLE, which allows no other action. HARD is the one that keeps to that.
+            String blockingType =
+                    action.blockingType().equals("SINGLE") && !settings.isVersion3() ? "HARD" : action.blockingType();
+            written.add(action(actionId, action.type(), blockingType, action.parameters()));
         }
         return new LinkedHashMap<>(
                 Map.of(idName, id, "sequenceId", sequenceId, "released", released, "actions", written));

@@ -15,11 +15,13 @@ import dev.sortie.robot.Start;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ final class Planner {
     private final VehicleSettings settings;
     private final Function<String, PlantLayout> layouts;
     private final Executor blocking;
+    private final NodeActions nodeActions = new NodeActions();
 
     Planner(VehicleSettings settings, Function<String, PlantLayout> layouts, Executor blocking) {
         this.settings = settings;
@@ -77,22 +80,59 @@ final class Planner {
         return withRoadmap(roadmap -> {
             Set<String> goals =
                     roadmap.nodes().keySet().stream().filter(key::endsAt).collect(Collectors.toSet());
-            RouteFinder.Course rest = new RouteFinder(roadmap, goals, loads(state, factsheet)).onwardFrom(edge.id());
-            Itinerary itinerary =
-                    new Itinerary(key, edge.sequenceId() - 1, nodes(roadmap, rest), rest.lanes(), 0, map(state));
-            boolean same = itinerary.sequenceId(itinerary.lastIndex()) == key.lastSequenceId()
-                    && state.nodes().stream()
-                            .filter(node -> node.sequenceId() >= itinerary.firstSequenceId())
-                            .allMatch(node -> itinerary
-                                    .nodes()
-                                    .get(itinerary.index(node.sequenceId()))
-                                    .id()
-                                    .equals(node.id()));
-            if (!same) {
-                throw Refusal.invalid("the layout no longer gives the route that the vehicle is on");
+            // The load may have counted as unknown when the route was planned, even if it is known by now.
+            List<Set<String>> loads = loadWillChange(state, roadmap) ? null : loads(state, factsheet);
+            Itinerary rest = rest(key, edge, state, roadmap, new RouteFinder(roadmap, goals, loads));
+            if (rest == null && loads != null) {
+                try {
+                    rest = rest(key, edge, state, roadmap, new RouteFinder(roadmap, goals, null));
+                } catch (Refusal noRoute) {
+                    throw routeChanged();
+                }
             }
-            return itinerary;
+            if (rest == null) {
+                throw routeChanged();
+            }
+            return rest;
         });
+    }
+
+    private static Refusal routeChanged() {
+        return Refusal.invalid("the layout no longer gives the route that the vehicle is on");
+    }
+
+    /** Null if the route that is found is not the one that the vehicle is on. */
+    private static @Nullable Itinerary rest(
+            OrderKey key, VehicleState.Element edge, VehicleState state, Roadmap roadmap, RouteFinder finder) {
+        RouteFinder.Course rest = finder.onwardFrom(edge.id());
+        Itinerary itinerary =
+                new Itinerary(key, edge.sequenceId() - 1, nodes(roadmap, rest), rest.lanes(), 0, map(state));
+        boolean same = itinerary.sequenceId(itinerary.lastIndex()) == key.lastSequenceId()
+                && state.nodes().stream()
+                        .filter(node -> node.sequenceId() >= itinerary.firstSequenceId())
+                        .allMatch(node -> itinerary
+                                .nodes()
+                                .get(itinerary.index(node.sequenceId()))
+                                .id()
+                                .equals(node.id()));
+        return same ? itinerary : null;
+    }
+
+    /** Whether a pick or a drop is still to come in what has been released. */
+    private static boolean loadWillChange(VehicleState state, Roadmap roadmap) {
+        Set<String> edges = released(state.edges()).collect(Collectors.toSet());
+        Stream<String> nodes = Stream.concat(
+                released(state.nodes()),
+                NodeActions.areUnderWay(state) ? Stream.of(state.lastNodeId()) : Stream.empty());
+        return nodes.filter(roadmap.nodes()::containsKey)
+                        .anyMatch(
+                                id -> RequiredAction.changeLoad(roadmap.node(id).actions()))
+                || roadmap.lanes()
+                        .anyMatch(lane -> edges.contains(lane.id()) && RequiredAction.changeLoad(lane.actions()));
+    }
+
+    private static Stream<String> released(List<VehicleState.Element> elements) {
+        return elements.stream().filter(VehicleState.Element::released).map(VehicleState.Element::id);
     }
 
     /** Fails with a refusal if the options name a layout that is missing, or that does not fit the vehicle. */
@@ -109,7 +149,7 @@ final class Planner {
                 });
     }
 
-    private static Itinerary toPose(Start start, VehicleState state) {
+    private Itinerary toPose(Start start, VehicleState state) {
         VehicleState.Pose pose = state.position();
         if (pose == null) {
             throw Refusal.invalid("the vehicle reports no position, so it can only drive to stations");
@@ -125,22 +165,24 @@ final class Planner {
         Spot spot = new Spot(number(start, "x"), number(start, "y"));
         Double theta =
                 start.inputs().containsKey("theta") ? Double.valueOf(Spot.normalize(number(start, "theta"))) : null;
-        return direct(start, pose, new Waypoint(OrderKey.partsOf(start.id()) + "to", map, spot, theta, List.of()));
+        nodeActions.forget();
+        return direct(
+                start, pose, new Waypoint(OrderKey.partsOf(start.id()) + "to", map, spot, theta, List.of()), Map.of());
     }
 
-    private static Itinerary direct(Start start, VehicleState.Pose pose, Waypoint goal) {
+    private static Itinerary direct(Start start, VehicleState.Pose pose, Waypoint goal, Map<String, Object> limits) {
         String parts = OrderKey.partsOf(start.id());
         Waypoint here = new Waypoint(parts + "from", goal.map(), pose.spot(), null, List.of());
         return new Itinerary(
                 OrderKey.toNode(start.id(), 2, goal.id()),
                 0,
                 List.of(here, goal),
-                List.of(Lane.between(parts + "way", here, goal)),
+                List.of(Lane.between(parts + "way", here, goal, limits)),
                 SLACK_METRES,
                 pose.map());
     }
 
-    private static Itinerary onTheSpot(Start start, VehicleState state, Factsheet factsheet) {
+    private Itinerary onTheSpot(Start start, VehicleState state, Factsheet factsheet) {
         DeclaredAction declared = requireNonNull(factsheet.actions().get(start.type()));
         VehicleState.Pose pose = state.position();
         Waypoint here = new Waypoint(
@@ -148,11 +190,14 @@ final class Planner {
                 "",
                 pose == null ? new Spot(0, 0) : pose.spot(),
                 null,
-                List.of(new RequiredAction(start.type(), declared.blockingType(), declared.arguments(start.inputs()))));
-        return new Itinerary(OrderKey.onTheSpot(start.id()), 0, List.of(here), List.of(), SLACK_METRES, map(state));
+                List.of(new RequiredAction(
+                        0, start.type(), declared.blockingType(), declared.arguments(start.inputs()))));
+        OrderKey key = OrderKey.onTheSpot(start.id());
+        nodeActions.keep(state, key);
+        return new Itinerary(key, 0, List.of(here), List.of(), SLACK_METRES, map(state));
     }
 
-    private static Itinerary toStation(Start start, VehicleState state, Factsheet factsheet, Roadmap roadmap) {
+    private Itinerary toStation(Start start, VehicleState state, Factsheet factsheet, Roadmap roadmap) {
         String station = Values.text(start.inputs().getOrDefault("station", ""));
         Set<String> goals = roadmap.nodesOf(station);
         if (goals.isEmpty()) {
@@ -160,41 +205,53 @@ final class Planner {
                     "the layout has no station or node " + Values.describe(station) + " for this type of vehicle");
         }
         VehicleState.Pose pose = state.position();
-        RouteFinder.Course course = new RouteFinder(roadmap, goals, loads(state, factsheet))
-                .from(state.lastNodeId(), map(state), pose == null ? null : pose.spot());
+        RouteFinder finder = new RouteFinder(roadmap, goals, loads(state, factsheet));
+        RouteFinder.Course course = course(finder, state);
         Waypoint node = course.first();
-        // A vehicle rejects a first node whose heading it does not have.
-        Waypoint first = new Waypoint(
-                node.id(), node.map(), node.spot(), null, course.midway() ? List.of() : undone(node, state));
-        double away = pose == null ? 0 : pose.spot().distanceTo(node.spot());
-        if (course.lanes().isEmpty() && pose != null && (away > RouteFinder.ON_NODE_METRES || !faces(pose, node))) {
-            return direct(start, pose, new Waypoint(node.id(), node.map(), node.spot(), node.theta(), first.actions()));
+        boolean there = course.lanes().isEmpty();
+        List<RequiredAction> due = course.midway() ? List.of() : nodeActions.due(node, state, there);
+        if (!there && RequiredAction.changeLoad(due)) {
+            course = course(new RouteFinder(roadmap, goals, null), state);
         }
+        Double theta = node.theta();
+        Itinerary itinerary =
+                there && pose != null && theta != null && Math.abs(Spot.normalize(theta - pose.theta())) > SLACK_RADIANS
+                        ? direct(
+                                start,
+                                pose,
+                                new Waypoint(node.id(), node.map(), node.spot(), theta, due),
+                                finder.limitsOfTurn(node, pose.theta(), theta))
+                        : along(start, state, roadmap, course, due);
+        if (there) {
+            nodeActions.keep(state, itinerary.key());
+        } else {
+            nodeActions.forget();
+        }
+        return itinerary;
+    }
+
+    private static RouteFinder.Course course(RouteFinder finder, VehicleState state) {
+        VehicleState.Pose pose = state.position();
+        return pose == null
+                ? finder.from(state.lastNodeId(), "", null, 0)
+                : finder.from(state.lastNodeId(), pose.map(), pose.spot(), pose.theta());
+    }
+
+    private static Itinerary along(
+            Start start, VehicleState state, Roadmap roadmap, RouteFinder.Course course, List<RequiredAction> due) {
+        VehicleState.Pose pose = state.position();
+        Waypoint node = course.first();
         List<Waypoint> nodes = nodes(roadmap, course);
-        nodes.set(0, first);
+        // A vehicle rejects a first node whose heading it does not have.
+        nodes.set(0, new Waypoint(node.id(), node.map(), node.spot(), null, due));
         int last = course.lanes().size();
         return new Itinerary(
                 OrderKey.toNode(start.id(), 2L * last, nodes.get(last).id()),
                 0,
                 nodes,
                 course.lanes(),
-                away + SLACK_METRES,
+                (pose == null ? 0 : pose.spot().distanceTo(node.spot())) + SLACK_METRES,
                 map(state));
-    }
-
-    /** A vehicle did a node's actions when it came there, unless they failed. It must not pick again as it leaves. */
-    private static List<RequiredAction> undone(Waypoint node, VehicleState state) {
-        return node.actions().stream()
-                .filter(action -> !node.id().equals(state.lastNodeId())
-                        || state.actions().stream()
-                                .anyMatch(
-                                        task -> task.hasFailed() && task.type().equals(action.type())))
-                .toList();
-    }
-
-    private static boolean faces(VehicleState.Pose pose, Waypoint node) {
-        Double theta = node.theta();
-        return theta == null || Math.abs(Spot.normalize(theta - pose.theta())) <= SLACK_RADIANS;
     }
 
     private static List<Waypoint> nodes(Roadmap roadmap, RouteFinder.Course course) {

@@ -1,0 +1,104 @@
+package dev.sortie.adapter.vda5050;
+
+import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
+import dev.sortie.layout.Roadmap.RequiredAction;
+import dev.sortie.layout.Roadmap.Waypoint;
+import dev.sortie.script.Values;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * What became of the required actions of the node that a vehicle stands on. A state need not give an action's type, so
+ * they are known by their ids, which hold the sequence id and a tag for the node and the action.
+ */
+final class NodeActions {
+    private static final int TAG_LENGTH = 6;
+    private static final Pattern ID = Pattern.compile("(sortie-[0-9a-f]+-)(\\d+)-([0-9a-f]+)");
+
+    /** The nodes that Sortie makes up for wherever the vehicle is. They hide the node that it had reached before. */
+    private static final Pattern PLACEHOLDER = Pattern.compile("sortie-[0-9a-f]+-(here|from)");
+
+    /** A new order wipes the vehicle's list of actions. These were finished, as long as it shows one of the orders. */
+    private record Stay(List<String> orders, Set<String> finished) {}
+
+    private volatile Stay stay = new Stay(List.of(), Set.of());
+
+    static String id(String parts, long sequenceId, String element, RequiredAction action) {
+        return parts + sequenceId + "-" + tag(element, action);
+    }
+
+    /** Whether the vehicle is still at work on the actions of its last node. */
+    static boolean areUnderWay(VehicleState state) {
+        return !tags(state, task -> !task.hasEnded()).isEmpty();
+    }
+
+    /** Call it for an order that leaves the vehicle where it is. */
+    void keep(VehicleState state, OrderKey next) {
+        stay = new Stay(List.of(state.orderId(), next.orderId()), finished(state));
+    }
+
+    void forget() {
+        stay = new Stay(List.of(), Set.of());
+    }
+
+    /**
+     * The actions that an order must carry for its first node. One with an unknown outcome is never sent again. If the
+     * node is the goal, that throws {@link Refusal}, as success would claim that it is done.
+     */
+    List<RequiredAction> due(Waypoint node, VehicleState state, boolean isGoal) {
+        String last = state.lastNodeId();
+        if (!last.equals(node.id())
+                && !last.isEmpty()
+                && !PLACEHOLDER.matcher(last).matches()) {
+            return node.actions();
+        }
+        Set<String> finished = finished(state);
+        Set<String> failed = tags(state, VehicleState.Task::hasFailed);
+        List<RequiredAction> due = new ArrayList<>();
+        for (RequiredAction action : node.actions()) {
+            String tag = tag(node.id(), action);
+            if (failed.contains(tag)) {
+                due.add(action);
+            } else if (isGoal && !finished.contains(tag)) {
+                throw Refusal.invalid("it is not known whether the vehicle has done " + Values.describe(action.type())
+                        + " at " + Values.describe(node.id())
+                        + ", where it stands; check that, and to have it done, drive to another node and back");
+            }
+        }
+        return due;
+    }
+
+    private Set<String> finished(VehicleState state) {
+        Set<String> finished = new HashSet<>(tags(state, VehicleState.Task::isFinished));
+        Stay known = stay;
+        if (known.orders.contains(state.orderId())) {
+            finished.addAll(known.finished);
+        }
+        return finished;
+    }
+
+    /** Of the latest order's actions at the last node. Some vehicles clear the order's id when it ends. */
+    private static Set<String> tags(VehicleState state, Predicate<VehicleState.Task> wanted) {
+        OrderKey key = OrderKey.parse(state.orderId());
+        String parts = key == null ? "" : OrderKey.partsOf(key.action());
+        return state.actions().stream()
+                .filter(wanted)
+                .map(task -> ID.matcher(task.id()))
+                .filter(Matcher::matches)
+                .filter(id -> (state.orderId().isEmpty() || id.group(1).equals(parts))
+                        && id.group(2).equals(Long.toString(state.lastNodeSequenceId())))
+                .map(id -> id.group(3))
+                .collect(Collectors.toSet());
+    }
+
+    private static String tag(String element, RequiredAction action) {
+        return Json.hash(element + " " + action.index() + " " + action.type()).substring(0, TAG_LENGTH);
+    }
+}
