@@ -16,6 +16,7 @@ import dev.sortie.testing.Service;
 import dev.sortie.testing.SortieProcess;
 import dev.sortie.testing.TestRobot;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -103,7 +104,7 @@ class SharedMachineTest {
 
     @Test
     void robotsOfOneServerGetNewTokensAfterARestart() {
-        InetSocketAddress address = new InetSocketAddress("127.0.0.1", SortieProcess.freePort());
+        InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), SortieProcess.freePort());
         try (TestRobot other = new TestRobot()) {
             Map<String, LiveRobot> served = Map.of("left", robot.live, "right", other.live);
             for (String token : List.of("old", "new")) {
