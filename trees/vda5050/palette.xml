@@ -16,13 +16,13 @@
     <Condition ID="Localized"/>
     <Condition ID="Paused"/>
     <Condition ID="SafetyClear"/>
-    <Action ID="pick">
+    <Action ID="pick" repeatable="false">
       <input_port name="stationType" type="std::string">floor</input_port>
       <input_port name="loadType" type="std::string">EPAL</input_port>
       <input_port name="duration" type="double">Seconds</input_port>
       <output_port name="result" type="std::string"/>
     </Action>
-    <Action ID="drop">
+    <Action ID="drop" repeatable="false">
       <input_port name="stationType" type="std::string">floor</input_port>
       <input_port name="loadType" type="std::string">EPAL</input_port>
       <input_port name="duration" type="double">Seconds</input_port>

@@ -29,7 +29,6 @@ public final class Layouts {
     public static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.-]{0,127}");
 
     private static final int MAX_LAYOUTS = 100;
-    private static final int HEAP_TO_READ_A_BYTE = 12;
 
     /** What a list shows of a layout. */
     public record Listed(String name, long bytes, Instant storedAt, String storedBy) {}
@@ -103,7 +102,6 @@ public final class Layouts {
     }
 
     private Loaded read(Heading heading, String text) {
-        Work.count(HEAP_TO_READ_A_BYTE * heading.bytes());
         PlantLayout layout = LifReader.read(text);
         Reservation memory = budget.reserve(MemoryBudget.Use.ROBOTS);
         memory.hold(layout);

@@ -13,6 +13,7 @@ import tools.jackson.databind.node.MissingNode;
 
 /** Reads JSON as vehicles and their makers' tools write it: with nulls, numbers as text, and {} for an empty list. */
 public final class Lenient {
+    private static final int BYTES_OF_A_VALUE = 180;
     private static final JsonMapper JSON = new JsonMapper(JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
@@ -31,6 +32,12 @@ public final class Lenient {
                     e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
             throw new IllegalArgumentException(line + StringUtils.abbreviate(e.getOriginalMessage(), 200), e);
         }
+    }
+
+    /** At least what parsing takes on the heap, which depends more on the number of values than on their length. */
+    public static long heapToParse(String json) {
+        long values = json.chars().filter(c -> c == '{' || c == '[' || c == ',').count();
+        return 3L * json.length() + BYTES_OF_A_VALUE * values;
     }
 
     /** The first of these fields that has a value, or a missing node. */

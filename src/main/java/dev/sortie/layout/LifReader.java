@@ -13,6 +13,7 @@ import dev.sortie.layout.Roadmap.LaneEnd;
 import dev.sortie.layout.Roadmap.LoadRule;
 import dev.sortie.layout.Roadmap.RequiredAction;
 import dev.sortie.layout.Roadmap.Waypoint;
+import dev.sortie.memory.Work;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,6 +45,7 @@ public final class LifReader {
 
     /** Throws {@link Refusal} with the place and the cause. */
     public static PlantLayout read(String json) {
+        Work.count(Lenient.heapToParse(json));
         JsonNode file;
         try {
             file = Lenient.parse(json);

@@ -6,6 +6,7 @@ import dev.sortie.layout.Layouts;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.store.LayoutStore;
 import dev.sortie.testing.Client;
+import dev.sortie.testing.Postgres;
 import dev.sortie.testing.Service;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,7 +20,9 @@ class LayoutApiTest {
 
     @Test
     void aLayoutIsStoredCountedAndDeleted() throws IOException {
-        try (Service service = new Service("--sortie.simulated-robots=0")) {
+        try (Service service = new Service(
+                "--sortie.simulated-robots=0",
+                "--spring.datasource.url=" + Postgres.shared().newDatabase())) {
             Client api = service.client();
             MemoryBudget budget = service.context().getBean(MemoryBudget.class);
             Layouts otherReplica =

@@ -7,6 +7,7 @@ import dev.sortie.engine.NodeTypes;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
 import dev.sortie.engine.nodes.BuiltInNodes;
+import dev.sortie.layout.LifReader;
 import dev.sortie.request.JsonBody;
 import dev.sortie.script.Values;
 import dev.sortie.testing.LargeInputs;
@@ -57,11 +58,13 @@ public final class HeapCheck {
         LargeInputs warmUp = new LargeInputs(0.01);
         warmUp.trees().values().forEach(tree -> compile(tree.get()));
         warmUp.values().values().forEach(value -> parse(("{\"a\":" + value.get() + "}").getBytes(UTF_8)));
+        LifReader.read(warmUp.layout());
         LargeInputs inputs = new LargeInputs(Double.parseDouble(args[0]));
         inputs.trees().forEach((name, tree) -> check.compare(name, tree.get(), HeapCheck::compile, Program::heapBytes));
         inputs.values()
                 .forEach((name, value) -> check.compare(
                         name, ("{\"a\":" + value.get() + "}").getBytes(UTF_8), HeapCheck::parse, Values::bytes));
+        check.compare("a layout", inputs.layout(), LifReader::read, HeapSize::of);
         check.compare(
                 "many small trees",
                 SMALL_TREES,

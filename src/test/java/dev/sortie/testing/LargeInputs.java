@@ -160,4 +160,17 @@ public final class LargeInputs {
     public static String join(int count, IntFunction<String> part) {
         return IntStream.range(0, count).mapToObj(part).collect(Collectors.joining(","));
     }
+
+    /** A LIF file with a row of nodes, which at the full share is about as long as a body may be. */
+    public String layout() {
+        int nodes = of(60_000);
+        String node =
+                "{'nodeId':'n%d','mapId':'m','nodePosition':{'x':%<d,'y':0.5},'vehicleTypeNodeProperties':[{'vehicleTypeId':'t'}]},";
+        String edge =
+                "{'edgeId':'e%d','startNodeId':'n%<d','endNodeId':'n%d','vehicleTypeEdgeProperties':[{'vehicleTypeId':'t','maxSpeed':1}]},";
+        return ("{'layouts':[{'nodes':[" + each(nodes, node::formatted) + "],'edges':["
+                        + each(nodes - 1, i -> edge.formatted(i, i + 1)) + "]}]}")
+                .replace(",]", "]")
+                .replace('\'', '"');
+    }
 }

@@ -34,6 +34,9 @@ record DeclaredAction(String type, boolean onNode, boolean instant, String block
     private static final Set<String> BEST_AS_INSTANT =
             Set.of("startCharging", "stopCharging", "startPause", "stopPause", "initPosition", "initializePosition");
 
+    /** Of the standard's own actions, it calls only these not idempotent. */
+    private static final Set<String> NOT_REPEATABLE = Set.of("pick", "drop");
+
     record Parameter(String key, String dataType, boolean optional) {
         String portType() {
             return switch (dataType) {
@@ -87,7 +90,11 @@ record DeclaredAction(String type, boolean onNode, boolean instant, String block
         Map<String, Report.LeafPort> ports = new LinkedHashMap<>();
         parameters.forEach(each -> ports.put(each.key, new Report.LeafPort(each.key, "input", each.portType(), null)));
         ports.putIfAbsent(RESULT, new Report.LeafPort(RESULT, "output", "string", null));
-        return new Report.Leaf(type, Report.Leaf.ACTION, List.copyOf(ports.values()));
+        return new Report.Leaf(
+                type,
+                Report.Leaf.ACTION,
+                List.copyOf(ports.values()),
+                NOT_REPEATABLE.contains(type) ? Boolean.FALSE : null);
     }
 
     /** The parameters for these inputs. Throws {@link Refusal} if one is missing or unfit. */

@@ -13,7 +13,7 @@ final class OrderStop {
 
     private static final double STANDSTILL_METRES = 0.05;
     private static final long RESEND_MILLIS = 2000;
-    private static final int MAX_SENDS = 10;
+    private static final int MAX_CANCELS = 10;
 
     /** After this long, a cancel that was never acknowledged is taken to be no longer on its way. */
     private static final long UNACKNOWLEDGED_MILLIS = 3000;
@@ -33,7 +33,7 @@ final class OrderStop {
     private Stage stage = Stage.UNSENT;
     private String id = "";
     private long sentAt;
-    private int sends;
+    private int cancels;
     private @Nullable VehicleState firstAtRest;
 
     OrderStop(OrderKey key, VehicleSettings settings, Outbox outbox) {
@@ -79,13 +79,15 @@ final class OrderStop {
 
     /** Call it only while the state shows the order at work: with no order, a cancel may wait and hit the next one. */
     void insist(VehicleState state, long now) {
-        boolean fruitless =
-                (stage == Stage.SENT || stage == Stage.OVER) && state.receivedAt() - sentAt >= RESEND_MILLIS;
-        if (stage == Stage.UNSENT || (fruitless && sends < MAX_SENDS)) {
-            id = stage == Stage.SENT ? id : outbox.freshId(prefix);
+        // Each new id adds to the vehicle's list of actions, so those are counted. A repeat under the same id is not.
+        boolean repeatable = stage == Stage.SENT || (stage == Stage.OVER && cancels < MAX_CANCELS);
+        if (stage == Stage.UNSENT || (repeatable && state.receivedAt() - sentAt >= RESEND_MILLIS)) {
+            if (stage != Stage.SENT) {
+                id = outbox.freshId(prefix);
+                cancels++;
+            }
             stage = Stage.SENT;
             sentAt = now;
-            sends++;
             outbox.instant(
                     id, Outbox.CANCEL_ORDER, settings.isVersion3() ? Map.of("orderId", key.orderId()) : Map.of());
         }

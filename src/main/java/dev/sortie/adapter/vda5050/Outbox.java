@@ -61,7 +61,12 @@ final class Outbox {
     /** Returns the message's header id. It never blocks other actions, since that would hold up a cancel. */
     @CanIgnoreReturnValue
     long instant(String id, String type, Map<String, Object> parameters) {
-        List<Object> actions = List.of(OrderWriter.action(id, type, "NONE", parameters));
+        Map<String, Object> action = new LinkedHashMap<>(OrderWriter.action(id, type, "NONE", parameters));
+        if (settings.legacyNames()) {
+            // The schema of 2.0.0 requires this in place of the standard's actionType.
+            action.put("actionName", type);
+        }
+        List<Object> actions = List.of(action);
         return send(
                 INSTANT_ACTIONS,
                 profile.instantMessagesSent,

@@ -34,8 +34,6 @@ public final class Vda5050Adapter implements RobotAdapter {
     /** One order, and instant actions beside it. */
     private static final int CONCURRENCY = 8;
 
-    private static final List<String> TOPICS = List.of(Vehicle.STATE, Vehicle.CONNECTION, Vehicle.FACTSHEET);
-
     /** A vehicle, whatever name its broker goes by. */
     private record Whereabouts(InetSocketAddress broker, String topicRoot) {}
 
@@ -124,7 +122,8 @@ public final class Vda5050Adapter implements RobotAdapter {
                 robot.token());
         SharedBroker broker = brokers.computeIfAbsent(
                 login,
-                unused -> new SharedBroker(login, route.loop(), route.tls(), TOPICS, () -> brokers.remove(login)));
+                unused -> new SharedBroker(
+                        login, route.loop(), route.tls(), VehicleLink.TOPICS, () -> brokers.remove(login)));
         Whereabouts where = new Whereabouts(route.address(), settings.topicRoot());
         VehicleLink link = new VehicleLink(
                 profile,

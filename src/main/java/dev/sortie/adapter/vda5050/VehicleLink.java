@@ -3,6 +3,7 @@ package dev.sortie.adapter.vda5050;
 import dev.sortie.adapter.net.Failures;
 import dev.sortie.adapter.net.ReportValues;
 import dev.sortie.adapter.vda5050.mqtt.SharedBroker;
+import dev.sortie.layout.Lenient;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Reservation;
@@ -10,6 +11,7 @@ import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Start;
 import io.netty.channel.EventLoop;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -18,12 +20,15 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Joins a {@link Vehicle} on its own network loop to the broker's connection, which may live on another. */
 final class VehicleLink implements Connection, SharedBroker.Subscriber {
+    static final List<String> TOPICS = List.of(Vehicle.STATE, Vehicle.CONNECTION, Vehicle.FACTSHEET);
+
     private static final Logger LOG = LoggerFactory.getLogger(VehicleLink.class);
     private static final int MAX_WAITING_CHARACTERS = 4 * MAX_REPORT_BYTES;
     private static final int LEAST_CHARACTERS = 1024;
@@ -31,7 +36,8 @@ final class VehicleLink implements Connection, SharedBroker.Subscriber {
     /** What is kept of a message up to this size is part of what every robot counts as. */
     private static final int SMALL_CHARACTERS = 4096;
 
-    private static final int HEAP_FOR_A_CHARACTER = 4;
+    /** Less than one part in this many is kept of a parsed message. */
+    private static final int KEPT_OF_PARSED = 5;
 
     private final VehicleProfile profile;
     private final Planner planner;
@@ -61,11 +67,8 @@ final class VehicleLink implements Connection, SharedBroker.Subscriber {
         this.loop = loop;
         this.claim = claim;
         this.listener = listener;
-        memory = Map.of(
-                Vehicle.STATE,
-                budget.reserve(MemoryBudget.Use.ROBOTS),
-                Vehicle.FACTSHEET,
-                budget.reserve(MemoryBudget.Use.ROBOTS));
+        memory = TOPICS.stream()
+                .collect(Collectors.toMap(topic -> topic, topic -> budget.reserve(MemoryBudget.Use.ROBOTS)));
     }
 
     @Override
@@ -99,10 +102,12 @@ final class VehicleLink implements Connection, SharedBroker.Subscriber {
         }
         execute(() -> {
             waiting.addAndGet(-cost);
-            count(topic, payload.length());
+            long parsed = payload.length() > SMALL_CHARACTERS ? Lenient.heapToParse(payload) : 0;
+            count(topic, parsed);
             if (vehicle != null) {
                 vehicle.received(topic, payload, retained);
             }
+            count(topic, parsed / KEPT_OF_PARSED);
         });
     }
 
@@ -144,10 +149,10 @@ final class VehicleLink implements Connection, SharedBroker.Subscriber {
         broker.leave(this);
     }
 
-    private void count(String topic, int characters) {
-        Reservation kept = memory.get(topic);
-        if (kept != null && (characters > SMALL_CHARACTERS || kept.bytes() > 0)) {
-            kept.resize(characters > SMALL_CHARACTERS ? (long) HEAP_FOR_A_CHARACTER * characters : 0);
+    private void count(String topic, long bytes) {
+        Reservation held = memory.get(topic);
+        if (held != null && held.bytes() != bytes) {
+            held.resize(bytes);
         }
     }
 

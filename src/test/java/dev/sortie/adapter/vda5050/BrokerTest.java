@@ -125,6 +125,8 @@ class BrokerTest {
 
         assertThat(second.status()).isEqualTo(409);
         assertThat(second.detail()).contains("'single'");
+        String alias = "mqtt://[::ffff:7f00:1]:" + broker.port();
+        assertExplained("twin", robot(alias, "single", "2.1.0"), "it is the same vehicle as 'single'");
     }
 
     @ParameterizedTest

@@ -52,6 +52,10 @@ class OrdersTest {
                         "pick",
                         "beep",
                         "startCharging");
+        assertThat(track.leaves)
+                .filteredOn(leaf -> !leaf.mayBeRepeated())
+                .extracting(Report.Leaf::id)
+                .containsExactly("pick");
         assertThat(track.telemetry)
                 .containsEntry("battery", 80.0)
                 .containsEntry("Automatic", true)

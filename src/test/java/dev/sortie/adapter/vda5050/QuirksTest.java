@@ -40,6 +40,7 @@ class QuirksTest {
     void instantActionsAreListedUnderTwoNames() {
         JsonNode message = track.instantMessages.get(0);
         assertThat(message.get("instantActions")).isNotEmpty().isEqualTo(message.get("actions"));
+        assertThat(message.at("/actions/0/actionName")).isEqualTo(message.at("/actions/0/actionType"));
         assertThat(new TestTrack("2.1.0").instantMessages.get(0).has("instantActions"))
                 .isFalse();
     }
