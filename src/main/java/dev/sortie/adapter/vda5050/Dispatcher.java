@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.robot.Answer;
+import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report.ActionState;
 import dev.sortie.robot.Report.ActionStatus;
 import dev.sortie.robot.Start;
@@ -27,6 +28,7 @@ final class Dispatcher {
     /** An order is planned from a state, and an action is denied by one, only if that is at most this old. */
     private static final long FRESH_MILLIS = 1000;
 
+    private static final String NO_FRESH_STATE = "the vehicle has not answered a request for its state";
     private static final long REPLAN_MILLIS = 2000;
     private static final int REMEMBERED_STARTS = 64;
 
@@ -37,6 +39,9 @@ final class Dispatcher {
         /** Something has changed that {@link #review} should see. */
         void changed();
     }
+
+    /** One attempt to plan an action's order. */
+    private record Plan(String action, VehicleState from, long deadline) {}
 
     private final VehicleProfile profile;
     private final Outbox outbox;
@@ -50,7 +55,7 @@ final class Dispatcher {
 
     private final Map<String, InstantRun> instants = new LinkedHashMap<>();
     private final Map<String, ActionStatus> running = new HashMap<>();
-    private @Nullable String planning;
+    private @Nullable Plan planning;
     private @Nullable OrderOffer offer;
     private @Nullable OrderRun order;
     private String lastEndedOrder = "";
@@ -70,6 +75,12 @@ final class Dispatcher {
 
     boolean isActive() {
         return order != null || !instants.isEmpty();
+    }
+
+    /** Whether a start or a stop waits for the vehicle's next state. */
+    boolean awaitsState() {
+        return (order != null && order.isStopping())
+                || answers.values().stream().anyMatch(answer -> !answer.isDone());
     }
 
     boolean isSettling() {
@@ -103,23 +114,23 @@ final class Dispatcher {
         }
         String obstacle = needsOrder ? whyNoOrder(state) : state.whyDeaf();
         if (obstacle != null || !isFresh(state)) {
-            return completedFuture(
-                    Answer.retry(requireNonNullElse(obstacle, "the vehicle has not answered a request for its state")));
+            return completedFuture(Answer.retry(requireNonNullElse(obstacle, NO_FRESH_STATE)));
         }
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         remember(start.id(), answer);
         if (declared != null && !needsOrder) {
             sendInstant(start, declared, state);
         } else {
-            planning = start.id();
+            Plan plan = new Plan(start.id(), state, clock.getAsLong() + Connection.DEADLINE.toMillis());
+            planning = plan;
             var unused = planner.plan(start, state, profile.factsheet())
-                    .whenCompleteAsync((itinerary, failure) -> planned(start.id(), state, itinerary, failure), loop);
+                    .whenCompleteAsync((itinerary, failure) -> planned(plan, itinerary, failure), loop);
         }
         return answer;
     }
 
     Answer cancel(String action) {
-        if (action.equals(planning)) {
+        if (planning != null && planning.action.equals(action)) {
             putOff(action, "it was cancelled");
         } else if (order != null && order.key.action().equals(action)) {
             order.cancel();
@@ -146,9 +157,10 @@ final class Dispatcher {
      */
     List<ActionStatus> review(VehicleState state, boolean first, boolean mayRelease) {
         long now = clock.getAsLong();
+        putOffLatePlan();
         List<ActionStatus> statuses = new ArrayList<>();
         if (order == null) {
-            adoptOrder(state, now, statuses);
+            adoptOrder(state, now);
         }
         adoptInstants(state, now, first, statuses);
         if (order != null) {
@@ -192,10 +204,20 @@ final class Dispatcher {
         }
     }
 
-    private void planned(String action, VehicleState from, @Nullable Itinerary itinerary, @Nullable Throwable failure) {
-        if (!action.equals(planning)) {
+    /** The store vouched for this replica when the start came, and that does not last. */
+    private void putOffLatePlan() {
+        if (planning != null && clock.getAsLong() >= planning.deadline) {
+            putOff(planning.action, "its route was not planned in time");
+        }
+    }
+
+    private void planned(Plan plan, @Nullable Itinerary itinerary, @Nullable Throwable failure) {
+        putOffLatePlan();
+        if (!plan.equals(planning)) {
             return;
         }
+        String action = plan.action;
+        VehicleState from = plan.from;
         planning = null;
         VehicleState state = host.state();
         String obstacle = whyNoOrder(state);
@@ -208,6 +230,8 @@ final class Dispatcher {
                 || !state.lastNodeId().equals(from.lastNodeId())
                 || !Objects.equals(state.loads(), from.loads())) {
             putOff(action, requireNonNullElse(obstacle, "the vehicle's state changed while its route was planned"));
+        } else if (!isFresh(state)) {
+            putOff(action, NO_FRESH_STATE);
         } else {
             publish(itinerary, state);
         }
@@ -222,7 +246,7 @@ final class Dispatcher {
             return;
         }
         BaseRelease release = new BaseRelease(itinerary, profile, outbox);
-        order = new OrderRun(key, profile.settings, outbox, state.errors(), release);
+        order = new OrderRun(key, profile.settings, outbox, state, release);
         orderIsWanted = true;
         offer = new OrderOffer(key, release.firstMessage(), outbox, state, clock.getAsLong());
     }
@@ -276,25 +300,20 @@ final class Dispatcher {
     }
 
     /** An order of Sortie's that this connection did not send, or one that turns up after it was given up. */
-    private void adoptOrder(VehicleState state, long now, List<ActionStatus> statuses) {
+    private void adoptOrder(VehicleState state, long now) {
         boolean endedHere = state.orderId().equals(lastEndedOrder);
         OrderKey key = OrderKey.parse(state.orderId());
         if (key == null) {
             return;
         }
-        OrderRun run = new OrderRun(key, profile.settings, outbox, List.of(), null);
+        OrderRun run = new OrderRun(key, profile.settings, outbox, state, null);
         if (endedHere && !run.hasWork(state)) {
             return;
         }
         if (!answers.containsKey(key.action())) {
             remember(key.action(), completedFuture(Answer.ACCEPTED));
         }
-        ActionStatus result = run.adopt(state, now);
-        if (result != null) {
-            lastEndedOrder = state.orderId();
-            statuses.add(result);
-            return;
-        }
+        run.adopt(state, now);
         order = run;
         orderIsWanted = false;
         if (endedHere) {

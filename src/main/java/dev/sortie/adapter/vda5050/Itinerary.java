@@ -27,6 +27,13 @@ record Itinerary(
         return (int) Math.max(0, Math.min(lastIndex(), (sequenceId - firstSequenceId) / 2));
     }
 
+    /** Puts the number of its actions into its id. Only for a whole order that has not been sent yet. */
+    Itinerary withActionsCounted() {
+        int count = nodes.stream().mapToInt(node -> node.actions().size()).sum()
+                + lanes.stream().mapToInt(lane -> lane.actions().size()).sum();
+        return new Itinerary(key.withActions(count), firstSequenceId, nodes, lanes, deviation, map);
+    }
+
     Spot goal() {
         return nodes.get(lastIndex()).spot();
     }

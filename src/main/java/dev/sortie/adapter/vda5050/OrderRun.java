@@ -8,8 +8,6 @@ import dev.sortie.robot.Report.ActionStatus;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one order through the vehicle's states. The standard has no result for an order, so this works one out. */
@@ -17,41 +15,36 @@ final class OrderRun {
     final OrderKey key;
 
     private final OrderStop stop;
-    private final String parts;
+    private final OrderActions actions;
     private final List<VehicleError> earlierErrors;
     private @Nullable BaseRelease release;
-    private VehicleState.@Nullable Task action;
     private @Nullable String failure;
     private boolean canceled;
+    private String whyCanceled = "";
+    private boolean hadHorizon;
 
-    /** {@code release} is null for an order that an earlier connection began. */
+    /**
+     * @param before the state from which the order is sent, or in which it is found
+     * @param release null for an order that an earlier connection began
+     */
     OrderRun(
-            OrderKey key,
-            VehicleSettings settings,
-            Outbox outbox,
-            List<VehicleError> earlierErrors,
-            @Nullable BaseRelease release) {
+            OrderKey key, VehicleSettings settings, Outbox outbox, VehicleState before, @Nullable BaseRelease release) {
         this.key = key;
-        this.earlierErrors = earlierErrors;
         this.release = release;
-        stop = new OrderStop(key, settings, outbox);
-        parts = OrderKey.partsOf(key.action());
+        earlierErrors = release == null ? List.of() : before.errors();
+        stop = new OrderStop(key, settings, outbox, before);
+        actions = new OrderActions(key);
     }
 
     /**
-     * Meets an order of an earlier connection. Returns its result if it is over. One that was broken off counts as
-     * cancelled, since an operator may have stopped it, and a failure would let its tree move the vehicle again.
+     * Meets an order of an earlier connection. One that was broken off counts as cancelled, since an operator may have
+     * stopped it, and a failure would let its tree move the vehicle again.
      */
-    @Nullable
-    ActionStatus adopt(VehicleState state, long now) {
+    void adopt(VehicleState state, long now) {
         stop.adopt(state, now);
-        stop.observe(state);
-        canceled = stop.wasSent();
-        action = state.action(key.actionId());
-        if (hasWork(state) || isMoving(state) || (stop.wasSent() && !stop.wasCarriedOut())) {
-            return null;
-        }
-        return isDone(state) ? success() : status(ActionState.CANCELED, whyUnfinished(state));
+        actions.observe(state, stop.wasSent());
+        canceled = stop.wasSent() || !hasWork(state);
+        whyCanceled = hasWork(state) ? "" : whyUnfinished(state);
     }
 
     void cancel() {
@@ -66,6 +59,10 @@ final class OrderRun {
         if (failure == null && !canceled) {
             failure = reason;
         }
+    }
+
+    boolean isStopping() {
+        return canceled || failure != null || isSettling();
     }
 
     boolean isSettling() {
@@ -87,7 +84,7 @@ final class OrderRun {
     }
 
     boolean hasWork(VehicleState state) {
-        return state.hasRouteLeft() || ownActions(state).anyMatch(task -> !task.hasEnded());
+        return state.hasRouteLeft() || actions.shownIn(state).anyMatch(task -> !task.hasEnded());
     }
 
     /** Sends what is due and returns the action's status, or null if the vehicle has lost the order. */
@@ -97,8 +94,12 @@ final class OrderRun {
         if (!shown && !state.orderId().isEmpty()) {
             return null;
         }
+        boolean canceledByOther = stop.noticeOthers(state, now);
         stop.observe(state);
-        action = Optional.ofNullable(state.action(key.actionId())).orElse(action);
+        actions.observe(state, stop.wasSent());
+        if (canceledByOther) {
+            fail("somebody else cancelled the order");
+        }
         boolean working = hasWork(state);
         if (working && shown) {
             steer(state, now, mayRelease);
@@ -114,22 +115,27 @@ final class OrderRun {
         if (done) {
             return success();
         }
+        VehicleState.Task action = actions.main();
         if (!shown && !stop.wasCarriedOut() && (action == null || !action.hasEnded())) {
             return null;
         }
         return canceled && failure == null
-                ? status(ActionState.CANCELED, "")
+                ? status(ActionState.CANCELED, whyCanceled)
                 : status(ActionState.FAILED, requireNonNullElse(failure, whyUnfinished(state)));
     }
 
     private void steer(VehicleState state, long now, boolean mayRelease) {
         boolean cleared = !state.isAutomatic() && !state.operatingMode().equals("INTERVENED");
         if (cleared
-                || ownActions(state).anyMatch(VehicleState.Task::hasFailed)
+                || actions.firstFailed().isPresent()
                 || state.errorsNotIn(earlierErrors).stream().anyMatch(VehicleError::endsOrder)) {
             fail(whyUnfinished(state));
         }
+        // A vehicle that drops its horizon may be braking for a cancel that its state does not show.
+        boolean hasHorizon = state.nodes().stream().anyMatch(node -> !node.released());
+        hadHorizon |= hasHorizon;
         if (!canceled
+                && (hasHorizon || !hadHorizon)
                 && failure == null
                 && mayRelease
                 && state.isAutomatic()
@@ -145,7 +151,7 @@ final class OrderRun {
 
     private boolean isDone(VehicleState state) {
         if (!key.isDrive()) {
-            return action != null && action.isFinished();
+            return actions.areAllFinished();
         }
         // Until a vehicle sets off, it shows the last node of the order before, which may be this order's goal.
         boolean brokenOff = canceled
@@ -157,7 +163,7 @@ final class OrderRun {
                 && release != null
                 && pose != null
                 && pose.spot().distanceTo(release.goal()) > RouteFinder.NEAR_METRES;
-        return key.isReachedIn(state) && !elsewhere && ownActions(state).allMatch(VehicleState.Task::isFinished);
+        return key.isReachedIn(state) && !elsewhere && actions.areAllFinished();
     }
 
     /** What a person drives by hand is not the order's motion. */
@@ -165,17 +171,13 @@ final class OrderRun {
         return state.driving() && state.isAutomatic();
     }
 
-    private Stream<VehicleState.Task> ownActions(VehicleState state) {
-        return state.actions().stream()
-                .filter(task -> task.id().equals(key.actionId()) || task.id().startsWith(parts));
-    }
-
     private String whyUnfinished(VehicleState state) {
-        String cause = Stream.concat(ownActions(state), Stream.ofNullable(action))
-                .filter(VehicleState.Task::hasFailed)
-                .map(InstantRun::failure)
-                .findFirst()
-                .orElse(key.isDrive() ? "the vehicle stopped before its goal" : "the vehicle dropped the order");
+        String otherwise = !key.isDrive()
+                ? "the vehicle dropped the order"
+                : key.isReachedIn(state) && !actions.areAllFinished()
+                        ? "the vehicle has not shown all of the route's actions as finished"
+                        : "the vehicle stopped before its goal";
+        String cause = actions.firstFailed().map(InstantRun::failure).orElse(otherwise);
         return VehicleError.explain(requireNonNullElse(state.whyDeaf(), cause), state.errorsNotIn(earlierErrors));
     }
 
@@ -190,6 +192,7 @@ final class OrderRun {
     }
 
     private ActionStatus success() {
+        VehicleState.Task action = actions.main();
         return action == null ? status(ActionState.SUCCEEDED, "") : InstantRun.success(key.action(), action);
     }
 

@@ -1,6 +1,9 @@
 package dev.sortie.adapter.vda5050;
 
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -11,9 +14,12 @@ final class OrderStop {
     /** Some vehicles confirm a cancel and then begin the action after all, within one of their cycles. */
     static final long STANDSTILL_MILLIS = 500;
 
-    private static final double STANDSTILL_METRES = 0.05;
     private static final long RESEND_MILLIS = 2000;
-    private static final int MAX_CANCELS = 10;
+
+    /** Each new id adds to the vehicle's list of actions, so after this many they come slowly. */
+    private static final int QUICK_CANCELS = 10;
+
+    private static final long SLOW_RESEND_MILLIS = 30_000;
 
     /** After this long, a cancel that was never acknowledged is taken to be no longer on its way. */
     private static final long UNACKNOWLEDGED_MILLIS = 3000;
@@ -30,13 +36,16 @@ final class OrderStop {
     private final VehicleSettings settings;
     private final Outbox outbox;
     private final String prefix;
+    private final Set<String> earlierCancels;
     private Stage stage = Stage.UNSENT;
     private String id = "";
     private long sentAt;
     private int cancels;
+    private String modeWhenSent = "";
     private @Nullable VehicleState firstAtRest;
 
-    OrderStop(OrderKey key, VehicleSettings settings, Outbox outbox) {
+    OrderStop(OrderKey key, VehicleSettings settings, Outbox outbox, VehicleState before) {
+        earlierCancels = cancelsIn(before).map(VehicleState.Task::id).collect(Collectors.toSet());
         this.key = key;
         this.settings = settings;
         this.outbox = outbox;
@@ -45,11 +54,20 @@ final class OrderStop {
 
     /** Takes over a cancel that was sent over an earlier connection, if the state shows one. */
     void adopt(VehicleState state, long now) {
-        state.actions().stream().filter(task -> task.id().startsWith(prefix)).forEach(task -> {
-            id = task.id();
-            stage = Stage.SENT;
-            sentAt = now;
-        });
+        cancelsIn(state)
+                .filter(task -> task.id().startsWith(prefix) || isRunning(task))
+                .forEach(task -> follow(task, state, now));
+    }
+
+    /** Whether somebody else has just cancelled the order. That cancel is then followed like one's own. */
+    boolean noticeOthers(VehicleState state, long now) {
+        if (wasSent()) {
+            return false;
+        }
+        cancelsIn(state)
+                .filter(task -> !earlierCancels.contains(task.id()) || isRunning(task))
+                .forEach(task -> follow(task, state, now));
+        return wasSent();
     }
 
     boolean wasSent() {
@@ -79,15 +97,20 @@ final class OrderStop {
 
     /** Call it only while the state shows the order at work: with no order, a cancel may wait and hit the next one. */
     void insist(VehicleState state, long now) {
-        // Each new id adds to the vehicle's list of actions, so those are counted. A repeat under the same id is not.
-        boolean repeatable = stage == Stage.SENT || (stage == Stage.OVER && cancels < MAX_CANCELS);
-        if (stage == Stage.UNSENT || (repeatable && state.receivedAt() - sentAt >= RESEND_MILLIS)) {
+        // A vehicle that ignored or refused the cancel in one mode may drive on in the next.
+        boolean newMode = !state.operatingMode().equals(modeWhenSent);
+        long pause = stage == Stage.OVER && cancels >= QUICK_CANCELS ? SLOW_RESEND_MILLIS : RESEND_MILLIS;
+        boolean fruitless =
+                (stage == Stage.SENT || stage == Stage.OVER) && (newMode || state.receivedAt() - sentAt >= pause);
+        if (stage == Stage.UNSENT || fruitless) {
+            cancels = newMode ? 0 : cancels;
             if (stage != Stage.SENT) {
                 id = outbox.freshId(prefix);
                 cancels++;
             }
             stage = Stage.SENT;
             sentAt = now;
+            modeWhenSent = state.operatingMode();
             outbox.instant(
                     id, Outbox.CANCEL_ORDER, settings.isVersion3() ? Map.of("orderId", key.orderId()) : Map.of());
         }
@@ -97,9 +120,13 @@ final class OrderStop {
         firstAtRest = null;
     }
 
-    /** Call it while the state shows nothing left to do. Some vehicles never say that they drive, so the position counts. */
+    /** Call it while the state shows nothing left to do. Some vehicles never say that they drive, so pose and velocity count. */
     boolean isAtRest(VehicleState state, long now) {
-        if (firstAtRest == null || (state.isAutomatic() && hasMoved(firstAtRest, state))) {
+        if (state.isAutomatic() && state.hasVelocity()) {
+            notAtRest();
+            return false;
+        }
+        if (firstAtRest == null || (state.isAutomatic() && state.hasMovedSince(firstAtRest))) {
             firstAtRest = state;
         }
         // A vehicle that cannot be asked reports each change by itself, so its silence shows that nothing has changed.
@@ -112,9 +139,20 @@ final class OrderStop {
         return noCancelLeft && seenUntil - firstAtRest.receivedAt() >= STANDSTILL_MILLIS;
     }
 
-    private static boolean hasMoved(VehicleState from, VehicleState to) {
-        VehicleState.Pose before = from.position();
-        VehicleState.Pose after = to.position();
-        return before != null && after != null && before.spot().distanceTo(after.spot()) > STANDSTILL_METRES;
+    private void follow(VehicleState.Task cancel, VehicleState state, long now) {
+        id = cancel.id();
+        stage = Stage.SENT;
+        sentAt = now;
+        modeWhenSent = state.operatingMode();
+    }
+
+    private static boolean isRunning(VehicleState.Task task) {
+        return !task.hasEnded() && !task.status().equals("WAITING");
+    }
+
+    private static Stream<VehicleState.Task> cancelsIn(VehicleState state) {
+        return state.actions().stream()
+                .filter(task ->
+                        task.type().equals(Outbox.CANCEL_ORDER) || task.id().startsWith(PREFIX));
     }
 }

@@ -19,6 +19,10 @@ final class Outbox {
     static final long NEVER = Long.MAX_VALUE;
 
     private static final String REQUEST_PREFIX = "sortie-request-";
+
+    /** With this many in its state, a vehicle is not asked even to confirm a stop. */
+    private static final int MOST_LISTED_REQUESTS = 1000;
+
     private static final Set<String> HOUSEKEEPING = Set.of("stateRequest", "factsheetRequest", "clearInstantActions");
 
     private final VehicleProfile profile;
@@ -42,6 +46,12 @@ final class Outbox {
                 || HOUSEKEEPING.contains(task.type())
                 || (task.status().equals("WAITING")
                         && (task.type().equals(CANCEL_ORDER) || task.id().startsWith(OrderStop.PREFIX)));
+    }
+
+    static long listedRequests(VehicleState state) {
+        return state.actions().stream()
+                .filter(task -> task.id().startsWith(REQUEST_PREFIX))
+                .count();
     }
 
     /** An id that no other connection has used. */
@@ -82,7 +92,7 @@ final class Outbox {
 
     /** The standard forbids instant actions while a person is in control. */
     boolean mayPoll(VehicleState state) {
-        return settings.pollMillis() > 0 && state.isAutomatic();
+        return settings.pollMillis() > 0 && state.isAutomatic() && listedRequests(state) < MOST_LISTED_REQUESTS;
     }
 
     /** Asks for a state, unless an earlier request is still open. */

@@ -214,7 +214,7 @@ final class Planner {
             course = course(new RouteFinder(roadmap, goals, null), state);
         }
         Double theta = node.theta();
-        Itinerary itinerary =
+        Itinerary route =
                 there && pose != null && theta != null && Math.abs(Spot.normalize(theta - pose.theta())) > SLACK_RADIANS
                         ? direct(
                                 start,
@@ -222,6 +222,7 @@ final class Planner {
                                 new Waypoint(node.id(), node.map(), node.spot(), theta, due),
                                 finder.limitsOfTurn(node, pose.theta(), theta))
                         : along(start, state, roadmap, course, due);
+        Itinerary itinerary = route.withActionsCounted();
         if (there) {
             nodeActions.keep(state, itinerary.key());
         } else {

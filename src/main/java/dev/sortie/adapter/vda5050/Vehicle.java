@@ -31,6 +31,9 @@ final class Vehicle implements Connection, Dispatcher.Host {
     /** No more of a route is released unless Sortie's last heartbeat is at most this old. */
     private static final long HEARTBEAT_MILLIS = 2000;
 
+    /** Another replica may take the vehicle over after a little longer than this without a sign of life from this one. */
+    private static final long STALL_MILLIS = 3000;
+
     private static final long AGE_STEP_MILLIS = 1000;
     private static final int MOST_ENDED_INSTANT_ACTIONS = 10;
     private static final long CLEAR_MILLIS = 5000;
@@ -52,6 +55,7 @@ final class Vehicle implements Connection, Dispatcher.Host {
     private final LongSupplier clock;
     private final Outbox outbox;
     private final Dispatcher dispatcher;
+    private final PollSchedule polls;
     private final VehicleTelemetry telemetry = new VehicleTelemetry();
 
     /** Null once the first report has been made. */
@@ -59,7 +63,9 @@ final class Vehicle implements Connection, Dispatcher.Host {
 
     private @Nullable VehicleState state;
     private int stateBytes;
+    private long tickedAt;
     private long heartbeatAt;
+    private boolean hasHeartbeats;
     private long agedAt;
     private long clearAt;
     private boolean closed;
@@ -70,8 +76,15 @@ final class Vehicle implements Connection, Dispatcher.Host {
         this.listener = listener;
         clock = around.clock;
         outbox = new Outbox(profile, around.publish);
-        dispatcher = new Dispatcher(profile, outbox, planner, around.loop, clock, this);
+        Executor whileLive = task -> around.loop.execute(() -> {
+            if (isLive()) {
+                task.run();
+            }
+        });
+        dispatcher = new Dispatcher(profile, outbox, planner, whileLive, clock, this);
+        polls = new PollSchedule(profile.settings.pollMillis());
         heartbeatAt = clock.getAsLong();
+        tickedAt = heartbeatAt;
         clearAt = heartbeatAt;
         introduction = new Introduction(
                 profile, outbox, planner, around.loop, around.knownVehicles, listener::delayed, heartbeatAt);
@@ -79,7 +92,7 @@ final class Vehicle implements Connection, Dispatcher.Host {
 
     void received(String topic, String payload, boolean retained) {
         // A retained state may be of any age, and an empty message only clears a retained one.
-        if (closed || payload.isEmpty() || (retained && topic.equals(STATE))) {
+        if (!isLive() || payload.isEmpty() || (retained && topic.equals(STATE))) {
             return;
         }
         JsonNode message;
@@ -102,7 +115,11 @@ final class Vehicle implements Connection, Dispatcher.Host {
 
     /** Call it every {@link #TICK_MILLIS}. */
     void tick() {
+        if (!isLive()) {
+            return;
+        }
         long now = clock.getAsLong();
+        tickedAt = now;
         if (introduction != null) {
             Optional.ofNullable(introduction.whyGivenUp(now)).ifPresent(this::end);
             changed();
@@ -113,7 +130,7 @@ final class Vehicle implements Connection, Dispatcher.Host {
                     + " s; if it cannot, set the option pollMs to 0");
         } else if (now - state().receivedAt() >= VehicleSettings.SILENCE_MILLIS) {
             end("the vehicle sent no state for " + VehicleSettings.SILENCE_MILLIS / 1000 + " s");
-        } else if (dispatcher.isActive()) {
+        } else if (dispatcher.isActive() || dispatcher.awaitsState()) {
             changed();
         }
         if (!closed) {
@@ -142,7 +159,10 @@ final class Vehicle implements Connection, Dispatcher.Host {
 
     @Override
     public void heartbeat() {
-        heartbeatAt = clock.getAsLong();
+        if (isLive()) {
+            heartbeatAt = clock.getAsLong();
+            hasHeartbeats = true;
+        }
     }
 
     @Override
@@ -169,7 +189,19 @@ final class Vehicle implements Connection, Dispatcher.Host {
     }
 
     private boolean isUp() {
-        return introduction == null && !closed;
+        return introduction == null && isLive();
+    }
+
+    /**
+     * Ends the connection if this process has stalled: the vehicle may be another replica's by now, and the messages that
+     * have piled up would pass for new. Heartbeats count from the first on, as a mere probe sends none.
+     */
+    private boolean isLive() {
+        long gap = clock.getAsLong() - (hasHeartbeats ? Math.min(tickedAt, heartbeatAt) : tickedAt);
+        if (gap > STALL_MILLIS) {
+            end("Sortie stalled for " + gap / 1000 + " s, so what it knows of the vehicle may be out of date");
+        }
+        return !closed;
     }
 
     private void stateReceived(@Nullable VehicleState next, int bytes) {
@@ -179,6 +211,7 @@ final class Vehicle implements Connection, Dispatcher.Host {
         state = next;
         stateBytes = bytes;
         outbox.stateArrived();
+        polls.observe(next);
         review(true);
         // Version 3 lists every instant action until it is told to stop, and each request is one.
         if (isUp()
@@ -214,7 +247,7 @@ final class Vehicle implements Connection, Dispatcher.Host {
 
     private void review(boolean newState) {
         long now = clock.getAsLong();
-        if (closed || (introduction != null && !introduction.isComplete(state, now, this::changed))) {
+        if (!isLive() || (introduction != null && !introduction.isComplete(state, now, this::changed))) {
             return;
         }
         boolean first = introduction != null;
@@ -231,12 +264,17 @@ final class Vehicle implements Connection, Dispatcher.Host {
         }
     }
 
+    private long pollMillis() {
+        long poll = profile.settings.pollMillis();
+        if (dispatcher.awaitsState()) {
+            return dispatcher.isSettling() ? Math.min(poll, OrderStop.STANDSTILL_MILLIS) : poll;
+        }
+        return dispatcher.isActive() ? polls.routineMillis(state()) : Outbox.NEVER;
+    }
+
     private void pollAndAge(long now) {
         long age = now - state().receivedAt();
-        long poll = profile.settings.pollMillis();
-        if (dispatcher.isActive()
-                && outbox.mayPoll(state())
-                && age >= (dispatcher.isSettling() ? Math.min(poll, OrderStop.STANDSTILL_MILLIS) : poll)) {
+        if (age >= pollMillis() && outbox.mayPoll(state())) {
             outbox.poll(now);
         }
         if (now - agedAt >= AGE_STEP_MILLIS) {

@@ -41,6 +41,7 @@ record VehicleState(
         List<VehicleError> errors,
         @Nullable Pose pose,
         @Nullable Double speed,
+        double turnRate,
         boolean driving,
         boolean paused,
         boolean newBaseRequest,
@@ -50,6 +51,12 @@ record VehicleState(
         String operatingMode,
         String eStop,
         boolean fieldViolation) {
+    // What a standing vehicle's sensors may show as noise.
+    private static final double STANDSTILL_METRES = 0.05;
+    private static final double STANDSTILL_RADIANS = 0.05;
+    private static final double STANDSTILL_METRES_A_SECOND = 0.02;
+    private static final double STANDSTILL_RADIANS_A_SECOND = 0.02;
+
     /** A node or an edge that is still to be traversed. */
     record Element(String id, long sequenceId, boolean released) {}
 
@@ -101,6 +108,7 @@ record VehicleState(
                         ? null
                         : Double.valueOf(
                                 Math.min(Math.hypot(orZero(velocity, "vx"), orZero(velocity, "vy")), Double.MAX_VALUE)),
+                Math.abs(orZero(velocity, "omega")),
                 flag(state, false, "driving"),
                 flag(state, false, "paused"),
                 flag(state, false, "newBaseRequest"),
@@ -125,6 +133,19 @@ record VehicleState(
     @Nullable
     Pose position() {
         return pose != null && pose.localized ? pose : null;
+    }
+
+    boolean hasMovedSince(VehicleState earlier) {
+        Pose before = earlier.position();
+        Pose after = position();
+        return before != null
+                && after != null
+                && (before.spot.distanceTo(after.spot) > STANDSTILL_METRES
+                        || Math.abs(Spot.normalize(after.theta - before.theta)) > STANDSTILL_RADIANS);
+    }
+
+    boolean hasVelocity() {
+        return (speed != null && speed > STANDSTILL_METRES_A_SECOND) || turnRate > STANDSTILL_RADIANS_A_SECOND;
     }
 
     /** A vehicle that follows a line may report no position, and is then known by its last node. */

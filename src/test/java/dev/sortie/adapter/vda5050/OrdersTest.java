@@ -139,6 +139,7 @@ class OrdersTest {
         track.drive("b", "dock");
         model.clearOrder();
         track.connect();
+        track.run(500);
         assertThat(track.status("b")).startsWith("CANCELED");
     }
 

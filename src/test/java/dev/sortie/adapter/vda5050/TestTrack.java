@@ -34,6 +34,8 @@ final class TestTrack implements Connection.Listener {
     String layout = hall();
     boolean answersRequests = true;
     boolean heartbeats = true;
+    boolean storeHangs;
+    boolean listsRequests;
     List<Report.Leaf> leaves;
     String problem;
     String closed;
@@ -41,6 +43,7 @@ final class TestTrack implements Connection.Listener {
 
     private final VehicleSettings settings;
     private final Queue<Runnable> loop = new ArrayDeque<>();
+    private final Queue<Runnable> hanging = new ArrayDeque<>();
     private long now = -5000;
 
     /** {@code options} are names and values in turn. */
@@ -63,7 +66,7 @@ final class TestTrack implements Connection.Listener {
         leaves = null;
         vehicle = new Vehicle(
                 new VehicleProfile(settings),
-                new Planner(settings, name -> LifReader.read(layout), loop::add),
+                new Planner(settings, name -> LifReader.read(layout), this::plan),
                 new Vehicle.Surroundings(
                         loop::add, () -> now, this::published, () -> CompletableFuture.completedFuture(List.of())),
                 this);
@@ -144,6 +147,17 @@ final class TestTrack implements Connection.Listener {
         }
     }
 
+    /** Time passes for a process that does not run. */
+    void freeze(long millis) {
+        now += millis;
+    }
+
+    /** Lets the oldest plan go on that waits for the store. */
+    void answerFromStore() {
+        hanging.remove().run();
+        drain();
+    }
+
     JsonNode lastOrder() {
         return orders.get(orders.size() - 1);
     }
@@ -183,10 +197,17 @@ final class TestTrack implements Connection.Listener {
         closed = reason;
     }
 
+    private void plan(Runnable task) {
+        (storeHangs ? hanging : loop).add(task);
+    }
+
     private void published(String topic, String payload) {
         JsonNode message = ModelVehicle.JSON.readTree(payload);
         (topic.endsWith("/order") ? orders : instantMessages).add(message);
         String type = message.at("/actions/0/actionType").asString("");
+        if (listsRequests && type.equals("stateRequest")) {
+            model.setInstantAction(message.at("/actions/0"), "FINISHED");
+        }
         if (answersRequests && type.equals("stateRequest")) {
             loop.add(this::publishState);
         } else if (answersRequests && type.equals("factsheetRequest")) {

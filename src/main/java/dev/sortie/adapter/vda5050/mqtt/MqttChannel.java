@@ -248,8 +248,21 @@ public final class MqttChannel extends SimpleChannelInboundHandler<Object> {
 
     private void fail(String reason) {
         if (!closed) {
-            close();
+            closed = true;
+            Optional.ofNullable(channel).ifPresent(MqttChannel::reset);
             listener.closed(reason);
+        }
+    }
+
+    /** After an orderly close the kernel would go on sending what is unacknowledged, and a command could come minutes late. */
+    private static void reset(Channel broken) {
+        ChannelHandlerContext first = broken.pipeline().firstContext();
+        if (broken.isActive() && first != null) {
+            broken.config().setOption(ChannelOption.SO_LINGER, 0);
+            // This passes the handlers by, which would first flush what they hold.
+            var unused = first.close();
+        } else {
+            var unused = broken.close();
         }
     }
 }
