@@ -2,6 +2,7 @@ package dev.sortie.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.executor.Pools;
 import dev.sortie.layout.Layouts;
 import dev.sortie.layout.PlantLayout;
@@ -9,6 +10,8 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.concurrent.Executor;
 import org.springframework.http.HttpStatus;
@@ -65,7 +68,7 @@ class LayoutController {
     @TakesJson(@Content(schema = @Schema(type = "object", description = "A LIF file.")))
     Mono<ResponseEntity<LayoutView>> put(@PathVariable String name, ServerWebExchange exchange) {
         return Replies.caller(exchange)
-                .flatMap(by -> Bodies.json(exchange, compiler, body -> new String(body, UTF_8))
+                .flatMap(by -> Bodies.json(exchange, compiler, LayoutController::text)
                         .map(text -> layouts.put(name, text, by)))
                 .map(put -> ResponseEntity.status(put.created() ? HttpStatus.CREATED : HttpStatus.OK)
                         .body(view(name, put.layout())));
@@ -76,6 +79,14 @@ class LayoutController {
     @Operation(summary = "Delete a layout")
     Mono<Void> delete(@PathVariable String name) {
         return Mono.<Void>fromRunnable(() -> layouts.delete(name)).subscribeOn(reader);
+    }
+
+    private static String text(byte[] body) {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
+        } catch (CharacterCodingException e) {
+            throw Refusal.invalid("The layout has bytes that are not UTF-8. Save the file as UTF-8.");
+        }
     }
 
     private static LayoutView view(String name, PlantLayout layout) {

@@ -118,6 +118,9 @@ public final class LifReader {
         for (String limit : List.of("maxSpeed", "maxRotationSpeed", "minHeight", "maxHeight")) {
             Optional.ofNullable(optional(properties, limit)).ifPresent(value -> limits.put(limit, value));
         }
+        if (limits.get("maxSpeed") instanceof Double speed && speed <= 0) {
+            throw refusal("no vehicle can pass it with a maxSpeed of " + speed + "; leave that out for no limit");
+        }
         boolean global = text(properties, "orientationType").equalsIgnoreCase("GLOBAL");
         Double orientation = angle(properties, "vehicleOrientation");
         if (orientation != null) {

@@ -3,6 +3,7 @@ package dev.sortie.shard;
 import dev.sortie.common.Refusal;
 import dev.sortie.model.RobotIdentity;
 import dev.sortie.robot.RobotLocation;
+import dev.sortie.store.Ids;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -42,6 +43,12 @@ public final class RobotDirectory {
 
     /** Read without the lock, as every link looks here at every report. */
     private final Map<String, Long> leastEpochs = new ConcurrentHashMap<>();
+
+    /** The robot of each unfinished mission. Read without the lock too. */
+    private final Map<String, String> robotsByMission = new ConcurrentHashMap<>();
+
+    /** For an id that has been seen carrying out another's action, that other id. */
+    private final Map<String, String> twins = new HashMap<>();
 
     public synchronized @Nullable RobotIdentity identity(String id) {
         return byId.get(id);
@@ -87,6 +94,7 @@ public final class RobotDirectory {
             put(id, null);
         } else if (!isAt(id, identity.location())) {
             requireNoRival(id, identity);
+            forgetTwins(id);
             put(id, identity);
             leastEpochs.merge(id, identity.epoch(), Math::max);
         }
@@ -99,13 +107,41 @@ public final class RobotDirectory {
             return null;
         }
         RobotIdentity identity = new RobotIdentity(known.location(), true, bootId);
-        String other = other(id, proofs(identity));
+        String other = twins.containsKey(id) ? twins.get(id) : other(id, proofs(identity));
         if (other == null) {
             put(id, identity);
         } else {
             leastEpochs.merge(other, epoch, Math::max);
         }
         return other;
+    }
+
+    void missionAdded(String mission, String robot) {
+        robotsByMission.put(mission, robot);
+    }
+
+    void missionRemoved(String mission) {
+        robotsByMission.remove(mission);
+    }
+
+    /**
+     * The id that a robot must be taken for because it is carrying out that one's action, or null. This finds a machine
+     * that answers under several ports or paths. The id that is found out first gives way.
+     */
+    @Nullable
+    String carriesOut(String id, String action, long epoch) {
+        String other = robotsByMission.get(StringUtils.left(action, Ids.MISSION_LENGTH));
+        if (other == null || other.equals(id)) {
+            return null;
+        }
+        synchronized (this) {
+            if (twins.containsKey(other) || !byId.containsKey(id)) {
+                return null;
+            }
+            twins.put(id, other);
+            leastEpochs.merge(other, epoch, Math::max);
+            return other;
+        }
     }
 
     synchronized void put(String id, @Nullable RobotIdentity identity) {
@@ -117,11 +153,17 @@ public final class RobotDirectory {
         }
         if (identity == null) {
             leastEpochs.remove(id);
+            forgetTwins(id);
         } else {
             keys(identity)
                     .forEach(key -> byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>())
                             .add(id));
         }
+    }
+
+    private void forgetTwins(String id) {
+        twins.remove(id);
+        twins.values().removeIf(id::equals);
     }
 
     /** The keys under which a robot that has reported the same is found. */

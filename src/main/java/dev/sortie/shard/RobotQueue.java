@@ -253,6 +253,7 @@ public final class RobotQueue implements MissionRobot {
 
     /** Call {@link #dispatch} afterwards. */
     void add(Mission mission) {
+        directory.missionAdded(mission.id(), session.spec().id());
         turns.add(mission);
     }
 
@@ -261,12 +262,14 @@ public final class RobotQueue implements MissionRobot {
     }
 
     void remove(Mission mission) {
+        directory.missionRemoved(mission.id());
         turns.remove(mission);
         dispatch();
     }
 
     void close() {
         closed = true;
+        turns.all().forEach(mission -> directory.missionRemoved(mission.id()));
         session.close();
     }
 
@@ -323,6 +326,11 @@ public final class RobotQueue implements MissionRobot {
         @Override
         public @Nullable String duplicateOf(@Nullable String bootId, long epoch) {
             return directory.heard(session.spec().id(), bootId, epoch);
+        }
+
+        @Override
+        public @Nullable String ownerOf(String action, long epoch) {
+            return directory.carriesOut(session.spec().id(), action, epoch);
         }
 
         @Override

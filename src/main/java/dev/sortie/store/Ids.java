@@ -11,6 +11,8 @@ import java.util.zip.CRC32;
 
 /** Makes mission ids, and finds the shard that a mission, a robot or an idempotency key belongs to. */
 public final class Ids {
+    public static final int MISSION_LENGTH = 36;
+
     private static final Pattern MISSION = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
     private static final int COUNTER_BITS = 12;
     private static final int HEX = 16;

@@ -37,6 +37,13 @@ class LayoutApiTest {
 
             put(api, Files.readString(HALL).replace("rack", "rick")).expect(200);
             assertThat(put(api, "{}").expect(422).get("detail").asString()).startsWith("This is no LIF file");
+            byte[] windows = Files.readString(HALL).replace("rack", "Süd").getBytes(StandardCharsets.ISO_8859_1);
+            assertThat(api.send("PUT", "/layouts/hall", "application/json", windows)
+                            .detail())
+                    .contains("as UTF-8");
+            String stuck =
+                    Files.readString(HALL).replace("\"rotationAllowed\"", "\"maxSpeed\": 0, \"rotationAllowed\"");
+            assertThat(put(api, stuck).detail()).startsWith("The edge").contains("maxSpeed");
             assertThat(otherReplica.get("hall").stations()).contains("rick");
             assertThat(budget.used(MemoryBudget.Use.ROBOTS)).isEqualTo(counted);
             assertThat(api.get("/layouts").json().findValuesAsString("name")).containsExactly("hall");

@@ -67,6 +67,22 @@ class SharedMachineTest {
         assertThat(api.get("/robots/" + second).json().get("link").asString()).isEqualTo("OFFLINE");
     }
 
+    @Test
+    void aSecondIdAtAnotherPortGivesWayWhenItSeesTheFirstOnesAction() {
+        String first = idWithLowestEpoch();
+        String second = idWithLowestEpoch();
+        put(first, "http", robot.serveHttp()).expect(201);
+        put(second, "grpc", robot.serveGrpc(Listening.onLoopback())).expect(201);
+        api.awaitAt("/robots/" + second, view -> view.get("link").asString().equals("ONLINE"));
+
+        String mission = drive(first);
+
+        api.awaitAt(
+                "/robots/" + second, view -> view.path("linkError").asString("").contains("'" + first + "'"));
+        assertThat(robot.log.lines()).containsExactly("Work STARTED");
+        cancel(mission);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aProbeThatFailsAtTheOwnersEpochDoesNotLockItOut(int failures) {

@@ -215,6 +215,7 @@ class ProtocolTest {
         awaitRobot("blocked", "true");
         assertThat(log.lines()).containsExactly("Work STARTED");
         api.post("/robots/" + id + "/release").expect(200);
+        api.post("/robots/" + id + "/resume").expect(200);
 
         api.awaitState(next, "SUCCEEDED");
     }
@@ -246,7 +247,7 @@ class ProtocolTest {
     @Test
     void anUrgentMissionBorrowsTheRobot() {
         robot.behave(Behavior.DEFAULT.brakingFor(50));
-        String mission = running(LONG_WORK);
+        String mission = running("<Restartable>" + LONG_WORK + "</Restartable>");
 
         api.awaitState(api.submit(tree("<Dock/>"), "priority=5&preempt=true&robot=" + id), "SUCCEEDED");
         await().until(log::isMoving);

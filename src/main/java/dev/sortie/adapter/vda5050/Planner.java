@@ -13,6 +13,7 @@ import dev.sortie.layout.Spot;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Start;
 import dev.sortie.script.Values;
+import dev.sortie.tree.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -202,7 +203,10 @@ final class Planner {
         Set<String> goals = roadmap.nodesOf(station);
         if (goals.isEmpty()) {
             throw Refusal.invalid(
-                    "the layout has no station or node " + Values.describe(station) + " for this type of vehicle");
+                    "the layout has no station or node " + Values.describe(station) + " for this type of vehicle."
+                            + (roadmap.stations().containsKey(station)
+                                    ? ""
+                                    : Spelling.hint(station, roadmap.stations().keySet())));
         }
         VehicleState.Pose pose = state.position();
         RouteFinder finder = new RouteFinder(roadmap, goals, loads(state, factsheet));

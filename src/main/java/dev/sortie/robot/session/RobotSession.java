@@ -18,6 +18,11 @@ public final class RobotSession {
         @Nullable
         String duplicateOf(@Nullable String bootId, long epoch);
 
+        /** The id of another robot whose action this one reports as running, and which is therefore the same machine, or null. */
+        default @Nullable String ownerOf(String action, long epoch) {
+            return null;
+        }
+
         /** The highest epoch that this service has shown the robot other than through this session, or 0. */
         default long leastEpoch() {
             return 0;
@@ -129,11 +134,26 @@ public final class RobotSession {
         memory.close();
     }
 
+    private @Nullable String foreignAction(Report report) {
+        for (Report.ActionStatus status : report.actions()) {
+            String other =
+                    status.state() == Report.ActionState.RUNNING ? listener.ownerOf(status.id(), link.epoch()) : null;
+            if (other != null) {
+                return sameAs(other);
+            }
+        }
+        return null;
+    }
+
+    private static String sameAs(String other) {
+        return "it is the same robot as '" + other + "'; delete one of the two";
+    }
+
     private final class LinkEvents implements Link.Listener {
         @Override
         public @Nullable String objection(Report first) {
             String other = listener.duplicateOf(first.bootId(), link.epoch());
-            return other == null ? null : "it is the same robot as '" + other + "'; delete one of the two";
+            return other == null ? foreignAction(first) : sameAs(other);
         }
 
         @Override
@@ -143,6 +163,11 @@ public final class RobotSession {
 
         @Override
         public void reported(Report report, boolean first) {
+            String foreign = first ? null : foreignAction(report);
+            if (foreign != null) {
+                link.drop(foreign);
+                return;
+            }
             if (first) {
                 telemetry.clear();
             }
