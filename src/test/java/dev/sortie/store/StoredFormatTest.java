@@ -51,7 +51,9 @@ class StoredFormatTest {
                             .at("/questions/0/question")
                             .asString())
                     .isEqualTo("b");
-            api.json("POST", "/missions/" + ids.get("asking") + "/answer", Map.of("answer", "no"))
+            String answer = "/missions/" + ids.get("asking") + "/answer";
+            api.json("POST", answer, Map.of("answer", "no")).expect(409);
+            api.json("POST", answer, Map.of("answer", "no", "question", ids.get("asking") + "-2"))
                     .expect(200);
             assertThat(api.awaitState(ids.get("asking"), "SUCCEEDED")
                             .get("blackboard")
