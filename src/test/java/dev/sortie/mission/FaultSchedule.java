@@ -214,8 +214,11 @@ final class FaultSchedule {
 
     /** The operator gives a robot that is out of reach up for stopped, whether or not it is. */
     private void release(String id) {
+        World.Instance asked = world.instance;
         watch(world.fleet().robot(id), view -> {
-            if (view.link() == RobotView.LinkState.OFFLINE && !world.robot(id).reachable) {
+            // A frozen process answers late, and its successor may be connected. That one could only believe the
+            // operator.
+            if (asked == world.instance && view.link() == RobotView.LinkState.OFFLINE && !world.robot(id).reachable) {
                 checks.released.addAll(view.unconfirmedCancels());
                 watch(world.fleet().releaseRobot(id, view.unconfirmedCancels()), after -> {});
             }

@@ -295,4 +295,17 @@ class UnaskedMotionTest {
                         .distinct())
                 .containsExactly(MissionState.CANCELING, MissionState.FAILED);
     }
+
+    @Test
+    void aHoldAfterTheCrashDoesNotExplainAStopThatWasNeverStored() {
+        String id = stopWithoutTheStore(Command.CANCEL);
+        world.store.markRestored();
+        world.restart(0);
+        world.run(100);
+        world.resumeRobot();
+        world.run(1000);
+
+        assertThat(robot.startedTypes()).containsExactly("Drive");
+        assertThat(world.summary(id).waitingFor()).isEqualTo(Wait.OPERATOR);
+    }
 }

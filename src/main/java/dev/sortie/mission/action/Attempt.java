@@ -89,6 +89,11 @@ public abstract class Attempt {
         return false;
     }
 
+    /** Whether it was stored as running, and has ended before a cancel from this process could reach the robot. */
+    boolean endedBeforeItsCancel() {
+        return false;
+    }
+
     /** Whether it has ended without its target saying how. */
     boolean isForgotten() {
         return false;

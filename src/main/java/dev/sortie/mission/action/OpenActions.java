@@ -304,7 +304,7 @@ public final class OpenActions implements Commands {
     }
 
     private void noteIfUnexplained(Attempt attempt, boolean hasResult) {
-        if (!hasResult && attempt.intent == Intent.RUN) {
+        if (!hasResult && (attempt.intent == Intent.RUN || attempt.endedBeforeItsCancel())) {
             attempt.intent = Intent.SUSPEND;
             owner.stopUnexplained(attempt.node(), true);
         } else if (hasResult && attempt.isForgotten()) {

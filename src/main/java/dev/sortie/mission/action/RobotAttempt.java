@@ -19,6 +19,7 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     private final Loop loop;
     private final RobotAction action;
     private boolean inherited;
+    private boolean storedAsRunning;
 
     /** It has stopped without a result, and stays among the open actions only if the mission is paused. */
     private boolean stopped;
@@ -63,6 +64,7 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
             long unseenSince = requireNonNullElse(stored.unseenSince(), stored.startedAt());
             inherited = ledger.adopt(
                     action, stored.accepted(), stored.bootId(), loop.time().wallMillis() - unseenSince);
+            storedAsRunning = stored.phase() != MissionView.Phase.CANCELING;
             if (inherited && stored.failure() != null) {
                 ledger.failOnceStopped(action, stored.failure());
             }
@@ -87,6 +89,11 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     @Override
     boolean isInherited() {
         return inherited;
+    }
+
+    @Override
+    boolean endedBeforeItsCancel() {
+        return storedAsRunning && action.stage() == ActionStage.ENDED && !action.wasCancelSent();
     }
 
     @Override

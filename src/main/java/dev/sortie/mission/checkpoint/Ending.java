@@ -20,7 +20,10 @@ public record Ending(MissionState state, @Nullable Failure error) {
 
     /** The failure that this becomes if the robot does not confirm its stop. An earlier failure stays the cause. */
     public Ending withFault(Failure fault) {
-        return new Ending(MissionState.FAILED, withNote(fault).error);
+        // After a cancel, an earlier error is a clean-up's, and it is not why the mission fails.
+        return state == MissionState.CANCELED && error != null
+                ? failed(fault).withNote(error)
+                : new Ending(MissionState.FAILED, withNote(fault).error);
     }
 
     /** The same state, with something that went wrong on the way to it. */

@@ -301,6 +301,7 @@ public final class ActionLedger {
 
     private void sendCancel(RobotAction action, long now) {
         action.sendAt = now + RESEND_MILLIS;
+        action.cancelSent = true;
         // What counts is whether the start was in doubt when this cancel left, not when its answer comes.
         boolean conclusive = !action.isInDoubt(now);
         link.send(connection -> connection.cancel(action.id), answer -> {

@@ -60,6 +60,8 @@ public final class RobotAction {
     /** No mission waits for its stop any more. */
     boolean abandoned;
 
+    boolean cancelSent;
+
     private ActionStage stage = ActionStage.UNSENT;
 
     public RobotAction(String id, String type, Map<String, Object> inputs, String missionId, @Nullable Owner owner) {
@@ -128,5 +130,10 @@ public final class RobotAction {
         if (owner != null) {
             news.accept(owner);
         }
+    }
+
+    /** Whether this process has sent a cancel for it. */
+    public boolean wasCancelSent() {
+        return cancelSent;
     }
 }
