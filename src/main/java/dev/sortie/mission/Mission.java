@@ -15,6 +15,7 @@ import dev.sortie.mission.checkpoint.HistoryRecorder;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
 import dev.sortie.model.Command;
+import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.script.Values;
 import java.time.Duration;
@@ -328,6 +329,11 @@ public final class Mission {
         @Override
         public boolean robotRepeats(String type) {
             return robot == null || robot.session().repeats(type);
+        }
+
+        @Override
+        public boolean isCanceled() {
+            return lifecycle.state() == MissionState.CANCELING;
         }
 
         @Override

@@ -308,4 +308,23 @@ class UnaskedMotionTest {
         assertThat(robot.startedTypes()).containsExactly("Drive");
         assertThat(world.summary(id).waitingFor()).isEqualTo(Wait.OPERATOR);
     }
+
+    @Test
+    void aTimeoutAfterTheCrashStartsNoCleanupWhereAPauseWasNeverStored() {
+        String id =
+                world.submit(World.mission("<Finally><Drive/><Lift/></Finally>", World.ROBOT, 0, false, 3000L, null));
+        world.store.down = true;
+        assertThatThrownBy(() -> world.command(id, Command.PAUSE)).hasMessageContaining("Repeat");
+        world.run(100);
+        world.instance.kill();
+        world.store.down = false;
+        cutOff();
+        world.restart(0);
+        world.run(4000);
+        robot.reachable = true;
+        world.run(10_000);
+
+        assertThat(robot.startedTypes()).containsExactly("Drive");
+        assertThat(world.summary(id).waitingFor()).isEqualTo(Wait.OPERATOR);
+    }
 }

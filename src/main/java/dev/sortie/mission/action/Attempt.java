@@ -89,8 +89,8 @@ public abstract class Attempt {
         return false;
     }
 
-    /** Whether it was stored as running, and has ended before a cancel from this process could reach the robot. */
-    boolean endedBeforeItsCancel() {
+    /** Whether it was stored as running, and no cancel that is known of has left since. */
+    boolean lacksCancel() {
         return false;
     }
 
@@ -137,6 +137,7 @@ public abstract class Attempt {
                 message,
                 unseenSince,
                 failure,
-                unsent ? true : null);
+                unsent ? true : null,
+                phase() == MissionView.Phase.CANCELING && lacksCancel() ? true : null);
     }
 }

@@ -45,6 +45,10 @@ public final class OpenActions implements Commands {
             return true;
         }
 
+        default boolean isCanceled() {
+            return false;
+        }
+
         /** A start is being sent to the robot. */
         default void startLeaves() {}
 
@@ -291,7 +295,9 @@ public final class OpenActions implements Commands {
             }
             stop(repeat, Intent.HALT);
         }
-        if (attempt.intent != Intent.HALT && attempt.isInherited()) {
+        // After a timeout, clean-ups would move the robot on. After a cancel they have been asked for.
+        if (attempt.isInherited()
+                && (attempt.intent != Intent.HALT || (attempt.lacksCancel() && !owner.isCanceled()))) {
             noteIfUnexplained(attempt, hasResult);
         }
         if (attempt.intent == Intent.HALT || (attempt.intent == Intent.SUSPEND && !hasResult)) {
@@ -304,8 +310,8 @@ public final class OpenActions implements Commands {
     }
 
     private void noteIfUnexplained(Attempt attempt, boolean hasResult) {
-        if (!hasResult && (attempt.intent == Intent.RUN || attempt.endedBeforeItsCancel())) {
-            attempt.intent = Intent.SUSPEND;
+        if (!hasResult && (attempt.intent == Intent.RUN || attempt.lacksCancel())) {
+            attempt.intent = attempt.intent == Intent.HALT ? Intent.HALT : Intent.SUSPEND;
             owner.stopUnexplained(attempt.node(), true);
         } else if (hasResult && attempt.isForgotten()) {
             owner.stopUnexplained(attempt.node(), false);

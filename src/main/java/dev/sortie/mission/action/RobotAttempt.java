@@ -64,7 +64,8 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
             long unseenSince = requireNonNullElse(stored.unseenSince(), stored.startedAt());
             inherited = ledger.adopt(
                     action, stored.accepted(), stored.bootId(), loop.time().wallMillis() - unseenSince);
-            storedAsRunning = stored.phase() != MissionView.Phase.CANCELING;
+            storedAsRunning = inherited
+                    && (stored.phase() != MissionView.Phase.CANCELING || Boolean.TRUE.equals(stored.lacksCancel()));
             if (inherited && stored.failure() != null) {
                 ledger.failOnceStopped(action, stored.failure());
             }
@@ -92,8 +93,8 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     }
 
     @Override
-    boolean endedBeforeItsCancel() {
-        return storedAsRunning && action.stage() == ActionStage.ENDED && !action.wasCancelSent();
+    boolean lacksCancel() {
+        return storedAsRunning && action.stage() != ActionStage.RELEASED && !action.wasCancelSent();
     }
 
     @Override

@@ -179,6 +179,7 @@ public record Checkpoint(
      * @param unseenSince if the robot has not accepted it, the wall time from which it may have had the start
      * @param failure why it is being cancelled although the tree wants it
      * @param unsent true if it was suspended before its start left
+     * @param lacksCancel true if it ran at the last restart, and the cancel that has been decided since has not left
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record OpenAction(
@@ -196,7 +197,8 @@ public record Checkpoint(
             String message,
             @Nullable Long unseenSince,
             @Nullable String failure,
-            @Nullable Boolean unsent) {
+            @Nullable Boolean unsent,
+            @Nullable Boolean lacksCancel) {
         /** The same action at another node of another tree. */
         public OpenAction at(int other) {
             return new OpenAction(
@@ -214,7 +216,8 @@ public record Checkpoint(
                     message,
                     unseenSince,
                     failure,
-                    unsent);
+                    unsent,
+                    lacksCancel);
         }
 
         /** Throws IllegalArgumentException if the program has no such action. */
