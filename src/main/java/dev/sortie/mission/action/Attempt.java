@@ -138,6 +138,6 @@ public abstract class Attempt {
                 unseenSince,
                 failure,
                 unsent ? true : null,
-                phase() == MissionView.Phase.CANCELING && lacksCancel() ? true : null);
+                (phase() == MissionView.Phase.CANCELING && lacksCancel()) ? true : null);
     }
 }
