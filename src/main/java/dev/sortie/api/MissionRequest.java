@@ -2,6 +2,7 @@ package dev.sortie.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.common.Labels;
 import dev.sortie.model.MissionOptions;
 import dev.sortie.model.OnPreempt;
 import dev.sortie.request.JsonBody;
@@ -33,6 +34,9 @@ record MissionRequest(
         String robot,
 
         @Size(max = 1000) @Nullable String name,
+
+        @Schema(description = "Texts to find it by.") @Nullable
+        Map<String, @NotNull String> labels,
 
         @Schema(description = "The main tree's first entries.") @Nullable
         Map<String, @Nullable Object> blackboard,
@@ -70,12 +74,16 @@ record MissionRequest(
         Boolean overrideHold)
         implements TreeBody {
     MissionOptions options() {
+        Labels.check("labels", Labels.of(labels));
         return new MissionOptions(
                 requireNonNullElse(cleanupTimeoutMs, MissionOptions.DEFAULT.cleanupTimeoutMs()),
                 requireNonNullElse(onPreempt, MissionOptions.DEFAULT.onPreempt()),
                 startBy == null ? null : time(startBy),
                 Boolean.TRUE.equals(overrideHold),
-                null);
+                null,
+                Labels.of(labels),
+                null,
+                false);
     }
 
     private static Instant time(String text) {

@@ -158,9 +158,10 @@ final class TreeRequests {
     }
 
     private static void option(Map<String, @Nullable Object> fields, String name, String text) {
-        Object value = Set.of(BLACKBOARD, "actions", "conditions").contains(name)
-                ? JsonBody.object(text.getBytes(UTF_8))
-                : text;
+        Object value =
+                Set.of(BLACKBOARD, "labels", "pool", "actions", "conditions").contains(name)
+                        ? JsonBody.object(text.getBytes(UTF_8))
+                        : text;
         Object earlier = text.isEmpty() ? null : fields.put(name, value);
         if (earlier != null && !String.valueOf(earlier).equals(String.valueOf(value))) {
             throw new JsonBody.Invalid(Values.describe(name) + " is given twice, with different values.");

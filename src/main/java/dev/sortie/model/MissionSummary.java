@@ -1,13 +1,18 @@
 package dev.sortie.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.common.Labels;
 import dev.sortie.engine.Failure;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A mission in a list or a {@code state} event. It is stored in this form too.
  *
+ * @param robot null for a mission that needs none, and for one that waits in a pool
+ * @param pool stays when a robot has been chosen
+ * @param idle whether it is its robot's idle tree
  * @param waitingReason a sentence for an operator, where {@code waitingFor} does not say enough
  * @param error why it FAILED, or what went wrong while it was being CANCELED
  * @param finalEventId the id of its last event, once it is final
@@ -16,6 +21,9 @@ public record MissionSummary(
         String id,
         String name,
         @Nullable String robot,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PoolRule pool,
+        Map<String, String> labels,
+        Boolean idle,
         MissionState state,
         @Nullable Wait waitingFor,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String waitingReason,
@@ -42,16 +50,21 @@ public record MissionSummary(
                 cleanupTimeoutMs != null ? cleanupTimeoutMs : Long.valueOf(MissionOptions.DEFAULT.cleanupTimeoutMs());
         onPreempt = onPreempt != null ? onPreempt : OnPreempt.RESUME;
         overrideHold = Boolean.TRUE.equals(overrideHold);
+        labels = Labels.of(labels);
+        idle = Boolean.TRUE.equals(idle);
     }
 
     /** A mission without a robot has no queue to wait in, so it runs from the start. */
     public static MissionSummary submitted(String id, String name, Submission submission, Instant now) {
         MissionOptions options = submission.options();
-        boolean queued = submission.robot() != null;
+        boolean queued = submission.robot() != null || options.pool() != null;
         return new MissionSummary(
                 id,
                 name,
                 submission.robot(),
+                options.pool(),
+                options.labels(),
+                options.idle(),
                 queued ? MissionState.QUEUED : MissionState.RUNNING,
                 queued ? Wait.ROBOT : null,
                 null,
@@ -100,6 +113,9 @@ public record MissionSummary(
                 id,
                 name,
                 robot,
+                pool,
+                labels,
+                idle,
                 now,
                 waiting,
                 reason,
