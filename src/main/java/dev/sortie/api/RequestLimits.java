@@ -1,6 +1,7 @@
 package dev.sortie.api;
 
 import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Pace;
 import dev.sortie.memory.Reservation;
 import java.time.Duration;
 import java.util.List;
@@ -41,8 +42,10 @@ final class RequestLimits implements WebFilter {
     private static final List<String> STOPS = List.of("/cancel", "/pause", "/hold", "/drain");
 
     private final MemoryBudget budget;
+    private final Pace pace;
 
-    RequestLimits(MemoryBudget budget) {
+    RequestLimits(MemoryBudget budget, Pace pace) {
+        this.pace = pace;
         this.budget = budget;
     }
 
@@ -68,11 +71,14 @@ final class RequestLimits implements WebFilter {
             }
         };
         exchange.getAttributes().put(MEMORY, memory);
+        Runnable answered = pace.arrived();
+        exchange.getResponse().beforeCommit(() -> Mono.fromRunnable(answered));
         return Mono.defer(() -> {
                     take(request, memory, BYTES_OF_A_REQUEST);
                     return chain.filter(exchange.mutate().request(limited).build());
                 })
                 .doFinally(signal -> {
+                    answered.run();
                     memory.close();
                     largeBody.close();
                 });

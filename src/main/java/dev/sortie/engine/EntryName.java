@@ -19,6 +19,7 @@ public record EntryName(int scope, String key) {
 
     /** The entry that a dotted key leads into. */
     EntryName holder() {
-        return new EntryName(scope, path().get(0));
+        int dot = key.indexOf('.');
+        return dot <= 0 ? this : new EntryName(scope, key.substring(0, dot));
     }
 }

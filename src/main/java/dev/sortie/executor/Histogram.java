@@ -63,6 +63,12 @@ public final class Histogram {
         return Arrays.stream(counts).sum();
     }
 
+    /** How many took longer than this, which must be a bucket's edge. */
+    long countAbove(long nanos) {
+        return Arrays.stream(counts, Arrays.binarySearch(EDGES_NANOS, nanos) + 1, BUCKETS)
+                .sum();
+    }
+
     public double sumSeconds() {
         return sumNanos / NANOS_A_SECOND;
     }

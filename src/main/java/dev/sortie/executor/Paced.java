@@ -9,7 +9,7 @@ public abstract class Paced extends Timer {
     private static final int BURST = 100;
 
     /** Periodic ticks are spread over this many milliseconds, and a tick no later than this counts as on time. */
-    private static final int SLACK_MILLIS = 10;
+    static final int SLACK_MILLIS = 10;
 
     /** Whatever takes this long tick after tick gets a quarter of the loop at most. */
     private static final long HEAVY_NANOS = 500_000;

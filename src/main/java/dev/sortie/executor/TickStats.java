@@ -20,6 +20,11 @@ public final class TickStats {
         return lateness;
     }
 
+    /** The ticks that did not count as on time. */
+    public long late() {
+        return lateness.countAbove(Paced.SLACK_MILLIS * Loop.NANOS_A_MILLI);
+    }
+
     public long overruns() {
         return overruns;
     }

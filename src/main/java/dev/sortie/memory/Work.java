@@ -22,6 +22,7 @@ public final class Work {
 
     private final MemoryBudget budget;
     private final Turns turns;
+    private final Runnable rest;
     private final long deadlineNanos;
     private final boolean mandatory;
     private @Nullable Reservation reservation;
@@ -31,10 +32,14 @@ public final class Work {
     private boolean hasTurn;
     private boolean unrefused;
 
-    /** {@code deadlineNanos} ends its wait for a turn. A {@code mandatory} task is never refused, and waits on. */
-    Work(MemoryBudget budget, Turns turns, long deadlineNanos, boolean mandatory) {
+    /**
+     * {@code rest} runs when it has got its turn, and {@code deadlineNanos} ends its wait for that. A {@code mandatory}
+     * task is never refused, and waits on.
+     */
+    Work(MemoryBudget budget, Turns turns, Runnable rest, long deadlineNanos, boolean mandatory) {
         this.budget = budget;
         this.turns = turns;
+        this.rest = rest;
         this.deadlineNanos = deadlineNanos;
         this.mandatory = mandatory;
     }
@@ -148,6 +153,7 @@ public final class Work {
             turns.take(deadlineNanos);
         }
         hasTurn = true;
+        rest.run();
     }
 
     private Reservation reservation() {

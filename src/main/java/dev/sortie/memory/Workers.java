@@ -12,8 +12,10 @@ public final class Workers {
     private final MemoryBudget budget;
     private final int heavyAtOnce;
     private final Turns turns;
+    private final Pace pace;
 
-    public Workers(MemoryBudget budget, int heavyAtOnce) {
+    public Workers(MemoryBudget budget, int heavyAtOnce, Pace pace) {
+        this.pace = pace;
         this.budget = budget;
         this.heavyAtOnce = heavyAtOnce;
         turns = new Turns(heavyAtOnce);
@@ -25,23 +27,27 @@ public final class Workers {
 
     /** A task whose wait for a turn is measured from now. */
     public <T> Supplier<T> counted(Supplier<T> task) {
-        Work work = new Work(budget, turns, System.nanoTime() + PATIENCE_NANOS, false);
+        Work work = patientWork();
         return () -> work.run(task);
     }
 
     public Executor patient(Executor threads) {
-        return running(threads, () -> new Work(budget, turns, System.nanoTime() + PATIENCE_NANOS, false));
+        return running(threads, this::patientWork);
     }
 
     /** For threads that must stay free: a heavy task that finds no turn is refused at once. */
     public Executor impatient(Executor threads) {
-        return running(threads, () -> new Work(budget, turns, System.nanoTime(), false));
+        return running(threads, () -> new Work(budget, turns, () -> {}, System.nanoTime(), false));
     }
 
     /** For recovery, which is never refused. Its heavy tasks take turns among themselves, and requests make room. */
     public Executor mandatory(Executor threads, int heavyTasks) {
         Turns own = new Turns(heavyTasks);
-        return running(threads, () -> new Work(budget, own, 0, true));
+        return running(threads, () -> new Work(budget, own, () -> {}, 0, true));
+    }
+
+    private Work patientWork() {
+        return new Work(budget, turns, pace::rest, System.nanoTime() + PATIENCE_NANOS, false);
     }
 
     private static Executor running(Executor threads, Supplier<Work> next) {

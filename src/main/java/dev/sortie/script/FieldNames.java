@@ -2,9 +2,9 @@ package dev.sortie.script;
 
 import dev.sortie.memory.HeapSize;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The names of an object's fields, in order. The 20,000 points of a path share one. */
@@ -49,8 +49,22 @@ final class FieldNames {
         return -1;
     }
 
+    /** Whether these are the list's names from an index on. */
+    boolean areEndOf(List<String> list, int from) {
+        boolean same = list.size() - from == names.length;
+        for (int i = 0; same && i < names.length; i++) {
+            same = names[i].equals(list.get(from + i));
+        }
+        return same;
+    }
+
     boolean areDistinct() {
-        return IntStream.range(0, names.length).allMatch(index -> indexOf(names[index]) == index);
+        for (int i = 0; i < names.length; i++) {
+            if (indexOf(names[i]) != i) {
+                return false;
+            }
+        }
+        return true;
     }
 
     long bytes() {

@@ -2,6 +2,7 @@ package dev.sortie.script;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a script into tokens, one at a time. */
 final class Lexer {
@@ -18,6 +19,7 @@ final class Lexer {
     private static final Pattern HEXADECIMAL = Pattern.compile("0[xX]\\p{XDigit}{1,15}");
 
     private final String source;
+    private final @Nullable String[] recent = new String[7];
     private int start;
     private int end;
 
@@ -117,7 +119,12 @@ final class Lexer {
 
     private void take(Kind found) {
         kind = found;
-        text = source.substring(start, end);
+        // Scripts repeat their names and numbers, and a copy of each use would be most of what parsing allocates.
+        int place = (at(start) + at(Math.max(start, end - 1)) + end - start) % recent.length;
+        String known = recent[place];
+        boolean same = known != null && known.length() == end - start && source.startsWith(known, start);
+        text = same ? known : source.substring(start, end);
+        recent[place] = text;
     }
 
     private boolean isLoneDot(int index) {

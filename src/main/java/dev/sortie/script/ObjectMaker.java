@@ -13,11 +13,19 @@ final class ObjectMaker {
 
     private final Map<List<String>, FieldNames> known = new HashMap<>();
 
+    private @Nullable FieldNames latest;
     private long bytesOfNames;
 
     /** What the names of all objects so far take. */
     long bytesOfNames() {
         return bytesOfNames;
+    }
+
+    /** An object of the names from an index on. One that is like the one before it makes no garbage. */
+    JsonObject make(List<String> names, int from, @Nullable Object[] values) {
+        return latest != null && latest.areEndOf(names, from)
+                ? new JsonObject(latest, values, 0)
+                : make(names.subList(from, names.size()).toArray(String[]::new), values);
     }
 
     /** Keeps both arrays. Of two fields with one name, the later counts. */
@@ -28,6 +36,7 @@ final class ObjectMaker {
         List<String> key = Arrays.asList(names);
         FieldNames shared = known.get(key);
         if (shared != null) {
+            latest = shared;
             return new JsonObject(shared, values, 0);
         }
         FieldNames made = new FieldNames(names);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Turns a script into an expression, by precedence climbing. The precedences are BehaviorTree.CPP's. */
 final class Parser {
@@ -22,6 +23,7 @@ final class Parser {
     private final Lexer lexer;
     private final Names names;
     private final Names kept;
+    private final Function<String, Reference> newReference;
 
     // Expressions never change, so a script needs one of each name and literal.
     private final Map<String, Reference> references = new HashMap<>();
@@ -34,6 +36,7 @@ final class Parser {
         this.lexer = new Lexer(source);
         this.names = names;
         kept = names.forTicks();
+        newReference = names::read;
     }
 
     Expression script() {
@@ -181,14 +184,17 @@ final class Parser {
     }
 
     private Reference reference(String name) {
-        return references.computeIfAbsent(name, names::read);
+        return references.computeIfAbsent(name, newReference);
     }
 
     private Constant constant(Object literal) {
-        return constants.computeIfAbsent(literal, unused -> {
+        Constant constant = constants.get(literal);
+        if (constant == null) {
             bytes += BYTES_OF_AN_OPERATOR + HeapSize.NUMBER + Values.bytes(literal);
-            return new Constant(literal);
-        });
+            constant = new Constant(literal);
+            constants.put(literal, constant);
+        }
+        return constant;
     }
 
     private String next() {

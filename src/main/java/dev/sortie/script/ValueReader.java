@@ -127,11 +127,16 @@ public final class ValueReader {
             parser.nextToken();
             addMember();
         }
-        List<String> own = names.subList(firstOfNames, names.size());
+
         long before = objects.bytesOfNames();
-        JsonObject object = objects.make(own.toArray(String[]::new), take(first));
-        count(BYTES_OF_A_CONTAINER + objects.bytesOfNames() - before - (long) own.size() * BYTES_OF_A_NAME);
-        own.clear();
+        JsonObject object = objects.make(names, firstOfNames, take(first));
+        count(BYTES_OF_A_CONTAINER
+                + objects.bytesOfNames()
+                - before
+                - (long) (names.size() - firstOfNames) * BYTES_OF_A_NAME);
+        while (names.size() > firstOfNames) {
+            names.remove(names.size() - 1);
+        }
         return object;
     }
 
@@ -144,9 +149,10 @@ public final class ValueReader {
     }
 
     private @Nullable Object[] take(int first) {
-        List<@Nullable Object> own = members.subList(first, members.size());
-        @Nullable Object[] taken = own.toArray();
-        own.clear();
+        @Nullable Object[] taken = new Object[members.size() - first];
+        for (int i = taken.length - 1; i >= 0; i--) {
+            taken[i] = members.remove(first + i);
+        }
         return taken;
     }
 

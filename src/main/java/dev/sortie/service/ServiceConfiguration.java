@@ -18,6 +18,7 @@ import dev.sortie.history.History;
 import dev.sortie.library.LibraryFolder;
 import dev.sortie.library.TreeLibrary;
 import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Pace;
 import dev.sortie.memory.Workers;
 import dev.sortie.metrics.LoopMetrics;
 import dev.sortie.mission.LoopContext;
@@ -49,7 +50,9 @@ import org.springframework.context.annotation.Configuration;
 
 @Configuration(proxyBeanMethods = false)
 class ServiceConfiguration {
-    private static final int CORES_FOR_A_HEAVY_TASK = 4;
+    /** One for every four cores. */
+    private static final int HEAVY_TASKS = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
+
     private static final long HEAP_FOR_A_HEAVY_RECOVERY = 512L << 20;
 
     @Bean
@@ -58,13 +61,18 @@ class ServiceConfiguration {
     }
 
     @Bean
-    Workers workers(MemoryBudget budget) {
-        return new Workers(budget, Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_FOR_A_HEAVY_TASK));
+    Pace pace(Threads threads) {
+        return new Pace(threads::ticks);
     }
 
     @Bean
-    Threads threads(SortieSettings settings, Workers workers) {
-        return new Threads(settings.loopCount(), workers.heavyAtOnce());
+    Workers workers(MemoryBudget budget, Pace pace) {
+        return new Workers(budget, HEAVY_TASKS, pace);
+    }
+
+    @Bean
+    Threads threads(SortieSettings settings) {
+        return new Threads(settings.loopCount(), HEAVY_TASKS);
     }
 
     @Bean

@@ -3,6 +3,7 @@ package dev.sortie.service;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.LoopThread;
 import dev.sortie.executor.Time;
+import dev.sortie.memory.Pace;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -47,6 +48,14 @@ final class Threads implements AutoCloseable {
         int size = Math.max(heavyAtOnce + 1, count / 2);
         compiler = forkJoinPool("compiler", size);
         renderer = pool("renderer", size);
+    }
+
+    Pace.Ticks ticks() {
+        return new Pace.Ticks(
+                loops.stream()
+                        .mapToLong(loop -> loop.stats().lateness().count())
+                        .sum(),
+                loops.stream().mapToLong(loop -> loop.stats().late()).sum());
     }
 
     @Override

@@ -45,7 +45,7 @@ public final class HeapCheck {
     private static final int SMALL_TREES = 200;
 
     private final MemoryBudget budget = new MemoryBudget(8L << 30);
-    private final Workers workers = new Workers(budget, 1);
+    private final Workers workers = new Workers(budget, 1, new Pace(() -> new Pace.Ticks(0, 0)));
     private final boolean peaks;
     private boolean exceeded;
 

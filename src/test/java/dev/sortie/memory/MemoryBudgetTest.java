@@ -24,7 +24,7 @@ class MemoryBudgetTest {
     private static final long MIB = 1 << 20;
 
     private final MemoryBudget budget = new MemoryBudget(384 * MIB);
-    private final Workers workers = new Workers(budget, 1);
+    private final Workers workers = new Workers(budget, 1, new Pace(() -> new Pace.Ticks(0, 0)));
 
     private static void assertRefused(Runnable request, boolean forNow) {
         assertThatThrownBy(request::run)

@@ -9,6 +9,7 @@ import dev.sortie.robot.Report.LeafPort;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.ValueReader;
 import dev.sortie.script.Values;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class ReportReader {
     private ReportReader() {}
 
     /** Throws {@link IllegalArgumentException} with the reason to show. */
-    static Report read(String json) {
+    static Report read(Reader json) {
         try {
             Map<?, ?> report = object(ValueReader.readFinite(HttpJson.MAPPER.createParser(json)), "the report");
             Object nodes = report.get("nodes");

@@ -12,7 +12,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ public final class TreeText {
 
     /** The same for a file with a name, which a refusal then gives. */
     public static String decode(String file, byte[] bytes, @Nullable Charset declaredByTransport) {
-        // The text grows in a builder, which is then copied.
+        // Text beyond Latin-1 is decoded into a buffer, which is then copied.
         return Work.briefly(() -> {
             Work.count(2 * HeapSize.text(bytes.length));
             return decodeWhole(file, bytes, declaredByTransport);
@@ -55,12 +54,15 @@ public final class TreeText {
                         ByteOrderMark.UTF_32LE,
                         ByteOrderMark.UTF_32BE)
                 .get()) {
-            return in.hasBOM()
-                    ? IOUtils.toString(in, in.getBOMCharsetName())
-                    : IOUtils.toString(XmlStreamReader.builder()
+            int start = in.hasBOM() ? in.getBOM().length() : 0;
+            String encoding = in.hasBOM()
+                    ? in.getBOMCharsetName()
+                    : XmlStreamReader.builder()
                             .setInputStream(in)
                             .setCharset(requireNonNullElse(declaredByTransport, StandardCharsets.UTF_8))
-                            .get());
+                            .get()
+                            .getEncoding();
+            return new String(bytes, start, bytes.length - start, encoding);
         } catch (IOException e) {
             String message = "The file's encoding cannot be read: " + e.getMessage() + ". Save it as UTF-8.";
             throw new InvalidTreeException(

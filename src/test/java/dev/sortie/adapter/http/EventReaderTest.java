@@ -33,6 +33,14 @@ class EventReaderTest {
     }
 
     @Test
+    void aLongReportKeepsItsCharacters() throws InterruptedException {
+        String text = "Süd\u8def".repeat(50_000);
+
+        assertThat(read("{\"telemetry\": {\"hall\": \"" + text + "\"}}").telemetry())
+                .isEqualTo(Map.of("hall", text));
+    }
+
+    @Test
     void takesNullsUnknownFieldsAndMissingReadings() throws InterruptedException {
         Report report = read("""
                 {"nodes": null, "bootId": 17, "firmware": {"v": 2}, \

@@ -1,0 +1,99 @@
+package dev.sortie.memory;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Spaces heavy tasks out while ticks are late. What such a task builds has to be copied by the collector, whose pauses
+ * stop every loop, so the only way to have few late ticks is to begin few of these tasks.
+ */
+public final class Pace {
+    /** The share of late ticks from which heavy tasks rest. */
+    private static final double TOLERATED = 0.005;
+
+    /** A rest ends when a request has been unanswered for this long, however many tasks it consists of. */
+    private static final long LONGEST_WAIT_NANOS = Duration.ofMillis(2500).toNanos();
+
+    /** A request that is older is slow for another reason, such as its upload, and ends no rest. */
+    private static final long STALE_NANOS = Duration.ofSeconds(5).toNanos();
+
+    /** How far back calm and trouble count. After a calm time, a few heavy tasks run without a rest. */
+    private static final double MEMORY_NANOS = 15e9;
+
+    /** In an almost idle service, one late tick is not taken for a large share. */
+    private static final double LEAST_TICKS_A_NANO = 100 / 1e9;
+
+    private static final long STEP_NANOS = Duration.ofMillis(50).toNanos();
+
+    /** The ticks of all loops so far, and how many of them were late. */
+    public record Ticks(long all, long late) {}
+
+    private final Supplier<Ticks> ticks;
+    private final LongSupplier clock;
+    private final LongConsumer sleep;
+
+    /** The unanswered requests, oldest first, with their times of arrival. */
+    private final Map<Object, Long> arrivals = new LinkedHashMap<>();
+
+    private Ticks seen = new Ticks(0, 0);
+    private long seenAt;
+
+    /** For how long ticks must be on time to make up for the late ones. */
+    private double owedNanos = -MEMORY_NANOS;
+
+    public Pace(Supplier<Ticks> ticks) {
+        this(ticks, System::nanoTime, LockSupport::parkNanos);
+    }
+
+    Pace(Supplier<Ticks> ticks, LongSupplier clock, LongConsumer sleep) {
+        this.ticks = ticks;
+        this.clock = clock;
+        this.sleep = sleep;
+        seenAt = clock.getAsLong();
+    }
+
+    /** Notes a request's arrival. The result is to be run when its answer begins, and may be run again. */
+    public synchronized Runnable arrived() {
+        Object request = new Object();
+        arrivals.put(request, clock.getAsLong());
+        return () -> answered(request);
+    }
+
+    /** Blocks before a heavy task for as long as the loops need and the waiting requests allow. */
+    void rest() {
+        long began = clock.getAsLong();
+        while (mustRest(began) && !Thread.currentThread().isInterrupted()) {
+            sleep.accept(STEP_NANOS);
+        }
+    }
+
+    private synchronized void answered(Object request) {
+        arrivals.remove(request);
+    }
+
+    private synchronized boolean mustRest(long began) {
+        long now = clock.getAsLong();
+        account(now);
+        long longestWait = arrivals.values().stream()
+                .mapToLong(arrival -> now - arrival)
+                .filter(wait -> wait < STALE_NANOS)
+                .findFirst()
+                .orElse(0);
+        return owedNanos > 0 && Math.max(longestWait, now - began) < LONGEST_WAIT_NANOS;
+    }
+
+    private void account(long now) {
+        Ticks total = ticks.get();
+        double elapsed = (double) Math.max(1, now - seenAt);
+        double ticksANano = Math.max(LEAST_TICKS_A_NANO, (double) (total.all() - seen.all()) / elapsed);
+        double lateNanos = (double) (total.late() - seen.late()) / ticksANano;
+        owedNanos = Math.max(-MEMORY_NANOS, Math.min(MEMORY_NANOS, owedNanos + lateNanos / TOLERATED - elapsed));
+        seen = total;
+        seenAt = now;
+    }
+}
