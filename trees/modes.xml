@@ -13,7 +13,11 @@
         <Switch2 name="mode" variable="{mode}" case_1="survey" case_2="charge">
           <!-- The gate: when it shuts, the subtree is halted and the robot goes home. -->
           <Sequence _onSuccess="mode = 'done'">
-            <SubTree ID="Survey" _while="survey_allowed"/>
+            <WhileDoElse name="gate">
+              <ScriptCondition code="survey_allowed"/>
+              <SubTree ID="Survey"/>
+              <AlwaysSuccess/>
+            </WhileDoElse>
             <Dock/>
           </Sequence>
           <Sequence _onSuccess="mode = 'survey'">

@@ -13,6 +13,7 @@ import dev.sortie.mission.checkpoint.Unsupported;
 import dev.sortie.model.Capabilities;
 import dev.sortie.script.Values;
 import dev.sortie.store.MissionStore;
+import dev.sortie.tree.Dialect;
 import dev.sortie.tree.Sources;
 import java.util.HashMap;
 import java.util.Map;
@@ -72,7 +73,9 @@ public final class Recipes {
                     sources.mainTree(),
                     offer,
                     checked.recipe().constants(),
-                    checked.require().nodeTypes()));
+                    checked.recipe().dialect() == Dialect.RELEASE_0_1
+                            ? null
+                            : checked.require().nodeTypes()));
             return new Stored(Json.hash(body), body);
         });
         inUse.asMap().putIfAbsent(made.hash(), checked.require());
@@ -93,7 +96,11 @@ public final class Recipes {
     public Programs.Checked check(Body body, Sources sources) {
         Map<String, Object> constants = new HashMap<>();
         body.constants().forEach((name, value) -> constants.put(name, Values.of(value)));
-        return programs.check(new Programs.Recipe(sources, body.offer().target(), Map.copyOf(constants)));
+        return programs.check(new Programs.Recipe(
+                sources,
+                body.offer().target(),
+                Map.copyOf(constants),
+                body.nodeTypes() == null ? Dialect.RELEASE_0_1 : Dialect.CURRENT));
     }
 
     /** For recovery. Blocks. */

@@ -4,6 +4,7 @@ import static dev.sortie.engine.Status.IDLE;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.script.ScriptException;
+import dev.sortie.script.Spelled;
 import dev.sortie.script.Values;
 import dev.sortie.tree.NodeKind;
 import java.util.List;
@@ -86,7 +87,8 @@ final class CheckpointReader {
                 scope != EntryName.TELEMETRY || program.telemetrySlot(entry.key()) != null,
                 () -> "the tree reads no telemetry '" + entry.key() + "'");
         int slot = state.entries.slot(new EntryName(scope, entry.key()));
-        state.board.set(slot, entry.value() == null ? null : Values.of(entry.value()));
+        Object value = entry.value() == null ? null : Values.of(entry.value());
+        state.board.set(slot, entry.spelling() == null ? value : Spelled.of(entry.spelling()));
         state.board.restoreVersion(slot, entry.version());
     }
 

@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import static dev.sortie.engine.Status.IDLE;
 
+import dev.sortie.script.Spelled;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,11 +82,16 @@ final class CheckpointWriter {
         Layout layout = program.layout();
         int version = state.board.version(slot);
         Object value = state.board.get(slot);
-        Object initial = layout.initialValues.get(slot);
-        if (slot >= layout.entries.size() || version != (initial == null ? 0 : 1) || !Objects.equals(value, initial)) {
+        Spelled spelled = state.board.object(slot) instanceof Spelled found ? found : null;
+        // The main tree's defaults are stored too, so that they outlast a change of the tree.
+        Object initial = name.scope() == EntryName.MAIN ? null : layout.initialValues.get(slot);
+        if (slot >= layout.entries.size()
+                || version != (initial == null ? 0 : 1)
+                || !Objects.equals(spelled != null ? spelled : value, initial)) {
             Integer subtree = name.scope() > EntryName.MAIN ? name.scope() : null;
             (name.scope() == EntryName.TELEMETRY ? telemetry : entries)
-                    .add(new TreeCheckpoint.Entry(subtree, name.key(), version, stored(value)));
+                    .add(new TreeCheckpoint.Entry(
+                            subtree, name.key(), version, stored(value), spelled == null ? null : spelled.text()));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import dev.sortie.script.Reference;
 import dev.sortie.script.ScriptException;
+import dev.sortie.script.Spelled;
 import dev.sortie.script.Values;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
@@ -52,7 +53,9 @@ public final class Input {
         if (entry == null) {
             return literal;
         }
-        Object value = entry.get(state.board);
+        Object value = type == PortType.ANY || !(entry.object(state.board) instanceof Spelled spelled)
+                ? entry.get(state.board)
+                : spelled;
         try {
             return value == null || type == PortType.ANY ? value : type.convert(value, constants);
         } catch (ScriptException e) {
@@ -95,7 +98,8 @@ public final class Input {
     }
 
     public String text(TreeState state) {
-        return Values.text(value(state));
+        return Values.text(
+                entry != null && entry.object(state.board) instanceof Spelled spelled ? spelled : value(state));
     }
 
     /** The value of a status port. */

@@ -2,6 +2,8 @@ package dev.sortie.engine;
 
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Measured;
+import dev.sortie.script.Values;
+import dev.sortie.tree.MainInputs;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import java.util.ArrayDeque;
@@ -40,6 +42,7 @@ public final class Program implements Measured {
     private final boolean hasSafetyCondition;
     private final long heapBytes;
     private final String name;
+    private final MainInputs inputs;
     private final NodeInfo[] nodes;
     private final Layout layout;
     private final Map<String, Object> constants;
@@ -49,12 +52,15 @@ public final class Program implements Measured {
     private final Map<String, Integer> telemetry = new TreeMap<>();
 
     /** Compiles the main tree {@code name}. Throws {@link InvalidTreeException} for what only shows once it is expanded. */
-    public Program(String name, NodeDefinition definition, NodeTypes types) {
+    public Program(String name, NodeDefinition definition, MainInputs inputs, NodeTypes types) {
         Compiler compiler = new Compiler(definition, types);
         this.name = name;
         nodes = compiler.nodes;
         root = nodes[1].node();
         layout = compiler.layout;
+        this.inputs = inputs;
+        inputs.defaults()
+                .forEach((key, value) -> layout.initialValues.put(layout.allocate(Scope.MAIN.resolve(key)), value));
         constants = types.constants();
         actionTypes = List.copyOf(compiler.actionTypes.keySet());
         nodeTypes = Collections.unmodifiableSet(compiler.nodeTypes);
@@ -72,12 +78,17 @@ public final class Program implements Measured {
         }
         heapBytes = OWN_BYTES
                 + layout.bytes()
+                + Values.bytesOfEach(inputs.defaults())
                 + (long) (telemetry.size() + robotLeaves.size() + layout.initialValues.size()) * 2 * HeapSize.MAP_ENTRY
                 + NodeDefinition.bytesBelow(List.of(definition), types.models());
     }
 
     public String name() {
         return name;
+    }
+
+    public MainInputs inputs() {
+        return inputs;
     }
 
     /** The number of nodes. Their ids run from 1 to this. */

@@ -9,6 +9,7 @@ import dev.sortie.memory.MemoryBudget;
 import dev.sortie.memory.Work;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
+import dev.sortie.tree.Dialect;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.Sources;
@@ -39,7 +40,7 @@ public final class Programs {
             .build();
 
     /** All that a program is made from. It is stored with a mission, and gives the same program in a later process. */
-    public record Recipe(Sources sources, Target target, Map<String, Object> constants) {}
+    public record Recipe(Sources sources, Target target, Map<String, Object> constants, Dialect dialect) {}
 
     /**
      * What was found. There is no program and no shape after an error, or if files without a single main tree were validated.
@@ -55,6 +56,16 @@ public final class Programs {
             Map<Diagnostic, List<String>> remedies) {
         /** The diagnostics for a run whose blackboard is given these entries from outside. */
         public List<Diagnostic> diagnostics(Set<String> suppliedKeys) {
+            // A mission is refused for a missing input. A simulation goes on, to show what would happen.
+            List<Diagnostic> missing = program != null && recipe.target().mode().isDryRun()
+                    ? program.inputs().missingFrom(suppliedKeys)
+                    : List.of();
+            return Stream.concat(
+                            unsettled(suppliedKeys).stream(), missing.stream().map(Diagnostic::asWarning))
+                    .toList();
+        }
+
+        private List<Diagnostic> unsettled(Set<String> suppliedKeys) {
             if (remedies.isEmpty() || suppliedKeys.isEmpty()) {
                 return diagnostics;
             }
@@ -90,7 +101,7 @@ public final class Programs {
     }
 
     public Checked check(Sources sources, Target target) {
-        return check(new Recipe(sources, target, types.constants()));
+        return check(new Recipe(sources, target, types.constants(), Dialect.CURRENT));
     }
 
     public Checked check(Recipe recipe) {
@@ -111,7 +122,8 @@ public final class Programs {
         // A request holds the text as it came, and twice once it is read.
         Work.besides(3 * HeapSize.of(recipe.sources()));
         // Of all that loading takes, only the definitions stay.
-        LoadResult loaded = Work.briefly(() -> TreeLoader.load(recipe.sources(), recipe.target(), catalog));
+        LoadResult loaded =
+                Work.briefly(() -> TreeLoader.load(recipe.sources(), recipe.target(), catalog, recipe.dialect()));
         Work.count(NodeDefinition.bytesBelow(
                 loaded.drafts().stream().map(LoadResult.Top::root).toList(), catalog.models()));
         Analysis analysis = new Analysis();
@@ -126,7 +138,7 @@ public final class Programs {
                 if (nodes <= TreeLimits.MAX_NODES && weight <= TreeLimits.MAX_WEIGHT) {
                     Work.expect((long) top.root().size() * BYTES_TO_ANALYSE_A_NODE
                             + 4L * top.root().weight());
-                    program = new Program(top.model().id(), top.root(), catalog);
+                    program = new Program(top.model().id(), top.root(), top.inputs(), catalog);
                     Work.count((long) program.size() * BYTES_TO_ANALYSE_A_NODE
                             + (long) program.layout().entries.size() * BYTES_TO_ANALYSE_AN_ENTRY);
                     analysis.check(

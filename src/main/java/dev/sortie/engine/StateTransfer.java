@@ -85,7 +85,8 @@ public final class StateTransfer {
                                         match.counterpart(entry.subtree()),
                                         entry.key(),
                                         entry.version(),
-                                        entry.value()))
+                                        entry.value(),
+                                        entry.spelling()))
                         .toList(),
                 old.telemetry().stream()
                         .filter(entry -> to.telemetrySlot(entry.key()) != null)

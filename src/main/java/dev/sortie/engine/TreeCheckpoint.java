@@ -50,13 +50,15 @@ public record TreeCheckpoint(
      *
      * @param subtree the SubTree node that owns it, or null
      * @param value null if it is unset
+     * @param spelling the literal that the value was written as, if it still has one
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Entry(
             @Nullable Integer subtree,
             String key,
             int version,
-            @Nullable Object value) {}
+            @Nullable Object value,
+            @Nullable String spelling) {}
 
     /** Reads a state between two ticks. On another thread than its own, pass a {@link TreeState#copy}. */
     public static TreeCheckpoint of(TreeState state) {

@@ -70,6 +70,7 @@ public record ReplaceTree(
                         capabilities -> {
                             Programs.Checked checked = fleet.recipes().check(sources, capabilities);
                             NodeMatch match = new NodeMatch(mission.tree().program(), checked.require());
+                            checked.require().inputs().requireIn(mission.tree().blackboard());
                             return new Loaded(checked, fleet.recipes().toStore(checked, capabilities), match);
                         },
                         fleet.pools().compiler());

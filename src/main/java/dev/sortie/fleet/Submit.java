@@ -10,6 +10,7 @@ import dev.sortie.model.Submitted;
 import dev.sortie.shard.Shard;
 import dev.sortie.store.Ids;
 import dev.sortie.tree.Diagnostic;
+import dev.sortie.tree.MainInputs;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.UUID;
@@ -92,7 +93,10 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
 
     private CompletableFuture<Submitted> load(LocalFleet fleet, Shard shard, Capabilities capabilities) {
         Programs.Checked checked = fleet.recipes().check(submission.sources(), capabilities);
-        checked.require();
+        MainInputs inputs = checked.require().inputs();
+        if (submission.origin() == null) {
+            inputs.requireIn(submission.blackboard());
+        }
         Recipes.Stored recipe = fleet.recipes().toStore(checked, capabilities);
         Submission checkedValues = submission.withBlackboard(BlackboardWrites.values(submission.blackboard()));
         String id = fleet.newMissionId(shard);

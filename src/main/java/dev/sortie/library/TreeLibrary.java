@@ -15,6 +15,7 @@ import dev.sortie.tree.Sources;
 import dev.sortie.tree.Spelling;
 import dev.sortie.tree.Target;
 import dev.sortie.tree.library.Library;
+import dev.sortie.tree.xml.TreeFile;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
@@ -151,7 +152,7 @@ public final class TreeLibrary {
     private List<Diagnostic> check(Sources sources) {
         List<Diagnostic> found = programs.check(snapshot().complete(sources), Target.VALIDATION).diagnostics().stream()
                 .filter(diagnostic -> !(diagnostic.code().equals("no-tree")
-                        && sources.files().values().stream().anyMatch(text -> text.contains("<TreeNodesModel"))))
+                        && sources.files().values().stream().anyMatch(TreeFile::mentionsPalette)))
                 .map(diagnostic -> MAY_FOLLOW.contains(diagnostic.code()) ? diagnostic.asWarning() : diagnostic)
                 .sorted(Comparator.comparing(Diagnostic::severity))
                 .toList();

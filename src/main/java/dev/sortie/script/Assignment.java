@@ -64,6 +64,10 @@ final class Assignment extends Expression {
             return board.numbers[slot];
         }
         if (!Double.isNaN(number) && board.objects[slot] instanceof String old && Double.isNaN(Values.number(old))) {
+            if (object instanceof Spelled spelled) {
+                board.set(slot, spelled.text());
+                return board.hold(spelled.text());
+            }
             throw new ScriptException("the entry '" + name + "' holds the text " + Values.describe(old)
                     + " and cannot take " + Values.describe(object != null ? object : (Object) number));
         }

@@ -71,12 +71,16 @@ public final class Blackboard {
         return numbers[slot];
     }
 
+    /** The slot's value as JSON has it. */
     public @Nullable Object get(int slot) {
         Object object = objects[slot];
+        if (object instanceof Spelled spelled) {
+            return spelled.json();
+        }
         return object != null || Double.isNaN(numbers[slot]) ? object : (Object) numbers[slot];
     }
 
-    /** The slot's value unless that is a plain number. Never allocates. */
+    /** The slot's value unless that is a plain number. It may be {@link Spelled}. Never allocates. */
     public @Nullable Object object(int slot) {
         return objects[slot];
     }

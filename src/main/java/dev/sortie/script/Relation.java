@@ -60,9 +60,16 @@ enum Relation {
         double first = firstIsNumber ? a : Values.number(heldA);
         double second = secondIsNumber ? b : Values.number(heldB);
         if (Double.isNaN(first) || Double.isNaN(second)) {
+            if (isText(heldA) && isText(heldB)) {
+                return holds(String.valueOf(heldA).compareTo(String.valueOf(heldB)), 0);
+            }
             throw new ScriptException("'" + symbol + "' cannot compare " + Values.describe(Expression.operand(a, heldA))
                     + " with " + Values.describe(Expression.operand(b, heldB)));
         }
         return first == second ? holds(Values.compareDigits(first, heldA, heldB), 0) : holds(first, second);
+    }
+
+    private static boolean isText(@Nullable Object held) {
+        return held instanceof String || held instanceof Spelled;
     }
 }

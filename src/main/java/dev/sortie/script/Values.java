@@ -178,7 +178,7 @@ public final class Values {
     }
 
     private static BigDecimal digits(double number, @Nullable Object value) {
-        Object exact = value instanceof String text ? parseNumber(text) : value;
+        Object exact = value instanceof String text ? parseNumber(text) : Spelled.valueOf(value);
         return exact instanceof Long || exact instanceof BigInteger
                 ? new BigDecimal(exact.toString())
                 : new BigDecimal(number);
@@ -192,7 +192,7 @@ public final class Values {
         if (value instanceof Boolean flag) {
             return flag ? 1 : 0;
         }
-        return Double.NaN;
+        return value instanceof Spelled spelled ? strictNumber(spelled.value()) : Double.NaN;
     }
 
     public static @Nullable Number parseNumber(String text) {

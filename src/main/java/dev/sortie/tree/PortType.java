@@ -2,6 +2,7 @@ package dev.sortie.tree;
 
 import dev.sortie.memory.HeapSize;
 import dev.sortie.script.ScriptException;
+import dev.sortie.script.Spelled;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -95,6 +96,10 @@ public enum PortType {
 
     /** Returns the value as this type, or refuses it. Nothing is rounded. */
     public Object convert(Object value, Map<String, Object> constants) {
+        if (value instanceof Spelled spelled) {
+            boolean counts = this == INTEGER || this == UNSIGNED || this == NUMBER || this == BOOLEAN;
+            return convert(counts ? spelled.value() : spelled.text(), constants);
+        }
         Object converted = switch (this) {
             case ANY -> value;
             case TEXT, SCRIPT -> value instanceof Map || value instanceof List ? null : Values.text(value);

@@ -11,6 +11,7 @@ import dev.sortie.testing.Events;
 import dev.sortie.testing.LargeInputs;
 import dev.sortie.testing.Service;
 import dev.sortie.testing.SortieProcess;
+import dev.sortie.tree.Trees;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -370,5 +371,24 @@ class MissionApiTest {
 
         assertThat(mission.at("/blackboard/a").asString()).isEqualTo("x\ud83ey\udd16\ud83e");
         client.post("/missions/" + mission.get("id").asString() + "/cancel").expect(200);
+    }
+
+    @Test
+    void aMissionNeedsTheInputsThatItsTreeDeclares() {
+        String tree = Trees.file(
+                "<Script code='route := to .. via'/>",
+                Trees.palette(
+                        "<SubTree ID='Main'><input_port name='to'/><input_port name='via' default='007'/></SubTree>"));
+
+        JsonNode refusal =
+                client.json("POST", "/missions", Map.of("tree", tree)).expect(422);
+        String id = client.json("POST", "/missions", Map.of("tree", tree, "blackboard", Map.of("to", "a")))
+                .expect(201)
+                .get("id")
+                .asString();
+
+        assertThat(refusal.at("/diagnostics/0/code").asString()).isEqualTo("missing-input");
+        assertThat(client.awaitState(id, "SUCCEEDED").at("/blackboard/route").asString())
+                .isEqualTo("a007");
     }
 }

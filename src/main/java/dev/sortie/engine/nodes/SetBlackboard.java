@@ -10,6 +10,7 @@ import dev.sortie.engine.NodeType;
 import dev.sortie.engine.TreeState;
 import dev.sortie.script.Blackboard;
 import dev.sortie.script.Reference;
+import dev.sortie.script.Spelled;
 import dev.sortie.script.Values;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
@@ -57,7 +58,7 @@ final class SetBlackboard extends Node {
         if (source != null && object == null) {
             board.copy(source.slot(), slot);
         } else if (object instanceof String text && !Double.isNaN(board.number(slot))) {
-            boolean wantsFlag = board.object(slot) instanceof Boolean;
+            boolean wantsFlag = Spelled.valueOf(board.object(slot)) instanceof Boolean;
             board.set(slot, source != null ? typed(text, wantsFlag) : wantsFlag ? literalAsFlag : literalAsNumber);
         } else {
             board.set(slot, object);

@@ -9,6 +9,7 @@ import dev.sortie.engine.NodeType;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
 import dev.sortie.script.Reference;
+import dev.sortie.script.Spelled;
 import dev.sortie.script.Values;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
@@ -86,7 +87,7 @@ final class Switch extends Node {
 
     private int choose(TreeState state) {
         Reference entry = variable.entry();
-        Object value = entry == null ? variable.literal() : entry.object(state.board());
+        Object value = entry == null ? variable.literal() : Spelled.valueOf(entry.object(state.board()));
         for (int i = 0; i < cases.length; i++) {
             Case option = literalCases[i] != null ? literalCases[i] : toCase(cases[i].valueOrNull(state));
             if (option == null) {

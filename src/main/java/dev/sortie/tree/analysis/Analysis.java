@@ -39,6 +39,7 @@ public final class Analysis {
      */
     public void check(ExpandedTree tree, NodeModel model, boolean isMain) {
         branches.check(tree.definition(1));
+        new SkippedMidway(this).check(tree.definition(1));
         new StaleSafety(tree, this).check();
         new UnguardedCleanups(tree, this).check();
         EntryUsage entries = new EntryUsage(tree, model);

@@ -1,14 +1,18 @@
 package dev.sortie.tree.load;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.sortie.memory.Work;
 import dev.sortie.script.Reference;
 import dev.sortie.script.Script;
 import dev.sortie.script.ScriptException;
+import dev.sortie.script.Spelled;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Catalog;
+import dev.sortie.tree.Dialect;
 import dev.sortie.tree.Guard;
+import dev.sortie.tree.MainInputs;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
@@ -19,6 +23,7 @@ import dev.sortie.tree.Spelling;
 import dev.sortie.tree.TreeLimits;
 import dev.sortie.tree.xml.Element;
 import dev.sortie.tree.xml.Findings;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -39,12 +44,14 @@ final class AttributeReader {
             new NodeDefinition.Attributes(Map.of(), Map.of(), null, false, false);
 
     private final Catalog catalog;
+    private final Dialect dialect;
     private final Findings findings;
     private final Map<String, Script> parsed = new HashMap<>();
     private long weight;
     private int undeclaredPorts;
 
-    AttributeReader(Catalog catalog, Findings findings) {
+    AttributeReader(Catalog catalog, Dialect dialect, Findings findings) {
+        this.dialect = dialect;
         this.catalog = catalog;
         this.findings = findings;
     }
@@ -98,6 +105,29 @@ final class AttributeReader {
             return NONE;
         }
         return new NodeDefinition.Attributes(frozen(ports), frozen(guards), condition, safety, autoremap);
+    }
+
+    /** Reads the model of a tree that runs on its own, where the mission's blackboard takes the place of a caller. */
+    MainInputs readInputs(Element tree, NodeModel model) {
+        List<String> required = new ArrayList<>();
+        Map<String, Port> defaults = new LinkedHashMap<>();
+        for (PortModel port : model.ports()) {
+            String fallback = port.fallback();
+            if (!port.direction().reads()
+                    || !Element.isPort(port.name())
+                    || port.name().startsWith(Reference.TELEMETRY)) {
+                continue;
+            }
+            // A default in braces names an entry of the caller, and so gives a main tree no value.
+            if (fallback != null && key(port, fallback) == null) {
+                bindFallback(tree, model, port, fallback, defaults);
+            } else if (port.required()) {
+                required.add(port.name());
+            }
+        }
+        Map<String, Object> values = new LinkedHashMap<>();
+        defaults.forEach((name, port) -> values.put(name, requireNonNullElse(port.literal(), port.text())));
+        return new MainInputs(tree.place(), required, values);
     }
 
     /** Whether the attribute {@code repeatable} is Sortie's to read, and not a port of the robot's. */
@@ -247,10 +277,9 @@ final class AttributeReader {
         if (model.kind() != NodeKind.SUBTREE || port.type() != PortType.ANY || !value.equals(text)) {
             return value;
         }
-        // A subtree's scripts compute with its ports, so text that spells a number or a boolean becomes one.
-        Object typed = Values.parseNumber(text);
-        typed = typed != null ? typed : Values.parseBoolean(text);
-        return typed != null ? typed : text;
+        // A subtree's scripts compute with its ports, so text that spells a number or a boolean counts as one.
+        Object typed = Spelled.of(text);
+        return dialect == Dialect.RELEASE_0_1 && typed instanceof Spelled spelled ? spelled.value() : typed;
     }
 
     /** The key in {@code {key}}, or null for a literal. */

@@ -1,6 +1,7 @@
 package dev.sortie.tree.load;
 
 import dev.sortie.tree.Diagnostic;
+import dev.sortie.tree.MainInputs;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeModel;
 import java.util.List;
@@ -17,7 +18,7 @@ public record LoadResult(List<Top> tops, List<Top> drafts, List<Diagnostic> diag
      *
      * @param model its ID, and the ports by which a palette says what it expects on the blackboard
      */
-    public record Top(NodeModel model, NodeDefinition root) {}
+    public record Top(NodeModel model, NodeDefinition root, MainInputs inputs) {}
 
     public boolean valid() {
         return diagnostics.stream().noneMatch(found -> found.severity() == Diagnostic.Severity.ERROR);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
 import dev.sortie.tree.Catalog;
+import dev.sortie.tree.Dialect;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.PortModel;
@@ -35,7 +36,7 @@ public record Outline(
     /** The nodes of the main tree, or of the first that could be it. None if there is none, or if it is too large. */
     public static List<Outline> of(Sources sources, Target target, Catalog catalog) {
         List<Outline> nodes = new ArrayList<>();
-        TreeLoader.load(sources, target, catalog).drafts().stream()
+        TreeLoader.load(sources, target, catalog, Dialect.CURRENT).drafts().stream()
                 .findFirst()
                 .map(LoadResult.Top::root)
                 .filter(root -> root.size() <= MAX_NODES

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.tree.Catalog;
+import dev.sortie.tree.Dialect;
 import dev.sortie.tree.Place;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.Target;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Project {
     final TreeIndex trees;
     final Palette palette;
+    final Dialect dialect;
 
     /** Empty after an error. */
     final List<Element> candidates;
@@ -38,7 +40,8 @@ final class Project {
     /** The file of the main tree, if there is just one such file. */
     private final @Nullable String mainFile;
 
-    Project(List<TreeFile> files, Sources sources, Target target, Catalog catalog, Findings findings) {
+    Project(List<TreeFile> files, Sources sources, Target target, Catalog catalog, Dialect dialect, Findings findings) {
+        this.dialect = dialect;
         place = files.get(0).root().place();
         formats = Format.ofEach(files);
         Includes includes = new Includes(files, findings);
@@ -52,7 +55,7 @@ final class Project {
             Predicate<String> namesTree = tag -> !types.contains(tag)
                     && trees.find(tag, file.name()).stream()
                             .anyMatch(tree -> FilePaths.isInLibrary(tree.file()) == FilePaths.isInLibrary(file.name()));
-            Version3.translate(file, format(file.root()), namesTree, findings);
+            Version3.translate(file, format(file.root()), namesTree, dialect, findings);
         }
         candidates = new MainTrees(files, sources.mainFile(), trees, includes, findings).candidates(sources.mainTree());
         List<String> homes =

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sortie.memory.Work;
 import dev.sortie.script.Reference;
 import dev.sortie.tree.Catalog;
+import dev.sortie.tree.Dialect;
+import dev.sortie.tree.MainInputs;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
@@ -48,7 +50,7 @@ final class TreeBuilder {
         this.catalog = catalog;
         this.target = target;
         this.findings = findings;
-        attributes = new AttributeReader(catalog, findings);
+        attributes = new AttributeReader(catalog, project.dialect, findings);
         leaves = new LeafResolver(target, project.palette.nodes, catalog, findings);
         hasRobot = target.mode() != Target.Mode.NO_ROBOT;
     }
@@ -68,6 +70,12 @@ final class TreeBuilder {
             findings.error("limit", tree.place(), "With its subtrees expanded, the tree " + excess + ".");
         }
         return root;
+    }
+
+    MainInputs inputs(Element tree) {
+        return project.dialect == Dialect.RELEASE_0_1
+                ? new MainInputs(tree.place(), List.of(), Map.of())
+                : attributes.readInputs(tree, project.palette.subtree(tree));
     }
 
     /** Checks the trees that will not run. Their leaves may be meant for another robot. */

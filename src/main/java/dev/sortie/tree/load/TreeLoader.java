@@ -1,6 +1,7 @@
 package dev.sortie.tree.load;
 
 import dev.sortie.tree.Catalog;
+import dev.sortie.tree.Dialect;
 import dev.sortie.tree.Place;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.Spelling;
@@ -15,9 +16,9 @@ import java.util.stream.Collectors;
 public final class TreeLoader {
     private TreeLoader() {}
 
-    public static LoadResult load(Sources sources, Target target, Catalog catalog) {
+    public static LoadResult load(Sources sources, Target target, Catalog catalog, Dialect dialect) {
         Findings findings = new Findings();
-        List<TreeFile> files = TreeFile.readAll(sources, findings);
+        List<TreeFile> files = TreeFile.readAll(sources, dialect, findings);
         if (files.isEmpty() && !findings.hasErrors()) {
             findings.error("no-tree", new Place(Sources.UNNAMED, 1, "root"), "There is no tree file.");
         }
@@ -25,11 +26,11 @@ public final class TreeLoader {
         if (findings.hasErrors()) {
             return new LoadResult(List.of(), List.of(), findings.sorted());
         }
-        Project project = new Project(files, sources, target, catalog, findings);
+        Project project = new Project(files, sources, target, catalog, dialect, findings);
         boolean several = project.candidates.size() > 1;
         TreeBuilder builder = new TreeBuilder(project, catalog, target, findings);
         List<LoadResult.Top> tops = project.candidates.stream()
-                .map(tree -> new LoadResult.Top(project.palette.subtree(tree), builder.top(tree)))
+                .map(tree -> new LoadResult.Top(project.palette.subtree(tree), builder.top(tree), builder.inputs(tree)))
                 .toList();
         builder.checkTheRest();
         if (several) {

@@ -10,6 +10,7 @@ import dev.sortie.tree.PortType;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 
 /**
  * Writes a tree as BehaviorTree.CPP's loggers give it to Groot2: one {@code BehaviorTree} for each use of a subtree,
@@ -17,6 +18,7 @@ import java.util.function.IntFunction;
  */
 public final class ExpandedWriter {
     private static final long MAX_CHARACTERS = 32L << 20;
+    private static final Pattern XML_NAME = Pattern.compile("(?!xml)[A-Za-z_][\\w.-]*");
     private static final NodeModel SUBTREE = NodeModel.of(
             NodeKind.SUBTREE.tag(),
             NodeKind.SUBTREE,
@@ -59,7 +61,13 @@ public final class ExpandedWriter {
         boolean subtree = node.model().kind() == NodeKind.SUBTREE;
         NodeModel model = subtree ? SUBTREE : node.model();
         models.putIfAbsent(model.id(), model);
-        Element element = PaletteWriter.add(parent, model.id());
+        // The short form needs a type that is an XML name, and is not the tag of a kind of node.
+        boolean asTag = subtree || (XML_NAME.matcher(model.id()).matches() && NodeKind.ofTag(model.id()) == null);
+        Element element =
+                PaletteWriter.add(parent, asTag ? model.id() : model.kind().tag());
+        if (!asTag) {
+            set(element, "ID", model.id());
+        }
         characters += model.id().length() + depth * 8L;
         if (subtree) {
             set(element, "ID", node.model().id());
@@ -68,7 +76,9 @@ public final class ExpandedWriter {
             set(element, "name", node.name());
         }
         set(element, "_uid", String.valueOf(id));
-        node.ports().values().forEach(port -> set(element, port.name(), port.text()));
+        node.ports().values().stream()
+                .filter(port -> XML_NAME.matcher(port.name()).matches() && Element.isPort(port.name()))
+                .forEach(port -> set(element, port.name(), port.text()));
         node.attributes().guardTexts().forEach((guard, script) -> set(element, guard, script));
         if (subtree) {
             addTree(node.model().id(), paths.apply(id), node.children().get(0));

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The version of BehaviorTree.CPP that a file was written for. Many files of version 4 do not say so. */
 public enum Format {
@@ -82,24 +83,36 @@ public enum Format {
         return Element.isPort(name) && !value.isBlank() && Element.bracedKey(value) == null;
     }
 
+    /** The entries that a file's ports name. */
+    static Set<String> keysIn(TreeFile file) {
+        Set<String> keys = new HashSet<>();
+        file.forEachNode(node -> node.attributes.forEach((name, value) -> {
+            String key = key(name, value);
+            if (key != null) {
+                keys.add(key);
+            }
+        }));
+        return keys;
+    }
+
+    private static @Nullable String key(String port, String value) {
+        return port.equals("output_key") ? value : Element.bracedKey(value);
+    }
+
     private static Format of(TreeFile file) {
         String declared = file.root().attribute(ATTRIBUTE);
         if (declared != null) {
             return declared.strip().startsWith("3") ? VERSION_3 : VERSION_4;
         }
         Set<Sign> signs = EnumSet.of(Sign.NONE);
-        Set<String> keys = new HashSet<>();
+        Set<String> keys = keysIn(file);
         Set<String> bareValues = new HashSet<>();
         file.forEachNode(node -> {
             signs.add(sign(node));
             node.attributes.forEach((name, value) -> {
-                String key = name.equals("output_key") ? value : Element.bracedKey(value);
-                if (key != null) {
-                    keys.add(key);
-                }
                 if (node.isSubtree() && isBareRemapping(name, value)) {
                     bareValues.add(value);
-                } else if (node.isSubtree() && key != null) {
+                } else if (node.isSubtree() && key(name, value) != null) {
                     signs.add(Sign.SUBTREE_GETS_NO_BARE_KEY);
                 }
             });

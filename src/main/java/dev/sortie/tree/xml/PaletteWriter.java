@@ -9,16 +9,13 @@ import java.util.TreeMap;
 
 /** Writes node types as a {@code TreeNodesModel} file, which Groot2 imports as a palette. */
 public final class PaletteWriter {
-    /**
-     * BehaviorTree.CPP's own types. Its palettes leave them out too, because Groot2 either has them built in or no
-     * longer supports them.
-     */
+    /** The types that Groot2 has built in or no longer supports. Older releases lack the library's latest, so those are written. */
     private static final Set<String> IN_THE_EDITOR = Set.of("""
             Sequence AsyncSequence SequenceWithMemory ReactiveSequence Fallback AsyncFallback ReactiveFallback
-            Parallel ParallelAll IfThenElse WhileDoElse TryCatch Switch2 Switch3 Switch4 Switch5 Switch6
+            Parallel ParallelAll IfThenElse WhileDoElse Switch2 Switch3 Switch4 Switch5 Switch6
             Inverter ForceSuccess ForceFailure Repeat RetryUntilSuccessful KeepRunningUntilFailure Timeout Delay
-            RunOnce Precondition LoopInt LoopDouble LoopBool LoopString SkipUnlessUpdated WaitValueUpdate SubTree
-            AlwaysSuccess AlwaysFailure Script ScriptCondition SetBlackboard UnsetBlackboard Sleep WasEntryUpdated
+            RunOnce Precondition LoopInt LoopDouble LoopBool LoopString SubTree
+            AlwaysSuccess AlwaysFailure Script ScriptCondition SetBlackboard UnsetBlackboard Sleep
             SequenceStar BlackboardCheckInt BlackboardCheckDouble BlackboardCheckString BlackboardCheckBool
             """.split("\\s+", 0));
 

@@ -2,6 +2,7 @@ package dev.sortie.tree.xml;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.tree.Dialect;
 import dev.sortie.tree.Place;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.TreeLimits;
@@ -9,13 +10,21 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** One file's sections. */
 public record TreeFile(Element root, List<Element> trees, List<Element> declarations, List<Element> includes) {
+    /** The spellings of a palette's tag. The library's tutorial once had {@code TreeNodeModel}. */
+    static final Pattern PALETTE = Pattern.compile("(?i:TreeNodes?Models?)");
+
     private static final List<String> SECTIONS = List.of("BehaviorTree", "TreeNodesModel", "include");
 
     /** The files that can be read: the main one first, the library's last. Each of the others gets a finding. */
     public static List<TreeFile> readAll(Sources sources, Findings findings) {
+        return readAll(sources, Dialect.CURRENT, findings);
+    }
+
+    public static List<TreeFile> readAll(Sources sources, Dialect dialect, Findings findings) {
         List<String> names = sources.files().keySet().stream()
                 .sorted(Comparator.comparing((String name) -> !name.equals(sources.mainFile()))
                         .thenComparing(FilePaths::isInLibrary)
@@ -37,7 +46,7 @@ public record TreeFile(Element root, List<Element> trees, List<Element> declarat
             String name = names.get(i);
             Element root = XmlReader.read(name, requireNonNull(sources.files().get(name)), budget, findings);
             if (root != null && root.tag.equals("root")) {
-                files.add(of(root, findings));
+                files.add(of(root, dialect, findings));
             } else if (root != null) {
                 String rule = "A tree file starts with <root>, not <" + root.tag + ">.";
                 boolean foreign = !SECTIONS.contains(root.tag)
@@ -53,10 +62,12 @@ public record TreeFile(Element root, List<Element> trees, List<Element> declarat
         return files;
     }
 
-    private static TreeFile of(Element root, Findings findings) {
+    private static TreeFile of(Element root, Dialect dialect, Findings findings) {
         TreeFile file = new TreeFile(root, new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (Element section : root.children) {
-            switch (section.tag) {
+            switch (dialect == Dialect.CURRENT && PALETTE.matcher(section.tag).matches()
+                    ? "TreeNodesModel"
+                    : section.tag) {
                 case "BehaviorTree" -> file.trees.add(section);
                 case "TreeNodesModel" -> file.declarations.addAll(section.children);
                 case "include" -> file.includes.add(section);
@@ -68,6 +79,10 @@ public record TreeFile(Element root, List<Element> trees, List<Element> declarat
             }
         }
         return file;
+    }
+
+    public static boolean mentionsPalette(String text) {
+        return PALETTE.matcher(text).find();
     }
 
     public String name() {

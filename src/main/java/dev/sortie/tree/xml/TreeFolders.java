@@ -13,7 +13,7 @@ import org.apache.commons.io.FilenameUtils;
 
 /** Finds the tree files in a folder that an operator or a command line names. No request ever reaches the disk. */
 public final class TreeFolders {
-    private static final Pattern TREE_FILE = Pattern.compile("<BehaviorTree\\b|<TreeNodesModel\\b|BTCPP_format");
+    private static final Pattern TREE_FILE = Pattern.compile("<BehaviorTree\\b|BTCPP_format|<" + TreeFile.PALETTE);
 
     private TreeFolders() {}
 

@@ -3,10 +3,13 @@ package dev.sortie.tree.xml;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.script.Values;
+import dev.sortie.tree.Dialect;
 import dev.sortie.tree.NodeKind;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Rewrites what BehaviorTree.CPP 3 spells differently. Old names that cannot be misread are taken in any file. */
 public final class Version3 {
@@ -15,11 +18,15 @@ public final class Version3 {
     static final Map<String, String> THRESHOLDS = Map.of(
             "success_threshold", "success_count", "failure_threshold", "failure_count", "threshold", "success_count");
 
+    private static final Pattern NAME = Pattern.compile("=|@?[\\p{L}\\p{N}_./-]+");
+
     private final Format format;
     private final Predicate<String> namesTree;
+    private final Predicate<String> isLiteral;
     private final Findings findings;
 
-    private Version3(Format format, Predicate<String> namesTree, Findings findings) {
+    private Version3(Format format, Predicate<String> namesTree, Predicate<String> isLiteral, Findings findings) {
+        this.isLiteral = isLiteral;
         this.format = format;
         this.namesTree = namesTree;
         this.findings = findings;
@@ -28,14 +35,26 @@ public final class Version3 {
     /**
      * {@code namesTree} accepts a tag that is a tree's ID and not a node type. Version 3 reads such a tag as a SubTree.
      */
-    public static void translate(TreeFile file, Format format, Predicate<String> namesTree, Findings findings) {
+    public static void translate(
+            TreeFile file, Format format, Predicate<String> namesTree, Dialect dialect, Findings findings) {
+        Set<String> keys = format == Format.VERSION_4 ? Set.of() : Format.keysIn(file);
+        Predicate<String> isLiteral =
+                value -> dialect == Dialect.CURRENT && !keys.contains(value) && !mayNameEntry(value);
         for (Element tree : file.trees()) {
             Predicate<String> namesOther = namesTree.and(tag -> !tag.equals(tree.attribute("ID")));
-            tree.forEachBelow(new Version3(format, namesOther, findings)::translate);
+            tree.forEachBelow(new Version3(format, namesOther, isLiteral, findings)::translate);
         }
         // Version 3 never reads a subtree's model, so its defaults do not apply.
         file.declarations()
                 .removeIf(model -> model.tag.equals(SUBTREE_PLUS) || (format == Format.VERSION_3 && model.isSubtree()));
+    }
+
+    private static boolean mayNameEntry(String value) {
+        String bare = value.strip();
+        return NAME.matcher(bare).matches()
+                && bare.codePoints().anyMatch(c -> Character.isLetter(c) || c == '_' || c == '=')
+                && Values.parseNumber(bare) == null
+                && Values.parseBoolean(bare) == null;
     }
 
     private void translate(Element node) {
@@ -75,8 +94,9 @@ public final class Version3 {
                     .entrySet()
                     .removeIf(port ->
                             Element.isPort(port.getKey()) && port.getValue().isBlank());
-            node.attributes.replaceAll(
-                    (name, value) -> Format.isBareRemapping(name, value) ? remapping(node, name, value) : value);
+            node.attributes.replaceAll((name, value) -> Format.isBareRemapping(name, value) && !isLiteral.test(value)
+                    ? remapping(node, name, value)
+                    : value);
         }
     }
 

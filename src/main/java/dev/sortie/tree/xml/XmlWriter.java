@@ -57,6 +57,9 @@ public final class XmlWriter {
     }
 
     private static String escape(String text) {
-        return StringEscapeUtils.escapeXml10(text).replace("\n", "&#10;").replace("\r", "&#13;");
+        return StringEscapeUtils.escapeXml10(text)
+                .replace("\n", "&#10;")
+                .replace("\r", "&#13;")
+                .replace("\t", "&#9;");
     }
 }

@@ -51,6 +51,13 @@ class AnalysisTest {
                         | <Sequence><A/><Safe/></Sequence>
             restart-loop | <ReactiveSequence><A/><B/></ReactiveSequence>
             restart-loop | <ReactiveFallback><Timeout msec='5'><A/></Timeout><Ok/><Sleep msec='5'/></ReactiveFallback>
+            while-skips | <Sequence><A _while='robot.ok'/><B/></Sequence>
+            while-skips | <Sequence><Timeout msec='5'><Sequence><B/><A _while='robot.ok'/></Sequence></Timeout><Ok/><B/></Sequence>
+                        | <Sequence><A _while='robot.ok'/><B _while='robot.ok'/></Sequence>
+                        | <Sequence><B/><A _while='robot.ok'/><Ok/></Sequence>
+                        | <Sequence><Sleep msec='5' _while='robot.ok'/><B/></Sequence>
+                        | <Sequence><Fallback><A _while='robot.ok'/><B/></Fallback><B/></Sequence>
+                        | <Sequence><ReactiveSequence><ScriptCondition code='robot.ok'/><A/></ReactiveSequence><B/></Sequence>
             restart-loop | <WhileDoElse><A/><B/></WhileDoElse>
                         | <ReactiveFallback><Sequence><Ok/><A/></Sequence><B/></ReactiveFallback>
                         | <ReactiveSequence><RunOnce><A/></RunOnce><B/></ReactiveSequence>
