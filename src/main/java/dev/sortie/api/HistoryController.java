@@ -105,6 +105,7 @@ class HistoryController {
     }
 
     @PostMapping("/replay")
+    @FieldsInQuery(MissionRequest.class)
     @io.swagger.v3.oas.annotations.parameters.RequestBody(
             description = "Nothing, or an edited tree in any form that POST /missions takes.",
             content = {

@@ -1,5 +1,6 @@
 package dev.sortie.api;
 
+import io.swagger.v3.oas.annotations.Parameter;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -124,16 +125,16 @@ class LibraryController {
                         throw new JsonBody.Invalid("The request has no tree. Give 'tree' or 'files'.");
                     }
                     TreeLibrary.Stored stored = library.put(name, sent.files(), by);
-                    return ResponseEntity.status(stored.entry().version() == 1 ? HttpStatus.CREATED : HttpStatus.OK)
+                    return ResponseEntity.status(stored.isNew() ? HttpStatus.CREATED : HttpStatus.OK)
                             .body(EntryView.of(stored.entry(), false, stored.diagnostics()));
                 }));
     }
 
     @DeleteMapping("/trees/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(summary = "Delete all versions of a library tree. Missions keep theirs")
-    Mono<Void> delete(@PathVariable String name) {
-        return Mono.<Void>fromRunnable(() -> library.delete(name)).subscribeOn(reader);
+    @Operation(summary = "Delete a library tree, or one version of it. Missions keep theirs")
+    Mono<Void> delete(@PathVariable String name, @Parameter(description = "Delete this version alone.") @RequestParam(required = false) @Nullable Integer version) {
+        return Mono.<Void>fromRunnable(() -> library.delete(name, version)).subscribeOn(reader);
     }
 
     @GetMapping("/nodes")

@@ -58,8 +58,8 @@ import reactor.core.publisher.Mono;
 @Tag(name = "Missions")
 class MissionController {
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
-    private static final int MAX_PAGE = 1000;
     private static final int MAX_KEY_LENGTH = 1000;
+ private static final MediaType MERGE_PATCH = new MediaType("application", "merge-patch+json");
 
     record AnswerRequest(
             @NotNull String answer,
@@ -92,14 +92,12 @@ class MissionController {
     private final History history;
     private final Simulations simulations;
     private final Fleet fleet;
-    private final Archive archive;
     private final TreeRequests trees;
     private final Pools pools;
     private final JsonReplies replies;
 
     MissionController(
             Fleet fleet,
-            Archive archive,
             TreeRequests trees,
             Pools pools,
             JsonReplies replies,
@@ -109,7 +107,6 @@ class MissionController {
         this.simulations = simulations;
         this.replies = replies;
         this.fleet = fleet;
-        this.archive = archive;
         this.trees = trees;
         this.pools = pools;
     }
@@ -167,32 +164,9 @@ class MissionController {
         return Replies.caller(exchange)
                 .flatMap(by -> trees.read(exchange, TreeOnly.class, "dryRun").flatMap(sent -> {
                     TreeRequests.Resolved tree = trees.resolve(sent);
-                    return Replies.of(fleet.call(new ReplaceTree(id, tree.sources(), tree.libraryTree(), dryRun, by)));
+                    return Replies.of(fleet.call(new ReplaceTree(id, tree.sources(), tree.libraryTree(), tree.libraryTrees(), dryRun, by)));
                 }))
                 .flatMap(view -> replies.send(exchange, HttpStatus.OK, MediaType.APPLICATION_JSON, view));
-    }
-
-    @GetMapping
-    @Operation(summary = "List missions, newest first")
-    Mono<Archive.Page> list(
-            @RequestParam(required = false) @Nullable List<String> state,
-            @RequestParam(required = false) @Nullable String robot,
-            @RequestParam(defaultValue = "100") int limit,
-            @RequestParam(required = false) @Nullable String cursor) {
-        String before = StringUtils.trimToNull(cursor);
-        if (limit < 1) {
-            throw new JsonBody.Invalid("'limit' must be at least 1.");
-        }
-        if (before != null && !Ids.isMission(before)) {
-            throw new JsonBody.Invalid("'cursor' must be the 'next' of an earlier page.");
-        }
-        Set<MissionState> states = requireNonNullElse(state, List.<String>of()).stream()
-                .filter(StringUtils::isNotBlank)
-                .map(MissionController::state)
-                .collect(Collectors.toSet());
-        return Replies.of(CompletableFuture.supplyAsync(
-                () -> archive.list(states, StringUtils.trimToNull(robot), before, Math.min(limit, MAX_PAGE)),
-                pools.reader()));
     }
 
     @GetMapping("/{id}")
@@ -231,12 +205,13 @@ class MissionController {
     }
 
     @PatchMapping("/{id}/blackboard")
-    @Operation(summary = "Write entries, all or none. Null unsets one")
+    @Operation(summary = "Write entries, all or none. Null unsets one, and application/merge-patch+json merges objects")
     @TakesJson(@Content(schema = @Schema(type = "object", example = "{\"mode\": \"patrol\"}")))
     Mono<MissionView> write(@PathVariable String id, ServerWebExchange exchange) {
-        return Bodies.json(exchange, pools.compiler(), JsonBody::object)
+        boolean merge = MERGE_PATCH.equalsTypeAndSubtype(exchange.getRequest().getHeaders().getContentType());
+ return Bodies.json(exchange, pools.compiler(), JsonBody::object)
                 .flatMap(entries ->
-                        Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Write(id, entries, by))));
+                        Replies.asCaller(exchange, by -> fleet.call(merge ? new MissionCall.Merge(id, entries, by) : new MissionCall.Write(id, entries, by))));
     }
 
     @PostMapping("/{id}/answer")
@@ -277,8 +252,7 @@ class MissionController {
         TreeRequests.Resolved tree = trees.resolve(sent);
         return new Submission(
                 tree.sources(),
-                tree.libraryTree(),
-                StringUtils.trimToNull(request.robot()),
+                tree.libraryTree(), tree.libraryTrees(), StringUtils.trimToNull(request.robot()),
                 request.name(),
                 requireNonNullElse(request.blackboard(), Map.of()),
                 requireNonNullElse(request.tickPeriodMs(), MissionRequest.DEFAULT_PERIOD_MS),
@@ -289,14 +263,5 @@ class MissionController {
                 by,
                 request.options(),
                 null);
-    }
-
-    private static MissionState state(String name) {
-        MissionState state = EnumUtils.getEnumIgnoreCase(MissionState.class, name.strip());
-        if (state == null) {
-            throw new JsonBody.Invalid("There is no state " + Values.describe(name) + ", only "
-                    + Arrays.toString(MissionState.values()) + ".");
-        }
-        return state;
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.api;
 
+import dev.sortie.request.Rfc3339;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Labels;
@@ -78,25 +79,11 @@ record MissionRequest(
         return new MissionOptions(
                 requireNonNullElse(cleanupTimeoutMs, MissionOptions.DEFAULT.cleanupTimeoutMs()),
                 requireNonNullElse(onPreempt, MissionOptions.DEFAULT.onPreempt()),
-                startBy == null ? null : time(startBy),
+                startBy == null ? null : Rfc3339.parse("startBy", startBy),
                 Boolean.TRUE.equals(overrideHold),
                 null,
                 Labels.of(labels),
                 null,
                 false);
-    }
-
-    private static Instant time(String text) {
-        // RFC 3339 allows a space for the T, and a query turns the + of an offset into one.
-        String standard = text.strip().replaceFirst("^(.{10}) ", "$1T").replace(' ', '+');
-        try {
-            OffsetDateTime time = OffsetDateTime.parse(standard);
-            if (time.getYear() >= 0 && time.getYear() <= 9999) {
-                return time.toInstant();
-            }
-        } catch (DateTimeParseException e) {
-            // Refused below.
-        }
-        throw new JsonBody.Invalid("'startBy' must be a time with its offset, such as 2027-03-01T14:30:00Z.");
     }
 }

@@ -56,7 +56,7 @@ final class Problems implements WebExceptionHandler {
             String instance,
             @Nullable List<Diagnostic> diagnostics) {}
 
-    private record Verdict(HttpStatusCode status, @Nullable String detail) {}
+    record Verdict(HttpStatusCode status, @Nullable String detail) {}
 
     private final JsonReplies replies;
 
@@ -105,7 +105,7 @@ final class Problems implements WebExceptionHandler {
                 .onErrorComplete();
     }
 
-    private static Verdict verdict(Throwable failure) {
+    static Verdict verdict(Throwable failure) {
         if (failure instanceof Refusal refusal) {
             return new Verdict(status(refusal.kind()), refusal.getMessage());
         }

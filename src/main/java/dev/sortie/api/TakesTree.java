@@ -13,6 +13,7 @@ import org.springframework.http.MediaType;
 /** Tells the OpenAPI description of the bodies that {@link TreeRequests} reads. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
+@FieldsInQuery
 @io.swagger.v3.oas.annotations.parameters.RequestBody(
         required = true,
         description = "JSON; or the tree file itself, or a project's files, with the other fields as query parameters.",

@@ -47,7 +47,7 @@ final class TreeRequests {
     }
 
     /** A tree with all that it takes from the library. */
-    record Resolved(Sources sources, @Nullable LibraryTree libraryTree) {}
+    record Resolved(Sources sources, @Nullable LibraryTree libraryTree, List<LibraryTree> libraryTrees) {}
 
     private final TreeLibrary library;
     private final Scheduler compiler;
@@ -107,22 +107,32 @@ final class TreeRequests {
                                 ? "The request has no tree. Give 'tree', 'files' or 'treeName'."
                                 : "'treeVersion' needs 'treeName'.");
             }
-            return new Resolved(library.snapshot().complete(files), null);
+            return complete(files, null);
         }
         if (files != null) {
             throw new JsonBody.Invalid("Give either 'treeName' or the tree's files, not both.");
         }
+        return fromLibrary(name, fields.treeVersion(), fields.mainTree());
+    }
+
+    /** May block. */
+    Resolved fromLibrary(String name, @Nullable Integer version, @Nullable String chosenTree) {
         TreeLibrary.Entry entry;
         try {
-            entry = library.entry(name, fields.treeVersion());
+            entry = library.entry(name, version);
         } catch (Refusal unknown) {
             throw Refusal.invalid(String.valueOf(unknown.getMessage()));
         }
         Sources stored = entry.sources();
-        String mainTree = fields.mainTree() != null ? fields.mainTree() : stored.mainTree();
-        return new Resolved(
-                library.snapshot().complete(new Sources(stored.files(), stored.mainFile(), mainTree)),
-                new LibraryTree(entry.name(), entry.version()));
+        String mainTree = chosenTree != null ? chosenTree : stored.mainTree();
+        return complete(new Sources(stored.files(), stored.mainFile(), mainTree), new LibraryTree(entry.name(), entry.version()));
+    }
+
+    /** May block. {@code own} is the library tree that the files are, if any. */
+    Resolved complete(Sources files, @Nullable LibraryTree own) {
+        TreeLibrary.Completed whole = library.complete(files);
+        Stream<LibraryTree> used = whole.used().stream().map(entry -> new LibraryTree(entry.name(), entry.version()));
+        return new Resolved(whole.sources(), own, Stream.concat(Stream.ofNullable(own), used).distinct().toList());
     }
 
     private static <T extends TreeBody> Sent<T> fromUploads(
@@ -162,6 +172,8 @@ final class TreeRequests {
                 Set.of(BLACKBOARD, "labels", "pool", "actions", "conditions").contains(name)
                         ? JsonBody.object(text.getBytes(UTF_8))
                         : text;
+        // An empty value gives none, but its name must still be known.
+        fields.putIfAbsent(name, null);
         Object earlier = text.isEmpty() ? null : fields.put(name, value);
         if (earlier != null && !String.valueOf(earlier).equals(String.valueOf(value))) {
             throw new JsonBody.Invalid(Values.describe(name) + " is given twice, with different values.");

@@ -90,6 +90,7 @@ class ValidationController {
     }
 
     @PostMapping("/simulations")
+    @FieldsInQuery
     @Operation(summary = "Run a tree on a virtual clock, with scripted leaves")
     @TakesJson(@Content(schema = @Schema(implementation = SimulationRequest.class)))
     Mono<SimulationResult> simulate(ServerWebExchange exchange) {

@@ -39,7 +39,14 @@ public final class Archive {
     private final Recipes recipes;
 
     /** {@code next} is the cursor of the next page, or null. */
-    public record Page(List<MissionSummary> items, @Nullable String next) {}
+    public record Page(List<MissionSummary> items, @Nullable String next) {
+        /** Takes stored summaries, with one more than the limit if there is a next page. */
+        public static Page of(List<String> summaries, int limit) {
+            List<MissionSummary> items =
+                    summaries.stream().limit(limit).map(json -> Json.read(json, MissionSummary.class)).toList();
+            return new Page(items, summaries.size() > limit ? items.get(limit - 1).id() : null);
+        }
+    }
 
     public Archive(MissionStore store, Recipes recipes) {
         this.store = store;
@@ -47,18 +54,8 @@ public final class Archive {
     }
 
     public Page list(Set<MissionState> states, @Nullable String robot, @Nullable String cursor, int limit) {
-        if (robot != null && !RobotSpec.ID.matcher(robot).matches()) {
-            return new Page(List.of(), null);
-        }
-        List<MissionSummary> found = store
-                .summaries(
-                        states.stream().map(MissionState::name).collect(Collectors.toSet()), robot, cursor, limit + 1)
-                .stream()
-                .map(json -> Json.read(json, MissionSummary.class))
-                .toList();
-        return found.size() > limit
-                ? new Page(found.subList(0, limit), found.get(limit - 1).id())
-                : new Page(found, null);
+        Set<String> names = states.stream().map(MissionState::name).collect(Collectors.toSet());
+        return Page.of(store.summaries(names, robot, cursor, limit + 1), limit);
     }
 
     /** The use of an idempotency key, if it has one. */
@@ -113,7 +110,7 @@ public final class Archive {
 
     public TreeView tree(String id) {
         try {
-            return Work.briefly(() -> TreeView.of(tree(atRest(id))));
+            return Work.briefly(() -> TreeView.of(tree(atRest(id)), Map.of()));
         } catch (IllegalArgumentException | InvalidTreeException e) {
             throw Refusal.conflict("The mission's tree cannot be shown: " + e.getMessage());
         }

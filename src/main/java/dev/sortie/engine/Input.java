@@ -63,6 +63,18 @@ public final class Input {
         }
     }
 
+    /** Whether {@link #valueOrNull} is this value, however a number in it is boxed. */
+    boolean gives(TreeState state, @Nullable Object other) {
+        try {
+            Object value = valueOrNull(state);
+            return value == null || other == null
+                    ? value == null && other == null
+                    : Values.forJson(Values.of(value)).equals(Values.forJson(Values.of(other)));
+        } catch (ScriptException unfitForThePort) {
+            return false;
+        }
+    }
+
     public Object value(TreeState state) {
         Object value = valueOrNull(state);
         if (value == null) {

@@ -1,5 +1,6 @@
 package dev.sortie.engine;
 
+import java.util.List;
 import static dev.sortie.engine.Status.IDLE;
 import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SUCCESS;
@@ -78,6 +79,11 @@ public class RemoteAction extends Action {
             }
         }
         return named;
+    }
+
+    /** The input ports that would now give a start other values than {@code sent}, which {@link #inputs} made. */
+    public final List<String> staleInputs(TreeState state, Map<String, Object> sent) {
+        return Stream.of(inputs).filter(input -> input.entry() != null && !input.gives(state, sent.get(input.port()))).map(Input::port).toList();
     }
 
     /** The run that this node has started and whose result it has not yet given its parent, or zero. */

@@ -95,14 +95,18 @@ public final class LocalFleet implements Fleet {
      */
     CompletableFuture<MissionView> changeMission(
             String id, Consumer<Mission> change, @Nullable MissionState acceptedFinalState) {
+        return changeMission(id, change, acceptedFinalState, MissionSnapshot::view);
+    }
+
+    CompletableFuture<MissionView> changeMission(
+            String id, Consumer<Mission> change, @Nullable MissionState acceptedFinalState, Function<MissionSnapshot, MissionView> view) {
         return withMission(
                 id,
                 mission -> {
                     change.accept(mission);
                     return mission.whenStored().thenApply(unused -> mission.snapshot());
                 },
-                acceptedFinalState == MissionState.CANCELED,
-                MissionSnapshot::view,
+                acceptedFinalState == MissionState.CANCELED, view,
                 stored -> {
                     MissionSummary summary = stored.summary(id);
                     if (summary.state() != acceptedFinalState) {

@@ -1,5 +1,6 @@
 package dev.sortie.fleet;
 
+import dev.sortie.engine.BlackboardPatch;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
@@ -23,6 +24,7 @@ public sealed interface MissionCall<T> extends FleetCall<T>
                 MissionCall.GetEvents,
                 MissionCall.Give,
                 MissionCall.Write,
+ MissionCall.Merge,
                 MissionCall.Reply,
                 ReplaceTree {
     String id();
@@ -47,7 +49,7 @@ public sealed interface MissionCall<T> extends FleetCall<T>
     record GetTree(String id) implements MissionCall<TreeView> {
         @Override
         public CompletableFuture<TreeView> run(LocalFleet fleet) {
-            return fleet.readMission(id, snapshot -> TreeView.of(snapshot.tree()), archive -> archive.tree(id));
+            return fleet.readMission(id, MissionSnapshot::treeView, archive -> archive.tree(id));
         }
 
         @Override
@@ -120,10 +122,20 @@ public sealed interface MissionCall<T> extends FleetCall<T>
     record Write(String id, Map<String, @Nullable Object> entries, String by) implements MissionCall<MissionView> {
         @Override
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
-            return CompletableFuture.supplyAsync(
-                            () -> BlackboardWrites.values(entries),
-                            fleet.pools().renderer())
-                    .thenCompose(values -> fleet.changeMission(id, mission -> mission.write(values, by), null));
+            return BlackboardWrites.write(fleet, id, entries, BlackboardPatch.Kind.REPLACE, by);
+        }
+
+        @Override
+        public boolean repeatable() {
+            return false;
+        }
+    }
+
+    /** Patches the blackboard as RFC 7396 says. */
+    record Merge(String id, Map<String, @Nullable Object> patch, String by) implements MissionCall<MissionView> {
+        @Override
+        public CompletableFuture<MissionView> run(LocalFleet fleet) {
+            return BlackboardWrites.write(fleet, id, patch, BlackboardPatch.Kind.MERGE, by);
         }
 
         @Override

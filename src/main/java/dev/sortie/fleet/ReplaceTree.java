@@ -1,5 +1,6 @@
 package dev.sortie.fleet;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.archive.Archive;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a queued or paused mission another tree. With {@code dryRun} it only finds out whether that is possible. */
 public record ReplaceTree(
-        String id, Sources sources, @Nullable LibraryTree libraryTree, boolean dryRun, String by)
+        String id, Sources sources, @Nullable LibraryTree libraryTree, List<LibraryTree> libraryTrees, boolean dryRun, String by)
         implements MissionCall<MissionView> {
     private static final long POLL_MILLIS = 20;
 
@@ -95,7 +96,7 @@ public record ReplaceTree(
             if (dryRun) {
                 return CompletableFuture.completedFuture(now);
             }
-            Mission replaced = shard.replaceTree(mission, change, loaded.checked(), loaded.recipe(), libraryTree, by);
+            Mission replaced = shard.replaceTree(mission, change, loaded.checked(), loaded.recipe(), libraryTree, libraryTrees, by);
             return replaced.whenStored().thenApply(unused -> replaced.snapshot());
         });
     }

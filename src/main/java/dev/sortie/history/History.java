@@ -1,5 +1,6 @@
 package dev.sortie.history;
 
+import dev.sortie.engine.Key;
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.CpuBudget;
@@ -104,7 +105,7 @@ public final class History {
         blackboard.putAll(entries);
         return new Submission(
                 recipes.body(row.recipe()).sources(),
-                failed.libraryTree(),
+                failed.libraryTree(), failed.libraryTrees(),
                 failed.robot(),
                 failed.name(),
                 blackboard,

@@ -1,5 +1,6 @@
 package dev.sortie.library;
 
+import java.util.LinkedHashMap;
 import dev.sortie.common.Refusal;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.Sources;
@@ -19,12 +20,30 @@ import org.slf4j.LoggerFactory;
 /** Puts the tree files and palettes of a folder into the library, each under its file's name. */
 public final class LibraryFolder {
     private static final Logger LOG = LoggerFactory.getLogger(LibraryFolder.class);
-    private static final String AUTHOR = "configuration";
 
     private LibraryFolder() {}
 
-    /** A file that is refused is logged and left out, so that it cannot keep running missions from being recovered. */
-    public static void load(Path folder, TreeLibrary library) throws IOException {
+    private record TreeFile(Path file, Sources sources) {}
+
+    /**
+     * Of two folders' files with one name, the later counts. A file that is refused is logged and left out, so that it
+     * cannot keep running missions from being recovered.
+     */
+    public static void load(List<Path> folders, TreeLibrary library) throws IOException {
+        Map<String, TreeFile> found = new LinkedHashMap<>();
+        for (Path folder : folders) {
+            read(folder, found);
+        }
+        found.forEach((name, tree) -> {
+            try {
+                library.putFile(name, tree.sources());
+            } catch (InvalidTreeException | Refusal e) {
+                leaveOut(tree.file(), e);
+            }
+        });
+    }
+
+    private static void read(Path folder, Map<String, TreeFile> found) throws IOException {
         if (!Files.isDirectory(folder)) {
             throw new IllegalArgumentException("sortie.library-dirs: " + folder + " is not a folder");
         }
@@ -37,12 +56,16 @@ public final class LibraryFolder {
             try {
                 String text = TreeText.decode(path, Files.readAllBytes(file), null);
                 if (TreeFolders.isTreeFile(text)) {
-                    library.put(name, new Sources(Map.of(path, text), path, null), AUTHOR);
+                    found.put(name, new TreeFile(file, new Sources(Map.of(path, text), path, null)));
                 }
-            } catch (IOException | InvalidTreeException | Refusal e) {
-                LOG.error("{} is not put into the library: {}", file, StringUtils.normalizeSpace(e.getMessage()));
+            } catch (IOException | InvalidTreeException e) {
+                leaveOut(file, e);
             }
         }
+    }
+
+    private static void leaveOut(Path file, Exception cause) {
+        LOG.error("{} is not put into the library: {}", file, StringUtils.normalizeSpace(cause.getMessage()));
     }
 
     private static String stem(Path file) {

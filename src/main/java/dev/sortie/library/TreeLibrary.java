@@ -1,5 +1,6 @@
 package dev.sortie.library;
 
+import static java.util.Objects.requireNonNull;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Programs;
@@ -40,7 +41,11 @@ public final class TreeLibrary {
 
     public record Entry(String name, int version, Instant createdAt, String createdBy, Sources sources) {}
 
-    public record Stored(Entry entry, List<Diagnostic> diagnostics) {}
+    /** {@code isNew} says that the library had no tree of this name. */
+    public record Stored(Entry entry, boolean isNew, List<Diagnostic> diagnostics) {}
+
+    /** Files with all that they take from the library, and the entries that this comes from. */
+    public record Completed(Sources sources, List<Entry> used) {}
 
     /** The stored form. */
     private record Body(
@@ -73,6 +78,20 @@ public final class TreeLibrary {
         return current().library();
     }
 
+    public Completed complete(Sources sent) {
+        Current now = current();
+        Sources whole = now.library().complete(sent);
+        return new Completed(
+                whole,
+                whole.files().keySet().stream()
+                        .filter(file -> !sent.files().containsKey(file))
+                        .map(now.library()::entryOf)
+                        .distinct()
+                        .sorted()
+                        .map(name -> requireNonNull(now.entries().get(name)))
+                        .toList());
+    }
+
     public Collection<Entry> entries() {
         return current().entries().values();
     }
@@ -92,15 +111,56 @@ public final class TreeLibrary {
         Work.count(Json.bytesToLoad(store.length(name, version)));
         LibraryStore.Version older = store.find(name, version);
         if (older == null) {
-            throw new Refusal(
-                    Refusal.Kind.NOT_FOUND,
-                    "The library's '" + name + "' has versions 1 to " + latest.version() + ", not " + version + ".");
+            throw noVersion(latest, version);
         }
         return entry(older);
     }
 
     /** Adds a version, unless the latest is the same. */
     public synchronized Stored put(String name, Sources sources, String by) {
+        boolean isNew = !current().entries().containsKey(name);
+        List<Diagnostic> diagnostics = admit(name, sources);
+        try {
+            LibraryStore.Version stored = store.put(name, body(sources), clock.millis(), by);
+            return new Stored(
+                    new Entry(name, stored.version(), Instant.ofEpochMilli(stored.createdAt()), stored.createdBy(), sources),
+                    isNew,
+                    diagnostics);
+        } finally {
+            stale = true;
+        }
+    }
+
+    /** Adds a version, if the file has changed since a folder last gave it. */
+    synchronized void putFile(String name, Sources sources) {
+        admit(name, sources);
+        try {
+            store.putFile(name, body(sources), clock.millis());
+        } finally {
+            stale = true;
+        }
+    }
+
+    /** Removes a version, or without one all. */
+    public synchronized void delete(String name, @Nullable Integer version) {
+        Entry latest = entry(name, null);
+        try {
+            if (!store.delete(name, version) && version != null) {
+                throw noVersion(latest, version);
+            }
+        } finally {
+            stale = true;
+        }
+    }
+
+    private static Refusal noVersion(Entry latest, int version) {
+        return new Refusal(
+                Refusal.Kind.NOT_FOUND,
+                "The library's '" + latest.name() + "' has no version " + version + ". Its latest is " + latest.version() + ".");
+    }
+
+    /** Returns the warnings about a new version, or throws why it cannot be stored. */
+    private List<Diagnostic> admit(String name, Sources sources) {
         if (!NAME.matcher(name).matches() || name.equals("validate")) {
             throw Refusal.invalid(Values.describe(name)
                     + " is no name for a library tree. Use up to 200 letters, digits, spaces and _ . @ + -");
@@ -115,31 +175,14 @@ public final class TreeLibrary {
         }
         List<Diagnostic> diagnostics = check(sources);
         requireRoom(name, sources);
+ return diagnostics;
+    }
+
+    private String body(Sources sources) {
         String body = Json.canonical(new Body(sources.files(), sources.mainFile(), sources.mainTree()));
         // The store compares it with the version before, and every entry is read again after it.
         Work.count(HeapSize.text(body) + Json.bytesToLoad(body.length()) + memory.bytes() / 2);
-        try {
-            LibraryStore.Version stored = store.put(name, body, clock.millis(), by);
-            return new Stored(
-                    new Entry(
-                            name,
-                            stored.version(),
-                            Instant.ofEpochMilli(stored.createdAt()),
-                            stored.createdBy(),
-                            sources),
-                    diagnostics);
-        } finally {
-            stale = true;
-        }
-    }
-
-    public synchronized void delete(String name) {
-        entry(name, null);
-        try {
-            store.delete(name);
-        } finally {
-            stale = true;
-        }
+ return body;
     }
 
     private void requireRoom(String name, Sources sources) {

@@ -1,5 +1,7 @@
 package dev.sortie.metrics;
 
+import dev.sortie.model.LibraryTree;
+import dev.sortie.model.MissionSummary;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.mission.MissionObserver;
@@ -10,6 +12,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -25,17 +28,23 @@ import org.springframework.stereotype.Component;
 /** Counts and times missions, actions and commits. */
 @Component
 final class MissionMetrics implements MissionObserver, Journal.Listener {
-    /** Users name the action types. Past this many, the rest share one label. */
-    private static final int MAX_ACTION_TYPES = 200;
-
     private static final Duration[] WAITS = millis(10, 100, 1000, 5000, 15_000, 60_000, 300_000, 900_000, 3_600_000);
     private static final Duration[] COMMITS = millis(1, 2, 5, 10, 25, 50, 100, 250, 1000, 5000);
 
-    private record ActionKind(String type, Report.ActionState outcome) {}
+    private record MissionKind(String tree, MissionState outcome) {}
+
+ private record MissionMeters(Counter ended, Timer duration) {}
+
+ private record ActionKind(String type, Report.ActionState outcome) {}
 
     private final MeterRegistry registry;
     private final Map<MissionState, LongAdder> missions = new EnumMap<>(MissionState.class);
-    private final Set<String> actionTypes = ConcurrentHashMap.newKeySet();
+    private final LabelValues actionTypes = new LabelValues("other");
+
+    /** No library tree has brackets in its name. */
+    private final LabelValues trees = new LabelValues("(other)");
+
+    private final Map<MissionKind, MissionMeters> endings = new ConcurrentHashMap<>();
     private final Map<ActionKind, Timer> actions = new ConcurrentHashMap<>();
     private final Timer queueWait;
     private final Timer commits;
@@ -85,15 +94,37 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
     }
 
     @Override
+    public void missionEnded(MissionSummary mission) {
+        LibraryTree tree = mission.libraryTree();
+        MissionMeters meters = endings.computeIfAbsent(
+                new MissionKind(tree == null ? "(none)" : trees.of(tree.name()), mission.state()), this::meters);
+        meters.ended().increment();
+        if (mission.startedAt() != null) {
+            meters.duration().record(Duration.between(mission.startedAt(), requireNonNull(mission.endedAt())));
+        }
+    }
+
+    private MissionMeters meters(MissionKind kind) {
+        Tags tags = Tags.of("tree", kind.tree(), "outcome", kind.outcome().name());
+        return new MissionMeters(
+                Counter.builder("sortie.tree.missions").description("Missions that ended, by their library tree").tags(tags).register(registry),
+                Timer.builder("sortie.mission.duration")
+                        .description("From a mission's start to its end")
+                        .tags(tags)
+                        .serviceLevelObjectives(WAITS)
+                        .register(registry));
+    }
+
+    @Override
     public void leftQueue(long waitedMillis) {
         queueWait.record(waitedMillis, TimeUnit.MILLISECONDS);
     }
 
     @Override
     public void actionEnded(String type, Report.ActionState state, long millis) {
-        boolean named = actionTypes.contains(type) || (actionTypes.size() < MAX_ACTION_TYPES && actionTypes.add(type));
+        
         actions.computeIfAbsent(
-                        new ActionKind(named ? type : "other", state),
+                        new ActionKind(actionTypes.of(type), state),
                         kind -> Timer.builder("sortie.action.duration")
                                 .description("From an action's start to its end")
                                 .tags(

@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.engine.BlackboardPatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.common.Refusal;
@@ -123,7 +124,7 @@ public final class Mission {
             runner.recordRestored(null);
         }
         if (!blackboard.isEmpty()) {
-            runner.write(blackboard);
+            runner.write(BlackboardPatch.entries(runner.tree(), blackboard, hasOrigin ? BlackboardPatch.Kind.REPLACE : BlackboardPatch.Kind.FIRST));
         }
         reporter.announce();
         CompletableFuture<@Nullable Void> stored = saver.whenStored();
@@ -175,8 +176,9 @@ public final class Mission {
         changed();
     }
 
-    public void write(Map<String, @Nullable Object> entries, String by) {
+    public void write(Map<String, @Nullable Object> given, BlackboardPatch.Kind kind, String by) {
         requireOpenForInput();
+        Map<String, @Nullable Object> entries = BlackboardPatch.entries(runner.tree(), given, kind);
         memory.requireRoomToWrite(Values.bytesOfEach(entries));
         runner.write(entries);
         reporter.commandGiven("write", by);

@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionState;
 import dev.sortie.robot.Report;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,9 @@ public interface MissionObserver {
 
     /** Null stands for not being in this process. */
     default void missionMoved(@Nullable MissionState from, @Nullable MissionState to) {}
+
+    /** Its end is on disk. */
+    default void missionEnded(MissionSummary mission) {}
 
     default void leftQueue(long waitedMillis) {}
 

@@ -151,6 +151,7 @@ final class MissionReporter implements ActionListener {
 
     void endStored() {
         show(requireNonNull(finalSummary));
+ context.observer().missionEnded(summary);
     }
 
     @Override

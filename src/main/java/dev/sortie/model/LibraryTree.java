@@ -1,4 +1,4 @@
 package dev.sortie.model;
 
-/** The version of a library tree that a mission began with. */
+/** A version of a library tree. */
 public record LibraryTree(String name, int version) {}

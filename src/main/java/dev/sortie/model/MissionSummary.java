@@ -1,5 +1,7 @@
 package dev.sortie.model;
 
+import java.util.List;
+import java.util.stream.Stream;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.common.Labels;
 import dev.sortie.engine.Failure;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param idle whether it is its robot's idle tree
  * @param waitingReason a sentence for an operator, where {@code waitingFor} does not say enough
  * @param error why it FAILED, or what went wrong while it was being CANCELED
+ * @param libraryTrees every library version that it uses: its own tree, and those it takes subtrees or declarations from
  * @param finalEventId the id of its last event, once it is final
  */
 public record MissionSummary(
@@ -38,6 +41,7 @@ public record MissionSummary(
         Boolean overrideHold,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String retryOf,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LibraryTree libraryTree,
+ List<LibraryTree> libraryTrees,
         String createdBy,
         Instant createdAt,
         @Nullable Instant startedAt,
@@ -50,6 +54,7 @@ public record MissionSummary(
                 cleanupTimeoutMs != null ? cleanupTimeoutMs : Long.valueOf(MissionOptions.DEFAULT.cleanupTimeoutMs());
         onPreempt = onPreempt != null ? onPreempt : OnPreempt.RESUME;
         overrideHold = Boolean.TRUE.equals(overrideHold);
+ libraryTrees = List.copyOf(libraryTrees != null ? libraryTrees : Stream.ofNullable(libraryTree).toList());
         labels = Labels.of(labels);
         idle = Boolean.TRUE.equals(idle);
     }
@@ -78,7 +83,7 @@ public record MissionSummary(
                 options.startBy(),
                 options.overrideHold(),
                 options.retryOf(),
-                submission.libraryTree(),
+                submission.libraryTree(), submission.libraryTrees(),
                 submission.by(),
                 now,
                 queued ? null : now,
@@ -88,16 +93,16 @@ public record MissionSummary(
 
     public MissionSummary in(
             MissionState now, @Nullable Wait waiting, @Nullable String reason, @Nullable Instant started) {
-        return with(now, waiting, reason, null, libraryTree, started, null, null);
+        return with(now, waiting, reason, null, libraryTree, libraryTrees, started, null, null);
     }
 
     public MissionSummary ended(MissionState outcome, @Nullable Failure cause, Instant at, long eventId) {
-        return with(outcome, null, null, cause, libraryTree, startedAt, at, eventId);
+        return with(outcome, null, null, cause, libraryTree, libraryTrees, startedAt, at, eventId);
     }
 
     /** After it was given another tree. */
-    public MissionSummary withTree(@Nullable LibraryTree tree) {
-        return with(state, waitingFor, waitingReason, error, tree, startedAt, endedAt, finalEventId);
+    public MissionSummary withTree(@Nullable LibraryTree tree, List<LibraryTree> trees) {
+        return with(state, waitingFor, waitingReason, error, tree, trees, startedAt, endedAt, finalEventId);
     }
 
     private MissionSummary with(
@@ -105,8 +110,7 @@ public record MissionSummary(
             @Nullable Wait waiting,
             @Nullable String reason,
             @Nullable Failure cause,
-            @Nullable LibraryTree tree,
-            @Nullable Instant started,
+            @Nullable LibraryTree tree, List<LibraryTree> trees, @Nullable Instant started,
             @Nullable Instant ended,
             @Nullable Long eventId) {
         return new MissionSummary(
@@ -129,8 +133,7 @@ public record MissionSummary(
                 startBy,
                 overrideHold,
                 retryOf,
-                tree,
-                createdBy,
+                tree, trees, createdBy,
                 createdAt,
                 started,
                 ended,

@@ -33,13 +33,14 @@ public record MissionView(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<NodeChange> nodes,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Diagnostic> diagnostics) {
 
-    /** An action that is not over. */
+    /** An action that is not over. {@code staleInputs} are those whose entries have changed since it was given them. */
     public record Activity(
             String id,
             int nodeId,
             String node,
             String type,
             Map<String, Object> inputs,
+ List<String> staleInputs,
             Phase state,
             @Nullable Double progress,
             String message) {}

@@ -1,5 +1,7 @@
 package dev.sortie.model;
 
+import java.util.List;
+import java.util.stream.Stream;
 import dev.sortie.common.Json;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.tree.Sources;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A request for a mission.
  *
  * @param sources complete, so that they load without the library
+ * @param libraryTrees all that the sources were taken from, with {@code libraryTree}
  * @param name null for the main tree's
  * @param by who asks
  * @param origin the state that its tree begins in, if that is not the start
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Submission(
         Sources sources,
         @Nullable LibraryTree libraryTree,
+ List<LibraryTree> libraryTrees,
         @Nullable String robot,
         @Nullable String name,
         Map<String, @Nullable Object> blackboard,
@@ -31,6 +35,7 @@ public record Submission(
     /** A replica of an earlier release sends no options. */
     public Submission {
         options = options != null ? options : MissionOptions.DEFAULT;
+ libraryTrees = libraryTrees != null ? libraryTrees : List.of();
     }
 
     public Submission(
@@ -47,7 +52,7 @@ public record Submission(
             String by) {
         this(
                 sources,
-                libraryTree,
+                libraryTree, Stream.ofNullable(libraryTree).toList(),
                 robot,
                 name,
                 blackboard,
@@ -64,7 +69,7 @@ public record Submission(
     public Submission with(MissionOptions others, @Nullable TreeCheckpoint state) {
         return new Submission(
                 sources,
-                libraryTree,
+                libraryTree, libraryTrees,
                 robot,
                 name,
                 blackboard,
@@ -88,7 +93,7 @@ public record Submission(
     public Submission withBlackboard(Map<String, @Nullable Object> values) {
         return new Submission(
                 sources,
-                libraryTree,
+                libraryTree, libraryTrees,
                 robot,
                 name,
                 values,
@@ -105,7 +110,7 @@ public record Submission(
     public Submission withKey(Key other) {
         return new Submission(
                 sources,
-                libraryTree,
+                libraryTree, libraryTrees,
                 robot,
                 name,
                 blackboard,

@@ -1,5 +1,6 @@
 package dev.sortie.model;
 
+import dev.sortie.engine.RemoteAction;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sortie.common.Refusal;
@@ -51,45 +52,52 @@ public record TreeView(String tree, List<NodeView> nodes) {
 
             @Nullable Boolean safety) {}
 
-    /** {@code text} is as in the file; {@code value} is what the {@code entry} that it leads to holds now. */
+    /**
+     * @param text as in the file
+     * @param value what the {@code entry} that it leads to holds now, unless the port is {@code stale}
+     * @param stale whether the entry has changed since its running action was given {@code value}
+     */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record PortView(
             String name,
             PortModel.Direction direction,
             String text,
             @Nullable EntryName entry,
-            @Nullable Object value) {}
+            @Nullable Object value,
+ @Nullable Boolean stale) {}
 
-    /** {@code tree} must not change any more. */
-    public static TreeView of(TreeState tree) {
+    /** {@code tree} must not change any more. {@code sent} has the inputs of its running actions, by their nodes. */
+    public static TreeView of(TreeState tree, Map<Integer, Map<String, Object>> sent) {
         Program program = tree.program();
         Work.expect(
                 (long) program.size() * BYTES_OF_A_NODE + program.definition(1).weight());
         long characters = 0;
         for (int id = 1; id <= program.size(); id++) {
             characters += program.path(id).length();
-            for (Port port : program.definition(id).ports().values()) {
-                characters += Values.weight(port(tree, id, port).value());
-            }
+            for (PortView port : ports(tree, id, sent.get(id))) {
+ characters += Values.weight(port.value());
+}
             if (characters > MAX_CHARACTERS) {
                 throw Refusal.invalid("The tree's paths and values pass the limit of " + (MAX_CHARACTERS >> 20)
                         + " MiB for one view.");
             }
         }
-        return new TreeView(program.name(), new Nodes(tree));
+        return new TreeView(program.name(), new Nodes(tree, sent));
     }
 
     /** Makes each node's view only when it is written, since all together take many times the tree's state. */
     private static final class Nodes extends AbstractList<NodeView> implements Measured {
         private final TreeState tree;
+ private final Map<Integer, Map<String, Object>> sent;
 
-        Nodes(TreeState tree) {
-            this.tree = tree;
+        Nodes(TreeState tree, Map<Integer, Map<String, Object>> sent) {
+ this.tree = tree;
+ this.sent = sent;
         }
 
         @Override
         public NodeView get(int index) {
-            return node(tree, Objects.checkIndex(index, size()) + 1);
+            return node(tree, Objects.checkIndex(index, size()) + 1, sent.get(index + 1));
         }
 
         @Override
@@ -108,7 +116,7 @@ public record TreeView(String tree, List<NodeView> nodes) {
         }
     }
 
-    private static NodeView node(TreeState tree, int id) {
+    private static NodeView node(TreeState tree, int id, @Nullable Map<String, Object> sent) {
         Program program = tree.program();
         NodeDefinition definition = program.definition(id);
         MissionView.NodeChange status = MissionView.NodeChange.of(tree, id);
@@ -126,19 +134,25 @@ public record TreeView(String tree, List<NodeView> nodes) {
                 status.lastResult(),
                 tree.counters(id),
                 StringUtils.defaultIfEmpty(tree.message(id), null),
-                definition.ports().values().stream()
-                        .map(port -> port(tree, id, port))
-                        .toList(),
+                ports(tree, id, sent),
                 definition.attributes().guardTexts(),
                 definition.attributes().safety() ? true : null);
     }
 
-    private static PortView port(TreeState tree, int id, Port port) {
+    private static List<PortView> ports(TreeState tree, int id, @Nullable Map<String, Object> sent) {
+        List<String> stale = sent != null && tree.program().node(id) instanceof RemoteAction action ? action.staleInputs(tree, sent) : List.of();
+        return tree.program().definition(id).ports().values().stream()
+                .map(port -> port(tree, id, port, stale.contains(port.name()) ? sent : null))
+                .toList();
+    }
+
+    private static PortView port(TreeState tree, int id, Port port, @Nullable Map<String, Object> sent) {
         EntryName entry = port.key() == null ? null : tree.program().resolve(id, port.key());
-        Object value = entry == null ? null : tree.read(entry);
+        Object held = sent != null ? sent.get(port.name()) : entry == null ? null : tree.read(entry);
+ Object value = held == null ? null : Values.of(held);
         Object shown = value == null
                 ? null
                 : Values.weight(value) > LARGEST_SHOWN_VALUE ? Values.describe(value) : Values.forJson(value);
-        return new PortView(port.name(), port.model().direction(), port.text(), entry, shown);
+        return new PortView(port.name(), port.model().direction(), port.text(), entry, shown, sent == null ? null : true);
     }
 }

@@ -49,10 +49,10 @@ public final class JsonBody {
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
     private static final JsonMapper JSON = JsonMapper.builder()
-            .addModules(ValueReader.module(), CountedObjects.module())
+            .addModules(ValueReader.module(), CountedObjects.module(), WholeNumbers.module())
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
-            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            
             .build();
     private static final Validator VALIDATOR = Validation.byDefaultProvider()
             .configure()

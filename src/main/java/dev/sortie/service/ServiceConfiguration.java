@@ -175,9 +175,7 @@ class ServiceConfiguration {
     TreeLibrary treeLibrary(SortieSettings settings, LibraryStore store, Programs programs, MemoryBudget budget)
             throws IOException {
         TreeLibrary library = new TreeLibrary(store, programs, Clock.systemUTC(), store.isShared(), budget);
-        for (String folder : settings.libraryDirs()) {
-            LibraryFolder.load(Path.of(folder), library);
-        }
+        LibraryFolder.load(settings.libraryDirs().stream().map(Path::of).toList(), library);
         return library;
     }
 

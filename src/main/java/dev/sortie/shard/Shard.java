@@ -1,5 +1,6 @@
 package dev.sortie.shard;
 
+import dev.sortie.engine.Key;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.archive.Recipes;
@@ -173,7 +174,7 @@ public final class Shard implements MissionHost {
             TreeChange change,
             Programs.Checked checked,
             Recipes.Stored recipe,
-            @Nullable LibraryTree tree,
+            @Nullable LibraryTree tree, List<LibraryTree> trees,
             String by) {
         writer.requireHealthy();
         admission.requireRoom(context.loop(), checked, 0);
@@ -190,7 +191,7 @@ public final class Shard implements MissionHost {
                 this,
                 queue,
                 account,
-                MissionSetup.replaced(mission.summary().withTree(tree), recipe.hash(), checked.require(), checkpoint));
+                MissionSetup.replaced(mission.summary().withTree(tree, trees), recipe.hash(), checked.require(), checkpoint));
         later.succeed(mission, recipe.body(), by);
         reserve(later, account);
         admit(later);

@@ -1,5 +1,6 @@
 package dev.sortie.simulation;
 
+import dev.sortie.engine.BlackboardPatch;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.engine.Failure;
@@ -49,7 +50,7 @@ public final class DryRun {
         tree = state;
         cancelAt = requireNonNullElse(scenario.cancelAtMs(), TreeState.NEVER);
         robot.attach(state);
-        state.write(scenario.blackboard());
+        state.write(BlackboardPatch.entries(state, scenario.blackboard(), BlackboardPatch.Kind.FIRST));
         List<Change> all = new ArrayList<>();
         scenario.conditions().forEach((id, timeline) -> {
             state.setTelemetry(id, false);
@@ -153,7 +154,7 @@ public final class DryRun {
             if (change.telemetry()) {
                 state().setTelemetry(change.key(), change.value());
             } else {
-                state().write(Collections.singletonMap(change.key(), change.value()));
+                state().write(BlackboardPatch.entries(state(), Collections.singletonMap(change.key(), change.value()), BlackboardPatch.Kind.REPLACE));
             }
         }
         nextChangeAt = nextChange < changes.length ? changes[nextChange].atMs() : TreeState.NEVER;

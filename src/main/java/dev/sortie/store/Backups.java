@@ -103,7 +103,7 @@ public final class Backups {
         writing.setSynchronous(SQLiteConfig.SynchronousMode.OFF);
         SQLiteDataSource source = SqliteDatabase.source(draft, writing);
         // A store of an earlier release lacks the mark's column, and holds its secrets readable.
-        Database.migrate(source, "text");
+        Database.migrate(source, SqliteDatabase.DIALECT);
         Sql copy = new Sql(source);
         copy.update(MARK);
         SecretMigration migration = new SecretMigration(copy, work -> work.accept(copy));

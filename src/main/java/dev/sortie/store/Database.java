@@ -14,11 +14,13 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 final class Database implements AutoCloseable {
     private final HikariDataSource writers;
     private final HikariDataSource readers;
+    private final SearchConnections searches;
     private final Sql reads;
     private final StoreLock lock;
     private final boolean shared;
 
-    Database(HikariDataSource writers, HikariDataSource readers, StoreLock lock, boolean shared) {
+    Database(HikariDataSource writers, HikariDataSource readers, HikariDataSource searchers, StoreLock lock, boolean shared) {
+        this.searches = new SearchConnections(searchers);
         this.writers = writers;
         this.readers = readers;
         this.reads = new Sql(readers);
@@ -26,11 +28,11 @@ final class Database implements AutoCloseable {
         this.shared = shared;
     }
 
-    /** @param nameType the column type of text that sorts by its bytes */
-    static void migrate(DataSource source, String nameType) {
+    /** @param dialect what the migrations' placeholders stand for in this kind of database */
+    static void migrate(DataSource source, Map<String, String> dialect) {
         Flyway.configure(Database.class.getClassLoader())
                 .dataSource(source)
-                .placeholders(Map.of("name", nameType))
+                .placeholders(dialect)
                 .failOnMissingLocations(true)
                 .load()
                 .migrate();
@@ -38,6 +40,10 @@ final class Database implements AutoCloseable {
 
     Sql read() {
         return reads;
+    }
+
+    SearchConnections searches() {
+        return searches;
     }
 
     /** Runs the work in one durable transaction. */
@@ -69,6 +75,7 @@ final class Database implements AutoCloseable {
 
     @Override
     public void close() {
+        searches.close();
         readers.close();
         writers.close();
         lock.close();

@@ -36,6 +36,16 @@ public final class Ids {
         return MISSION.matcher(id).matches();
     }
 
+    /** The wall time in a mission's id, or 0 if it is no such id. */
+    static long millisOf(String id) {
+        return isMission(id) ? UUID.fromString(id).getMostSignificantBits() >>> 16 : 0;
+    }
+
+    /** Sorts after the ids of earlier times, and before all others. */
+    static String firstAt(long wallMillis) {
+        return new UUID(Math.max(0, wallMillis) << 16, 0).toString();
+    }
+
     /** Throws {@link Refusal} if no mission could have this id. */
     public static int shardOfMission(String id) {
         if (!isMission(id)) {

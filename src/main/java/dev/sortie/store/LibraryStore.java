@@ -5,14 +5,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The tree library. Every method blocks, and throws a runtime exception if the store fails. */
 public interface LibraryStore {
-    /** {@code version} counts from 1. */
+    /** The author of the versions that come from a folder. */
+    String FOLDER = "configuration";
+
+    /** {@code version} counts from 1, and a name never has the same number twice. */
     record Version(String name, int version, String sources, long createdAt, String createdBy) {}
 
     /** Adds a version, unless the latest has the same sources. Returns the latest. */
     Version put(String name, String sources, long wallMillis, String by);
 
-    /** Removes all versions. Returns false if there were none. */
-    boolean delete(String name);
+    /** Puts a folder's file, unless it is as it was when last put. So it undoes no later put or delete. */
+    void putFile(String name, String sources, long wallMillis);
+
+    /** Removes a version, or without one all. Returns false if there was none. */
+    boolean delete(String name, @Nullable Integer version);
 
     /** The latest version of every entry, by name. */
     List<Version> latest();

@@ -1,5 +1,10 @@
 package dev.sortie.store;
 
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,6 +73,7 @@ final class NetChanges {
     }
 
     static void deleteMissions(Sql sql, List<String> ids) {
+        MissionIndex.remove(sql, ids);
         sql.batch("delete from missions where id = ?", ids, id -> Sql.row(id));
         sql.batch("delete from claims where mission = ?", ids, id -> Sql.row(id));
         sql.batch("delete from earlier_recipes where mission = ?", ids, id -> Sql.row(id));
@@ -87,12 +93,18 @@ final class NetChanges {
                 robotStates.values(),
                 row -> row);
         recipes.touch(sql, recipeBodies, wallMillis);
+        // A mission with another tree is indexed afresh.
+        List<String> replaced = replacements.stream().map(Change.ReplaceRecipe::mission).distinct().toList();
+        MissionIndex.remove(sql, replaced);
+        Map<String, MissionIndex.Entry> entries = Stream.concat(created.values().stream(), updated.values().stream())
+                .collect(Collectors.toMap(MissionRow::id, MissionIndex.Entry::of));
+        Function<MissionRow, MissionIndex.Entry> entry = row -> requireNonNull(entries.get(row.id()));
         sql.batch(
                 """
-                insert into missions (id, shard, robot, state, ended_at, recipe, summary, checkpoint)
-                values (?, ?, ?, ?, ?, ?, ?, ?)
+                insert into missions (id, shard, robot, state, ended_at, recipe, summary, checkpoint, waiting_for)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?)
                 on conflict (id) do update set state = excluded.state, ended_at = excluded.ended_at,
-                  summary = excluded.summary, checkpoint = excluded.checkpoint
+                  summary = excluded.summary, checkpoint = excluded.checkpoint, waiting_for = excluded.waiting_for
                 """,
                 created.values(),
                 row -> Sql.row(
@@ -102,12 +114,14 @@ final class NetChanges {
                         row.state(),
                         row.endedAt(),
                         row.recipe(),
-                        row.summary(),
-                        row.checkpoint()));
-        sql.batch(
-                "update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ? where id = ?",
+                        row.summary(), row.checkpoint(), entry.apply(row).fields().waitingFor()));
+        int[] found = sql.batch("update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ?, waiting_for = ? where id = ?",
                 updated.values(),
-                row -> Sql.row(row.state(), row.endedAt(), row.summary(), row.checkpoint(), row.id()));
+                row -> Sql.row(row.state(), row.endedAt(), row.summary(), row.checkpoint(), entry.apply(row).fields().waitingFor(), row.id()));
+        List<MissionIndex.Entry> changed = updated.values().stream().map(entry).toList();
+        MissionIndex.created(sql, created.values().stream().map(entry).toList());
+        MissionIndex.updated(sql, IntStream.range(0, found.length).filter(i -> found[i] > 0).mapToObj(changed::get).toList());
+        MissionIndex.created(sql, MissionIndex.stored(sql, replaced));
         sql.batch(
                 "update missions set recipe = ? where id = ?",
                 replacements,

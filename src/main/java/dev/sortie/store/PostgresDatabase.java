@@ -1,5 +1,6 @@
 package dev.sortie.store;
 
+import java.util.Map;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import java.sql.Connection;
@@ -44,6 +45,16 @@ final class PostgresDatabase {
             select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'
             """;
 
+    /** A search names the index to read and looks the rest up by id, and it leaves the server's other cores to commits. */
+    private static final String SEARCH_SESSION = SESSION + """
+            ; set enable_hashjoin = off;
+            set enable_mergejoin = off;
+            set plan_cache_mode = force_custom_plan;
+            set max_parallel_workers_per_gather = 0
+            """;
+
+    private static final Map<String, String> DIALECT = Map.of("name", "text collate \"C\"", "clustered", "");
+
     private PostgresDatabase() {}
 
     /** @param shared whether other replicas of a cluster may use it too */
@@ -59,20 +70,22 @@ final class PostgresDatabase {
             requireUnicode(source);
             AdvisoryLock lock = AdvisoryLock.take(source, shared);
             try {
-                Database.migrate(patient(source(settings, APPLICATION + "-migration")), "text collate \"C\"");
+                Database.migrate(patient(source(settings, APPLICATION + "-migration")), DIALECT);
             } catch (RuntimeException e) {
                 lock.close();
                 throw e;
             }
             HikariDataSource writers = pool("store-writers", source, WRITERS);
             HikariDataSource readers = pool("store-readers", source, READERS);
+ HikariDataSource searchers = pool("store-searchers", source, MissionSearch.CONNECTIONS);
+ searchers.setConnectionInitSql(SEARCH_SESSION);
             // The pools' connections lead to the same server, which may still answer reads although it is no longer the
             // primary.
-            lock.whenLost(() -> Stream.of(writers, readers)
+            lock.whenLost(() -> Stream.of(writers, readers, searchers)
                     .map(HikariDataSource::getHikariPoolMXBean)
                     .filter(Objects::nonNull)
                     .forEach(HikariPoolMXBean::softEvictConnections));
-            return new Database(writers, readers, lock, shared);
+            return new Database(writers, readers, searchers, lock, shared);
         } catch (DataAccessException | FlywayException e) {
             throw new FailureAnalyzedException(
                     "Sortie cannot use its PostgreSQL database: " + NestedExceptionUtils.getMostSpecificCause(e),

@@ -13,14 +13,24 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.PreparedStatementCallback;
 import org.springframework.jdbc.core.PreparedStatementSetter;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.RowMapper;
 
 /** Runs statements, binding their arguments so that both databases take them alike. */
 final class Sql {
+    private static final int ROWS_PER_FETCH = 10_000;
+
     private final JdbcTemplate jdbc;
+    private final Runnable check;
 
     Sql(DataSource source) {
+        this(source, () -> {});
+    }
+
+    /** {@code check} runs before each query and now and then during a long one. It stops them by throwing. */
+    Sql(DataSource source, Runnable check) {
         jdbc = new JdbcTemplate(source);
+        this.check = check;
     }
 
     /** {@code count} copies of {@code part}, with commas between. */
@@ -29,6 +39,29 @@ final class Sql {
     }
 
     <T> List<T> list(String sql, RowMapper<T> mapper, @Nullable Object... arguments) {
+        check.run();
+        return jdbc.query(sql, sought(sql, arguments), mapper);
+    }
+
+    /** For more rows than should be in memory at once. */
+    void each(String sql, RowCallbackHandler handler, @Nullable Object... arguments) {
+        check.run();
+        int[] rows = {0};
+        jdbc.query(
+                sql,
+                (PreparedStatementSetter) statement -> {
+                    statement.setFetchSize(ROWS_PER_FETCH);
+                    sought(sql, arguments).setValues(statement);
+                },
+                (RowCallbackHandler) row -> {
+                    if (++rows[0] % ROWS_PER_FETCH == 0) {
+                        check.run();
+                    }
+                    handler.processRow(row);
+                });
+    }
+
+    private static PreparedStatementSetter sought(String sql, @Nullable Object[] arguments) {
         // No row holds a text that cannot be stored, so a search for one is a search for null, which matches nothing.
         @Nullable Object[] sought = arguments.clone();
         for (int i = 0; i < sought.length; i++) {
@@ -36,7 +69,7 @@ final class Sql {
                 sought[i] = null;
             }
         }
-        return jdbc.query(sql, (PreparedStatementSetter) statement -> bind(statement, sought), mapper);
+        return statement -> bind(statement, sought);
     }
 
     <T> @Nullable T first(String sql, RowMapper<T> mapper, @Nullable Object... arguments) {

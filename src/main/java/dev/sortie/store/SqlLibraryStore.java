@@ -1,5 +1,6 @@
 package dev.sortie.store;
 
+import dev.sortie.common.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
@@ -19,28 +20,55 @@ final class SqlLibraryStore implements LibraryStore {
     public Version put(String name, String sources, long wallMillis, String by) {
         return database.write(sql -> {
             revise(sql, 0);
-            Version latest = sql.first(SELECT + "where name = ? order by version desc limit 1", VERSION, name);
-            if (latest != null && latest.sources().equals(sources)) {
-                return latest;
-            }
-            int version = latest == null ? 1 : latest.version() + 1;
-            sql.update(
-                    "insert into trees (name, version, sources, created_at, created_by) values (?, ?, ?, ?, ?)",
-                    name,
-                    version,
-                    sources,
-                    wallMillis,
-                    by);
-            revise(sql, 1);
-            return new Version(name, version, sources, wallMillis, by);
+            return put(sql, name, sources, wallMillis, by);
         });
     }
 
     @Override
-    public boolean delete(String name) {
+    public void putFile(String name, String sources, long wallMillis) {
+        String hash = Json.hash(sources);
+        database.write(sql -> {
+            revise(sql, 0);
+            if (!hash.equals(fileHash(sql, name))) {
+                put(sql, name, sources, wallMillis, FOLDER);
+            }
+            return sql.update("update tree_names set file_hash = ? where name = ?", hash, name);
+        });
+    }
+
+    /** Release 0.1.0 kept no hashes, but its versions tell what the file last was. */
+    private static @Nullable String fileHash(Sql sql, String name) {
+        List<String> kept = sql.texts("select file_hash from tree_names where name = ? and file_hash is not null", name);
+        if (!kept.isEmpty()) {
+            return kept.get(0);
+        }
+        Version last = sql.first(SELECT + "where name = ? and created_by = ? order by version desc limit 1", VERSION, name, FOLDER);
+        return last == null ? null : Json.hash(last.sources());
+    }
+
+    private static Version put(Sql sql, String name, String sources, long wallMillis, String by) {
+        Version latest = sql.first(SELECT + "where name = ? order by version desc limit 1", VERSION, name);
+        if (latest != null && latest.sources().equals(sources)) {
+            return latest;
+        }
+        int version = (int) sql.number("""
+                insert into tree_names (name, last_version) values (?, 1)
+                on conflict (name) do update set last_version = tree_names.last_version + 1 returning last_version
+                """, name);
+        sql.update(
+                "insert into trees (name, version, sources, created_at, created_by) values (?, ?, ?, ?, ?)",
+                name, version, sources, wallMillis, by);
+        revise(sql, 1);
+        return new Version(name, version, sources, wallMillis, by);
+    }
+
+    @Override
+    public boolean delete(String name, @Nullable Integer version) {
         return database.write(sql -> {
             revise(sql, 0);
-            boolean found = sql.update("delete from trees where name = ?", name) > 0;
+            boolean found = (version == null
+                    ? sql.update("delete from trees where name = ?", name)
+                    : sql.update("delete from trees where name = ? and version = ?", name, version)) > 0;
             if (found) {
                 revise(sql, 1);
             }

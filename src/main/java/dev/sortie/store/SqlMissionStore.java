@@ -152,8 +152,7 @@ final class SqlMissionStore implements MissionStore {
 
     @Override
     public List<String> summaries(Set<String> states, @Nullable String robot, @Nullable String before, int limit) {
-        Listing listing = Listing.of(states, robot, before, limit);
-        return database.read().texts(listing.sql(), listing.arguments().toArray());
+        return Listing.page(database.read(), MissionFilter.of(states, robot), before, limit);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sortie.store;
 
+import java.util.Map;
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,10 @@ import org.sqlite.SQLiteDataSource;
 /** Opens the embedded store, creating it if need be. */
 final class SqliteDatabase {
     static final String FILE = "sortie.db";
+
+    /** A "name" is text that sorts by its bytes. A "clustered" table keeps its rows in its primary key. */
+    static final Map<String, String> DIALECT = Map.of("name", "text", "clustered", "without rowid");
+
 
     private static final int READERS = 4;
     private static final int WAIT_MILLIS = 5000;
@@ -50,11 +55,12 @@ final class SqliteDatabase {
         writing.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         writing.setJournalSizeLimit(KEPT_LOG_BYTES);
         writing.setCacheSize(-WRITER_CACHE_KIB);
-        Database.migrate(source(file, writing), "text");
+        Database.migrate(source(file, writing), DIALECT);
         writing.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
         return new Database(
                 pool("store-writer", source(file, writing), 1),
                 pool("store-readers", source(file, config()), READERS),
+ pool("store-searchers", source(file, config()), MissionSearch.CONNECTIONS),
                 lock,
                 false);
     }

@@ -14,14 +14,30 @@ class StoreConfiguration {
     Database database(StoreSettings settings, PostgresSettings postgres, Environment environment) {
         boolean clustered = !environment.getProperty("sortie.cluster.port", "").isBlank();
         if (!postgres.url().isBlank()) {
-            return PostgresDatabase.open(postgres, clustered);
+            return searchable(PostgresDatabase.open(postgres, clustered));
         }
         if (clustered) {
             throw new FailureAnalyzedException(
                     "sortie.cluster.port is set, but replicas can only share a PostgreSQL database.",
                     "Give every replica the same spring.datasource.url, or leave out sortie.cluster.* to run alone.");
         }
-        return SqliteDatabase.open(Path.of(settings.dataDir()));
+        return searchable(SqliteDatabase.open(Path.of(settings.dataDir())));
+    }
+
+    /** Before anything else changes a mission. */
+    private static Database searchable(Database database) {
+        try {
+            MissionIndex.backfill(database);
+            return database;
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+    }
+
+    @Bean
+    MissionSearch missionSearch(Database database) {
+        return new MissionSearch(database);
     }
 
     @Bean

@@ -11,9 +11,9 @@ class PostgresStoreTest extends StoreContract {
     }
 
     @Override
-    String plan(Listing listing) {
+    String plan(Clause query) {
         return database.read()
-                .texts("explain " + listing.sql(), listing.arguments().toArray())
+                .texts("explain " + query.sql(), query.values())
                 .toString();
     }
 }

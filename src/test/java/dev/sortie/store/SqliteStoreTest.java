@@ -27,12 +27,12 @@ class SqliteStoreTest extends StoreContract {
     }
 
     @Override
-    String plan(Listing listing) {
+    String plan(Clause query) {
         return database.read()
                 .list(
-                        "explain query plan " + listing.sql(),
+                        "explain query plan " + query.sql(),
                         (row, n) -> row.getString("detail"),
-                        listing.arguments().toArray())
+                        query.values())
                 .toString();
     }
 

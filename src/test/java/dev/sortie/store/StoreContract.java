@@ -206,7 +206,11 @@ abstract class StoreContract {
     }
 
     /** The database's plan for a query, as text. */
-    abstract String plan(Listing listing);
+    abstract String plan(Clause query);
+
+    private String plan(MissionFilter filter) {
+        return Listing.pageQueries(database.read(), filter, null, 50).stream().map(this::plan).toList().toString();
+    }
 
     @Test
     void listsFromTheIndexOfItsFilterWhateverTheStatisticsSay() {
@@ -215,9 +219,9 @@ abstract class StoreContract {
                 .toArray(Change[]::new));
         database.write(sql -> sql.update("analyze missions"));
 
-        assertThat(plan(Listing.of(Set.of("RUNNING"), null, null, 50))).contains("missions_by_state ");
-        assertThat(plan(Listing.of(Set.of(), "r", null, 50))).contains("missions_by_robot ");
-        assertThat(plan(Listing.of(Set.of("RUNNING"), "r", null, 50))).contains("missions_by_state_and_robot ");
+        assertThat(plan(MissionFilter.of(Set.of("RUNNING"), null))).contains("missions_by_state ");
+        assertThat(plan(MissionFilter.of(Set.of(), "r"))).contains("missions_by_robot ");
+        assertThat(plan(MissionFilter.of(Set.of("RUNNING"), "r"))).contains("missions_by_state_and_robot ");
     }
 
     @Test
@@ -353,7 +357,7 @@ abstract class StoreContract {
         LibraryStore.Version first = library.put("dock", "one", NOW, "ada");
         long revision = library.revision();
         assertThat(library.put("dock", "one", NOW + 1, "bob")).isEqualTo(first);
-        assertThat(library.delete("missing")).isFalse();
+        assertThat(library.delete("missing", null)).isFalse();
         assertThat(library.revision()).isEqualTo(revision);
 
         LibraryStore.Version second = library.put("dock", "two", NOW + 2, "bob");
@@ -361,7 +365,7 @@ abstract class StoreContract {
         assertThat(second).isEqualTo(new LibraryStore.Version("dock", 2, "two", NOW + 2, "bob"));
         assertThat(library.latest()).containsExactly(other, second);
         assertThat(library.find("dock", 1)).isEqualTo(first);
-        assertThat(library.delete("dock")).isTrue();
+        assertThat(library.delete("dock", null)).isTrue();
         assertThat(library.find("dock", 1)).isNull();
         assertThat(library.revision()).isEqualTo(revision + 3);
     }

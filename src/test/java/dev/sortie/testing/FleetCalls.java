@@ -82,7 +82,7 @@ public record FleetCalls(Fleet fleet) {
     }
 
     public CompletableFuture<MissionView> replaceTree(String id, String xml) {
-        return fleet.call(new ReplaceTree(id, Sources.of(xml), null, false, "tester"));
+        return fleet.call(new ReplaceTree(id, Sources.of(xml), null, List.of(), false, "tester"));
     }
 
     public CompletableFuture<Registered> putRobot(RobotSpec robot) {

@@ -1,5 +1,8 @@
 package dev.sortie.mission.checkpoint;
 
+import java.util.HashMap;
+import java.util.Map;
+import dev.sortie.model.TreeView;
 import dev.sortie.engine.Commands;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
@@ -54,7 +57,8 @@ public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progre
                             path,
                             node.type(),
                             open.inputs(),
-                            open.phase(),
+ open.halted() ? List.of() : node.staleInputs(tree, open.inputs()),
+ open.phase(),
                             open.progress(),
                             open.message()));
             }
@@ -70,6 +74,12 @@ public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progre
                 progress.commands(),
                 null,
                 null);
+    }
+
+    public TreeView treeView() {
+        Map<Integer, Map<String, Object>> sent = new HashMap<>();
+        progress.actions().stream().filter(open -> !open.halted()).forEach(open -> sent.put(open.node(), open.inputs()));
+        return TreeView.of(tree, sent);
     }
 
     /** The data of a {@code snapshot} event. */

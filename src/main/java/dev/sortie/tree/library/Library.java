@@ -104,6 +104,11 @@ public final class Library {
         return entry == null ? 0 : entry.bytes;
     }
 
+    /** The entry from which {@link #complete} took a file. */
+    public String entryOf(String file) {
+        return file(file).entry();
+    }
+
     List<LibraryEntry.Part> parts(LibraryEntry.Kind kind, String id) {
         return parts.getOrDefault(id, List.of()).stream()
                 .filter(part -> part.kind() == kind)

@@ -1,0 +1,192 @@
+package dev.sortie.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.sortie.common.Refusal;
+import dev.sortie.executor.Pools;
+import dev.sortie.fleet.Fleet;
+import dev.sortie.fleet.MissionCall;
+import dev.sortie.memory.HeapSize;
+import dev.sortie.model.Command;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.MissionView;
+import dev.sortie.model.Wait;
+import dev.sortie.request.JsonBody;
+import dev.sortie.script.Values;
+import dev.sortie.store.MissionFilter;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.constraints.NotNull;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+@RestController
+@Tag(name = "Missions")
+class BatchController {
+    /** As many as one robot can have waiting. */
+    private static final int MAX_MISSIONS = 10_000;
+
+    private static final int COMMANDS_AT_ONCE = 64;
+    private static final int UPGRADES_AT_ONCE = 8;
+    private static final int LONGEST_DETAIL = 1000;
+
+    enum BatchCommand {
+        @JsonProperty("cancel") CANCEL,
+        @JsonProperty("pause") PAUSE,
+        @JsonProperty("resume") RESUME,
+        @JsonProperty("upgrade") UPGRADE
+    }
+
+    record BatchRequest(
+            @NotNull MissionQuery filter,
+            @NotNull BatchCommand command,
+            @Schema(description = "Only list the missions.") @Nullable Boolean dryRun) {}
+
+    /** {@code refused} counts the missions that did not take the command. */
+    record BatchReply(boolean dryRun, int refused, List<BatchItem> items) {}
+
+    /** {@code status} and {@code detail} are what the mission's own route would answer. A dry run has neither. */
+    record BatchItem(
+            String id,
+            String name,
+            @Nullable String robot,
+            MissionState state,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer status,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String detail) {
+        static BatchItem of(MissionSummary mission, @Nullable Integer status) {
+            return new BatchItem(mission.id(), mission.name(), mission.robot(), mission.state(), status, null);
+        }
+
+        BatchItem refused(Problems.Verdict verdict) {
+            return new BatchItem(id, name, robot, state, verdict.status().value(), StringUtils.abbreviate(verdict.detail(), LONGEST_DETAIL));
+        }
+    }
+
+    /** Missions have the command round by round. */
+    private enum Round {
+        /** Were the robot's present mission cancelled first, one of these would start and move it. */
+        NEXT_IN_LINE,
+        UNFINISHED,
+        ENDED
+    }
+
+    private record Target(BatchItem item, Round round) {}
+
+    private final Fleet fleet;
+    private final Searches searches;
+    private final TreeUpgrades upgrades;
+    private final Pools pools;
+
+    BatchController(Fleet fleet, Searches searches, TreeUpgrades upgrades, Pools pools) {
+        this.fleet = fleet;
+        this.searches = searches;
+        this.upgrades = upgrades;
+        this.pools = pools;
+    }
+
+    @PostMapping("/missions/batch")
+    @Operation(summary = "Cancel, pause, resume or upgrade every mission that a filter lists")
+    @TakesJson(@Content(schema = @Schema(implementation = BatchRequest.class)))
+    Mono<BatchReply> batch(ServerWebExchange exchange) {
+        return Bodies.json(exchange, pools.compiler(), BatchController::read)
+                .flatMap(request -> list(request, exchange).flatMap(targets -> Boolean.TRUE.equals(request.dryRun())
+                        ? Mono.just(new BatchReply(true, 0, targets.stream().map(Target::item).toList()))
+                        // As a future, it goes on to its end when the client hangs up.
+                        : Replies.asCaller(exchange, by -> giveAll(targets, request.command(), by).toFuture())));
+    }
+
+    /** A variable that was not set must not widen the filter, so no value in it may be empty. */
+    private static BatchRequest read(byte[] body) {
+        Map<String, @Nullable Object> fields = JsonBody.object(body);
+        BatchRequest request = JsonBody.bind(fields, BatchRequest.class);
+        if (!(fields.get("filter") instanceof Map<?, ?> filter) || filter.isEmpty()) {
+            throw new JsonBody.Invalid("'filter' is empty, which would be every mission. Give at least one of its fields.");
+        }
+        filter.forEach((name, value) -> {
+            if (isEmpty(value)) {
+                throw new JsonBody.Invalid(Values.describe("filter." + name) + " is empty. Give it a value, or leave it out.");
+            }
+        });
+        if (fields.containsKey("dryRun") && request.dryRun() == null) {
+            throw new JsonBody.Invalid("'dryRun' must be true or false.");
+        }
+        return request;
+    }
+
+    private static boolean isEmpty(@Nullable Object value) {
+        return value instanceof List<?> values
+                ? values.isEmpty() || values.stream().anyMatch(BatchController::isEmpty)
+                : value == null || StringUtils.isBlank(value.toString().replace(',', ' ').trim());
+    }
+
+    private Mono<List<Target>> list(BatchRequest request, ServerWebExchange exchange) {
+        MissionFilter filter = request.filter().filter();
+        return searches.page(filter, null, SearchController.MAX_PAGE)
+                .expand(page -> page.next() == null ? Mono.empty() : searches.page(filter, page.next(), SearchController.MAX_PAGE))
+                .concatMapIterable(page -> {
+                    List<Target> targets = page.items().stream()
+                            .map(mission -> new Target(BatchItem.of(mission, null), round(mission, request.command())))
+                            .toList();
+                    RequestLimits.take(exchange, 2 * HeapSize.of(targets));
+                    return targets;
+                }, 1)
+                .take(MAX_MISSIONS + 1)
+                .collectList()
+                .doOnNext(targets -> {
+                    if (targets.size() > MAX_MISSIONS) {
+                        throw Refusal.invalid("The filter lists more than the limit of " + MAX_MISSIONS
+                                + " missions, so nothing was done. Narrow it: without 'state' it also lists those that have ended.");
+                    }
+                });
+    }
+
+    private static Round round(MissionSummary mission, BatchCommand command) {
+        if (mission.state().isFinal()) {
+            return Round.ENDED;
+        }
+        boolean waits = mission.state() == MissionState.QUEUED || mission.waitingFor() == Wait.PREEMPTION;
+        return waits && command == BatchCommand.CANCEL ? Round.NEXT_IN_LINE : Round.UNFINISHED;
+    }
+
+    private Mono<BatchReply> giveAll(List<Target> targets, BatchCommand command, String by) {
+        int atOnce = command == BatchCommand.UPGRADE ? UPGRADES_AT_ONCE : COMMANDS_AT_ONCE;
+        Map<Round, List<Target>> rounds = targets.stream().collect(Collectors.groupingBy(Target::round, TreeMap::new, Collectors.toList()));
+        return Flux.fromIterable(rounds.values())
+                .concatMap(round -> Flux.fromIterable(round).flatMap(target -> answer(target.item(), command, by), atOnce))
+                .collectSortedList(Comparator.comparing(BatchItem::id).reversed())
+                .map(items -> new BatchReply(
+                        false, (int) items.stream().filter(item -> requireNonNull(item.status()) != HttpStatus.OK.value()).count(), items));
+    }
+
+    private Mono<BatchItem> answer(BatchItem mission, BatchCommand command, String by) {
+        return Mono.fromFuture(() -> give(mission.id(), command, by))
+                .map(view -> BatchItem.of(view.summary(), HttpStatus.OK.value()))
+                .onErrorResume(failure -> Mono.just(mission.refused(Problems.verdict(failure))));
+    }
+
+    private CompletableFuture<MissionView> give(String id, BatchCommand command, String by) {
+        return switch (command) {
+            case CANCEL -> fleet.call(new MissionCall.Give(id, Command.CANCEL, by));
+            case PAUSE -> fleet.call(new MissionCall.Give(id, Command.PAUSE, by));
+            case RESUME -> fleet.call(new MissionCall.Give(id, Command.RESUME, by));
+            case UPGRADE -> upgrades.upgrade(id, by);
+        };
+    }
+}

@@ -1,0 +1,101 @@
+package dev.sortie.api;
+
+import static com.fasterxml.jackson.annotation.JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.sortie.common.Json;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.Wait;
+import dev.sortie.request.JsonBody;
+import dev.sortie.request.Rfc3339;
+import dev.sortie.script.Values;
+import dev.sortie.store.MissionFilter;
+import io.swagger.v3.oas.annotations.media.ArraySchema;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.MultiValueMap;
+
+/** The filter of a list, of statistics or of a batch, as a client writes it. */
+record MissionQuery(
+        @ArraySchema(arraySchema = @Schema(description = "Any of these states.")) @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) @Nullable List<String> state,
+        @Nullable String robot,
+        @Schema(description = "A part of the name, in any case.") @Nullable String name,
+        @ArraySchema(arraySchema = @Schema(description = "All of these labels, each as key:value.")) @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) @Nullable List<String> label,
+        @Schema(description = "The library tree that it runs.") @Nullable String tree,
+        @ArraySchema(arraySchema = @Schema(description = "Any of these waits.")) @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) @Nullable List<String> waitingFor,
+        @Schema(format = "date-time") @Nullable String createdAfter,
+        @Schema(format = "date-time") @Nullable String createdBefore,
+        @Schema(format = "date-time") @Nullable String endedAfter) {
+    private static final int MAX_LABELS = 20;
+    private static final int MAX_NAME_LENGTH = 1000;
+
+    static MissionQuery of(MultiValueMap<String, String> query) {
+        return new MissionQuery(
+                query.get("state"),
+                query.getFirst("robot"),
+                query.getFirst("name"),
+                query.get("label"),
+                query.getFirst("tree"),
+                query.get("waitingFor"),
+                query.getFirst("createdAfter"),
+                query.getFirst("createdBefore"),
+                query.getFirst("endedAfter"));
+    }
+
+    /** An empty value asks nothing. */
+    MissionFilter filter() {
+        List<String> labels = given(label).distinct().toList();
+        if (labels.size() > MAX_LABELS) {
+            throw new JsonBody.Invalid("'label' is given more than the limit of " + MAX_LABELS + " times.");
+        }
+        for (String pair : labels) {
+            if (pair.indexOf(':') < 1) {
+                throw new JsonBody.Invalid("'label' must be key:value, such as order:A-1042, not " + Values.describe(pair) + ".");
+            }
+        }
+        if (name != null && name.length() > MAX_NAME_LENGTH) {
+            throw new JsonBody.Invalid("'name' is longer than the limit of " + MAX_NAME_LENGTH + " characters.");
+        }
+        return new MissionFilter(
+                among("state", state, MissionState.values()),
+                StringUtils.trimToNull(robot),
+                StringUtils.defaultIfEmpty(name, null),
+                labels,
+                StringUtils.defaultIfBlank(tree, null),
+                among("waitingFor", waitingFor, Wait.values()),
+                time("createdAfter", createdAfter),
+                time("createdBefore", createdBefore),
+                time("endedAfter", endedAfter));
+    }
+
+    /** The constants as JSON spells them, from values that may be in any case and hold several with commas between. */
+    private static Set<String> among(String field, @Nullable List<String> values, Enum<?>[] constants) {
+        return given(values)
+                .flatMap(value -> Stream.of(value.split(",")))
+                .filter(StringUtils::isNotBlank)
+                .map(value -> {
+                    List<String> known = List.of(Json.read(Json.write(constants), String[].class));
+                    return known.stream()
+                            .filter(value.strip()::equalsIgnoreCase)
+                            .findFirst()
+                            .orElseThrow(() -> new JsonBody.Invalid(
+                                    "There is no " + field + " " + Values.describe(value) + ", only " + known + "."));
+                })
+                .collect(Collectors.toSet());
+    }
+
+    private static Stream<String> given(@Nullable List<String> values) {
+        return requireNonNullElse(values, List.<String>of()).stream().filter(StringUtils::isNotBlank);
+    }
+
+    private static @Nullable Instant time(String field, @Nullable String text) {
+        return text == null || text.isBlank() ? null : Rfc3339.parse(field, text);
+    }
+}

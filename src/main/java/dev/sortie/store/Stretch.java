@@ -1,0 +1,80 @@
+package dev.sortie.store;
+
+import java.util.List;
+
+/**
+ * A part of an index that holds missions in the order of their ids. In a query its table is {@code s}.
+ *
+ * <p>The indexes of {@code missions} are on the filter and the id joined into one text. Given plain columns, PostgreSQL
+ * often walks all missions by id instead, expecting matches early, which for a robot that has long been idle is the
+ * whole table.
+ *
+ * @param key the indexed expression, which is {@code prefix} and then the id
+ * @param condition what else selects the index or its part
+ */
+record Stretch(String table, String key, String prefix, Clause condition) {
+    static final String MISSIONS = "missions";
+    static final String NAMES = "mission_names";
+    static final String TERMS = "mission_terms";
+    static final String OUTCOMES = "outcomes";
+
+    private static final Clause ANY = Clause.of("true");
+
+    /** The ids from {@code first} on and before {@code end}. */
+    record Range(String first, String end) {
+        static final Range ALL = new Range("", "~");
+
+        Range from(String id) {
+            return id.compareTo(first) > 0 ? new Range(id, end) : this;
+        }
+
+        Range before(String id) {
+            return id.compareTo(end) < 0 ? new Range(first, id) : this;
+        }
+
+        boolean isEmpty() {
+            return first.compareTo(end) >= 0;
+        }
+    }
+
+    static Stretch whole(String table) {
+        return new Stretch(table, "s.id", "", ANY);
+    }
+
+    static Stretch ofTerm(String term) {
+        return new Stretch(TERMS, "s.id", "", Clause.of("s.term = ?", term));
+    }
+
+    static Stretch ofState(String state) {
+        return new Stretch(MISSIONS, "s.state || ' ' || s.id", state + " ", ANY);
+    }
+
+    static Stretch ofRobot(String robot) {
+        return new Stretch(MISSIONS, "s.robot || ' ' || s.id", robot + " ", Clause.of("s.robot = ?", robot));
+    }
+
+    static Stretch ofStateAndRobot(String state, String robot) {
+        return new Stretch(
+                MISSIONS, "s.state || ' ' || s.robot || ' ' || s.id", state + " " + robot + " ", Clause.of("s.robot = ?", robot));
+    }
+
+    static Stretch ofWait(String wait) {
+        return new Stretch(MISSIONS, "s.waiting_for || ' ' || s.id", wait + " ", Clause.of("s.waiting_for is not null"));
+    }
+
+    /** The one that is not in order: it is read whole and then sorted. Its key keeps the planners off the ids' index. */
+    static Stretch endedAfter(long wallMillis) {
+        return new Stretch(OUTCOMES, "s.id || ''", "", Clause.of("s.ended_at > ?", wallMillis));
+    }
+
+    Clause where(Range range) {
+        return Clause.join(
+                " and ",
+                List.of(condition, Clause.of(key + " >= ? and " + key + " < ?", prefix + range.first(), prefix + range.end())));
+    }
+
+    /** Selects the ids of the newest missions that meet {@code where}. */
+    Clause newest(Clause where, int limit) {
+        return where.within("select s.id from " + table + " s where ", " order by " + key + " desc limit ?", limit);
+    }
+}
