@@ -48,16 +48,22 @@ class BatchController {
     private static final int LONGEST_DETAIL = 1000;
 
     enum BatchCommand {
-        @JsonProperty("cancel") CANCEL,
-        @JsonProperty("pause") PAUSE,
-        @JsonProperty("resume") RESUME,
-        @JsonProperty("upgrade") UPGRADE
+        @JsonProperty("cancel")
+        CANCEL,
+        @JsonProperty("pause")
+        PAUSE,
+        @JsonProperty("resume")
+        RESUME,
+        @JsonProperty("upgrade")
+        UPGRADE
     }
 
     record BatchRequest(
             @NotNull MissionQuery filter,
             @NotNull BatchCommand command,
-            @Schema(description = "Only list the missions.") @Nullable Boolean dryRun) {}
+
+            @Schema(description = "Only list the missions.") @Nullable
+            Boolean dryRun) {}
 
     /** {@code refused} counts the missions that did not take the command. */
     record BatchReply(boolean dryRun, int refused, List<BatchItem> items) {}
@@ -68,14 +74,24 @@ class BatchController {
             String name,
             @Nullable String robot,
             MissionState state,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer status,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String detail) {
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Integer status,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String detail) {
         static BatchItem of(MissionSummary mission, @Nullable Integer status) {
             return new BatchItem(mission.id(), mission.name(), mission.robot(), mission.state(), status, null);
         }
 
         BatchItem refused(Problems.Verdict verdict) {
-            return new BatchItem(id, name, robot, state, verdict.status().value(), StringUtils.abbreviate(verdict.detail(), LONGEST_DETAIL));
+            return new BatchItem(
+                    id,
+                    name,
+                    robot,
+                    state,
+                    verdict.status().value(),
+                    StringUtils.abbreviate(verdict.detail(), LONGEST_DETAIL));
         }
     }
 
@@ -106,10 +122,17 @@ class BatchController {
     @TakesJson(@Content(schema = @Schema(implementation = BatchRequest.class)))
     Mono<BatchReply> batch(ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.compiler(), BatchController::read)
-                .flatMap(request -> list(request, exchange).flatMap(targets -> Boolean.TRUE.equals(request.dryRun())
-                        ? Mono.just(new BatchReply(true, 0, targets.stream().map(Target::item).toList()))
-                        // As a future, it goes on to its end when the client hangs up.
-                        : Replies.asCaller(exchange, by -> giveAll(targets, request.command(), by).toFuture())));
+                .flatMap(request -> list(request, exchange)
+                        .flatMap(targets -> Boolean.TRUE.equals(request.dryRun())
+                                ? Mono.just(new BatchReply(
+                                        true,
+                                        0,
+                                        targets.stream().map(Target::item).toList()))
+                                // As a future, it goes on to its end when the client hangs up.
+                                : Replies.asCaller(
+                                        exchange,
+                                        by -> giveAll(targets, request.command(), by)
+                                                .toFuture())));
     }
 
     /** A variable that was not set must not widen the filter, so no value in it may be empty. */
@@ -117,11 +140,13 @@ class BatchController {
         Map<String, @Nullable Object> fields = JsonBody.object(body);
         BatchRequest request = JsonBody.bind(fields, BatchRequest.class);
         if (!(fields.get("filter") instanceof Map<?, ?> filter) || filter.isEmpty()) {
-            throw new JsonBody.Invalid("'filter' is empty, which would be every mission. Give at least one of its fields.");
+            throw new JsonBody.Invalid(
+                    "'filter' is empty, which would be every mission. Give at least one of its fields.");
         }
         filter.forEach((name, value) -> {
             if (isEmpty(value)) {
-                throw new JsonBody.Invalid(Values.describe("filter." + name) + " is empty. Give it a value, or leave it out.");
+                throw new JsonBody.Invalid(
+                        Values.describe("filter." + name) + " is empty. Give it a value, or leave it out.");
             }
         });
         if (fields.containsKey("dryRun") && request.dryRun() == null) {
@@ -133,26 +158,34 @@ class BatchController {
     private static boolean isEmpty(@Nullable Object value) {
         return value instanceof List<?> values
                 ? values.isEmpty() || values.stream().anyMatch(BatchController::isEmpty)
-                : value == null || StringUtils.isBlank(value.toString().replace(',', ' ').trim());
+                : value == null
+                        || StringUtils.isBlank(
+                                value.toString().replace(',', ' ').trim());
     }
 
     private Mono<List<Target>> list(BatchRequest request, ServerWebExchange exchange) {
         MissionFilter filter = request.filter().filter();
         return searches.page(filter, null, SearchController.MAX_PAGE)
-                .expand(page -> page.next() == null ? Mono.empty() : searches.page(filter, page.next(), SearchController.MAX_PAGE))
-                .concatMapIterable(page -> {
-                    List<Target> targets = page.items().stream()
-                            .map(mission -> new Target(BatchItem.of(mission, null), round(mission, request.command())))
-                            .toList();
-                    RequestLimits.take(exchange, 2 * HeapSize.of(targets));
-                    return targets;
-                }, 1)
+                .expand(page -> page.next() == null
+                        ? Mono.empty()
+                        : searches.page(filter, page.next(), SearchController.MAX_PAGE))
+                .concatMapIterable(
+                        page -> {
+                            List<Target> targets = page.items().stream()
+                                    .map(mission ->
+                                            new Target(BatchItem.of(mission, null), round(mission, request.command())))
+                                    .toList();
+                            RequestLimits.take(exchange, 2 * HeapSize.of(targets));
+                            return targets;
+                        },
+                        1)
                 .take(MAX_MISSIONS + 1)
                 .collectList()
                 .doOnNext(targets -> {
                     if (targets.size() > MAX_MISSIONS) {
-                        throw Refusal.invalid("The filter lists more than the limit of " + MAX_MISSIONS
-                                + " missions, so nothing was done. Narrow it: without 'state' it also lists those that have ended.");
+                        throw Refusal.invalid(
+                                "The filter lists more than the limit of " + MAX_MISSIONS
+                                        + " missions, so nothing was done. Narrow it: without 'state' it also lists those that have ended.");
                     }
                 });
     }
@@ -167,12 +200,18 @@ class BatchController {
 
     private Mono<BatchReply> giveAll(List<Target> targets, BatchCommand command, String by) {
         int atOnce = command == BatchCommand.UPGRADE ? UPGRADES_AT_ONCE : COMMANDS_AT_ONCE;
-        Map<Round, List<Target>> rounds = targets.stream().collect(Collectors.groupingBy(Target::round, TreeMap::new, Collectors.toList()));
+        Map<Round, List<Target>> rounds =
+                targets.stream().collect(Collectors.groupingBy(Target::round, TreeMap::new, Collectors.toList()));
         return Flux.fromIterable(rounds.values())
-                .concatMap(round -> Flux.fromIterable(round).flatMap(target -> answer(target.item(), command, by), atOnce))
+                .concatMap(round ->
+                        Flux.fromIterable(round).flatMap(target -> answer(target.item(), command, by), atOnce))
                 .collectSortedList(Comparator.comparing(BatchItem::id).reversed())
                 .map(items -> new BatchReply(
-                        false, (int) items.stream().filter(item -> requireNonNull(item.status()) != HttpStatus.OK.value()).count(), items));
+                        false,
+                        (int) items.stream()
+                                .filter(item -> requireNonNull(item.status()) != HttpStatus.OK.value())
+                                .count(),
+                        items));
     }
 
     private Mono<BatchItem> answer(BatchItem mission, BatchCommand command, String by) {

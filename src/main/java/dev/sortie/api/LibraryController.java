@@ -1,6 +1,5 @@
 package dev.sortie.api;
 
-import io.swagger.v3.oas.annotations.Parameter;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -22,6 +21,7 @@ import dev.sortie.tree.Sources;
 import dev.sortie.tree.xml.PaletteWriter;
 import dev.sortie.tree.xml.TreeText;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.NotNull;
 import java.time.Instant;
@@ -133,7 +133,10 @@ class LibraryController {
     @DeleteMapping("/trees/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a library tree, or one version of it. Missions keep theirs")
-    Mono<Void> delete(@PathVariable String name, @Parameter(description = "Delete this version alone.") @RequestParam(required = false) @Nullable Integer version) {
+    Mono<Void> delete(
+            @PathVariable String name,
+            @Parameter(description = "Delete this version alone.") @RequestParam(required = false) @Nullable
+                    Integer version) {
         return Mono.<Void>fromRunnable(() -> library.delete(name, version)).subscribeOn(reader);
     }
 

@@ -3,7 +3,6 @@ package dev.sortie.api;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.sortie.archive.Archive;
 import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.MissionCall;
@@ -11,15 +10,12 @@ import dev.sortie.fleet.ReplaceTree;
 import dev.sortie.fleet.Submit;
 import dev.sortie.history.History;
 import dev.sortie.model.Command;
-import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.Submission;
 import dev.sortie.model.Submitted;
 import dev.sortie.model.TreeView;
 import dev.sortie.request.JsonBody;
 import dev.sortie.request.TreeBody;
-import dev.sortie.script.Values;
-import dev.sortie.store.Ids;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;
@@ -30,13 +26,7 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import org.apache.commons.lang3.EnumUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -59,7 +49,7 @@ import reactor.core.publisher.Mono;
 class MissionController {
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
     private static final int MAX_KEY_LENGTH = 1000;
- private static final MediaType MERGE_PATCH = new MediaType("application", "merge-patch+json");
+    private static final MediaType MERGE_PATCH = new MediaType("application", "merge-patch+json");
 
     record AnswerRequest(
             @NotNull String answer,
@@ -164,7 +154,8 @@ class MissionController {
         return Replies.caller(exchange)
                 .flatMap(by -> trees.read(exchange, TreeOnly.class, "dryRun").flatMap(sent -> {
                     TreeRequests.Resolved tree = trees.resolve(sent);
-                    return Replies.of(fleet.call(new ReplaceTree(id, tree.sources(), tree.libraryTree(), tree.libraryTrees(), dryRun, by)));
+                    return Replies.of(fleet.call(
+                            new ReplaceTree(id, tree.sources(), tree.libraryTree(), tree.libraryTrees(), dryRun, by)));
                 }))
                 .flatMap(view -> replies.send(exchange, HttpStatus.OK, MediaType.APPLICATION_JSON, view));
     }
@@ -208,10 +199,15 @@ class MissionController {
     @Operation(summary = "Write entries, all or none. Null unsets one, and application/merge-patch+json merges objects")
     @TakesJson(@Content(schema = @Schema(type = "object", example = "{\"mode\": \"patrol\"}")))
     Mono<MissionView> write(@PathVariable String id, ServerWebExchange exchange) {
-        boolean merge = MERGE_PATCH.equalsTypeAndSubtype(exchange.getRequest().getHeaders().getContentType());
- return Bodies.json(exchange, pools.compiler(), JsonBody::object)
-                .flatMap(entries ->
-                        Replies.asCaller(exchange, by -> fleet.call(merge ? new MissionCall.Merge(id, entries, by) : new MissionCall.Write(id, entries, by))));
+        boolean merge = MERGE_PATCH.equalsTypeAndSubtype(
+                exchange.getRequest().getHeaders().getContentType());
+        return Bodies.json(exchange, pools.compiler(), JsonBody::object)
+                .flatMap(entries -> Replies.asCaller(
+                        exchange,
+                        by -> fleet.call(
+                                merge
+                                        ? new MissionCall.Merge(id, entries, by)
+                                        : new MissionCall.Write(id, entries, by))));
     }
 
     @PostMapping("/{id}/answer")
@@ -252,7 +248,9 @@ class MissionController {
         TreeRequests.Resolved tree = trees.resolve(sent);
         return new Submission(
                 tree.sources(),
-                tree.libraryTree(), tree.libraryTrees(), StringUtils.trimToNull(request.robot()),
+                tree.libraryTree(),
+                tree.libraryTrees(),
+                StringUtils.trimToNull(request.robot()),
                 request.name(),
                 requireNonNullElse(request.blackboard(), Map.of()),
                 requireNonNullElse(request.tickPeriodMs(), MissionRequest.DEFAULT_PERIOD_MS),

@@ -24,12 +24,29 @@ import org.springframework.util.MultiValueMap;
 
 /** The filter of a list, of statistics or of a batch, as a client writes it. */
 record MissionQuery(
-        @ArraySchema(arraySchema = @Schema(description = "Any of these states.")) @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) @Nullable List<String> state,
+        @ArraySchema(arraySchema = @Schema(description = "Any of these states."))
+        @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY)
+        @Nullable
+        List<String> state,
+
         @Nullable String robot,
-        @Schema(description = "A part of the name, in any case.") @Nullable String name,
-        @ArraySchema(arraySchema = @Schema(description = "All of these labels, each as key:value.")) @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) @Nullable List<String> label,
-        @Schema(description = "The library tree that it runs.") @Nullable String tree,
-        @ArraySchema(arraySchema = @Schema(description = "Any of these waits.")) @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY) @Nullable List<String> waitingFor,
+
+        @Schema(description = "A part of the name, in any case.") @Nullable
+        String name,
+
+        @ArraySchema(arraySchema = @Schema(description = "All of these labels, each as key:value."))
+        @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY)
+        @Nullable
+        List<String> label,
+
+        @Schema(description = "The library tree that it runs.") @Nullable
+        String tree,
+
+        @ArraySchema(arraySchema = @Schema(description = "Any of these waits."))
+        @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY)
+        @Nullable
+        List<String> waitingFor,
+
         @Schema(format = "date-time") @Nullable String createdAfter,
         @Schema(format = "date-time") @Nullable String createdBefore,
         @Schema(format = "date-time") @Nullable String endedAfter) {
@@ -57,7 +74,8 @@ record MissionQuery(
         }
         for (String pair : labels) {
             if (pair.indexOf(':') < 1) {
-                throw new JsonBody.Invalid("'label' must be key:value, such as order:A-1042, not " + Values.describe(pair) + ".");
+                throw new JsonBody.Invalid(
+                        "'label' must be key:value, such as order:A-1042, not " + Values.describe(pair) + ".");
             }
         }
         if (name != null && name.length() > MAX_NAME_LENGTH) {

@@ -1,21 +1,17 @@
 package dev.sortie.api;
 
-import dev.sortie.request.Rfc3339;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Labels;
 import dev.sortie.model.MissionOptions;
 import dev.sortie.model.OnPreempt;
-import dev.sortie.request.JsonBody;
+import dev.sortie.request.Rfc3339;
 import dev.sortie.request.TreeBody;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Size;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

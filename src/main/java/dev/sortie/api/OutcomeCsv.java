@@ -20,13 +20,20 @@ final class OutcomeCsv {
     static String write(List<OutcomeGroup> groups) {
         return groups.stream()
                 .map(group -> Stream.of(
-                                text(group.key()), group.succeeded(), group.failed(), group.canceled(), group.medianMs(), group.p95Ms())
+                                text(group.key()),
+                                group.succeeded(),
+                                group.failed(),
+                                group.canceled(),
+                                group.medianMs(),
+                                group.p95Ms())
                         .map(cell -> Objects.toString(cell, ""))
                         .collect(Collectors.joining(",", "", "\r\n")))
                 .collect(Collectors.joining("", "key,succeeded,failed,canceled,medianMs,p95Ms\r\n", ""));
     }
 
     private static String text(@Nullable String key) {
-        return key == null ? "" : "\"" + (NOT_TAKEN_AS_TEXT.matcher(key).matches() ? "'" : "") + key.replace("\"", "\"\"") + "\"";
+        return key == null
+                ? ""
+                : "\"" + (NOT_TAKEN_AS_TEXT.matcher(key).matches() ? "'" : "") + key.replace("\"", "\"\"") + "\"";
     }
 }

@@ -13,12 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.boot.webflux.autoconfigure.WebFluxRegistrations;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.convert.converter.Converter;
 import org.springframework.format.FormatterRegistry;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -63,8 +65,13 @@ final class QueryParameters implements WebFluxRegistrations, WebFluxConfigurer {
 
     @Override
     public void addFormatters(FormatterRegistry registry) {
-        registry.addConverter(String.class, Integer.class, text -> WholeNumbers.parse(text, BigDecimal::intValueExact));
-        registry.addConverter(String.class, Long.class, text -> WholeNumbers.parse(text, BigDecimal::longValueExact));
+        registry.addConverter(String.class, Integer.class, whole(BigDecimal::intValueExact));
+        registry.addConverter(String.class, Long.class, whole(BigDecimal::longValueExact));
+    }
+
+    @SuppressWarnings("NullAway") // It does not carry the type argument's annotation over to the lambda.
+    private static <T> Converter<String, @Nullable T> whole(Function<BigDecimal, T> exactly) {
+        return text -> WholeNumbers.parse(text, exactly);
     }
 
     /** Spring's own binding would split a label at its commas. */
@@ -77,14 +84,16 @@ final class QueryParameters implements WebFluxRegistrations, WebFluxConfigurer {
             }
 
             @Override
-            public Object resolveArgumentValue(MethodParameter parameter, BindingContext context, ServerWebExchange exchange) {
+            public Object resolveArgumentValue(
+                    MethodParameter parameter, BindingContext context, ServerWebExchange exchange) {
                 return MissionQuery.of(exchange.getRequest().getQueryParams());
             }
         });
     }
 
     private static void check(ServerHttpRequest request, Declared declared) {
-        boolean reads = request.getMethod().equals(HttpMethod.GET) || request.getMethod().equals(HttpMethod.HEAD);
+        boolean reads = request.getMethod().equals(HttpMethod.GET)
+                || request.getMethod().equals(HttpMethod.HEAD);
         request.getQueryParams().forEach((name, values) -> check(name, values, declared, reads));
     }
 
@@ -95,7 +104,9 @@ final class QueryParameters implements WebFluxRegistrations, WebFluxConfigurer {
             throw new JsonBody.Invalid("There is no parameter " + Values.describe(name) + "."
                     + StringUtils.defaultIfEmpty(
                             Spelling.hint(name, known),
-                            known.isEmpty() ? " This route takes none." : " There are: " + String.join(", ", known) + "."));
+                            known.isEmpty()
+                                    ? " This route takes none."
+                                    : " There are: " + String.join(", ", known) + "."));
         }
         if (type == null || type == Record.class) {
             return;
@@ -104,7 +115,9 @@ final class QueryParameters implements WebFluxRegistrations, WebFluxConfigurer {
         if (!reads && values.stream().anyMatch(StringUtils::isBlank)) {
             throw new JsonBody.Invalid(Values.describe(name) + " has no value.");
         }
-        if (!Collection.class.isAssignableFrom(type) && values.size() > 1 && (type == String.class || new HashSet<>(values).size() > 1)) {
+        if (!Collection.class.isAssignableFrom(type)
+                && values.size() > 1
+                && (type == String.class || new HashSet<>(values).size() > 1)) {
             throw new JsonBody.Invalid(Values.describe(name) + " is given more than once.");
         }
     }

@@ -46,7 +46,8 @@ class SearchController {
     Mono<Archive.Page> list(
             @ParameterObject MissionQuery query,
             @RequestParam(defaultValue = "100") int limit,
-            @Parameter(description = "The 'next' of the page before.") @RequestParam(required = false) @Nullable String cursor) {
+            @Parameter(description = "The 'next' of the page before.") @RequestParam(required = false) @Nullable
+                    String cursor) {
         String before = StringUtils.trimToNull(cursor);
         if (limit < 1) {
             throw new JsonBody.Invalid("'limit' must be at least 1.");
@@ -63,13 +64,22 @@ class SearchController {
             responseCode = "200",
             description = "The groups, largest first.",
             content = {
-                @Content(mediaType = MediaType.APPLICATION_JSON_VALUE, schema = @Schema(implementation = Statistics.class)),
+                @Content(
+                        mediaType = MediaType.APPLICATION_JSON_VALUE,
+                        schema = @Schema(implementation = Statistics.class)),
                 @Content(mediaType = "text/csv", schema = @Schema(type = "string"))
             })
     Mono<ResponseEntity<Object>> stats(
-            @Parameter(schema = @Schema(allowableValues = {"tree", "robot", "failedNode"})) @RequestParam(defaultValue = "tree") String groupBy,
+            @Parameter(schema = @Schema(allowableValues = {"tree", "robot", "failedNode"}))
+                    @RequestParam(defaultValue = "tree")
+                    String groupBy,
             @ParameterObject MissionQuery query,
-            @Parameter(description = "In place of the Accept header.", schema = @Schema(allowableValues = {"json", "csv"})) @RequestParam(required = false) @Nullable String format,
+            @Parameter(
+                            description = "In place of the Accept header.",
+                            schema = @Schema(allowableValues = {"json", "csv"}))
+                    @RequestParam(required = false)
+                    @Nullable
+                    String format,
             ServerWebExchange exchange) {
         boolean csv = wantsCsv(StringUtils.defaultString(format), exchange);
         return searches.statistics(query.filter(), grouping(groupBy)).map(groups -> {
@@ -95,7 +105,8 @@ class SearchController {
         return switch (format) {
             case "csv" -> true;
             case "json" -> false;
-            case "" -> exchange.getRequest().getHeaders().getAccept().stream().limit(1).anyMatch(CSV::equalsTypeAndSubtype);
+            case "" ->
+                exchange.getRequest().getHeaders().getAccept().stream().limit(1).anyMatch(CSV::equalsTypeAndSubtype);
             default -> throw new JsonBody.Invalid("'format' must be json or csv.");
         };
     }

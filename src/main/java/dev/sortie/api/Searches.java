@@ -50,11 +50,14 @@ final class Searches implements AutoCloseable {
                     () -> Archive.Page.of(store.summaries(filter.states(), filter.robot(), cursor, limit + 1), limit),
                     pools.reader()));
         }
-        return run(filter.name() != null ? scans : lookups, () -> Archive.Page.of(search.summaries(filter, cursor, limit + 1), limit));
+        return run(
+                filter.name() != null ? scans : lookups,
+                () -> Archive.Page.of(search.summaries(filter, cursor, limit + 1), limit));
     }
 
     Mono<List<OutcomeGroup>> statistics(MissionFilter filter, MissionSearch.Grouping grouping) {
-        return run(scans, () -> search.tally(filter, grouping, new OutcomeTally()).groups());
+        return run(
+                scans, () -> search.tally(filter, grouping, new OutcomeTally()).groups());
     }
 
     /** A search whose client has left is not begun. */
@@ -65,9 +68,10 @@ final class Searches implements AutoCloseable {
     private static ExecutorService pool(String name, int size, int waiting) {
         CustomizableThreadFactory threads = new CustomizableThreadFactory("sortie-" + name + "-");
         threads.setDaemon(true);
-        return new ThreadPoolExecutor(size, size, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(waiting), threads, (task, pool) -> {
-            throw Refusal.overloaded("Too many searches are waiting. Try again later.");
-        });
+        return new ThreadPoolExecutor(
+                size, size, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(waiting), threads, (task, pool) -> {
+                    throw Refusal.overloaded("Too many searches are waiting. Try again later.");
+                });
     }
 
     @Override

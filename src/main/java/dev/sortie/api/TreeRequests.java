@@ -125,14 +125,19 @@ final class TreeRequests {
         }
         Sources stored = entry.sources();
         String mainTree = chosenTree != null ? chosenTree : stored.mainTree();
-        return complete(new Sources(stored.files(), stored.mainFile(), mainTree), new LibraryTree(entry.name(), entry.version()));
+        return complete(
+                new Sources(stored.files(), stored.mainFile(), mainTree),
+                new LibraryTree(entry.name(), entry.version()));
     }
 
     /** May block. {@code own} is the library tree that the files are, if any. */
     Resolved complete(Sources files, @Nullable LibraryTree own) {
         TreeLibrary.Completed whole = library.complete(files);
         Stream<LibraryTree> used = whole.used().stream().map(entry -> new LibraryTree(entry.name(), entry.version()));
-        return new Resolved(whole.sources(), own, Stream.concat(Stream.ofNullable(own), used).distinct().toList());
+        return new Resolved(
+                whole.sources(),
+                own,
+                Stream.concat(Stream.ofNullable(own), used).distinct().toList());
     }
 
     private static <T extends TreeBody> Sent<T> fromUploads(

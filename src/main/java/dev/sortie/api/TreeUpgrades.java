@@ -1,6 +1,5 @@
 package dev.sortie.api;
 
-import dev.sortie.tree.xml.FilePaths;
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.Json;
@@ -15,6 +14,7 @@ import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.store.MissionRow;
 import dev.sortie.tree.Sources;
+import dev.sortie.tree.xml.FilePaths;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -43,7 +43,8 @@ final class TreeUpgrades {
 
     /** A mission that has them already is left alone, whatever its state. */
     CompletableFuture<MissionView> upgrade(String id, String by) {
-        return CompletableFuture.supplyAsync(() -> call(id, by), pools.compiler()).thenCompose(fleet::call);
+        return CompletableFuture.supplyAsync(() -> call(id, by), pools.compiler())
+                .thenCompose(fleet::call);
     }
 
     private MissionCall<MissionView> call(String id, String by) {
@@ -68,7 +69,8 @@ final class TreeUpgrades {
     /** The main tree, if the submission chose it and not the library's entry. */
     private @Nullable String chosenTree(LibraryTree own, Sources present) {
         try {
-            String ofTheEntry = library.entry(own.name(), own.version()).sources().mainTree();
+            String ofTheEntry =
+                    library.entry(own.name(), own.version()).sources().mainTree();
             return Objects.equals(ofTheEntry, present.mainTree()) ? null : present.mainTree();
         } catch (Refusal versionIsDeleted) {
             return present.mainTree();

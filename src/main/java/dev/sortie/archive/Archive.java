@@ -15,7 +15,6 @@ import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.TreeView;
 import dev.sortie.model.Wait;
-import dev.sortie.robot.RobotSpec;
 import dev.sortie.script.Values;
 import dev.sortie.store.Ids;
 import dev.sortie.store.KeyClaim;
@@ -42,9 +41,12 @@ public final class Archive {
     public record Page(List<MissionSummary> items, @Nullable String next) {
         /** Takes stored summaries, with one more than the limit if there is a next page. */
         public static Page of(List<String> summaries, int limit) {
-            List<MissionSummary> items =
-                    summaries.stream().limit(limit).map(json -> Json.read(json, MissionSummary.class)).toList();
-            return new Page(items, summaries.size() > limit ? items.get(limit - 1).id() : null);
+            List<MissionSummary> items = summaries.stream()
+                    .limit(limit)
+                    .map(json -> Json.read(json, MissionSummary.class))
+                    .toList();
+            return new Page(
+                    items, summaries.size() > limit ? items.get(limit - 1).id() : null);
         }
     }
 

@@ -41,17 +41,17 @@ public final class OutcomeTally implements MissionSearch.Tally {
 
     private static final class Group {
         private long succeeded;
-private long failed;
-private long canceled;
+        private long failed;
+        private long canceled;
         private long[] durations = new long[8];
         private int size;
 
         void add(MissionState state, long millis) {
             switch (state) {
-case SUCCEEDED -> succeeded++;
-case FAILED -> failed++;
-default -> canceled++;
-}
+                case SUCCEEDED -> succeeded++;
+                case FAILED -> failed++;
+                default -> canceled++;
+            }
             if (millis < 0) {
                 return;
             }

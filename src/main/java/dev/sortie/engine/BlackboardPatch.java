@@ -4,8 +4,6 @@ import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,14 +42,17 @@ public final class BlackboardPatch {
         this.tree = tree;
         this.kind = kind;
         tree.forEachEntry((name, slot) -> {
-            if (name.scope() == EntryName.MAIN && name.key().indexOf('.') > 0 && tree.board().isSet(slot)) {
+            if (name.scope() == EntryName.MAIN
+                    && name.key().indexOf('.') > 0
+                    && tree.board().isSet(slot)) {
                 dotted.add(name.key());
             }
         });
     }
 
     /** Changes nothing. Takes values made by {@link Values#of}, and throws {@link ScriptException} for a bad key. */
-    public static Map<String, @Nullable Object> entries(TreeState tree, Map<String, @Nullable Object> given, Kind kind) {
+    public static Map<String, @Nullable Object> entries(
+            TreeState tree, Map<String, @Nullable Object> given, Kind kind) {
         BlackboardPatch patch = new BlackboardPatch(tree, kind);
         // Objects come before their fields, whatever the order in the request.
         given.entrySet().stream()
@@ -65,8 +66,8 @@ public final class BlackboardPatch {
         String key = name.key();
         String holder = path.get(0);
         // A slash follows the dot in the order of characters.
- dotted.subSet(key + ".", key + "/").removeIf(other -> {
- boolean replaced = replaces(value, other.substring(key.length() + 1));
+        dotted.subSet(key + ".", key + "/").removeIf(other -> {
+            boolean replaced = replaces(value, other.substring(key.length() + 1));
             if (replaced) {
                 written.put(other, null);
             }
@@ -95,7 +96,8 @@ public final class BlackboardPatch {
     private boolean replaces(@Nullable Object value, String path) {
         if (kind == Kind.MERGE && value instanceof Map<?, ?> patch) {
             String field = StringUtils.substringBefore(path, ".");
-            return patch.containsKey(field) && (field.equals(path) || replaces(patch.get(field), path.substring(field.length() + 1)));
+            return patch.containsKey(field)
+                    && (field.equals(path) || replaces(patch.get(field), path.substring(field.length() + 1)));
         }
         return value == null || isContainer(value);
     }
@@ -104,7 +106,8 @@ public final class BlackboardPatch {
         return written.containsKey(key) ? written.get(key) : tree.read(new EntryName(EntryName.MAIN, key));
     }
 
-    private @Nullable Object withField(@Nullable Object container, List<String> path, int depth, @Nullable Object value) {
+    private @Nullable Object withField(
+            @Nullable Object container, List<String> path, int depth, @Nullable Object value) {
         if (depth == path.size()) {
             return changed(container, value);
         }

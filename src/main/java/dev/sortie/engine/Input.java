@@ -67,8 +67,8 @@ public final class Input {
     boolean gives(TreeState state, @Nullable Object other) {
         try {
             Object value = valueOrNull(state);
-            return value == null || other == null
-                    ? value == null && other == null
+            return (value == null || other == null)
+                    ? (value == null && other == null)
                     : Values.forJson(Values.of(value)).equals(Values.forJson(Values.of(other)));
         } catch (ScriptException unfitForThePort) {
             return false;

@@ -1,6 +1,5 @@
 package dev.sortie.engine;
 
-import java.util.List;
 import static dev.sortie.engine.Status.IDLE;
 import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SUCCESS;
@@ -12,6 +11,7 @@ import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.PortModel;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +83,10 @@ public class RemoteAction extends Action {
 
     /** The input ports that would now give a start other values than {@code sent}, which {@link #inputs} made. */
     public final List<String> staleInputs(TreeState state, Map<String, Object> sent) {
-        return Stream.of(inputs).filter(input -> input.entry() != null && !input.gives(state, sent.get(input.port()))).map(Input::port).toList();
+        return Stream.of(inputs)
+                .filter(input -> input.entry() != null && !input.gives(state, sent.get(input.port())))
+                .map(Input::port)
+                .toList();
     }
 
     /** The run that this node has started and whose result it has not yet given its parent, or zero. */

@@ -1,15 +1,15 @@
 package dev.sortie.fleet;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.BlackboardPatch;
-import java.util.concurrent.CompletableFuture;
-import dev.sortie.tree.Diagnostic;
+import dev.sortie.engine.Program;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.model.MissionView;
-import dev.sortie.tree.Place;
-import dev.sortie.engine.Program;
-import dev.sortie.common.Refusal;
 import dev.sortie.script.Values;
+import dev.sortie.tree.Diagnostic;
+import dev.sortie.tree.Place;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the entries of a request, which are checked before they reach a loop. */
@@ -19,9 +19,12 @@ final class BlackboardWrites {
 
     private BlackboardWrites() {}
 
-    static CompletableFuture<MissionView> write(LocalFleet fleet, String id, Map<String, @Nullable Object> entries, BlackboardPatch.Kind kind, String by) {
-        return CompletableFuture.supplyAsync(() -> values(entries), fleet.pools().renderer())
-                .thenCompose(values -> fleet.changeMission(id, mission -> mission.write(values, kind, by), null, BlackboardWrites::viewWithWarnings));
+    static CompletableFuture<MissionView> write(
+            LocalFleet fleet, String id, Map<String, @Nullable Object> entries, BlackboardPatch.Kind kind, String by) {
+        return CompletableFuture.supplyAsync(
+                        () -> values(entries), fleet.pools().renderer())
+                .thenCompose(values -> fleet.changeMission(
+                        id, mission -> mission.write(values, kind, by), null, BlackboardWrites::viewWithWarnings));
     }
 
     static Map<String, @Nullable Object> values(Map<String, @Nullable Object> entries) {
@@ -34,8 +37,8 @@ final class BlackboardWrites {
 
     /** A write does not reach an action that is under way, which whoever writes should be told. */
     private static MissionView viewWithWarnings(MissionSnapshot snapshot) {
- MissionView mission = snapshot.view();
- Program program = snapshot.tree().program();
+        MissionView mission = snapshot.view();
+        Program program = snapshot.tree().program();
         return mission.with(
                 null,
                 mission.actions().stream()
@@ -48,7 +51,8 @@ final class BlackboardWrites {
                                     place.file(),
                                     place.line(),
                                     action.node(),
-                                    "The action " + action.id() + " goes on with the '" + String.join("', '", action.staleInputs())
+                                    "The action " + action.id() + " goes on with the '"
+                                            + String.join("', '", action.staleInputs())
                                             + "' that it was sent. Under a RestartOnChange it would start over.");
                         })
                         .toList());

@@ -99,14 +99,18 @@ public final class LocalFleet implements Fleet {
     }
 
     CompletableFuture<MissionView> changeMission(
-            String id, Consumer<Mission> change, @Nullable MissionState acceptedFinalState, Function<MissionSnapshot, MissionView> view) {
+            String id,
+            Consumer<Mission> change,
+            @Nullable MissionState acceptedFinalState,
+            Function<MissionSnapshot, MissionView> view) {
         return withMission(
                 id,
                 mission -> {
                     change.accept(mission);
                     return mission.whenStored().thenApply(unused -> mission.snapshot());
                 },
-                acceptedFinalState == MissionState.CANCELED, view,
+                acceptedFinalState == MissionState.CANCELED,
+                view,
                 stored -> {
                     MissionSummary summary = stored.summary(id);
                     if (summary.state() != acceptedFinalState) {

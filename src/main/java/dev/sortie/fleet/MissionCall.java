@@ -24,7 +24,7 @@ public sealed interface MissionCall<T> extends FleetCall<T>
                 MissionCall.GetEvents,
                 MissionCall.Give,
                 MissionCall.Write,
- MissionCall.Merge,
+                MissionCall.Merge,
                 MissionCall.Reply,
                 ReplaceTree {
     String id();

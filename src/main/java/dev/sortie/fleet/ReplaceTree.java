@@ -1,6 +1,5 @@
 package dev.sortie.fleet;
 
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.archive.Archive;
@@ -17,13 +16,19 @@ import dev.sortie.model.MissionView;
 import dev.sortie.shard.Shard;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.Target;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a queued or paused mission another tree. With {@code dryRun} it only finds out whether that is possible. */
 public record ReplaceTree(
-        String id, Sources sources, @Nullable LibraryTree libraryTree, List<LibraryTree> libraryTrees, boolean dryRun, String by)
+        String id,
+        Sources sources,
+        @Nullable LibraryTree libraryTree,
+        List<LibraryTree> libraryTrees,
+        boolean dryRun,
+        String by)
         implements MissionCall<MissionView> {
     private static final long POLL_MILLIS = 20;
 
@@ -96,7 +101,8 @@ public record ReplaceTree(
             if (dryRun) {
                 return CompletableFuture.completedFuture(now);
             }
-            Mission replaced = shard.replaceTree(mission, change, loaded.checked(), loaded.recipe(), libraryTree, libraryTrees, by);
+            Mission replaced = shard.replaceTree(
+                    mission, change, loaded.checked(), loaded.recipe(), libraryTree, libraryTrees, by);
             return replaced.whenStored().thenApply(unused -> replaced.snapshot());
         });
     }

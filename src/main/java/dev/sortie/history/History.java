@@ -1,6 +1,5 @@
 package dev.sortie.history;
 
-import dev.sortie.engine.Key;
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.CpuBudget;
@@ -105,7 +104,8 @@ public final class History {
         blackboard.putAll(entries);
         return new Submission(
                 recipes.body(row.recipe()).sources(),
-                failed.libraryTree(), failed.libraryTrees(),
+                failed.libraryTree(),
+                failed.libraryTrees(),
                 failed.robot(),
                 failed.name(),
                 blackboard,

@@ -1,6 +1,5 @@
 package dev.sortie.library;
 
-import java.util.LinkedHashMap;
 import dev.sortie.common.Refusal;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.Sources;
@@ -9,6 +8,7 @@ import dev.sortie.tree.xml.TreeText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,6 +1,7 @@
 package dev.sortie.library;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Programs;
@@ -123,7 +124,12 @@ public final class TreeLibrary {
         try {
             LibraryStore.Version stored = store.put(name, body(sources), clock.millis(), by);
             return new Stored(
-                    new Entry(name, stored.version(), Instant.ofEpochMilli(stored.createdAt()), stored.createdBy(), sources),
+                    new Entry(
+                            name,
+                            stored.version(),
+                            Instant.ofEpochMilli(stored.createdAt()),
+                            stored.createdBy(),
+                            sources),
                     isNew,
                     diagnostics);
         } finally {
@@ -156,7 +162,8 @@ public final class TreeLibrary {
     private static Refusal noVersion(Entry latest, int version) {
         return new Refusal(
                 Refusal.Kind.NOT_FOUND,
-                "The library's '" + latest.name() + "' has no version " + version + ". Its latest is " + latest.version() + ".");
+                "The library's '" + latest.name() + "' has no version " + version + ". Its latest is "
+                        + latest.version() + ".");
     }
 
     /** Returns the warnings about a new version, or throws why it cannot be stored. */
@@ -175,14 +182,14 @@ public final class TreeLibrary {
         }
         List<Diagnostic> diagnostics = check(sources);
         requireRoom(name, sources);
- return diagnostics;
+        return diagnostics;
     }
 
     private String body(Sources sources) {
         String body = Json.canonical(new Body(sources.files(), sources.mainFile(), sources.mainTree()));
         // The store compares it with the version before, and every entry is read again after it.
         Work.count(HeapSize.text(body) + Json.bytesToLoad(body.length()) + memory.bytes() / 2);
- return body;
+        return body;
     }
 
     private void requireRoom(String name, Sources sources) {

@@ -1,11 +1,11 @@
 package dev.sortie.metrics;
 
-import dev.sortie.model.LibraryTree;
-import dev.sortie.model.MissionSummary;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.mission.MissionObserver;
+import dev.sortie.model.LibraryTree;
 import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.Report;
 import dev.sortie.store.Journal;
 import io.micrometer.core.instrument.Counter;
@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -33,9 +32,9 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
 
     private record MissionKind(String tree, MissionState outcome) {}
 
- private record MissionMeters(Counter ended, Timer duration) {}
+    private record MissionMeters(Counter ended, Timer duration) {}
 
- private record ActionKind(String type, Report.ActionState outcome) {}
+    private record ActionKind(String type, Report.ActionState outcome) {}
 
     private final MeterRegistry registry;
     private final Map<MissionState, LongAdder> missions = new EnumMap<>(MissionState.class);
@@ -107,7 +106,10 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
     private MissionMeters meters(MissionKind kind) {
         Tags tags = Tags.of("tree", kind.tree(), "outcome", kind.outcome().name());
         return new MissionMeters(
-                Counter.builder("sortie.tree.missions").description("Missions that ended, by their library tree").tags(tags).register(registry),
+                Counter.builder("sortie.tree.missions")
+                        .description("Missions that ended, by their library tree")
+                        .tags(tags)
+                        .register(registry),
                 Timer.builder("sortie.mission.duration")
                         .description("From a mission's start to its end")
                         .tags(tags)
@@ -122,7 +124,7 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
 
     @Override
     public void actionEnded(String type, Report.ActionState state, long millis) {
-        
+
         actions.computeIfAbsent(
                         new ActionKind(actionTypes.of(type), state),
                         kind -> Timer.builder("sortie.action.duration")

@@ -1,9 +1,9 @@
 package dev.sortie.mission;
 
-import dev.sortie.engine.BlackboardPatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.common.Refusal;
+import dev.sortie.engine.BlackboardPatch;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
@@ -124,7 +124,8 @@ public final class Mission {
             runner.recordRestored(null);
         }
         if (!blackboard.isEmpty()) {
-            runner.write(BlackboardPatch.entries(runner.tree(), blackboard, hasOrigin ? BlackboardPatch.Kind.REPLACE : BlackboardPatch.Kind.FIRST));
+            runner.write(BlackboardPatch.entries(
+                    runner.tree(), blackboard, hasOrigin ? BlackboardPatch.Kind.REPLACE : BlackboardPatch.Kind.FIRST));
         }
         reporter.announce();
         CompletableFuture<@Nullable Void> stored = saver.whenStored();

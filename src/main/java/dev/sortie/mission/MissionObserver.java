@@ -1,7 +1,7 @@
 package dev.sortie.mission;
 
-import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionState;
+import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.Report;
 import org.jspecify.annotations.Nullable;
 

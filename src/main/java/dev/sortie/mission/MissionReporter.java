@@ -151,7 +151,7 @@ final class MissionReporter implements ActionListener {
 
     void endStored() {
         show(requireNonNull(finalSummary));
- context.observer().missionEnded(summary);
+        context.observer().missionEnded(summary);
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.sortie.model;
 
-import java.util.List;
-import java.util.stream.Stream;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.common.Labels;
 import dev.sortie.engine.Failure;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +41,7 @@ public record MissionSummary(
         Boolean overrideHold,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String retryOf,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable LibraryTree libraryTree,
- List<LibraryTree> libraryTrees,
+        List<LibraryTree> libraryTrees,
         String createdBy,
         Instant createdAt,
         @Nullable Instant startedAt,
@@ -54,7 +54,10 @@ public record MissionSummary(
                 cleanupTimeoutMs != null ? cleanupTimeoutMs : Long.valueOf(MissionOptions.DEFAULT.cleanupTimeoutMs());
         onPreempt = onPreempt != null ? onPreempt : OnPreempt.RESUME;
         overrideHold = Boolean.TRUE.equals(overrideHold);
- libraryTrees = List.copyOf(libraryTrees != null ? libraryTrees : Stream.ofNullable(libraryTree).toList());
+        libraryTrees = List.copyOf(
+                libraryTrees != null
+                        ? libraryTrees
+                        : Stream.ofNullable(libraryTree).toList());
         labels = Labels.of(labels);
         idle = Boolean.TRUE.equals(idle);
     }
@@ -83,7 +86,8 @@ public record MissionSummary(
                 options.startBy(),
                 options.overrideHold(),
                 options.retryOf(),
-                submission.libraryTree(), submission.libraryTrees(),
+                submission.libraryTree(),
+                submission.libraryTrees(),
                 submission.by(),
                 now,
                 queued ? null : now,
@@ -110,7 +114,9 @@ public record MissionSummary(
             @Nullable Wait waiting,
             @Nullable String reason,
             @Nullable Failure cause,
-            @Nullable LibraryTree tree, List<LibraryTree> trees, @Nullable Instant started,
+            @Nullable LibraryTree tree,
+            List<LibraryTree> trees,
+            @Nullable Instant started,
             @Nullable Instant ended,
             @Nullable Long eventId) {
         return new MissionSummary(
@@ -133,7 +139,9 @@ public record MissionSummary(
                 startBy,
                 overrideHold,
                 retryOf,
-                tree, trees, createdBy,
+                tree,
+                trees,
+                createdBy,
                 createdAt,
                 started,
                 ended,

@@ -40,7 +40,7 @@ public record MissionView(
             String node,
             String type,
             Map<String, Object> inputs,
- List<String> staleInputs,
+            List<String> staleInputs,
             Phase state,
             @Nullable Double progress,
             String message) {}

@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param p95Ms the shortest of those times that 95% of them do not pass
  */
 public record OutcomeGroup(
-        @Nullable String key, long succeeded, long failed, long canceled, @Nullable Long medianMs, @Nullable Long p95Ms) {}
+        @Nullable String key,
+        long succeeded,
+        long failed,
+        long canceled,
+        @Nullable Long medianMs,
+        @Nullable Long p95Ms) {}

@@ -1,11 +1,11 @@
 package dev.sortie.model;
 
-import java.util.List;
-import java.util.stream.Stream;
 import dev.sortie.common.Json;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.tree.Sources;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record Submission(
         Sources sources,
         @Nullable LibraryTree libraryTree,
- List<LibraryTree> libraryTrees,
+        List<LibraryTree> libraryTrees,
         @Nullable String robot,
         @Nullable String name,
         Map<String, @Nullable Object> blackboard,
@@ -35,7 +35,7 @@ public record Submission(
     /** A replica of an earlier release sends no options. */
     public Submission {
         options = options != null ? options : MissionOptions.DEFAULT;
- libraryTrees = libraryTrees != null ? libraryTrees : List.of();
+        libraryTrees = libraryTrees != null ? libraryTrees : List.of();
     }
 
     public Submission(
@@ -52,7 +52,8 @@ public record Submission(
             String by) {
         this(
                 sources,
-                libraryTree, Stream.ofNullable(libraryTree).toList(),
+                libraryTree,
+                Stream.ofNullable(libraryTree).toList(),
                 robot,
                 name,
                 blackboard,
@@ -69,7 +70,8 @@ public record Submission(
     public Submission with(MissionOptions others, @Nullable TreeCheckpoint state) {
         return new Submission(
                 sources,
-                libraryTree, libraryTrees,
+                libraryTree,
+                libraryTrees,
                 robot,
                 name,
                 blackboard,
@@ -93,7 +95,8 @@ public record Submission(
     public Submission withBlackboard(Map<String, @Nullable Object> values) {
         return new Submission(
                 sources,
-                libraryTree, libraryTrees,
+                libraryTree,
+                libraryTrees,
                 robot,
                 name,
                 values,
@@ -110,7 +113,8 @@ public record Submission(
     public Submission withKey(Key other) {
         return new Submission(
                 sources,
-                libraryTree, libraryTrees,
+                libraryTree,
+                libraryTrees,
                 robot,
                 name,
                 blackboard,

@@ -1,12 +1,12 @@
 package dev.sortie.model;
 
-import dev.sortie.engine.RemoteAction;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Counters;
 import dev.sortie.engine.EntryName;
 import dev.sortie.engine.Program;
+import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
 import dev.sortie.memory.Measured;
 import dev.sortie.memory.Work;
@@ -53,6 +53,8 @@ public record TreeView(String tree, List<NodeView> nodes) {
             @Nullable Boolean safety) {}
 
     /**
+     * A port of a node.
+     *
      * @param text as in the file
      * @param value what the {@code entry} that it leads to holds now, unless the port is {@code stale}
      * @param stale whether the entry has changed since its running action was given {@code value}
@@ -64,7 +66,7 @@ public record TreeView(String tree, List<NodeView> nodes) {
             String text,
             @Nullable EntryName entry,
             @Nullable Object value,
- @Nullable Boolean stale) {}
+            @Nullable Boolean stale) {}
 
     /** {@code tree} must not change any more. {@code sent} has the inputs of its running actions, by their nodes. */
     public static TreeView of(TreeState tree, Map<Integer, Map<String, Object>> sent) {
@@ -75,8 +77,8 @@ public record TreeView(String tree, List<NodeView> nodes) {
         for (int id = 1; id <= program.size(); id++) {
             characters += program.path(id).length();
             for (PortView port : ports(tree, id, sent.get(id))) {
- characters += Values.weight(port.value());
-}
+                characters += Values.weight(port.value());
+            }
             if (characters > MAX_CHARACTERS) {
                 throw Refusal.invalid("The tree's paths and values pass the limit of " + (MAX_CHARACTERS >> 20)
                         + " MiB for one view.");
@@ -88,11 +90,11 @@ public record TreeView(String tree, List<NodeView> nodes) {
     /** Makes each node's view only when it is written, since all together take many times the tree's state. */
     private static final class Nodes extends AbstractList<NodeView> implements Measured {
         private final TreeState tree;
- private final Map<Integer, Map<String, Object>> sent;
+        private final Map<Integer, Map<String, Object>> sent;
 
         Nodes(TreeState tree, Map<Integer, Map<String, Object>> sent) {
- this.tree = tree;
- this.sent = sent;
+            this.tree = tree;
+            this.sent = sent;
         }
 
         @Override
@@ -140,7 +142,9 @@ public record TreeView(String tree, List<NodeView> nodes) {
     }
 
     private static List<PortView> ports(TreeState tree, int id, @Nullable Map<String, Object> sent) {
-        List<String> stale = sent != null && tree.program().node(id) instanceof RemoteAction action ? action.staleInputs(tree, sent) : List.of();
+        List<String> stale = sent != null && tree.program().node(id) instanceof RemoteAction action
+                ? action.staleInputs(tree, sent)
+                : List.of();
         return tree.program().definition(id).ports().values().stream()
                 .map(port -> port(tree, id, port, stale.contains(port.name()) ? sent : null))
                 .toList();
@@ -149,10 +153,11 @@ public record TreeView(String tree, List<NodeView> nodes) {
     private static PortView port(TreeState tree, int id, Port port, @Nullable Map<String, Object> sent) {
         EntryName entry = port.key() == null ? null : tree.program().resolve(id, port.key());
         Object held = sent != null ? sent.get(port.name()) : entry == null ? null : tree.read(entry);
- Object value = held == null ? null : Values.of(held);
+        Object value = held == null ? null : Values.of(held);
         Object shown = value == null
                 ? null
                 : Values.weight(value) > LARGEST_SHOWN_VALUE ? Values.describe(value) : Values.forJson(value);
-        return new PortView(port.name(), port.model().direction(), port.text(), entry, shown, sent == null ? null : true);
+        return new PortView(
+                port.name(), port.model().direction(), port.text(), entry, shown, sent == null ? null : true);
     }
 }

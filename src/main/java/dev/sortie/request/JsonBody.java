@@ -52,7 +52,6 @@ public final class JsonBody {
             .addModules(ValueReader.module(), CountedObjects.module(), WholeNumbers.module())
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
-            
             .build();
     private static final Validator VALIDATOR = Validation.byDefaultProvider()
             .configure()

@@ -1,6 +1,5 @@
 package dev.sortie.shard;
 
-import dev.sortie.engine.Key;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.archive.Recipes;
@@ -174,7 +173,8 @@ public final class Shard implements MissionHost {
             TreeChange change,
             Programs.Checked checked,
             Recipes.Stored recipe,
-            @Nullable LibraryTree tree, List<LibraryTree> trees,
+            @Nullable LibraryTree tree,
+            List<LibraryTree> trees,
             String by) {
         writer.requireHealthy();
         admission.requireRoom(context.loop(), checked, 0);
@@ -191,7 +191,8 @@ public final class Shard implements MissionHost {
                 this,
                 queue,
                 account,
-                MissionSetup.replaced(mission.summary().withTree(tree, trees), recipe.hash(), checked.require(), checkpoint));
+                MissionSetup.replaced(
+                        mission.summary().withTree(tree, trees), recipe.hash(), checked.require(), checkpoint));
         later.succeed(mission, recipe.body(), by);
         reserve(later, account);
         admit(later);

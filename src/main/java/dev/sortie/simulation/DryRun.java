@@ -1,8 +1,8 @@
 package dev.sortie.simulation;
 
-import dev.sortie.engine.BlackboardPatch;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.engine.BlackboardPatch;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Interruption;
 import dev.sortie.engine.Interruptions;
@@ -154,7 +154,8 @@ public final class DryRun {
             if (change.telemetry()) {
                 state().setTelemetry(change.key(), change.value());
             } else {
-                state().write(BlackboardPatch.entries(state(), Collections.singletonMap(change.key(), change.value()), BlackboardPatch.Kind.REPLACE));
+                state().write(BlackboardPatch.entries(
+                        state(), Collections.singletonMap(change.key(), change.value()), BlackboardPatch.Kind.REPLACE));
             }
         }
         nextChangeAt = nextChange < changes.length ? changes[nextChange].atMs() : TreeState.NEVER;

@@ -19,7 +19,12 @@ final class Database implements AutoCloseable {
     private final StoreLock lock;
     private final boolean shared;
 
-    Database(HikariDataSource writers, HikariDataSource readers, HikariDataSource searchers, StoreLock lock, boolean shared) {
+    Database(
+            HikariDataSource writers,
+            HikariDataSource readers,
+            HikariDataSource searchers,
+            StoreLock lock,
+            boolean shared) {
         this.searches = new SearchConnections(searchers);
         this.writers = writers;
         this.readers = readers;

@@ -44,7 +44,8 @@ record IndexedFields(
 
     /** The databases' own ideas of case differ outside ASCII, and PostgreSQL's depends on its locale. */
     static String fold(String name) {
-        return Normalizer.normalize(storable(name).toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT), Normalizer.Form.NFC);
+        return Normalizer.normalize(
+                storable(name).toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT), Normalizer.Form.NFC);
     }
 
     static String labelTerm(String label) {
@@ -64,11 +65,13 @@ record IndexedFields(
                 .toList();
     }
 
-    @Nullable String tree() {
+    @Nullable
+    String tree() {
         return libraryTree == null ? null : libraryTree.name();
     }
 
-    @Nullable String failedNode() {
+    @Nullable
+    String failedNode() {
         return error == null || error.node() == null ? null : storable(error.node());
     }
 
@@ -77,8 +80,11 @@ record IndexedFields(
     }
 
     /** A clock that was set back makes no time negative. */
-    @Nullable Long durationMillis() {
-        return startedAt == null || endedAt == null ? null : Math.max(0, Duration.between(startedAt, endedAt).toMillis());
+    @Nullable
+    Long durationMillis() {
+        return startedAt == null || endedAt == null
+                ? null
+                : Math.max(0, Duration.between(startedAt, endedAt).toMillis());
     }
 
     private static String storable(String text) {

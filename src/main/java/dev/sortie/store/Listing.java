@@ -57,14 +57,22 @@ final class Listing {
             require(NAMES, Clause.of("@.name like ? escape '!'", "%" + part + "%"));
         }
         if (filter.createdAfter() != null) {
-            require(creation, Clause.of("@.created_at > ?", filter.createdAfter().toEpochMilli()));
+            require(
+                    creation,
+                    Clause.of("@.created_at > ?", filter.createdAfter().toEpochMilli()));
         }
         if (filter.createdBefore() != null) {
-            require(creation, Clause.of("@.created_at <= ?", filter.createdBefore().minusNanos(1).toEpochMilli()));
+            require(
+                    creation,
+                    Clause.of(
+                            "@.created_at <= ?",
+                            filter.createdBefore().minusNanos(1).toEpochMilli()));
         }
         if (filter.endedAfter() != null) {
             // The sum keeps the planners off the index of ends.
-            require(OUTCOMES, Clause.of("@.ended_at + 0 > ?", filter.endedAfter().toEpochMilli()));
+            require(
+                    OUTCOMES,
+                    Clause.of("@.ended_at + 0 > ?", filter.endedAfter().toEpochMilli()));
         }
         if (robot != null) {
             require(missions, Clause.of("@.robot = ?", robot));
@@ -108,7 +116,10 @@ final class Listing {
     /** Each finds older missions than the one before. */
     static List<Clause> pageQueries(Sql sql, MissionFilter filter, @Nullable String before, int limit) {
         Listing listing = new Listing(sql, filter, false);
-        String table = Stream.of(NAMES, OUTCOMES).filter(listing.conditions::containsKey).findFirst().orElse(MISSIONS);
+        String table = Stream.of(NAMES, OUTCOMES)
+                .filter(listing.conditions::containsKey)
+                .findFirst()
+                .orElse(MISSIONS);
         List<Clause> queries = new ArrayList<>();
         listing.walk(
                 before == null ? Range.ALL : Range.ALL.before(before),
@@ -122,7 +133,8 @@ final class Listing {
      * Reads columns of the outcomes of all missions that have ended, in any order. The first column is null in a row that
      * is to be passed over.
      */
-    static void outcomes(Sql sql, MissionFilter filter, String columns, @Nullable String condition, RowCallbackHandler each) {
+    static void outcomes(
+            Sql sql, MissionFilter filter, String columns, @Nullable String condition, RowCallbackHandler each) {
         Listing listing = new Listing(sql, filter, true);
         listing.require(OUTCOMES, Clause.of(requireNonNullElse(condition, "true")));
         listing.walk(Range.ALL, OUTCOMES, true, (index, range) -> {
@@ -166,7 +178,8 @@ final class Listing {
             return ids;
         }
         long skew = sql.number(
-                "select coalesce(max(skew), ?) from mission_names where skew is not null", MissionIndex.USUAL_SKEW_MILLIS);
+                "select coalesce(max(skew), ?) from mission_names where skew is not null",
+                MissionIndex.USUAL_SKEW_MILLIS);
         Range range = after == null ? ids : ids.from(Ids.firstAt(after.toEpochMilli() - skew));
         return before == null ? range : range.before(Ids.firstAt(before.toEpochMilli() + skew + 1));
     }
@@ -200,19 +213,20 @@ final class Listing {
     /** One statement, so that a mission that changes its state meanwhile is in exactly one stretch. */
     private Clause summaries(List<Stretch> index, Range range, int limit) {
         List<Clause> pages = index.stream()
-                .map(stretch -> stretch.newest(where(stretch, range, null), limit).within("select id from (", ") as page"))
+                .map(stretch ->
+                        stretch.newest(where(stretch, range, null), limit).within("select id from (", ") as page"))
                 .toList();
         return Clause.join(" union all ", pages)
                 .within(
                         "select (select summary from missions m where m.id = found.id) from (",
                         " order by id desc limit ?) as found order by found.id desc",
                         limit);
-        
     }
 
     private Clause outcomes(Stretch stretch, Range range, String columns) {
         if (stretch.table().equals(OUTCOMES)) {
-            return where(stretch, range, null).within("select " + columns.replace("@", "s") + " from outcomes s where ", "");
+            return where(stretch, range, null)
+                    .within("select " + columns.replace("@", "s") + " from outcomes s where ", "");
         }
         // A planner may not turn an outer join round.
         return Clause.join(
@@ -233,12 +247,14 @@ final class Listing {
             if (table.equals(stretch.table())) {
                 all.add(conditionsOn(table, "s"));
             } else if (!table.equals(joined)) {
-                all.add(conditionsOn(table, "t").within("(select 1 from " + table + " t where t.id = s.id and ", ") = 1"));
+                all.add(conditionsOn(table, "t")
+                        .within("(select 1 from " + table + " t where t.id = s.id and ", ") = 1"));
             }
         }
         terms.stream()
                 .filter(term -> !stretch.equals(Stretch.ofTerm(term)))
-                .forEach(term -> all.add(Clause.of("(select 1 from " + TERMS + " t where t.term = ? and t.id = s.id) = 1", term)));
+                .forEach(term -> all.add(
+                        Clause.of("(select 1 from " + TERMS + " t where t.term = ? and t.id = s.id) = 1", term)));
         return Clause.join(" and ", all);
     }
 

@@ -29,7 +29,12 @@ final class MissionIndex {
             row.getObject(4) == null ? null : row.getLong(4),
             IndexedFields.of(row.getString(5)));
 
-    record Entry(String id, @Nullable String robot, String state, @Nullable Long endedAt, IndexedFields fields) {
+    record Entry(
+            String id,
+            @Nullable String robot,
+            String state,
+            @Nullable Long endedAt,
+            IndexedFields fields) {
         static Entry of(MissionRow row) {
             return new Entry(row.id(), row.robot(), row.state(), row.endedAt(), IndexedFields.of(row.summary()));
         }
@@ -49,9 +54,13 @@ final class MissionIndex {
                             mission.id(),
                             createdAt,
                             skew > USUAL_SKEW_MILLIS ? skew : null,
-                            IndexedFields.fold(requireNonNullElse(mission.fields().name(), "")));
+                            IndexedFields.fold(
+                                    requireNonNullElse(mission.fields().name(), "")));
                 });
-        sql.batch("insert into mission_terms (term, id) values (?, ?) on conflict do nothing", terms(missions), row -> row);
+        sql.batch(
+                "insert into mission_terms (term, id) values (?, ?) on conflict do nothing",
+                terms(missions),
+                row -> row);
         updated(sql, missions);
     }
 
@@ -111,11 +120,15 @@ final class MissionIndex {
         created(sql, missions);
         sql.batch(
                 "update missions set waiting_for = ? where id = ?",
-                missions.stream().filter(mission -> mission.fields().waitingFor() != null).toList(),
+                missions.stream()
+                        .filter(mission -> mission.fields().waitingFor() != null)
+                        .toList(),
                 mission -> Sql.row(mission.fields().waitingFor(), mission.id()));
         return missions.size() < BATCH
                 ? sql.update("delete from index_backfill")
-                : sql.update("update index_backfill set last_id = ?", missions.get(BATCH - 1).id());
+                : sql.update(
+                        "update index_backfill set last_id = ?",
+                        missions.get(BATCH - 1).id());
     }
 
     private static List<@Nullable Object[]> terms(Collection<Entry> missions) {

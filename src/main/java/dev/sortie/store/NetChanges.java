@@ -1,15 +1,16 @@
 package dev.sortie.store;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a transaction's changes and writes what they add up to: a mission that changed three times is one row. */
@@ -94,7 +95,10 @@ final class NetChanges {
                 row -> row);
         recipes.touch(sql, recipeBodies, wallMillis);
         // A mission with another tree is indexed afresh.
-        List<String> replaced = replacements.stream().map(Change.ReplaceRecipe::mission).distinct().toList();
+        List<String> replaced = replacements.stream()
+                .map(Change.ReplaceRecipe::mission)
+                .distinct()
+                .toList();
         MissionIndex.remove(sql, replaced);
         Map<String, MissionIndex.Entry> entries = Stream.concat(created.values().stream(), updated.values().stream())
                 .collect(Collectors.toMap(MissionRow::id, MissionIndex.Entry::of));
@@ -114,13 +118,27 @@ final class NetChanges {
                         row.state(),
                         row.endedAt(),
                         row.recipe(),
-                        row.summary(), row.checkpoint(), entry.apply(row).fields().waitingFor()));
-        int[] found = sql.batch("update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ?, waiting_for = ? where id = ?",
+                        row.summary(),
+                        row.checkpoint(),
+                        entry.apply(row).fields().waitingFor()));
+        int[] found = sql.batch(
+                "update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ?, waiting_for = ? where id = ?",
                 updated.values(),
-                row -> Sql.row(row.state(), row.endedAt(), row.summary(), row.checkpoint(), entry.apply(row).fields().waitingFor(), row.id()));
+                row -> Sql.row(
+                        row.state(),
+                        row.endedAt(),
+                        row.summary(),
+                        row.checkpoint(),
+                        entry.apply(row).fields().waitingFor(),
+                        row.id()));
         List<MissionIndex.Entry> changed = updated.values().stream().map(entry).toList();
         MissionIndex.created(sql, created.values().stream().map(entry).toList());
-        MissionIndex.updated(sql, IntStream.range(0, found.length).filter(i -> found[i] > 0).mapToObj(changed::get).toList());
+        MissionIndex.updated(
+                sql,
+                IntStream.range(0, found.length)
+                        .filter(i -> found[i] > 0)
+                        .mapToObj(changed::get)
+                        .toList());
         MissionIndex.created(sql, MissionIndex.stored(sql, replaced));
         sql.batch(
                 "update missions set recipe = ? where id = ?",

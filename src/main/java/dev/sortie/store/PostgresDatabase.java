@@ -1,11 +1,11 @@
 package dev.sortie.store;
 
-import java.util.Map;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
@@ -77,8 +77,8 @@ final class PostgresDatabase {
             }
             HikariDataSource writers = pool("store-writers", source, WRITERS);
             HikariDataSource readers = pool("store-readers", source, READERS);
- HikariDataSource searchers = pool("store-searchers", source, MissionSearch.CONNECTIONS);
- searchers.setConnectionInitSql(SEARCH_SESSION);
+            HikariDataSource searchers = pool("store-searchers", source, MissionSearch.CONNECTIONS);
+            searchers.setConnectionInitSql(SEARCH_SESSION);
             // The pools' connections lead to the same server, which may still answer reads although it is no longer the
             // primary.
             lock.whenLost(() -> Stream.of(writers, readers, searchers)

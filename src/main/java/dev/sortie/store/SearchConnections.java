@@ -65,7 +65,8 @@ final class SearchConnections implements AutoCloseable {
     }
 
     private static boolean wasStopped(SQLException error) {
-        return QUERY_CANCELED.equals(error.getSQLState()) || error.getErrorCode() == SQLiteErrorCode.SQLITE_INTERRUPT.code;
+        return QUERY_CANCELED.equals(error.getSQLState())
+                || error.getErrorCode() == SQLiteErrorCode.SQLITE_INTERRUPT.code;
     }
 
     private static Refusal tooSlow(Duration limit) {

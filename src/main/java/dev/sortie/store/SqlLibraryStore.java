@@ -38,11 +38,13 @@ final class SqlLibraryStore implements LibraryStore {
 
     /** Release 0.1.0 kept no hashes, but its versions tell what the file last was. */
     private static @Nullable String fileHash(Sql sql, String name) {
-        List<String> kept = sql.texts("select file_hash from tree_names where name = ? and file_hash is not null", name);
+        List<String> kept =
+                sql.texts("select file_hash from tree_names where name = ? and file_hash is not null", name);
         if (!kept.isEmpty()) {
             return kept.get(0);
         }
-        Version last = sql.first(SELECT + "where name = ? and created_by = ? order by version desc limit 1", VERSION, name, FOLDER);
+        Version last = sql.first(
+                SELECT + "where name = ? and created_by = ? order by version desc limit 1", VERSION, name, FOLDER);
         return last == null ? null : Json.hash(last.sources());
     }
 
@@ -57,7 +59,11 @@ final class SqlLibraryStore implements LibraryStore {
                 """, name);
         sql.update(
                 "insert into trees (name, version, sources, created_at, created_by) values (?, ?, ?, ?, ?)",
-                name, version, sources, wallMillis, by);
+                name,
+                version,
+                sources,
+                wallMillis,
+                by);
         revise(sql, 1);
         return new Version(name, version, sources, wallMillis, by);
     }
@@ -67,8 +73,9 @@ final class SqlLibraryStore implements LibraryStore {
         return database.write(sql -> {
             revise(sql, 0);
             boolean found = (version == null
-                    ? sql.update("delete from trees where name = ?", name)
-                    : sql.update("delete from trees where name = ? and version = ?", name, version)) > 0;
+                            ? sql.update("delete from trees where name = ?", name)
+                            : sql.update("delete from trees where name = ? and version = ?", name, version))
+                    > 0;
             if (found) {
                 revise(sql, 1);
             }

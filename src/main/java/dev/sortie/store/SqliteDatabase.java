@@ -1,10 +1,10 @@
 package dev.sortie.store;
 
-import java.util.Map;
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.flywaydb.core.api.FlywayException;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.dao.CannotAcquireLockException;
@@ -17,7 +17,6 @@ final class SqliteDatabase {
 
     /** A "name" is text that sorts by its bytes. A "clustered" table keeps its rows in its primary key. */
     static final Map<String, String> DIALECT = Map.of("name", "text", "clustered", "without rowid");
-
 
     private static final int READERS = 4;
     private static final int WAIT_MILLIS = 5000;
@@ -60,7 +59,7 @@ final class SqliteDatabase {
         return new Database(
                 pool("store-writer", source(file, writing), 1),
                 pool("store-readers", source(file, config()), READERS),
- pool("store-searchers", source(file, config()), MissionSearch.CONNECTIONS),
+                pool("store-searchers", source(file, config()), MissionSearch.CONNECTIONS),
                 lock,
                 false);
     }

@@ -55,11 +55,15 @@ record Stretch(String table, String key, String prefix, Clause condition) {
 
     static Stretch ofStateAndRobot(String state, String robot) {
         return new Stretch(
-                MISSIONS, "s.state || ' ' || s.robot || ' ' || s.id", state + " " + robot + " ", Clause.of("s.robot = ?", robot));
+                MISSIONS,
+                "s.state || ' ' || s.robot || ' ' || s.id",
+                state + " " + robot + " ",
+                Clause.of("s.robot = ?", robot));
     }
 
     static Stretch ofWait(String wait) {
-        return new Stretch(MISSIONS, "s.waiting_for || ' ' || s.id", wait + " ", Clause.of("s.waiting_for is not null"));
+        return new Stretch(
+                MISSIONS, "s.waiting_for || ' ' || s.id", wait + " ", Clause.of("s.waiting_for is not null"));
     }
 
     /** The one that is not in order: it is read whole and then sorted. Its key keeps the planners off the ids' index. */
@@ -70,7 +74,9 @@ record Stretch(String table, String key, String prefix, Clause condition) {
     Clause where(Range range) {
         return Clause.join(
                 " and ",
-                List.of(condition, Clause.of(key + " >= ? and " + key + " < ?", prefix + range.first(), prefix + range.end())));
+                List.of(
+                        condition,
+                        Clause.of(key + " >= ? and " + key + " < ?", prefix + range.first(), prefix + range.end())));
     }
 
     /** Selects the ids of the newest missions that meet {@code where}. */

@@ -27,7 +27,9 @@ class BatchApiTest {
         String other = API.submit(ASLEEP, "name=batch-out");
         Map<String, Object> filter = Map.of("name", "batch-in");
 
-        JsonNode trial = API.json("POST", "/missions/batch", Map.of("filter", filter, "command", "cancel", "dryRun", true)).expect(200);
+        JsonNode trial = API.json(
+                        "POST", "/missions/batch", Map.of("filter", filter, "command", "cancel", "dryRun", true))
+                .expect(200);
         assertThat(trial.findValuesAsString("id")).containsExactly(second, first, ended);
         assertThat(API.mission(first).get("state").asString()).isEqualTo("RUNNING");
 
@@ -37,7 +39,9 @@ class BatchApiTest {
         assertThat(paused.get("refused").asInt()).isOne();
         assertThat(paused.at("/items/2/detail").asString()).contains("has ended");
 
-        assertThat(batch(Map.of("name", "batch-in", "state", "PAUSED"), "resume").findValuesAsString("state")).containsExactly("RUNNING", "RUNNING");
+        assertThat(batch(Map.of("name", "batch-in", "state", "PAUSED"), "resume")
+                        .findValuesAsString("state"))
+                .containsExactly("RUNNING", "RUNNING");
         batch(Map.of("name", "batch-in", "state", List.of("RUNNING", "QUEUED")), "cancel");
         API.awaitState(first, "CANCELED");
         API.awaitState(second, "CANCELED");
@@ -49,14 +53,19 @@ class BatchApiTest {
     void aCancelStartsNoneOfTheMissionsThatWait() {
         API.json("PUT", "/robots/batched", Map.of("adapter", "sim")).expect(201);
         String drive = tree("<ScanArea ms='900000'/>");
-        List<String> queued = IntStream.range(0, 80).mapToObj(i -> API.submit(drive, "robot=batched")).skip(1).toList();
+        List<String> queued = IntStream.range(0, 80)
+                .mapToObj(i -> API.submit(drive, "robot=batched"))
+                .skip(1)
+                .toList();
         // The newest mission has the robot, and the oldest is next.
         String urgent = API.submit(drive, "robot=batched&priority=9&preempt=true");
         API.awaitState(urgent, "RUNNING");
 
-        assertThat(batch(Map.of("robot", "batched"), "cancel").get("refused").asInt()).isZero();
+        assertThat(batch(Map.of("robot", "batched"), "cancel").get("refused").asInt())
+                .isZero();
         API.awaitState(urgent, "CANCELED");
-        assertThat(queued).allMatch(id -> API.awaitState(id, "CANCELED").get("startedAt").isNull());
+        assertThat(queued)
+                .allMatch(id -> API.awaitState(id, "CANCELED").get("startedAt").isNull());
         API.delete("/robots/batched");
     }
 
@@ -71,20 +80,27 @@ class BatchApiTest {
                 submit(Map.of("name", "upgraded", "treeName", "stamped", "blackboard", blackboard)),
                 submit(Map.of("name", "upgraded", "tree", job, "blackboard", blackboard)));
         Map<String, Object> filter = Map.of("name", "upgraded");
-        assertThat(batch(filter, "upgrade").findValuesAsString("status")).as("nothing is newer").containsExactly("200", "200");
+        assertThat(batch(filter, "upgrade").findValuesAsString("status"))
+                .as("nothing is newer")
+                .containsExactly("200", "200");
 
         API.xml("PUT", "/trees/stamp", stamp(2)).expect(200);
         API.xml("PUT", "/trees/stamped", job + " ").expect(200);
-        assertThat(batch(filter, "upgrade").findValuesAsString("status")).as("they are running").containsExactly("409", "409");
+        assertThat(batch(filter, "upgrade").findValuesAsString("status"))
+                .as("they are running")
+                .containsExactly("409", "409");
         batch(filter, "pause");
         assertThat(batch(filter, "upgrade").findValuesAsString("status")).containsExactly("200", "200");
         assertThat(API.mission(ids.get(0)).get("libraryTrees").toString())
                 .isEqualTo("[{\"name\":\"stamped\",\"version\":2},{\"name\":\"stamp\",\"version\":2}]");
-        assertThat(batch(Map.of("tree", "stamped"), "resume").findValuesAsString("id")).containsExactly(ids.get(0));
+        assertThat(batch(Map.of("tree", "stamped"), "resume").findValuesAsString("id"))
+                .containsExactly(ids.get(0));
         batch(filter, "resume");
         for (String id : ids) {
-            API.json("PATCH", "/missions/" + id + "/blackboard", Map.of("go", true)).expect(200);
-            assertThat(API.awaitState(id, "SUCCEEDED").at("/blackboard/stamp").asInt()).isEqualTo(2);
+            API.json("PATCH", "/missions/" + id + "/blackboard", Map.of("go", true))
+                    .expect(200);
+            assertThat(API.awaitState(id, "SUCCEEDED").at("/blackboard/stamp").asInt())
+                    .isEqualTo(2);
         }
     }
 
@@ -104,7 +120,10 @@ class BatchApiTest {
             """)
     void aFilterThatMayBeWiderThanWasMeantIsRefused(String filter, String detail) {
         String body = "{\"command\": \"pause\", \"dryRun\": true, \"filter\": " + filter + "}";
-        assertThat(API.send("POST", "/missions/batch", "application/json", body.getBytes(UTF_8)).expect(400).get("detail").asString())
+        assertThat(API.send("POST", "/missions/batch", "application/json", body.getBytes(UTF_8))
+                        .expect(400)
+                        .get("detail")
+                        .asString())
                 .contains(detail);
     }
 
@@ -117,6 +136,7 @@ class BatchApiTest {
     }
 
     private static JsonNode batch(Map<String, Object> filter, String command) {
-        return API.json("POST", "/missions/batch", Map.of("filter", filter, "command", command)).expect(200);
+        return API.json("POST", "/missions/batch", Map.of("filter", filter, "command", command))
+                .expect(200);
     }
 }

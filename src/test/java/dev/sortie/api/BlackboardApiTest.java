@@ -40,7 +40,11 @@ class BlackboardApiTest {
         assertThat(patch(id, type, patch).expect(200).get("blackboard")).isEqualTo(JSON.readTree(after));
         API.post("/missions/" + id + "/cancel").expect(200);
         API.awaitState(id, "CANCELED");
-        assertThat(API.post("/missions/" + id + "/replay").expect(200).get("matches").asBoolean()).isTrue();
+        assertThat(API.post("/missions/" + id + "/replay")
+                        .expect(200)
+                        .get("matches")
+                        .asBoolean())
+                .isTrue();
     }
 
     @ParameterizedTest
@@ -48,17 +52,28 @@ class BlackboardApiTest {
     void aFieldThatCannotBeThereIsRefusedWithAllOthers(String key, String reason) {
         String before = "{\"o\": {\"id\": 1, \"stops\": [1]}}";
         String id = submit(before);
-        assertThat(patch(id, "json", "{\"o.to\": 1, \"" + key + "\": 2}").expect(422).get("detail").asString()).contains(reason);
-        assertThat(API.post("/missions/" + id + "/cancel").expect(200).get("blackboard")).isEqualTo(JSON.readTree(before));
+        assertThat(patch(id, "json", "{\"o.to\": 1, \"" + key + "\": 2}")
+                        .expect(422)
+                        .get("detail")
+                        .asString())
+                .contains(reason);
+        assertThat(API.post("/missions/" + id + "/cancel").expect(200).get("blackboard"))
+                .isEqualTo(JSON.readTree(before));
     }
 
     @Test
     void aSimulationWritesAsAMissionDoes() {
-        JsonNode result = API.json("POST", "/simulations", Map.of(
-                        "tree", tree("<Sequence><Sleep msec='50'/><Script code='went := order.to'/></Sequence>"),
-                        "writes", List.of(
-                                Map.of("atMs", 10, "key", "order.to", "value", "ward5"),
-                                Map.of("atMs", 20, "key", "order", "value", Map.of("to", "ward7")))))
+        JsonNode result = API.json(
+                        "POST",
+                        "/simulations",
+                        Map.of(
+                                "tree",
+                                        tree(
+                                                "<Sequence><Sleep msec='50'/><Script code='went := order.to'/></Sequence>"),
+                                "writes",
+                                        List.of(
+                                                Map.of("atMs", 10, "key", "order.to", "value", "ward5"),
+                                                Map.of("atMs", 20, "key", "order", "value", Map.of("to", "ward7")))))
                 .expect(200);
         assertThat(result.at("/blackboard/went").asString()).isEqualTo("ward7");
     }
@@ -67,27 +82,53 @@ class BlackboardApiTest {
     void aRunningActionIsShownWithWhatItWasSent() {
         API.json("PUT", "/robots/stale", Map.of("adapter", "sim")).expect(201);
         API.awaitAt("/robots/stale", robot -> robot.path("link").asString("").equals("ONLINE"));
-        String id = API.json("POST", "/missions", Map.of("robot", "stale", "tree", tree("<ScanArea ms='{job.ms}'/>"), "blackboard", Map.of("job", Map.of("ms", 900_000))))
-                .expect(201).get("id").asString();
-        API.awaitAt("/missions/" + id, mission -> mission.at("/actions/0/state").asString("").equals("RUNNING"));
-        assertThat(patch(id, "json", "{\"job.other\": 1, \"job.ms\": 9e5}").expect(200).get("diagnostics")).isEmpty();
+        String id = API.json(
+                        "POST",
+                        "/missions",
+                        Map.of(
+                                "robot",
+                                "stale",
+                                "tree",
+                                tree("<ScanArea ms='{job.ms}'/>"),
+                                "blackboard",
+                                Map.of("job", Map.of("ms", 900_000))))
+                .expect(201)
+                .get("id")
+                .asString();
+        API.awaitAt(
+                "/missions/" + id,
+                mission -> mission.at("/actions/0/state").asString("").equals("RUNNING"));
+        assertThat(patch(id, "json", "{\"job.other\": 1, \"job.ms\": 9e5}")
+                        .expect(200)
+                        .get("diagnostics"))
+                .isEmpty();
 
         JsonNode answer = patch(id, "json", "{\"job.ms\": 5}").expect(200);
         assertThat(answer.at("/actions/0/staleInputs").toString()).isEqualTo("[\"ms\"]");
-        assertThat(answer.at("/diagnostics/0/message").asString()).contains(answer.at("/actions/0/id").asString(), "'ms'");
+        assertThat(answer.at("/diagnostics/0/message").asString())
+                .contains(answer.at("/actions/0/id").asString(), "'ms'");
         JsonNode port = API.get("/missions/" + id + "/tree").expect(200).at("/nodes/0/ports/0");
         assertThat(port.get("value").asInt()).isEqualTo(900_000);
         assertThat(port.get("stale").asBoolean()).isTrue();
 
         API.post("/missions/" + id + "/cancel").expect(200);
         API.awaitState(id, "CANCELED");
-        assertThat(API.get("/missions/" + id + "/tree").expect(200).at("/nodes/0/ports/0/value").asInt()).isEqualTo(5);
+        assertThat(API.get("/missions/" + id + "/tree")
+                        .expect(200)
+                        .at("/nodes/0/ports/0/value")
+                        .asInt())
+                .isEqualTo(5);
         API.delete("/robots/stale");
     }
 
     private static String submit(String blackboard) {
-        return API.json("POST", "/missions", Map.of("tree", tree("<Sleep msec='900000'/>"), "blackboard", JSON.readTree(blackboard)))
-                .expect(201).get("id").asString();
+        return API.json(
+                        "POST",
+                        "/missions",
+                        Map.of("tree", tree("<Sleep msec='900000'/>"), "blackboard", JSON.readTree(blackboard)))
+                .expect(201)
+                .get("id")
+                .asString();
     }
 
     private static Client.Reply patch(String id, String type, String body) {

@@ -1,20 +1,20 @@
 package dev.sortie.api;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.sortie.library.LibraryFolder;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.sortie.library.TreeLibrary;
 import static dev.sortie.testing.Client.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.library.LibraryFolder;
+import dev.sortie.library.TreeLibrary;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 class LibraryApiTest {
@@ -99,7 +99,8 @@ class LibraryApiTest {
 
     @Test
     void oneVersionIsDeletedAloneAndNoNumberComesTwice() {
-        IntStream.rangeClosed(1, 3).forEach(n -> client.xml("PUT", "/trees/leg", subtree("Leg", "<Script code='n := " + n + "'/>")));
+        IntStream.rangeClosed(1, 3)
+                .forEach(n -> client.xml("PUT", "/trees/leg", subtree("Leg", "<Script code='n := " + n + "'/>")));
         client.delete("/trees/leg?version=").expect(400);
         assertThat(client.delete("/trees/leg?version=2").status()).isEqualTo(204);
         client.delete("/trees/leg?version=2").expect(404);
@@ -108,23 +109,40 @@ class LibraryApiTest {
         assertThat(client.get("/trees/leg").expect(200).get("version").asInt()).isOne();
 
         String other = subtree("Leg", "<AlwaysSuccess/>");
-        assertThat(client.xml("PUT", "/trees/leg", other).expect(200).get("version").asInt()).isEqualTo(4);
+        assertThat(client.xml("PUT", "/trees/leg", other)
+                        .expect(200)
+                        .get("version")
+                        .asInt())
+                .isEqualTo(4);
         assertThat(client.delete("/trees/leg").status()).isEqualTo(204);
-        assertThat(client.xml("PUT", "/trees/leg", other).expect(201).get("version").asInt()).isEqualTo(5);
+        assertThat(client.xml("PUT", "/trees/leg", other)
+                        .expect(201)
+                        .get("version")
+                        .asInt())
+                .isEqualTo(5);
     }
 
     @Test
     void aMissionListsEveryVersionThatItUses() {
         client.xml("PUT", "/trees/inner", subtree("Inner", "<AlwaysFailure/>")).expect(201);
-        client.xml("PUT", "/trees/middle", subtree("Middle", "<SubTree ID='Inner'/>")).expect(201);
+        client.xml("PUT", "/trees/middle", subtree("Middle", "<SubTree ID='Inner'/>"))
+                .expect(201);
         client.xml("PUT", "/trees/outer", tree("<SubTree ID='Middle'/>")).expect(201);
-        String before = client.json("POST", "/missions", Map.of("treeName", "outer")).expect(201).get("id").asString();
+        String before = client.json("POST", "/missions", Map.of("treeName", "outer"))
+                .expect(201)
+                .get("id")
+                .asString();
         client.xml("PUT", "/trees/inner", subtree("Inner", "<AlwaysSuccess/>")).expect(200);
 
         assertThat(versions(client.awaitState(before, "FAILED"))).containsExactly("outer 1", "inner 1", "middle 1");
-        assertThat(versions(client.json("POST", "/missions", Map.of("treeName", "outer")).expect(201))).containsExactly("outer 1", "inner 2", "middle 1");
-        assertThat(versions(client.xml("POST", "/missions", tree("<SubTree ID='Inner'/>")).expect(201))).containsExactly("inner 2");
-        assertThat(versions(client.post("/missions/" + before + "/retry").expect(201))).containsExactly("outer 1", "inner 1", "middle 1");
+        assertThat(versions(client.json("POST", "/missions", Map.of("treeName", "outer"))
+                        .expect(201)))
+                .containsExactly("outer 1", "inner 2", "middle 1");
+        assertThat(versions(client.xml("POST", "/missions", tree("<SubTree ID='Inner'/>"))
+                        .expect(201)))
+                .containsExactly("inner 2");
+        assertThat(versions(client.post("/missions/" + before + "/retry").expect(201)))
+                .containsExactly("outer 1", "inner 1", "middle 1");
     }
 
     @Test
@@ -133,17 +151,23 @@ class LibraryApiTest {
         Files.writeString(first.resolve("filed.xml"), subtree("Filed", "<Script code='n := 0'/>"));
         Path file = Files.writeString(second.resolve("filed.xml"), subtree("Filed", "<Script code='n := 1'/>"));
         LibraryFolder.load(List.of(first, second), library);
-        client.xml("PUT", "/trees/filed", subtree("Filed", "<Script code='n := 2'/>")).expect(200);
+        client.xml("PUT", "/trees/filed", subtree("Filed", "<Script code='n := 2'/>"))
+                .expect(200);
         assertThat(client.delete("/trees/filed?version=1").status()).isEqualTo(204);
 
         LibraryFolder.load(List.of(first, second), library);
-        assertThat(client.get("/trees/filed").expect(200).get("tree").asString()).contains("n := 2");
+        assertThat(client.get("/trees/filed").expect(200).get("tree").asString())
+                .contains("n := 2");
         Files.writeString(file, subtree("Filed", "<Script code='n := 3'/>"));
         LibraryFolder.load(List.of(first, second), library);
-        assertThat(client.get("/trees/filed").expect(200).get("version").asInt()).isEqualTo(3);
+        assertThat(client.get("/trees/filed").expect(200).get("version").asInt())
+                .isEqualTo(3);
     }
 
     private static List<String> versions(JsonNode mission) {
-        return mission.get("libraryTrees").valueStream().map(used -> used.get("name").asString() + " " + used.get("version")).toList();
+        return mission.get("libraryTrees")
+                .valueStream()
+                .map(used -> used.get("name").asString() + " " + used.get("version"))
+                .toList();
     }
 }

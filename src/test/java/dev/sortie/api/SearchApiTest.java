@@ -1,6 +1,5 @@
 package dev.sortie.api;
 
-import java.util.HashMap;
 import static dev.sortie.testing.Client.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import dev.sortie.archive.OutcomeTally;
 import dev.sortie.model.OutcomeGroup;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -26,13 +26,19 @@ class SearchApiTest {
 
     @BeforeAll
     static void run() {
-        API.xml("PUT", "/trees/sought", tree("<ScriptCondition name='Check' code='ok'/>")).expect(201);
-        succeeded = API.awaitState(submit("Grüße 100%", "A,1", Map.of("treeName", "sought", "blackboard", Map.of("ok", true))), "SUCCEEDED");
-        failed = API.awaitState(submit("Grüße 1000", "A:2", Map.of("treeName", "sought", "blackboard", Map.of("ok", false))), "FAILED");
+        API.xml("PUT", "/trees/sought", tree("<ScriptCondition name='Check' code='ok'/>"))
+                .expect(201);
+        succeeded = API.awaitState(
+                submit("Grüße 100%", "A,1", Map.of("treeName", "sought", "blackboard", Map.of("ok", true))),
+                "SUCCEEDED");
+        failed = API.awaitState(
+                submit("Grüße 1000", "A:2", Map.of("treeName", "sought", "blackboard", Map.of("ok", false))), "FAILED");
         asking = API.awaitAt(
                 "/missions/" + submit("Question", "A,1", Map.of("tree", tree("<AskOperator question='Go?'/>"))),
                 mission -> mission.path("waitingFor").asString("").equals("operator"));
-        API.awaitAt("/missions?waitingFor=operator&label=suite:search", page -> !page.get("items").isEmpty());
+        API.awaitAt(
+                "/missions?waitingFor=operator&label=suite:search",
+                page -> !page.get("items").isEmpty());
     }
 
     @Test
@@ -45,10 +51,12 @@ class SearchApiTest {
         assertThat(found("label=order:A:2&label=order:A,1")).isEmpty();
         assertThat(found("tree=sought&state=failed,canceled")).containsExactly(id(failed));
         assertThat(found("waitingFor=operator&waitingFor=link")).containsExactly(id(asking));
-        assertThat(found("createdAfter=" + succeeded.get("createdAt").asString())).containsExactly(id(asking), id(failed));
+        assertThat(found("createdAfter=" + succeeded.get("createdAt").asString()))
+                .containsExactly(id(asking), id(failed));
         assertThat(found("createdBefore=" + failed.get("createdAt").asString())).containsExactly(id(succeeded));
         assertThat(found("endedAfter=" + succeeded.get("endedAt").asString())).containsExactly(id(failed));
-        assertThat(found("endedAfter=2020-01-01T00:00:00+01:00&state=&robot=&limit=&cursor=")).hasSize(2);
+        assertThat(found("endedAfter=2020-01-01T00:00:00+01:00&state=&robot=&limit=&cursor="))
+                .hasSize(2);
     }
 
     @Test
@@ -60,10 +68,16 @@ class SearchApiTest {
 
     @Test
     void statisticsCountWhatHasEnded() {
-        JsonNode byTree = API.get("/stats?groupBy=tree&label=suite:search").expect(200).get("items");
-        assertThat(byTree.toString()).matches(
-                "\\[\\{\"key\":\"sought\",\"succeeded\":1,\"failed\":1,\"canceled\":0,\"medianMs\":\\d+,\"p95Ms\":\\d+}]");
-        assertThat(API.get("/stats?groupBy=robot&tree=sought").expect(200).at("/items/0/key").isNull()).isTrue();
+        JsonNode byTree =
+                API.get("/stats?groupBy=tree&label=suite:search").expect(200).get("items");
+        assertThat(byTree.toString())
+                .matches(
+                        "\\[\\{\"key\":\"sought\",\"succeeded\":1,\"failed\":1,\"canceled\":0,\"medianMs\":\\d+,\"p95Ms\":\\d+}]");
+        assertThat(API.get("/stats?groupBy=robot&tree=sought")
+                        .expect(200)
+                        .at("/items/0/key")
+                        .isNull())
+                .isTrue();
         assertThat(API.get("/stats?groupBy=failedNode&tree=sought").expect(200).findValuesAsString("key"))
                 .containsExactly(failed.at("/error/node").asString());
 
@@ -81,10 +95,11 @@ class SearchApiTest {
         tally.add("a", "CANCELED", -1);
         tally.add(null, "FAILED", 7);
         tally.add("b", "CANCELED", -1);
-        assertThat(tally.groups()).containsExactly(
-                new OutcomeGroup("a", 100, 0, 1, 505L, 950L),
-                new OutcomeGroup("b", 0, 0, 1, null, null),
-                new OutcomeGroup(null, 0, 1, 0, 7L, 7L));
+        assertThat(tally.groups())
+                .containsExactly(
+                        new OutcomeGroup("a", 100, 0, 1, 505L, 950L),
+                        new OutcomeGroup("b", 0, 0, 1, null, null),
+                        new OutcomeGroup(null, 0, 1, 0, 7L, 7L));
     }
 
     @ParameterizedTest
@@ -99,13 +114,16 @@ class SearchApiTest {
             a,"b";=c  | "a,""b"";=c"
             """)
     void aCellStaysText(String key, String cell) {
-        assertThat(OutcomeCsv.write(List.of(new OutcomeGroup(key, 1, 2, 3, null, null)))).endsWith("\n" + cell + ",1,2,3,,\r\n");
+        assertThat(OutcomeCsv.write(List.of(new OutcomeGroup(key, 1, 2, 3, null, null))))
+                .endsWith("\n" + cell + ",1,2,3,,\r\n");
     }
 
     @Test
     void metricsCountEndingsByTree() {
-        assertThat(API.metric("sortie_tree_missions_total{outcome=\"FAILED\",tree=\"sought\"}")).isOne();
-        assertThat(API.metric("sortie_mission_duration_seconds_count{outcome=\"SUCCEEDED\",tree=\"sought\"}")).isOne();
+        assertThat(API.metric("sortie_tree_missions_total{outcome=\"FAILED\",tree=\"sought\"}"))
+                .isOne();
+        assertThat(API.metric("sortie_mission_duration_seconds_count{outcome=\"SUCCEEDED\",tree=\"sought\"}"))
+                .isOne();
     }
 
     @ParameterizedTest
@@ -129,7 +147,12 @@ class SearchApiTest {
     }
 
     private static List<String> found(String query) {
-        return API.get("/missions?label=suite:search&" + query).expect(200).get("items").valueStream().map(SearchApiTest::id).toList();
+        return API.get("/missions?label=suite:search&" + query)
+                .expect(200)
+                .get("items")
+                .valueStream()
+                .map(SearchApiTest::id)
+                .toList();
     }
 
     private static String id(JsonNode mission) {

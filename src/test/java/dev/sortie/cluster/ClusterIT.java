@@ -123,18 +123,28 @@ class ClusterIT {
     void aBatchReachesTheMissionsOfEveryReplica() {
         client(0).xml("PUT", "/trees/batched", WAITS).expect(201);
         for (int i = 0; i < 24; i++) {
-            client(i % 3).json("POST", "/missions", Map.of("treeName", "batched")).expect(201);
+            client(i % 3)
+                    .json("POST", "/missions", Map.of("treeName", "batched"))
+                    .expect(201);
         }
         client(2).xml("PUT", "/trees/batched", WAITS + " ").expect(200);
         for (String command : List.of("pause", "upgrade", "resume", "cancel")) {
-            assertThat(client(1).json("POST", "/missions/batch", Map.of("filter", Map.of("tree", "batched"), "command", command))
+            assertThat(client(1)
+                            .json(
+                                    "POST",
+                                    "/missions/batch",
+                                    Map.of("filter", Map.of("tree", "batched"), "command", command))
                             .expect(200)
                             .findValuesAsString("status"))
                     .hasSize(24)
                     .containsOnly("200");
         }
-        client(0).awaitAt("/stats?tree=batched", stats -> stats.at("/items/0/canceled").asInt(0) == 24);
-        assertThat(client(2).get("/missions?tree=batched").expect(200).findValuesAsString("version")).containsOnly("2");
+        client(0)
+                .awaitAt(
+                        "/stats?tree=batched",
+                        stats -> stats.at("/items/0/canceled").asInt(0) == 24);
+        assertThat(client(2).get("/missions?tree=batched").expect(200).findValuesAsString("version"))
+                .containsOnly("2");
     }
 
     @Test

@@ -19,7 +19,7 @@ class MessagesTest {
                 "{'Give':{'id':'m','command':'PAUSE','by':'ops'}}",
                 "{'Write':{'id':'m','entries':{'a':1},'by':'ops'}}",
                 "{'Merge':{'id':'m','patch':{'a':null},'by':'ops'}}",
-"{'Reply':{'id':'m','question':'m-1','answer':'yes','by':'ops'}}",
+                "{'Reply':{'id':'m','question':'m-1','answer':'yes','by':'ops'}}",
                 "{'PutRobot':{'robot':{'id':'r','adapter':'sim'},'by':'ops'}}",
                 "{'DeleteRobot':{'id':'r','by':'ops'}}",
                 "{'ReleaseRobot':{'id':'r','by':'ops'}}",

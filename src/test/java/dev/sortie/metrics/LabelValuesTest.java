@@ -10,7 +10,10 @@ class LabelValuesTest {
     void namesPastTheLimitShareOneValue() {
         LabelValues values = new LabelValues("rest");
         values.of("first");
-        assertThat(IntStream.range(0, 5000).parallel().mapToObj(i -> values.of("tree " + i)).distinct())
+        assertThat(IntStream.range(0, 5000)
+                        .parallel()
+                        .mapToObj(i -> values.of("tree " + i))
+                        .distinct())
                 .hasSize(LabelValues.MAX)
                 .contains("rest");
         assertThat(values.of("first")).isEqualTo("first");

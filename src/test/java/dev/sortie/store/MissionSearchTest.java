@@ -47,7 +47,16 @@ class MissionSearchTest {
     private MissionSearch search;
     private Lease lease;
 
-    private record Sample(String id, String name, String robot, String state, String waitingFor, String tree, Map<String, String> labels, long created, Long ended) {
+    private record Sample(
+            String id,
+            String name,
+            String robot,
+            String state,
+            String waitingFor,
+            String tree,
+            Map<String, String> labels,
+            long created,
+            Long ended) {
         MissionRow row() {
             Map<String, Object> summary = new HashMap<>(Map.of("id", id, "name", name, "labels", labels));
             summary.put("createdAt", Instant.ofEpochMilli(created));
@@ -62,12 +71,17 @@ class MissionSearchTest {
             return (filter.states().isEmpty() || filter.states().contains(state))
                     && (filter.robot() == null || filter.robot().equals(robot))
                     && (filter.name() == null || name.contains(filter.name().toLowerCase(Locale.ROOT)))
-                    && filter.labels().stream().map(label -> label.split(":", 2)).allMatch(label -> label[1].equals(labels.get(label[0])))
+                    && filter.labels().stream()
+                            .map(label -> label.split(":", 2))
+                            .allMatch(label -> label[1].equals(labels.get(label[0])))
                     && (filter.tree() == null || filter.tree().equals(tree))
                     && (filter.waits().isEmpty() || filter.waits().contains(String.valueOf(waitingFor)))
-                    && (filter.createdAfter() == null || created > filter.createdAfter().toEpochMilli())
-                    && (filter.createdBefore() == null || created < filter.createdBefore().toEpochMilli())
-                    && (filter.endedAfter() == null || (ended != null && ended > filter.endedAfter().toEpochMilli()));
+                    && (filter.createdAfter() == null
+                            || created > filter.createdAfter().toEpochMilli())
+                    && (filter.createdBefore() == null
+                            || created < filter.createdBefore().toEpochMilli())
+                    && (filter.endedAfter() == null
+                            || (ended != null && ended > filter.endedAfter().toEpochMilli()));
         }
 
         String outcome() {
@@ -77,7 +91,9 @@ class MissionSearchTest {
 
     @BeforeEach
     void open() {
-        database = kind.equals("sqlite") ? SqliteDatabase.open(folder) : Rows.postgres(Postgres.shared().newDatabase(), false);
+        database = kind.equals("sqlite")
+                ? SqliteDatabase.open(folder)
+                : Rows.postgres(Postgres.shared().newDatabase(), false);
         store = new SqlMissionStore(database);
         search = new MissionSearch(database);
         lease = store.acquire(0, NOW);
@@ -91,16 +107,26 @@ class MissionSearchTest {
     /** There are enough missions for each way of reading them to be chosen, and some come from clocks that jumped. */
     @Test
     void anyFilterFindsWhatAPassOverAllMissionsFinds() {
-        List<Sample> all = IntStream.range(0, 6000).mapToObj(this::sample).sorted(Comparator.comparing(Sample::id).reversed()).toList();
+        List<Sample> all = IntStream.range(0, 6000)
+                .mapToObj(this::sample)
+                .sorted(Comparator.comparing(Sample::id).reversed())
+                .toList();
         commit(all.stream().map(mission -> Rows.submit(mission.row())));
         int found = 0;
         for (int round = 0; round < 120; round++) {
             MissionFilter filter = filter(all);
-            List<Sample> expected = all.stream().filter(mission -> mission.meets(filter)).toList();
-            assertThat(ids(filter, 1 + expected.size() / 3)).as("%s", filter).isEqualTo(expected.stream().map(Sample::id).toList());
+            List<Sample> expected =
+                    all.stream().filter(mission -> mission.meets(filter)).toList();
+            assertThat(ids(filter, 1 + expected.size() / 3))
+                    .as("%s", filter)
+                    .isEqualTo(expected.stream().map(Sample::id).toList());
             assertThat(outcomes(filter))
                     .as("%s", filter)
-                    .isEqualTo(expected.stream().filter(mission -> mission.ended() != null).map(Sample::outcome).sorted().toList());
+                    .isEqualTo(expected.stream()
+                            .filter(mission -> mission.ended() != null)
+                            .map(Sample::outcome)
+                            .sorted()
+                            .toList());
             found += expected.isEmpty() ? 0 : 1;
         }
         assertThat(found).isGreaterThan(60);
@@ -108,12 +134,37 @@ class MissionSearchTest {
 
     @Test
     void aNameIsTextInAnyCase() {
-        List<String> names = List.of("50% off", "500 off", "a_b", "axb", "Straße ÜBER", "ΟΔΟΣ 1", "back\\slash!", "nul\0 \uD83E", "Cafe\u0301 🤖");
-        List<Sample> all = names.stream().map(name -> named(name, "tree", Map.of())).toList();
+        List<String> names = List.of(
+                "50% off",
+                "500 off", "a_b", "axb", "Straße ÜBER", "ΟΔΟΣ 1", "back\\slash!", "nul\0 \uD83E", "Cafe\u0301 🤖");
+        List<Sample> all =
+                names.stream().map(name -> named(name, "tree", Map.of())).toList();
         commit(all.stream().map(mission -> Rows.submit(mission.row())));
 
-        Map.of("0% ", 0, "_", 2, "STRASSE über", 4, "οδος", 5, "δοσ 1", 5, "k\\s", 6, "!", 6, "l\0", 7, "CAFÉ 🤖", 8, "%", 0)
-                .forEach((part, index) -> assertThat(ids(by(part, null), 9)).as(part).containsExactly(all.get(index).id()));
+        Map.of(
+                        "0% ",
+                        0,
+                        "_",
+                        2,
+                        "STRASSE über",
+                        4,
+                        "οδος",
+                        5,
+                        "δοσ 1",
+                        5,
+                        "k\\s",
+                        6,
+                        "!",
+                        6,
+                        "l\0",
+                        7,
+                        "CAFÉ 🤖",
+                        8,
+                        "%",
+                        0)
+                .forEach((part, index) -> assertThat(ids(by(part, null), 9))
+                        .as(part)
+                        .containsExactly(all.get(index).id()));
     }
 
     @Test
@@ -125,13 +176,15 @@ class MissionSearchTest {
         assertThat(ids(by(null, "old"), 9)).containsExactly(first.id());
         assertThat(outcomes(by(null, null))).isEmpty();
 
-        commit(Stream.of(new Change.UpdateMission(last.row()), new Change.ReplaceRecipe(first.id(), "hash", "next", "body")));
+        commit(Stream.of(
+                new Change.UpdateMission(last.row()), new Change.ReplaceRecipe(first.id(), "hash", "next", "body")));
         commit(Stream.of(new Change.UpdateMission(last.row())));
         assertThat(ids(by(null, "old"), 9)).isEmpty();
         assertThat(ids(by("job", "new", label), 9)).containsExactly(first.id());
         assertThat(outcomes(by(null, null))).containsExactly("new FAILED 5");
 
-        new Retention(database, new StoreSettings.Keep(Duration.ofDays(1), Duration.ofDays(1))).sweep(NOW + Duration.ofDays(2).toMillis());
+        new Retention(database, new StoreSettings.Keep(Duration.ofDays(1), Duration.ofDays(1)))
+                .sweep(NOW + Duration.ofDays(2).toMillis());
         commit(Stream.of(new Change.UpdateMission(last.row())));
         assertThat(List.of("missions", "mission_names", "mission_terms", "outcomes"))
                 .allMatch(table -> database.read().number("select count(*) from " + table) == 0);
@@ -139,11 +192,13 @@ class MissionSearchTest {
 
     @Test
     void aSearchThatTakesTooLongIsStoppedAndHoldsUpNoCommit() {
-        String endless = "with recursive numbers (n) as (select 1 union all select n + 1 from numbers) select n from numbers";
+        String endless =
+                "with recursive numbers (n) as (select 1 union all select n + 1 from numbers) select n from numbers";
         assertThatThrownBy(() -> database.searches().run(Duration.ofMillis(100), sql -> {
                     sql.each(endless, row -> {
                         if (row.getLong(1) == 1) {
-                            commit(Stream.of(Rows.submit(named("meanwhile", null, Map.of()).row())));
+                            commit(Stream.of(Rows.submit(
+                                    named("meanwhile", null, Map.of()).row())));
                         }
                     });
                     return true;
@@ -185,10 +240,14 @@ class MissionSearchTest {
     private MissionFilter filter(List<Sample> all) {
         Sample edge = all.get(random.nextInt(all.size()));
         return new MissionFilter(
-                sometimes() ? Set.copyOf(List.of(STATES.get(random.nextInt(5)), STATES.get(random.nextInt(5)))) : Set.of(),
+                sometimes()
+                        ? Set.copyOf(List.of(STATES.get(random.nextInt(5)), STATES.get(random.nextInt(5))))
+                        : Set.of(),
                 sometimes() ? "r" + rare() : null,
                 sometimes() ? "B " + (1 + random.nextInt(9)) : null,
-                Stream.of("site:s" + rare(), "shift:a:" + rare()).filter(label -> sometimes()).toList(),
+                Stream.of("site:s" + rare(), "shift:a:" + rare())
+                        .filter(label -> sometimes())
+                        .toList(),
                 sometimes() ? "t" + rare() : null,
                 random.nextInt(10) == 0 ? Set.of("link") : Set.of(),
                 sometimes() ? Instant.ofEpochMilli(edge.created() - random.nextInt(2)) : null,
@@ -211,7 +270,8 @@ class MissionSearchTest {
     private void commit(Stream<Change> changes) {
         List<Change> all = changes.toList();
         for (int from = 0; from < all.size(); from += 500) {
-            store.commit(List.of(new MissionStore.Group(lease, all.subList(from, Math.min(all.size(), from + 500)))), NOW);
+            store.commit(
+                    List.of(new MissionStore.Group(lease, all.subList(from, Math.min(all.size(), from + 500)))), NOW);
         }
     }
 
@@ -221,14 +281,18 @@ class MissionSearchTest {
         do {
             page = search.summaries(filter, ids.isEmpty() ? null : ids.get(ids.size() - 1), limit);
             assertThat(page.size()).isLessThanOrEqualTo(limit);
-            page.forEach(summary -> ids.add(summary.substring(summary.indexOf("\"id\":") + 6).substring(0, Ids.MISSION_LENGTH)));
+            page.forEach(summary ->
+                    ids.add(summary.substring(summary.indexOf("\"id\":") + 6).substring(0, Ids.MISSION_LENGTH)));
         } while (page.size() == limit);
         return ids;
     }
 
     private List<String> outcomes(MissionFilter filter) {
         List<String> outcomes = new ArrayList<>();
-        search.tally(filter, MissionSearch.Grouping.TREE, (key, state, millis) -> outcomes.add(key + " " + state + " " + millis));
+        search.tally(
+                filter,
+                MissionSearch.Grouping.TREE,
+                (key, state, millis) -> outcomes.add(key + " " + state + " " + millis));
         return outcomes.stream().sorted().toList();
     }
 }

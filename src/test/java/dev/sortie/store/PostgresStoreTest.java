@@ -12,8 +12,6 @@ class PostgresStoreTest extends StoreContract {
 
     @Override
     String plan(Clause query) {
-        return database.read()
-                .texts("explain " + query.sql(), query.values())
-                .toString();
+        return database.read().texts("explain " + query.sql(), query.values()).toString();
     }
 }

@@ -29,10 +29,7 @@ class SqliteStoreTest extends StoreContract {
     @Override
     String plan(Clause query) {
         return database.read()
-                .list(
-                        "explain query plan " + query.sql(),
-                        (row, n) -> row.getString("detail"),
-                        query.values())
+                .list("explain query plan " + query.sql(), (row, n) -> row.getString("detail"), query.values())
                 .toString();
     }
 

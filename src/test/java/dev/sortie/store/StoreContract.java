@@ -209,7 +209,10 @@ abstract class StoreContract {
     abstract String plan(Clause query);
 
     private String plan(MissionFilter filter) {
-        return Listing.pageQueries(database.read(), filter, null, 50).stream().map(this::plan).toList().toString();
+        return Listing.pageQueries(database.read(), filter, null, 50).stream()
+                .map(this::plan)
+                .toList()
+                .toString();
     }
 
     @Test

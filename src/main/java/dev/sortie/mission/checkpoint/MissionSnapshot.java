@@ -1,8 +1,5 @@
 package dev.sortie.mission.checkpoint;
 
-import java.util.HashMap;
-import java.util.Map;
-import dev.sortie.model.TreeView;
 import dev.sortie.engine.Commands;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
@@ -12,8 +9,11 @@ import dev.sortie.engine.nodes.AskOperator;
 import dev.sortie.memory.Work;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
+import dev.sortie.model.TreeView;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,8 +57,8 @@ public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progre
                             path,
                             node.type(),
                             open.inputs(),
- open.halted() ? List.of() : node.staleInputs(tree, open.inputs()),
- open.phase(),
+                            open.halted() ? List.of() : node.staleInputs(tree, open.inputs()),
+                            open.phase(),
                             open.progress(),
                             open.message()));
             }
@@ -78,7 +78,9 @@ public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progre
 
     public TreeView treeView() {
         Map<Integer, Map<String, Object>> sent = new HashMap<>();
-        progress.actions().stream().filter(open -> !open.halted()).forEach(open -> sent.put(open.node(), open.inputs()));
+        progress.actions().stream()
+                .filter(open -> !open.halted())
+                .forEach(open -> sent.put(open.node(), open.inputs()));
         return TreeView.of(tree, sent);
     }
 

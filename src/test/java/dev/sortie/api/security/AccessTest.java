@@ -41,7 +41,7 @@ class AccessTest {
             Map.entry("POST /simulations", "viewer"),
             Map.entry("POST /missions/{id}/replay", "viewer"),
             Map.entry("POST /missions", "operator"),
-Map.entry("POST /missions/batch", "operator"),
+            Map.entry("POST /missions/batch", "operator"),
             Map.entry("POST /missions/{id}/cancel", "operator"),
             Map.entry("POST /missions/{id}/pause", "operator"),
             Map.entry("POST /missions/{id}/resume", "operator"),
