@@ -77,14 +77,15 @@ class ArchitectureTest {
         "robotcheck, robotcheck adapter robot",
         "request, request simulation tree script common",
         "plugin, plugin",
-        "metrics, metrics fleet shard mission model robot store executor",
+        "gateway, gateway adapter robot executor engine script common",
+        "metrics, metrics gateway fleet shard mission model robot store executor",
         "store, store executor common",
         "library, library store engine tree script common",
         "model, model robot engine tree script common",
-        "mission, mission model robot store executor engine script common",
+        "mission, mission gateway model robot store executor engine script common",
         "archive, archive mission model robot store executor engine tree script common",
         "history, history archive mission model robot store engine tree script common",
-        "shard, shard archive mission model robot store executor engine tree script common",
+        "shard, shard gateway archive mission model robot store executor engine tree script common",
         "fleet, fleet shard archive mission model robot store executor engine tree script common"
     })
     void aPackageUsesOnlyWhatLiesBelowIt(String name, String allowed) {

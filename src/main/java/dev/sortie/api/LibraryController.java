@@ -154,7 +154,13 @@ class LibraryController {
                     Map<String, NodeModel> models =
                             new LinkedHashMap<>(programs.types().models());
                     Stream.concat(library.snapshot().models().stream(), offer.target().leaves().values().stream())
-                            .forEach(model -> models.putIfAbsent(model.id(), model));
+                            .forEach(model -> models.merge(
+                                    model.id(),
+                                    model,
+                                    (first, later) -> first.has(NodeModel.Trait.YIELDS_NAME)
+                                                    && offer.target().leaves().containsKey(model.id())
+                                            ? later
+                                            : first));
                     return Replies.wantsXml(exchange)
                             ? Replies.xml(exchange, palette(models.values()))
                             : Replies.json(new Replies.Items<>(models.values().stream()

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.engine.Programs;
+import dev.sortie.engine.nodes.http.ServiceNames;
 import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.RobotCall;
+import dev.sortie.gateway.ServiceDirectory;
 import dev.sortie.memory.Work;
 import dev.sortie.request.SimulationRequest;
 import dev.sortie.simulation.Scenario;
@@ -50,10 +52,18 @@ class ValidationController {
     private final Fleet fleet;
     private final Programs programs;
     private final Pools pools;
+    private final ServiceDirectory services;
     private final Simulations simulations;
     private final Simulator simulator;
 
-    ValidationController(TreeRequests trees, Fleet fleet, Programs programs, Pools pools, Simulations simulations) {
+    ValidationController(
+            TreeRequests trees,
+            Fleet fleet,
+            Programs programs,
+            Pools pools,
+            Simulations simulations,
+            ServiceDirectory services) {
+        this.services = services;
         this.trees = trees;
         this.fleet = fleet;
         this.programs = programs;
@@ -102,7 +112,7 @@ class ValidationController {
     }
 
     private Validation check(Sources sources, Target target, Set<String> supplied, boolean withNodes) {
-        Programs.Checked checked = programs.check(sources, target);
+        Programs.Checked checked = ServiceNames.check(programs.check(sources, target), services.names());
         return new Validation(
                 checked.valid(),
                 checked.diagnostics(supplied),

@@ -8,6 +8,7 @@ import dev.sortie.common.Json;
 import dev.sortie.engine.NodeTypes;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
+import dev.sortie.engine.nodes.http.ServiceNames;
 import dev.sortie.memory.Work;
 import dev.sortie.mission.checkpoint.Unsupported;
 import dev.sortie.model.Capabilities;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Recipes {
     private final Programs programs;
     private final MissionStore store;
+    private final Set<String> services;
     private final Cache<Programs.Checked, Stored> stored =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
@@ -55,13 +57,19 @@ public final class Recipes {
     public record Stored(String hash, String body) {}
 
     public Recipes(Programs programs, MissionStore store) {
+        this(programs, store, Set.of());
+    }
+
+    /** {@code services} are the names that a new mission's tree may call. */
+    public Recipes(Programs programs, MissionStore store, Set<String> services) {
+        this.services = services;
         this.programs = programs;
         this.store = store;
     }
 
     /** Loads a submission's sources for what its robot offers. */
     public Programs.Checked check(Sources sources, Capabilities capabilities) {
-        return programs.check(sources, capabilities.target());
+        return ServiceNames.check(programs.check(sources, capabilities.target()), services);
     }
 
     public Stored toStore(Programs.Checked checked, Capabilities offer) {

@@ -3,5 +3,7 @@ package dev.sortie.engine;
 /** Who carries out a {@link RemoteAction}. */
 public enum ActionTarget {
     ROBOT,
-    OPERATOR
+    OPERATOR,
+    /** An outside system that is called over HTTP. */
+    SERVICE
 }

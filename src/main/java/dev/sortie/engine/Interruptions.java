@@ -226,8 +226,8 @@ public final class Interruptions {
     }
 
     void halting(TreeState state, RemoteAction action) {
-        cleanups.awaitsStops |=
-                cleanups.anyBegun() && action.target() == ActionTarget.ROBOT && state.commands.confirmsStops();
+        boolean goesOn = action.target() == ActionTarget.ROBOT || action.target() == ActionTarget.SERVICE;
+        cleanups.awaitsStops |= cleanups.anyBegun() && goesOn && state.commands.confirmsStops();
     }
 
     private void tickRoot(TreeState state) {

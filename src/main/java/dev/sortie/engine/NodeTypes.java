@@ -10,6 +10,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,15 @@ public final class NodeTypes implements Catalog {
 
     public NodeTypes withConstants(Map<String, Object> others) {
         return others.equals(constants) ? this : new NodeTypes(types.values(), others);
+    }
+
+    /** For a tree of 0.1.0, in which the name of a later built-in leaf means a robot's leaf. */
+    NodeTypes withoutLaterLeaves() {
+        return new NodeTypes(
+                types.values().stream()
+                        .filter(type -> !type.model().kind().isLeaf() || !type.model().has(NodeModel.Trait.YIELDS_NAME))
+                        .toList(),
+                constants);
     }
 
     @Override

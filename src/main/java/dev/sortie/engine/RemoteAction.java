@@ -56,7 +56,7 @@ public class RemoteAction extends Action {
         return ActionTarget.ROBOT;
     }
 
-    public final boolean isRepeatable() {
+    public boolean isRepeatable() {
         return repeatable;
     }
 
@@ -87,6 +87,13 @@ public class RemoteAction extends Action {
                 .filter(input -> input.entry() != null && !input.gives(state, sent.get(input.port())))
                 .map(Input::port)
                 .toList();
+    }
+
+    /** The reverse of {@link #inputs}, for a node that works on its inputs before they are sent. */
+    protected final void replaceInputs(@Nullable Object[] values, Map<String, Object> named) {
+        for (int i = 0; i < inputs.length; i++) {
+            values[i] = named.get(inputs[i].port());
+        }
     }
 
     /** The run that this node has started and whose result it has not yet given its parent, or zero. */
@@ -202,7 +209,7 @@ public class RemoteAction extends Action {
     }
 
     /** Fills in the inputs. Returns why the action must not be sent, or null. */
-    private @Nullable String readInputs(TreeState state, @Nullable Object[] values) {
+    protected @Nullable String readInputs(TreeState state, @Nullable Object[] values) {
         String refusal = null;
         for (int i = 0; i < inputs.length; i++) {
             Input input = inputs[i];

@@ -91,7 +91,8 @@ public record ReplaceTree(
             MissionSnapshot now = mission.snapshot();
             if (TreeChange.isStopping(now) && !dryRun) {
                 if (patienceMillis <= 0) {
-                    throw Refusal.conflict("The robot has not yet confirmed that it has stopped.");
+                    throw Refusal.conflict(
+                            "The robot has not yet confirmed that it has stopped, or a call is under way.");
                 }
                 CompletableFuture<Boolean> later = new CompletableFuture<>();
                 shard.context().loop().after(POLL_MILLIS, () -> later.complete(true));

@@ -3,6 +3,7 @@ package dev.sortie.mission;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.executor.Loop;
+import dev.sortie.gateway.ServiceDirectory;
 import dev.sortie.mission.checkpoint.SaveScheduler;
 import dev.sortie.mission.events.WatchBudget;
 import dev.sortie.robot.session.RobotTimeouts;
@@ -16,9 +17,11 @@ public record LoopContext(
         RobotTimeouts timeouts,
         TreeDriver driver,
         SaveScheduler saves,
-        WatchBudget watchBudget) {
+        WatchBudget watchBudget,
+        ServiceDirectory services) {
 
-    public LoopContext(Loop loop, Journal journal, MissionObserver observer, RobotTimeouts timeouts) {
+    public LoopContext(
+            Loop loop, Journal journal, MissionObserver observer, RobotTimeouts timeouts, ServiceDirectory services) {
         this(
                 loop,
                 journal,
@@ -26,7 +29,8 @@ public record LoopContext(
                 timeouts,
                 new TreeDriver(new Ticker()),
                 new SaveScheduler(loop, journal),
-                new WatchBudget());
+                new WatchBudget(),
+                services);
     }
 
     public long wallMillis() {

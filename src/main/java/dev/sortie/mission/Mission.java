@@ -7,8 +7,10 @@ import dev.sortie.engine.BlackboardPatch;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
+import dev.sortie.engine.nodes.http.HttpRequest;
 import dev.sortie.mission.action.ActionIds;
 import dev.sortie.mission.action.OpenActions;
+import dev.sortie.mission.action.ServiceCalls;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
 import dev.sortie.mission.checkpoint.Ending;
@@ -82,7 +84,7 @@ public final class Mission {
                 recorder,
                 memory,
                 callbacks);
-        runner.reportEveryTick(robot != null || tree.interruptionState() != null);
+        runner.reportEveryTick(robot != null || runner.needsEveryTick());
         endings = new Endings(lifecycle, robot, runner, actions, reporter);
         reconciler = new Reconciler(lifecycle, robot, runner, actions, timeouts, reporter, endings);
         actions.restore(tree.program(), progress);
@@ -201,6 +203,16 @@ public final class Mission {
         }
     }
 
+    /** The store was restored. A mission with a robot is held with it, but one without could repeat its calls. */
+    public void pauseIfItCalls() {
+        if (robot == null && stage().ticks() && HttpRequest.isIn(runner.tree().program())) {
+            lifecycle.askOperator("The store was restored from a backup, so the mission may have made calls that it"
+                    + " would now repeat. Resume or cancel it.");
+            saver.request();
+            saver.saveIfRequested();
+        }
+    }
+
     /** Draws the consequences of a change in the mission or its robot. */
     public void reconcile() {
         if (live) {
@@ -231,6 +243,7 @@ public final class Mission {
 
     /** Stops here without a word to the robot, so that another process, or another tree, can go on. */
     public void leave(boolean save) {
+        actions.leave();
         if (save) {
             saver.saveAndClose(live && runner.isUnsaved());
         } else {
@@ -321,6 +334,21 @@ public final class Mission {
         @Override
         public boolean isTreeUpToDate() {
             return runner.isUpToDate();
+        }
+
+        @Override
+        public boolean isTreeRunning() {
+            return runner.isActive();
+        }
+
+        @Override
+        public boolean isClosing() {
+            return stage().isClosing();
+        }
+
+        @Override
+        public ServiceCalls serviceCalls() {
+            return host.serviceCalls();
         }
 
         @Override

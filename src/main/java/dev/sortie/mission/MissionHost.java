@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.mission.action.ServiceCalls;
 import dev.sortie.store.Lease;
 
 /** What a mission needs of the shard that owns it. */
@@ -7,6 +8,8 @@ public interface MissionHost {
     LoopContext context();
 
     Lease lease();
+
+    ServiceCalls serviceCalls();
 
     /** The mission's final state is on disk. */
     void ended(Mission mission);

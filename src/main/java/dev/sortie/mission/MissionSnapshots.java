@@ -74,7 +74,7 @@ final class MissionSnapshots implements MissionWatch.Subject {
     @Override
     public void watchClosed(long lastEventId) {
         reporter.watchClosed(lastEventId);
-        runner.reportEveryTick(reporter.summary().robot() != null || tree().interruptionState() != null);
+        runner.reportEveryTick(reporter.summary().robot() != null || runner.needsEveryTick());
     }
 
     private MissionSnapshot snapshot(MissionSummary shown) {

@@ -68,6 +68,7 @@ final class Reconciler {
             while (reconcileTree(offline)) {
                 reporter.treeChanged();
             }
+            actions.review();
             endings.confirmStops();
             reconcileTimeouts(offline);
             reconcileState(offline);

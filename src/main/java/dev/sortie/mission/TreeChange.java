@@ -1,6 +1,7 @@
 package dev.sortie.mission;
 
 import dev.sortie.common.Refusal;
+import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.NodeMatch;
 import dev.sortie.engine.StateTransfer;
 import dev.sortie.engine.TreeCheckpoint;
@@ -39,9 +40,12 @@ public final class TreeChange {
         }
     }
 
-    /** Whether a pause is still waiting for the robot to stop. */
+    /** Whether a pause is still waiting for the robot to stop, or for a service to answer. */
     public static boolean isStopping(MissionSnapshot mission) {
-        return mission.progress().actions().stream().anyMatch(action -> action.phase() == MissionView.Phase.CANCELING);
+        return mission.progress().actions().stream()
+                .anyMatch(action -> action.phase() == MissionView.Phase.CANCELING
+                        || (action.phase() == MissionView.Phase.RUNNING
+                                && action.nodeIn(mission.tree().program()).target() == ActionTarget.SERVICE));
     }
 
     public Checkpoint checkpoint(Checkpoint.Progress progress) {

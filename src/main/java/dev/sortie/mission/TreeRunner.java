@@ -127,6 +127,11 @@ final class TreeRunner extends Paced {
         reportsEveryTick = on;
     }
 
+    /** Whether a tick can let an interruption or a start go ahead, even without a robot. */
+    boolean needsEveryTick() {
+        return tree.interruptionState() != null || !tree.program().actionTypes().isEmpty();
+    }
+
     /** Whether the tree is being ticked and has seen every input, so that what it asked for still stands. */
     boolean isUpToDate() {
         return isActive() && !hasUnseenInput;

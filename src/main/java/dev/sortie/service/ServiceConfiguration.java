@@ -14,6 +14,7 @@ import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.FleetFeed;
 import dev.sortie.fleet.LocalFleet;
+import dev.sortie.gateway.ServiceDirectory;
 import dev.sortie.history.History;
 import dev.sortie.library.LibraryFolder;
 import dev.sortie.library.TreeLibrary;
@@ -97,8 +98,8 @@ class ServiceConfiguration {
     }
 
     @Bean
-    Recipes recipes(Programs programs, MissionStore store) {
-        return new Recipes(programs, store);
+    Recipes recipes(Programs programs, MissionStore store, ServiceDirectory services) {
+        return new Recipes(programs, store, services.names());
     }
 
     @Bean
@@ -135,11 +136,12 @@ class ServiceConfiguration {
             MissionObserver observer,
             ShardLoader loader,
             RobotSetup robots,
+            ServiceDirectory services,
             Admission admission) {
         RobotTimeouts timeouts = new RobotTimeouts(
                 settings.linkTimeout().toMillis(), settings.cancelTimeout().toMillis());
         List<LoopContext> loops = threads.loops.stream()
-                .map(loop -> new LoopContext(loop, journal, observer, timeouts))
+                .map(loop -> new LoopContext(loop, journal, observer, timeouts, services))
                 .toList();
         return new Shards(loops, loader, robots, admission);
     }

@@ -88,6 +88,9 @@ public final class Recovery {
         stored.unreadable().forEach(mission -> giveUp(mission.row(), null, mission.cause()));
         stored.missions().forEach(this::tryToRestore);
         shard.robots().restoreStates(stored.robotStates());
+        if (stored.state().restored()) {
+            shard.pauseCallers();
+        }
         shard.holds().restore(stored.state(), missingRobots(), now());
         CompletableFuture<@Nullable Void> written = open();
         shard.writer().keepAlive();

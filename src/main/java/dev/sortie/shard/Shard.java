@@ -11,6 +11,7 @@ import dev.sortie.mission.Mission;
 import dev.sortie.mission.MissionHost;
 import dev.sortie.mission.MissionSetup;
 import dev.sortie.mission.TreeChange;
+import dev.sortie.mission.action.ServiceCalls;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
@@ -44,6 +45,7 @@ public final class Shard implements MissionHost {
     private final ShardWriter writer;
     private final RobotRegistry robots;
     private final ShardHolds holds;
+    private final ServiceCalls calls;
     private final Recovery recovery = new Recovery(this);
     private final Consumer<Shard> whenLost;
     private final Map<String, Mission> missions = new HashMap<>();
@@ -66,6 +68,11 @@ public final class Shard implements MissionHost {
         this.whenLost = whenLost;
         writer = new ShardWriter(context.loop(), context.journal(), lease, this::fenced);
         robots = new RobotRegistry(context, lease, setup, writer, admission.budget(), recovery::retry);
+        calls = new ServiceCalls(
+                context.loop(),
+                context.journal(),
+                context.services(),
+                event -> writer.commit(List.of(event), () -> {}));
         holds = new ShardHolds(robots, writer, setup.holds());
     }
 
@@ -77,6 +84,11 @@ public final class Shard implements MissionHost {
     @Override
     public LoopContext context() {
         return context;
+    }
+
+    @Override
+    public ServiceCalls serviceCalls() {
+        return calls;
     }
 
     /** Runs a request on the loop, from any thread. The result completes on the loop too. */
@@ -234,6 +246,10 @@ public final class Shard implements MissionHost {
         enter(mission);
     }
 
+    void pauseCallers() {
+        List.copyOf(missions.values()).forEach(Mission::pauseIfItCalls);
+    }
+
     /** Sets everything going that was recovered. */
     void open() {
         robots.queues().forEach(RobotQueue::dispatch);
@@ -242,8 +258,10 @@ public final class Shard implements MissionHost {
 
     /** Saves what has changed and lets go of everything, without cancelling any action. */
     CompletableFuture<@Nullable Void> handOver() {
-        close(true);
-        return writer.commit(List.of(), () -> {});
+        return calls.drain().thenCompose(unused -> {
+            close(true);
+            return writer.commit(List.of(), () -> {});
+        });
     }
 
     private CompletableFuture<@Nullable Void> begin(Mission mission) {

@@ -3,6 +3,7 @@ package dev.sortie.mission;
 import dev.sortie.engine.TreeState;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.ManualTime;
+import dev.sortie.gateway.ServiceDirectory;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.Checkpoints;
 import dev.sortie.mission.checkpoint.HistoryRecorder;
@@ -27,7 +28,8 @@ final class LoopFixture {
             loop,
             new Journal(store, time, commits::add, commits::add, Journal.Listener.NONE),
             MissionObserver.NONE,
-            RobotTimeouts.DEFAULT);
+            RobotTimeouts.DEFAULT,
+            ServiceDirectory.EMPTY);
 
     /** Counts requests, and stores a revision when the test says so. */
     static final class ManualCheckpoints implements Checkpoints {

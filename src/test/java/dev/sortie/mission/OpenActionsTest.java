@@ -10,6 +10,7 @@ import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.action.ActionIds;
 import dev.sortie.mission.action.OpenActions;
+import dev.sortie.mission.action.ServiceCalls;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.session.StubRobot;
@@ -106,6 +107,11 @@ class OpenActionsTest implements OpenActions.Owner {
     @Override
     public void finished(RemoteAction node, long run, boolean success, Map<String, Object> outputs, String message) {
         results.add(success);
+    }
+
+    @Override
+    public ServiceCalls serviceCalls() {
+        throw new AssertionError("a call");
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.sortie.executor.Loop;
 import dev.sortie.executor.Pools;
 import dev.sortie.executor.Time;
 import dev.sortie.fleet.LocalFleet;
+import dev.sortie.gateway.ServiceDirectory;
 import dev.sortie.history.History;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.model.Command;
@@ -67,6 +68,7 @@ final class World implements Time {
     private record Event(long time, long order, Runnable task) {}
 
     final MemoryStore store = new MemoryStore();
+    final ModelServices services = new ModelServices(this);
     final ModelNetwork.Weather weather = new ModelNetwork.Weather();
     /** What the next process to boot has. */
     boolean hasPlugins = true;
@@ -115,10 +117,11 @@ final class World implements Time {
         final Journal journal = new Journal(
                 store, World.this, later(() -> commitMillis.getAsLong()), later(() -> 250), Journal.Listener.NONE);
         final Executor pool = later(() -> 0);
-        final Recipes recipes = new Recipes(hasPlugins ? withPlugins : withoutPlugins, store);
+        final ServiceDirectory directory = services.directory(this::schedule);
+        final Recipes recipes = new Recipes(hasPlugins ? withPlugins : withoutPlugins, store, directory.names());
         final Adapters adapters = new Adapters(List.of(network));
         final Shards shards = new Shards(
-                List.of(new LoopContext(loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT)),
+                List.of(new LoopContext(loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT, directory)),
                 new ShardLoader(store, recipes, World.this, pool),
                 new RobotSetup(
                         adapters,

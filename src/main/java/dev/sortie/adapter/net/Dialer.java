@@ -16,6 +16,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -86,18 +88,37 @@ public final class Dialer {
         return connection;
     }
 
+    /** The checked addresses of a host, looked up off the calling thread. */
+    public CompletableFuture<List<InetSocketAddress>> lookUp(Endpoint endpoint) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return addresses(endpoint);
+                    } catch (UnknownHostException e) {
+                        throw new CompletionException(e);
+                    }
+                },
+                BLOCKING);
+    }
+
     private Iterator<Route> routes(RobotSpec robot, Endpoint endpoint, EventLoop loop) throws UnknownHostException {
         AddressGuard.checkHost(endpoint.host());
         SslContext tls =
                 endpoint.secure() ? Certificates.build(tlsOptions.apply(Certificates.client(robot.tls()))) : null;
-        List<Route> routes = new ArrayList<>();
+        return addresses(endpoint).stream()
+                .map(address -> new Route(endpoint, address, tls, loop))
+                .iterator();
+    }
+
+    private List<InetSocketAddress> addresses(Endpoint endpoint) throws UnknownHostException {
+        List<InetSocketAddress> addresses = new ArrayList<>();
         for (InetAddress address : resolver.resolve(endpoint.host())) {
             AddressGuard.check(address);
             // The address keeps the URL's host name, which TLS checks the certificate against.
             InetAddress named = InetAddress.getByAddress(endpoint.host(), address.getAddress());
-            routes.add(new Route(endpoint, new InetSocketAddress(named, endpoint.port()), tls, loop));
+            addresses.add(new InetSocketAddress(named, endpoint.port()));
         }
-        return routes.iterator();
+        return addresses;
     }
 
     private static final class RouteTrial implements Connection.Listener {

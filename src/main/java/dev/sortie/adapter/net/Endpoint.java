@@ -8,6 +8,7 @@ import io.netty.util.NetUtil;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriComponents;
 import org.springframework.web.util.UriComponentsBuilder;
 
@@ -51,14 +52,19 @@ public record Endpoint(boolean secure, String host, int port, String path) {
 
     /** Refuses what could never be dialed, as far as that can be told without a DNS lookup. */
     public void check(RobotSpec robot) {
+        check(robot.token(), robot.tls(), "robot");
+    }
+
+    /** {@code what} names the other end in a message. */
+    public void check(@Nullable String token, RobotSpec.@Nullable Tls tls, String what) {
         AddressGuard.checkHost(host);
-        RobotTokens.check(robot.token());
-        if (robot.tls() != null) {
+        RobotTokens.check(token);
+        if (tls != null) {
             if (!secure) {
                 throw new IllegalArgumentException(
-                        "The robot has tls settings, but its url's scheme is not a TLS one.");
+                        "The " + what + " has tls settings, but its url's scheme is not a TLS one.");
             }
-            Certificates.build(Certificates.client(robot.tls()));
+            Certificates.build(Certificates.client(tls));
         }
     }
 

@@ -6,6 +6,7 @@ import static dev.sortie.engine.Status.SUCCESS;
 import dev.sortie.engine.FixedResult;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.Status;
+import dev.sortie.engine.nodes.http.HttpRequest;
 import dev.sortie.engine.nodes.nav2.Nav2Nodes;
 import dev.sortie.engine.nodes.v3.BlackboardCheck;
 import dev.sortie.engine.nodes.v3.SequenceStar;
@@ -48,6 +49,7 @@ public final class BuiltInNodes {
                         UnsetBlackboard.TYPES,
                         Sleep.TYPES,
                         AskOperator.TYPES,
+                        HttpRequest.TYPES,
                         WasEntryUpdated.TYPES)
                 .flatMap(List::stream)
                 .toList();

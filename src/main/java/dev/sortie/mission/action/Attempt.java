@@ -102,6 +102,12 @@ public abstract class Attempt {
     /** The mission no longer waits for it to stop. */
     void abandon() {}
 
+    /** Something has happened that its start may have waited for. It must not give the mission a result from here. */
+    void review() {}
+
+    /** The mission leaves this process, and takes its last checkpoint next. */
+    void leave() {}
+
     /** It has stopped without a result. */
     void stopped() {}
 

@@ -36,6 +36,18 @@ public final class OpenActions implements Commands {
         /** Whether the tree is being ticked and has seen every input, so that what it asked for still stands. */
         boolean isTreeUpToDate();
 
+        /** Whether the tree is being ticked. */
+        default boolean isTreeRunning() {
+            return isTreeUpToDate();
+        }
+
+        /** Whether the mission only waits for its actions to stop, and has no clean-up left. */
+        default boolean isClosing() {
+            return false;
+        }
+
+        ServiceCalls serviceCalls();
+
         /** Gives the tree an action's result. */
         void finished(
                 RemoteAction node, long run, boolean success, Map<String, @Nullable Object> outputs, String message);
@@ -229,9 +241,22 @@ public final class OpenActions implements Commands {
 
     /** To be called after a tick and after a commit, which are what a start waits for in its mission. */
     public void sendWaitingStarts() {
-        if (ledger != null && any(MissionView.Phase.STARTING)) {
-            ledger.review();
+        if (any(MissionView.Phase.STARTING)) {
+            review();
+            if (ledger != null) {
+                ledger.review();
+            }
         }
+    }
+
+    /** To be called when the tree may have been started or stopped. */
+    public void review() {
+        byRun.values().forEach(Attempt::review);
+    }
+
+    /** The mission leaves this process. */
+    public void leave() {
+        byRun.values().forEach(Attempt::leave);
     }
 
     /** Stops waiting for the actions, which must have been halted. The robot's ledger goes on cancelling them. */
@@ -345,6 +370,7 @@ public final class OpenActions implements Commands {
     private Attempt add(Attempt.Spec spec) {
         Attempt attempt = switch (spec.node().target()) {
             case ROBOT -> new RobotAttempt(spec, this, requireNonNull(ledger), loop);
+            case SERVICE -> new ServiceAttempt(spec, this, owner, checkpoints);
             case OPERATOR -> {
                 questionsAsked++;
                 yield new OperatorAttempt(spec);

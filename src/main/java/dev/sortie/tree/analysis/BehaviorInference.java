@@ -115,7 +115,7 @@ final class BehaviorInference {
         return switch (category) {
             case SLEEP -> timer(node.literal("msec"), Wait.NEVER);
             case DELAY -> timer(node.literal("delay_msec"), longest(children));
-            case ASK -> Wait.ON_EVERY_START;
+            case ASK, CALL -> Wait.ON_EVERY_START;
             case SUBTREE,
                     TRANSPARENT,
                     FINALLY,

@@ -6,6 +6,7 @@ import dev.sortie.script.Script;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
+import dev.sortie.tree.Placeholders;
 import dev.sortie.tree.Port;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
@@ -115,6 +116,8 @@ final class EntryUsage {
                 write(id, tree.resolve(id, port.text()), true);
             } else if (port.key() != null) {
                 add(id, node, port, port.key());
+            } else if (category == NodeCategory.CALL) {
+                Placeholders.keys(port.literal()).forEach(key -> read(id, key));
             }
         }
     }

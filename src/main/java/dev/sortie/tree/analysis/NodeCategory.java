@@ -34,6 +34,7 @@ enum NodeCategory {
     DELAY("Delay"),
     SLEEP("Sleep"),
     ASK("AskOperator"),
+    CALL("HttpRequest"),
     ALWAYS_SUCCESS("AlwaysSuccess", "Script", "UnsetBlackboard"),
     ALWAYS_FAILURE("AlwaysFailure"),
     SCRIPT_CONDITION("ScriptCondition"),
@@ -62,7 +63,8 @@ enum NodeCategory {
             return SUBTREE;
         }
         NodeCategory named = BY_TYPE.getOrDefault(model.id(), OTHER);
-        boolean plugin = (named == FINALLY || named == TRANSPARENT) && !model.has(NodeModel.Trait.YIELDS_NAME);
+        boolean plugin =
+                (named == FINALLY || named == TRANSPARENT || named == CALL) && !model.has(NodeModel.Trait.YIELDS_NAME);
         return model.has(NodeModel.Trait.ROBOT) || plugin ? OTHER : named;
     }
 

@@ -167,6 +167,9 @@ final class TreeBuilder {
             return (kind != null ? kind.isLeaf() : mayBeOffered)
                     && element.children().isEmpty();
         }
+        if (builtIn.has(NodeModel.Trait.YIELDS_NAME)) {
+            return Namesakes.isRobotsLeaf(element, builtIn, declared, target);
+        }
         return project.format(element) != Format.VERSION_4
                 && (kind != null || project.format(element) == Format.VERSION_3)
                 && builtIn.ports().stream().anyMatch(PortModel::required)

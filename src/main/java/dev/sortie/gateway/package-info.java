@@ -1,0 +1,2 @@
+/** The outside services that trees may call, and the limit on calls under way. */
+package dev.sortie.gateway;
