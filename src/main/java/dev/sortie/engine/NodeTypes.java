@@ -10,8 +10,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +42,8 @@ public final class NodeTypes implements Catalog {
     NodeTypes withoutLaterLeaves() {
         return new NodeTypes(
                 types.values().stream()
-                        .filter(type -> !type.model().kind().isLeaf() || !type.model().has(NodeModel.Trait.YIELDS_NAME))
+                        .filter(type ->
+                                !type.model().kind().isLeaf() || !type.model().has(NodeModel.Trait.YIELDS_NAME))
                         .toList(),
                 constants);
     }

@@ -118,7 +118,8 @@ public final class Programs {
     }
 
     private Checked compile(Recipe recipe) {
-        NodeTypes catalog = (recipe.dialect() == Dialect.RELEASE_0_1 ? types.withoutLaterLeaves() : types).withConstants(recipe.constants());
+        NodeTypes catalog = (recipe.dialect() == Dialect.RELEASE_0_1 ? types.withoutLaterLeaves() : types)
+                .withConstants(recipe.constants());
         // A request holds the text as it came, and twice once it is read.
         Work.besides(3 * HeapSize.of(recipe.sources()));
         // Of all that loading takes, only the definitions stay.
