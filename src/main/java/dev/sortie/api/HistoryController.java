@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sortie.common.Refusal;
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
+import dev.sortie.history.RecordPoint;
+import dev.sortie.history.RecordView;
 import dev.sortie.history.ReplayReport;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Reservation;
@@ -18,9 +20,11 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
@@ -44,6 +48,8 @@ import reactor.util.retry.Retry;
 @Tag(name = "History")
 class HistoryController {
     private static final int MAX_OPEN_LOGS = 32;
+    private static final String FROM_TICK = "Begin at this tick.";
+    private static final String FROM = "Begin at this time.";
 
     /** A client that takes nothing for this long loses its place among the open logs. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -65,6 +71,12 @@ class HistoryController {
         this.simulations = simulations;
     }
 
+    @GetMapping("/record")
+    @Operation(summary = "Get how much of a mission's record is kept")
+    Mono<RecordView> record(@PathVariable String id) {
+        return simulations.run(() -> history.kept(id));
+    }
+
     @GetMapping("/log")
     @Operation(summary = "Get what a mission went through, as JSON Lines or as a .btlog file")
     @ApiResponse(
@@ -80,19 +92,17 @@ class HistoryController {
                     @RequestParam(required = false)
                     @Nullable
                     String format,
-            @Parameter(description = "Leave out what came before this tick.") @RequestParam(defaultValue = "0")
-                    long fromTick,
+            @Parameter(description = FROM_TICK) @RequestParam(defaultValue = "0") long fromTick,
+            @Parameter(description = FROM) @RequestParam(required = false) @Nullable Instant from,
             @Parameter(description = "Keep only lines of these types.") @RequestParam(required = false) @Nullable
                     List<String> types,
             ServerWebExchange exchange) {
         Log.Format chosen = format(format, exchange.getRequest().getHeaders());
-        if (fromTick < 0) {
-            throw new JsonBody.Invalid("'fromTick' must be at least 0.");
-        }
         if (types != null && !Log.TYPES.containsAll(types)) {
             throw new JsonBody.Invalid("'types' takes only these: " + String.join(", ", Log.TYPES) + ".");
         }
-        Log.Selection selection = new Log.Selection(chosen, fromTick, requireNonNullElse(types, Log.TYPES));
+        Log.Selection selection =
+                new Log.Selection(chosen, point(fromTick, from), requireNonNullElse(types, Log.TYPES));
         return Mono.using(
                 this::admit,
                 unused -> simulations
@@ -117,19 +127,37 @@ class HistoryController {
     @Operation(
             summary =
                     "Run a mission's record again. With a tree in the body, find the first tick in which that differs")
-    Mono<ReplayReport> replay(@PathVariable String id, ServerWebExchange exchange) {
+    Mono<ReplayReport> replay(
+            @PathVariable String id,
+            @Parameter(description = FROM_TICK) @RequestParam(defaultValue = "0") long fromTick,
+            @Parameter(description = FROM) @RequestParam(required = false) @Nullable Instant from,
+            ServerWebExchange exchange) {
+        RecordPoint point = point(fromTick, from);
         HttpHeaders headers = exchange.getRequest().getHeaders();
         boolean hasBody = headers.getContentLength() > 0 || headers.containsHeader(HttpHeaders.TRANSFER_ENCODING);
-        if (!hasBody && exchange.getRequest().getQueryParams().isEmpty()) {
-            return simulations.run(() -> history.replay(id, null));
+        if (!hasBody
+                && Set.of("fromTick", "from")
+                        .containsAll(exchange.getRequest().getQueryParams().keySet())) {
+            return simulations.run(() -> history.replay(id, null, point));
         }
-        return trees.read(exchange, MissionRequest.class).flatMap(sent -> {
+        return trees.read(exchange, MissionRequest.class, "fromTick", "from").flatMap(sent -> {
             boolean namesTree = sent.files() != null
                     || sent.fields().treeName() != null
                     || sent.fields().mainTree() != null;
             Sources edited = namesTree ? trees.resolve(sent).sources() : null;
-            return simulations.run(() -> history.replay(id, edited));
+            return simulations.run(() -> history.replay(id, edited, point));
         });
+    }
+
+    private static RecordPoint point(long fromTick, @Nullable Instant from) {
+        if (fromTick < 0) {
+            throw new JsonBody.Invalid("'fromTick' must be at least 0.");
+        }
+        try {
+            return new RecordPoint(fromTick, from == null ? 0 : from.toEpochMilli());
+        } catch (ArithmeticException e) {
+            throw new JsonBody.Invalid("'from' must be an RFC 3339 time, such as 2027-01-31T14:00:00Z.");
+        }
     }
 
     private Semaphore admit() {

@@ -1,6 +1,7 @@
 package dev.sortie.history;
 
 import dev.sortie.engine.TreeState;
+import dev.sortie.model.MissionView;
 import dev.sortie.script.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,6 +69,25 @@ public record Difference(
                     only(keys, found),
                     "The entry " + Values.describe(key) + " is " + value(found.get(key)) + " in the replay and "
                             + value(wanted.get(key)) + " in the mission.");
+        }
+
+        /** Compares the blackboard and every node's status. Both states are of one tree. */
+        @Nullable
+        Difference inState(TreeState stored, TreeState replayed) {
+            Difference found = inBlackboard(stored, replayed);
+            for (int id = 1; found == null && id <= stored.program().size(); id++) {
+                MissionView.NodeChange expected = MissionView.NodeChange.of(stored, id);
+                MissionView.NodeChange actual = MissionView.NodeChange.of(replayed, id);
+                if (!expected.equals(actual)) {
+                    found = of(
+                            id == 1 ? "result" : "status",
+                            expected,
+                            actual,
+                            "The replay leaves " + stored.program().path(id)
+                                    + " in another status than the mission did.");
+                }
+            }
+            return found;
         }
 
         Difference of(String in, Object expected, Object actual, String message) {

@@ -7,14 +7,17 @@ import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.TreeCheckpoint;
+import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
+import dev.sortie.store.RecordStore;
 import dev.sortie.tree.Sources;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,27 +41,67 @@ public final class History {
     }
 
     public Log log(String mission, Log.Selection selection) {
-        return new Log(playback(mission), selection, new CpuBudget(budget));
+        return new Log(new Playback(record(mission), selection.from()), selection, new CpuBudget(budget));
     }
 
-    /** Runs the record again, and beside it the edited tree if there is one. */
+    /** How much of a record is kept. */
+    public RecordView kept(String mission) {
+        MissionRow row = archive.row(mission);
+        Checkpoint.Progress progress;
+        try {
+            progress = Checkpoint.read(row.checkpoint()).progress();
+        } catch (IllegalArgumentException e) {
+            throw MissionRecord.unreadable(e.getMessage());
+        }
+        RecordStore records = store.records();
+        RecordStore.Segment first = records.firstKept(mission);
+        long bytes = records.bytes(mission);
+        Instant to = Instant.ofEpochMilli(progress.savedAt());
+        if (bytes == 0 && progress.history().parts() > 0) {
+            return new RecordView(false, null, null, to, progress.ticks(), 0);
+        }
+        return new RecordView(
+                first == null,
+                first == null
+                        ? Json.read(row.summary(), MissionSummary.class).createdAt()
+                        : Instant.ofEpochMilli(first.at()),
+                first == null ? 1 : first.tick() + 1,
+                to,
+                progress.ticks(),
+                bytes);
+    }
+
     public ReplayReport replay(String mission, @Nullable Sources edited) {
-        Playback playback = playback(mission);
-        MissionRecord record = playback.record;
+        return replay(mission, edited, RecordPoint.START);
+    }
+
+    /** Runs the record again from a point, and beside it the edited tree if there is one. */
+    public ReplayReport replay(String mission, @Nullable Sources edited, RecordPoint from) {
+        MissionRecord record = record(mission);
         Program program = edited == null
                 ? null
                 : recipes.check(recipes.body(record.recipe), edited).require();
-        TreeComparison comparison = program == null ? null : new TreeComparison(playback, program);
-        Playback.Listener listener = comparison != null ? comparison : new Playback.Listener() {};
+        Playback playback = new Playback(record, from);
         CpuBudget cpu = new CpuBudget(budget);
-        boolean inTime = cpu.run(
-                () -> {
-                    playback.step(listener);
-                    if (comparison != null) {
-                        comparison.countMemory();
-                    }
-                },
-                () -> playback.isOver() || (comparison != null && comparison.inCommandsOrResult() != null));
+        boolean reached = from.isStart()
+                || cpu.run(() -> playback.step(Playback.Listener.NONE), () -> {
+                    playback.prepare();
+                    return playback.isOver() || playback.hasReached(from);
+                });
+        long ticksBefore = playback.ticks();
+        TreeComparison comparison = program == null
+                ? null
+                : new TreeComparison(playback, program, from.isStart() && playback.losses() == 0);
+        Playback.Listener listener = comparison != null ? comparison : Playback.Listener.NONE;
+        boolean inTime = reached
+                && cpu.run(
+                        () -> {
+                            playback.step(listener);
+                            if (comparison != null) {
+                                comparison.countMemory();
+                            }
+                        },
+                        () -> playback.isOver() || (comparison != null && comparison.inCommandsOrResult() != null));
 
         List<Difference> found = Stream.of(
                         comparison == null ? null : comparison.inBlackboard(),
@@ -71,10 +114,12 @@ public final class History {
                 (found.isEmpty() && incomplete != null) ? null : found.isEmpty(),
                 edited != null,
                 record.summary.state(),
-                playback.ticks(),
+                ticksBefore + 1,
+                playback.ticks() - ticksBefore,
                 found.isEmpty() ? null : found.get(0),
                 found.size() < 2 ? null : found.get(1),
                 incomplete,
+                playback.loss(),
                 program == null
                         ? List.of()
                         : program.telemetryKeys().stream()
@@ -98,7 +143,7 @@ public final class History {
         if (failed.state() != MissionState.FAILED) {
             throw Refusal.conflict("The mission is " + failed.state() + ". Only one that has FAILED can be retried.");
         }
-        Retries retries = new Retries(this::playback, budget);
+        Retries retries = new Retries(this::record, budget);
         TreeCheckpoint origin = fromStart ? null : retries.failedStep(mission);
         Map<String, @Nullable Object> blackboard = fromStart ? retries.firstEntries(mission) : new LinkedHashMap<>();
         blackboard.putAll(entries);
@@ -119,7 +164,7 @@ public final class History {
                 origin);
     }
 
-    private Playback playback(String mission) {
-        return new Playback(new MissionRecord(mission, archive, store, recipes));
+    private MissionRecord record(String mission) {
+        return new MissionRecord(mission, archive, store, recipes);
     }
 }

@@ -74,7 +74,7 @@ final class JsonLinesWriter implements LogWriter {
                     .about(id)
                     .with("previous", Status.name(from))
                     .with("status", Status.name(to))
-                    .with("halted", (from == Status.RUNNING && to == Status.IDLE) ? true : null)
+                    .with("halted", (from == Status.RUNNING && to == Status.IDLE && times > 0) ? true : null)
                     .with("times", times > 1 ? times : null)
                     .with("message", to == Status.FAILURE ? StringUtils.defaultIfEmpty(tree.message(id), null) : null)
                     .write();
@@ -161,6 +161,11 @@ final class JsonLinesWriter implements LogWriter {
                     .with("by", given.by())
                     .write();
         }
+    }
+
+    @Override
+    public void lost(Stamp stamp, String reason) {
+        line("lost", stamp).with("reason", reason).write();
     }
 
     @Override

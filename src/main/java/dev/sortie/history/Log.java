@@ -33,15 +33,15 @@ public final class Log {
     /**
      * What is asked for.
      *
-     * @param fromTick a log that begins later than the first tick opens with what the tree held before it
+     * @param from a log that begins later than the first tick opens with what the tree held before it
      * @param types the lines to keep, of {@link #TYPES}
      */
-    public record Selection(Format format, long fromTick, Collection<String> types) {
-        public static final Selection ALL_LINES = new Selection(Format.JSON_LINES, 0, TYPES);
+    public record Selection(Format format, RecordPoint from, Collection<String> types) {
+        public static final Selection ALL_LINES = new Selection(Format.JSON_LINES, RecordPoint.START, TYPES);
     }
 
     private final Playback playback;
-    private final long fromTick;
+    private final RecordPoint from;
     private final CpuBudget budget;
     private final LogBuffer output = new LogBuffer();
     private final LogWriter writer;
@@ -52,24 +52,26 @@ public final class Log {
     private TreeState tree;
     private Transitions transitions;
     private LogWriter.Stamp stamp;
-    private long wallAtTimeZero;
+    /** A loss that ends where the playback stands. If the log begins here, the point that was asked for lies in it. */
+    private @Nullable String lossBeforeBeginning;
+
     private boolean begun;
     private boolean over;
 
     Log(Playback playback, Selection selection, CpuBudget budget) {
         this.playback = playback;
         shown = new byte[playback.record.program.size() + 1];
-        fromTick = selection.fromTick();
+        from = selection.from();
         this.budget = budget;
         tree = playback.original.tree;
         MissionSummary mission = playback.record.summary;
-        wallAtTimeZero = mission.createdAt().toEpochMilli();
-        stamp = new LogWriter.Stamp(0, 0, wallAtTimeZero);
+        stamp = new LogWriter.Stamp(0, 0, mission.createdAt().toEpochMilli());
         writer = selection.format() == Format.BTLOG
                 ? new BtLogWriter(output, mission, program())
                 : new JsonLinesWriter(output, mission, tree, selection.types());
         transitions = follow();
-        begun = fromTick <= 1;
+        lossBeforeBeginning = playback.loss();
+        begun = from.isStart() && playback.losses() == 0;
     }
 
     public Program program() {
@@ -120,11 +122,11 @@ public final class Log {
                 ? IntUnaryOperator.identity()
                 : new NodeMatch(tree.program(), program())::counterpart;
         writer.follow(tree, ids);
-        return new Transitions(tree, (id, from, to, times) -> {
+        return new Transitions(tree, (id, previous, to, times) -> {
             int present = ids.applyAsInt(id);
             // A node that went on in another tree has not begun again.
-            if (from != Status.IDLE || to != shown[present] || present == 0) {
-                writer.node(stamp, id, from, to, times);
+            if (previous != Status.IDLE || to != shown[present] || present == 0) {
+                writer.node(stamp, id, previous, to, times);
             }
             shown[present] = (byte) (to == Status.SKIPPED ? Status.IDLE : to);
         });
@@ -139,17 +141,33 @@ public final class Log {
     }
 
     private void writeStep() {
-        if (!begun && playback.ticks() + 1 >= fromTick) {
+        if (!begun && playback.hasReached(from)) {
             begun = true;
-            writer.beganMidRun(stampNow());
-            transitions.catchUp();
-            writer.blackboardWritten(stamp);
+            writeState(lossBeforeBeginning);
         }
+        lossBeforeBeginning = null;
         playback.step(listener);
     }
 
+    /** Writes where the tree stands, when the lines that led there are left out or lost. */
+    private void writeState(@Nullable String loss) {
+        stampNow();
+        if (loss != null) {
+            writer.lost(stamp, loss);
+        }
+        writer.beganMidRun(stamp);
+        for (int id = 1; tree.program() == program() && id < shown.length; id++) {
+            if (shown[id] != Status.IDLE && shown[id] != tree.status(id)) {
+                writer.node(stamp, id, shown[id], Status.IDLE, 0);
+                shown[id] = Status.IDLE;
+            }
+        }
+        transitions.catchUp();
+        writer.blackboardWritten(stamp);
+    }
+
     private LogWriter.Stamp stampNow() {
-        return stampAt(wallAtTimeZero + playback.time());
+        return stampAt(playback.wallMillis());
     }
 
     private LogWriter.Stamp stampAt(long wall) {
@@ -180,10 +198,17 @@ public final class Log {
         }
 
         @Override
-        public void applied(HistoryEntry entry) {
-            if (entry instanceof HistoryEntry.Clock clock) {
-                wallAtTimeZero = clock.at() - clock.time();
+        public void resumed(String loss) {
+            transitions = follow();
+            if (begun) {
+                writeState(loss);
+            } else {
+                lossBeforeBeginning = loss;
             }
+        }
+
+        @Override
+        public void applied(HistoryEntry entry) {
             if (entry instanceof HistoryEntry.Restore) {
                 transitions = follow();
             }

@@ -8,24 +8,18 @@ import dev.sortie.engine.Program;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
 import dev.sortie.mission.checkpoint.Checkpoint;
-import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
+import dev.sortie.store.RecordStore;
 import dev.sortie.tree.InvalidTreeException;
-import java.util.ArrayDeque;
-import java.util.Collections;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Queue;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 
-/** A mission's record up to its last stored checkpoint. It reads from the store as it goes, so it blocks. */
+/** A mission's record up to its last stored checkpoint. Every method blocks. */
 final class MissionRecord {
-    private static final int PARTS_A_READ = 8;
-    private static final int BYTES_A_READ = 256 << 10;
-
     final MissionSummary summary;
     final Checkpoint checkpoint;
 
@@ -38,19 +32,14 @@ final class MissionRecord {
     /** The tree that its record begins with. */
     final Program firstProgram;
 
-    private final MissionStore store;
+    private final RecordStore store;
     private final Recipes recipes;
-    private final Queue<String> parts = new ArrayDeque<>();
-    private Iterator<HistoryEntry> entries = Collections.emptyIterator();
     private final long checkpointBytes;
-    private long textBytes;
-    private long partBytes;
-    private int partsRead;
 
     MissionRecord(String mission, Archive archive, MissionStore store, Recipes recipes) {
         MissionRow row = archive.row(mission);
         recipe = row.recipe();
-        this.store = store;
+        this.store = store.records();
         this.recipes = recipes;
         summary = Json.read(row.summary(), MissionSummary.class);
         try {
@@ -66,7 +55,7 @@ final class MissionRecord {
 
     /** At least what this keeps on the heap, without its program. */
     long bytes() {
-        return checkpointBytes + partBytes + HeapSize.of(parts);
+        return checkpointBytes;
     }
 
     /** The tree of a recipe that the record names, or {@code otherwise} if it names none. */
@@ -82,50 +71,40 @@ final class MissionRecord {
         return Refusal.conflict("The mission's record cannot be used: " + reason);
     }
 
-    /** The next entry, or null after the last. If this throws {@link NoRoom}, it can be called again. */
-    @Nullable
-    HistoryEntry next() {
-        while (!entries.hasNext()) {
-            if (parts.isEmpty() && !readParts()) {
-                return null;
-            }
-            long before = Work.counted();
-            entries = parse(parts.element()).entries().iterator();
-            long bytes = Work.counted() - before;
-            parts.remove();
-            Work.count(-partBytes);
-            partBytes = bytes;
-        }
-        return entries.next();
+    /** Reads from a segment on, or with null from the start. */
+    RecordReader read(RecordStore.@Nullable Segment segment) {
+        return new RecordReader(store, summary.id(), segment == null ? 0 : segment.part(), checkpoint.historyParts());
     }
 
-    private boolean readParts() {
-        int wanted = Math.min(PARTS_A_READ, checkpoint.historyParts() - partsRead);
-        if (wanted == 0) {
-            return false;
-        }
-        List<Long> lengths = store.historyLengths(summary.id(), partsRead, wanted);
-        long length = lengths.stream().mapToLong(Long::longValue).sum();
-        if (length > BYTES_A_READ) {
-            wanted = 1;
-            length = lengths.get(0);
-        }
-        long bytes = Json.bytesToLoad(length);
-        Work.count(bytes - textBytes);
-        textBytes = bytes;
-        parts.addAll(store.history(summary.id(), partsRead, wanted));
-        if (parts.size() < wanted) {
-            throw unreadable("a part of it is no longer in the store.");
-        }
-        partsRead += wanted;
-        return true;
+    /** The segment that it begins with, if it has lost its start. */
+    RecordStore.@Nullable Segment firstKept() {
+        return withinCheckpoint(store.firstKept(summary.id()));
     }
 
-    private static HistoryEntry.Part parse(String part) {
-        try {
-            return Json.read(part, HistoryEntry.Part.class);
-        } catch (JacksonException e) {
-            throw unreadable("a part of it is damaged: " + e.getOriginalMessage());
+    /** The last segment that is kept and begins before a point. Null stands for the first. */
+    RecordStore.@Nullable Segment segmentBefore(RecordPoint point) {
+        // What follows the tick before the wanted one, such as its commands, belongs to the point.
+        RecordStore.Segment found = Stream.of(
+                        point.tick() > 1 ? store.beforeTick(summary.id(), point.tick() - 1) : null,
+                        point.at() > 0 ? store.beforeTime(summary.id(), point.at()) : null)
+                .filter(Objects::nonNull)
+                .max(Comparator.comparingInt(RecordStore.Segment::part))
+                .orElse(null);
+        if (found != null || point.isStart()) {
+            return withinCheckpoint(found);
         }
+        RecordStore.Segment first = firstKept();
+        return first != null && (first.tick() < point.tick() || first.at() <= point.at()) ? first : null;
+    }
+
+    RecordStore.@Nullable Segment segmentBefore(int part) {
+        return store.beforePart(summary.id(), part);
+    }
+
+    /** A running mission may have begun a segment since its checkpoint was read. */
+    private RecordStore.@Nullable Segment withinCheckpoint(RecordStore.@Nullable Segment segment) {
+        return segment == null || segment.part() < checkpoint.historyParts()
+                ? segment
+                : segmentBefore(checkpoint.historyParts());
     }
 }

@@ -6,15 +6,18 @@ import dev.sortie.common.CpuBudget;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.checkpoint.HistoryEntry;
-import dev.sortie.model.MissionView;
+import dev.sortie.store.RecordStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a mission's own tree through its record, step by step, and checks that it does what it did. */
 final class Playback {
     /** Is told of each step of a playback, in order to write a log or to run a second tree beside it. */
     interface Listener {
+        Listener NONE = new Listener() {};
+
         /** Ticks before this time may be left out. */
         default long quietUntil() {
             return TreeState.NEVER;
@@ -30,10 +33,14 @@ final class Playback {
 
         /** The playback has reached this entry. If it is an input, the tree has already been given it. */
         default void applied(HistoryEntry entry) {}
+
+        /** Some of the record is lost, and the tree has been put into the state with which it goes on. */
+        default void resumed(String loss) {}
     }
 
     final MissionRecord record;
     final ReplayedTree original;
+    private final RecordReader reader;
     private final List<TreeCommand> recorded = new ArrayList<>();
     private @Nullable HistoryEntry next;
     private @Nullable Program nextProgram;
@@ -42,15 +49,49 @@ final class Playback {
     private long ticks;
     private long lastTickTime;
     private long time;
+    private long wallAtTimeZero;
     private Difference.Moment commandsMoment = new Difference.Moment(0, 0);
     private List<TreeCommand> sent = List.of();
     private boolean over;
     private @Nullable Difference difference;
     private @Nullable String truncation;
 
+    /** Why the record has broken off, while the playback is on its way to the next segment. */
+    private @Nullable String breakCause;
+
+    private @Nullable String loss;
+    private int losses;
+
+    /** From the start of the record, or of what is kept of it. */
     Playback(MissionRecord record) {
+        this(record, RecordPoint.START);
+    }
+
+    /** From the last segment that begins before a point. {@link #hasReached} tells when it is there. */
+    Playback(MissionRecord record, RecordPoint point) {
+        this(record, record.segmentBefore(point));
+    }
+
+    /** From a segment, or with null from the first that is kept. */
+    Playback(MissionRecord record, RecordStore.@Nullable Segment segment) {
         this.record = record;
-        original = new ReplayedTree(record.firstProgram, record.summary.tickPeriodMs());
+        RecordStore.Segment first = segment != null ? segment : record.firstKept();
+        reader = record.read(first);
+        original =
+                new ReplayedTree(first == null ? record.firstProgram : record.program, record.summary.tickPeriodMs());
+        wallAtTimeZero = record.summary.createdAt().toEpochMilli();
+        if (first != null) {
+            breakCause = RecordReader.REMOVED;
+            prepare();
+            if (next instanceof HistoryEntry.Head head) {
+                next = null;
+                resume(head);
+                if (segment == null) {
+                    noteLoss("The record before tick " + (ticks + 1)
+                            + " was removed to keep the records within their caps.");
+                }
+            }
+        }
     }
 
     long ticks() {
@@ -60,6 +101,35 @@ final class Playback {
     /** The tree's clock at the last step. */
     long time() {
         return time;
+    }
+
+    /** The wall clock at the last step, as far as the tree's clock tells. */
+    long wallMillis() {
+        return wallAtTimeZero + time;
+    }
+
+    /** Whether the next step lies at or after a point. Call {@link #prepare} first. */
+    boolean hasReached(RecordPoint point) {
+        long at = wallMillis();
+        if (next instanceof HistoryEntry.Dated dated) {
+            at = dated.at();
+        } else if (next instanceof HistoryEntry.Input input) {
+            at = wallAtTimeZero + input.time();
+        } else if (next instanceof HistoryEntry.Ticks run) {
+            at = wallAtTimeZero + lastTickTime + run.steps()[pair];
+        }
+        return ticks + 1 >= point.tick() && at >= point.at();
+    }
+
+    /** Says what the record lacks of the stretch that has been played, or is null. Of several losses it names the last. */
+    @Nullable
+    String loss() {
+        return loss;
+    }
+
+    /** How many stretches were missing so far. */
+    int losses() {
+        return losses;
     }
 
     boolean isOver() {
@@ -85,14 +155,16 @@ final class Playback {
 
     /** At least what this keeps on the heap, without its program. */
     long bytes() {
-        return record.bytes() + original.bytes();
+        return record.bytes() + reader.bytes() + original.bytes();
     }
 
     /** Reads what the next step needs. If that throws {@link NoRoom}, nothing has changed. */
     void prepare() {
-        next = next != null ? next : record.next();
+        next = next != null ? next : reader.next();
         if (next instanceof HistoryEntry.Restore restore) {
             nextProgram = record.program(restore.recipe(), original.tree.program());
+        } else if (next instanceof HistoryEntry.Head head && breakCause != null) {
+            nextProgram = record.program(head.recipe(), record.program);
         }
         original.countMemory();
     }
@@ -104,11 +176,52 @@ final class Playback {
             finish();
         } else if (entry instanceof HistoryEntry.Ticks run) {
             stepIn(run.steps(), listener);
+        } else if (entry instanceof HistoryEntry.Head head) {
+            next = null;
+            pass(head, listener);
         } else if (!(entry instanceof HistoryEntry.Input input) || !listener.stepBefore(input.time())) {
             next = null;
             apply(entry);
             listener.applied(entry);
         }
+    }
+
+    private void pass(HistoryEntry.Head head, Listener listener) {
+        if (breakCause != null) {
+            String lost = "The record lacks what happened from tick " + ticks + " to tick " + head.ticks()
+                    + ", because " + breakCause + ".";
+            resume(head);
+            noteLoss(lost);
+            listener.resumed(lost);
+        } else if (checkCommands()) {
+            setClock(head);
+            compareWith(() -> head.state().restore(original.tree.program(), original, true));
+        }
+    }
+
+    private void resume(HistoryEntry.Head head) {
+        try {
+            original.restore(requireNonNull(nextProgram), head.state());
+        } catch (IllegalArgumentException e) {
+            throw MissionRecord.unreadable(e.getMessage() + ".");
+        }
+        breakCause = null;
+        ticks = head.ticks();
+        lastTickTime = head.lastTick();
+        recorded.clear();
+        sent = List.of();
+        setClock(head);
+    }
+
+    /** The wall clock may have been set since the tree's clock was started. */
+    private void setClock(HistoryEntry.Head head) {
+        time = Math.max(time, head.time());
+        wallAtTimeZero = head.at() - head.time();
+    }
+
+    private void noteLoss(String sentence) {
+        loss = sentence;
+        losses++;
     }
 
     private void stepIn(long[] steps, Listener listener) {
@@ -161,10 +274,16 @@ final class Playback {
             recorded.add(TreeCommand.start(start.type(), start.inputs(), start.node(), start.run(), false));
         } else if (entry instanceof HistoryEntry.Halt halt) {
             recorded.add(TreeCommand.halt(halt.type(), halt.node(), halt.run()));
+        } else if (entry instanceof HistoryEntry.Clock clock) {
+            wallAtTimeZero = clock.at() - clock.time();
         } else if (entry instanceof HistoryEntry.Truncated cut) {
             // The record may have been cut in the middle of the last tick's commands, so those are not checked.
-            truncation = "The record ends at tick " + ticks + ", because " + cut.reason() + ".";
-            over = true;
+            breakCause = cut.reason();
+            over = !reader.goesOn();
+            if (over) {
+                truncation = (ticks == 0 ? "Nothing of the record is kept" : "The record ends at tick " + ticks)
+                        + ", because " + cut.reason() + ".";
+            }
         }
     }
 
@@ -187,28 +306,17 @@ final class Playback {
 
     private void finish() {
         over = true;
-        if (!checkCommands()) {
-            return;
+        if (checkCommands()) {
+            compareWith(() -> record.checkpoint.restore(record.program, original));
         }
-        TreeState stored;
+    }
+
+    private void compareWith(Supplier<TreeState> checkpoint) {
         try {
-            stored = record.checkpoint.restore(record.program, original);
+            difference = new Difference.Moment(ticks, time).inState(checkpoint.get(), original.tree);
         } catch (IllegalArgumentException e) {
+            over = true;
             truncation = "The end of the record cannot be checked, because " + e.getMessage() + ".";
-            return;
-        }
-        Difference.Moment end = new Difference.Moment(ticks, time);
-        difference = end.inBlackboard(stored, original.tree);
-        for (int id = 1; difference == null && id <= record.program.size(); id++) {
-            MissionView.NodeChange expected = MissionView.NodeChange.of(stored, id);
-            MissionView.NodeChange actual = MissionView.NodeChange.of(original.tree, id);
-            if (!expected.equals(actual)) {
-                difference = end.of(
-                        id == 1 ? "result" : "status",
-                        expected,
-                        actual,
-                        "The replay leaves " + record.program.path(id) + " in another status than the mission did.");
-            }
         }
     }
 }

@@ -11,7 +11,9 @@ import dev.sortie.engine.RetryPoint;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeState;
+import dev.sortie.memory.Work;
 import dev.sortie.mission.checkpoint.HistoryEntry;
+import dev.sortie.store.RecordStore;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,30 +26,57 @@ import org.jspecify.annotations.Nullable;
 /** Works out from a failed mission's record where a new one goes on. Every method blocks. */
 final class Retries {
     private static final int MAX_EARLIER_RETRIES = 100;
-    private static final Playback.Listener NOBODY = new Playback.Listener() {};
+    private static final int MAX_SEGMENTS_BACK = 1000;
 
-    private final Function<String, Playback> playbacks;
+    /**
+     * Where a failure lies in a playback.
+     *
+     * @param step how many steps come before it, or -1 if there is none
+     * @param lastSteps for each parallel node above it that runs on, innermost first, the last step after which it does
+     */
+    private record Place(long step, Map<Integer, Long> lastSteps) {}
+
+    private final Function<String, MissionRecord> records;
     private final Duration budget;
 
-    Retries(Function<String, Playback> playbacks, Duration budget) {
-        this.playbacks = playbacks;
+    Retries(Function<String, MissionRecord> records, Duration budget) {
+        this.records = records;
         this.budget = budget;
     }
 
     /** A failure resets the tree, so the place is not in the last checkpoint. The record is run up to the step before it. */
     TreeCheckpoint failedStep(String mission) {
-        Playback playback = playbacks.apply(mission);
-        MissionRecord record = playback.record;
+        MissionRecord record = records.apply(mission);
         Failure error = requireNonNull(record.summary.error());
         boolean inTree = error.kind() == Failure.Kind.FAILURE || error.kind() == Failure.Kind.ERROR;
         int node = inTree ? requireNonNullElse(error.nodeId(), 0) : 0;
-        long step = findStep(playback, error.kind() == Failure.Kind.FAILURE ? node : 0);
-        if (step < 0 && error.kind() == Failure.Kind.FAILURE) {
+        int counted = error.kind() == Failure.Kind.FAILURE ? node : 0;
+        List<Integer> parallels = RetryPoint.parallelsAbove(record.program, node);
+
+        // A clean-up or a parallel branch may have gone on for many segments since.
+        RecordStore.Segment segment =
+                lastOpenSegment(record, record.checkpoint.historyParts(), counted, Long.MAX_VALUE);
+        Playback search = new Playback(record, segment);
+        long failuresBefore = failures(search, counted);
+        Place place = find(search, counted, parallels);
+        if (place.step() < 0 && counted != 0 && segment != null) {
+            segment = lastOpenSegment(record, segment.part(), counted, failuresBefore);
+            search = new Playback(record, segment);
+            place = find(search, counted, parallels);
+        }
+        if (place.step() < 0 && search.loss() != null && (counted != 0 || search.original.tree.isDecided())) {
+            throw noPlace(search.loss());
+        }
+        if (place.step() < 0 && error.kind() == Failure.Kind.FAILURE) {
             throw noPlace("It failed in the mission that this one is a retry of, together with its clean-up.");
         }
-        Playback before = playbacks.apply(mission);
-        run(before, steps -> steps == step);
-        TreeState tree = before.original.tree;
+        return stateAt(new Playback(record, segment), place, node);
+    }
+
+    private TreeCheckpoint stateAt(Playback playback, Place place, int node) {
+        MissionRecord record = playback.record;
+        run(playback, steps -> steps == place.step());
+        TreeState tree = playback.original.tree;
         Interruptions interruptions = tree.interruptionState();
         TreeCheckpoint last = record.checkpoint.tree();
         if (last == null
@@ -57,17 +86,36 @@ final class Retries {
         }
         TreeCheckpoint point = TreeCheckpoint.of(tree);
         // What the branches beside the failed one have done since is not to be done again.
-        Map<Integer, Long> lasted = stepsLasted(before, RetryPoint.parallelsAbove(record.program, node));
-        Playback later = playbacks.apply(mission);
-        long done = 0;
-        for (Map.Entry<Integer, Long> parallel : lasted.entrySet()) {
-            long more = step + parallel.getValue() - done;
-            run(later, steps -> steps == more);
+        long done = place.step();
+        for (Map.Entry<Integer, Long> parallel : place.lastSteps().entrySet()) {
+            long more = parallel.getValue() - done;
+            run(playback, steps -> steps == more);
             done += more;
             point = RetryPoint.withBranch(
-                    record.program, TreeCheckpoint.of(later.original.tree), parallel.getKey(), node, point);
+                    record.program, TreeCheckpoint.of(playback.original.tree), parallel.getKey(), node, point);
         }
         return RetryPoint.of(record.program, point, node, last.entries());
+    }
+
+    /**
+     * The last segment before a part at whose beginning the tree had not ended, and the node had failed fewer than so
+     * many times. Null stands for the first that is kept.
+     */
+    private static RecordStore.@Nullable Segment lastOpenSegment(
+            MissionRecord record, int part, int node, long failures) {
+        RecordStore.Segment segment = record.segmentBefore(part);
+        for (int back = 0; segment != null && back < MAX_SEGMENTS_BACK; back++) {
+            RecordStore.Segment tried = segment;
+            boolean fits = Work.briefly(() -> {
+                Playback playback = new Playback(record, tried);
+                return !playback.original.tree.isDecided() && failures(playback, node) < failures;
+            });
+            if (fits) {
+                return segment;
+            }
+            segment = record.segmentBefore(segment.part());
+        }
+        return null;
     }
 
     /** The entries that the mission was submitted with, on top of those of the mission that it is a retry of. */
@@ -75,10 +123,15 @@ final class Retries {
         Map<String, @Nullable Object> entries = new LinkedHashMap<>();
         String id = mission;
         for (int depth = 0; id != null && depth < MAX_EARLIER_RETRIES; depth++) {
-            MissionRecord record = playbacks.apply(id).record;
-            HistoryEntry entry = record.next();
+            MissionRecord record = records.apply(id);
+            RecordReader first = record.read(null);
+            HistoryEntry entry = first.next();
+            if (entry instanceof HistoryEntry.Truncated cut) {
+                throw Refusal.conflict("The blackboard that mission " + id + " began with is not known, because "
+                        + cut.reason() + ". Submit the mission anew.");
+            }
             boolean wentOn = entry instanceof HistoryEntry.Restore restore && restore.recipe() == null;
-            if ((wentOn ? record.next() : entry) instanceof HistoryEntry.Write write) {
+            if ((wentOn ? first.next() : entry) instanceof HistoryEntry.Write write) {
                 write.entries().forEach((key, value) -> {
                     if (!entries.containsKey(key)) {
                         entries.put(key, value);
@@ -90,36 +143,37 @@ final class Retries {
         return entries;
     }
 
-    /** How many steps come before the node's last failure or, without a node, before the tree's end. Otherwise -1. */
-    private long findStep(Playback playback, int node) {
+    /** Finds the node's last failure or, without a node, the tree's end. */
+    private Place find(Playback playback, int node, List<Integer> parallels) {
         long[] found = {-1};
-        long[] failures = {0};
+        long[] failures = {failures(playback, node)};
+        int[] losses = {playback.losses()};
+        Map<Integer, Long> lastSteps = new LinkedHashMap<>();
+        List<Integer> running = new ArrayList<>();
         run(playback, steps -> {
             TreeState tree = playback.original.tree;
-            long count = node == 0 || tree.program() != playback.record.program
-                    ? 0
-                    : tree.counters(node).failures();
+            long count = failures(playback, node);
             if (count > failures[0] || (node == 0 && tree.isDecided())) {
-                found[0] = steps - 1;
+                // What shows right after a loss happened within it.
+                found[0] = playback.losses() > losses[0] ? -1 : steps - 1;
+                lastSteps.clear();
+                running.clear();
+                running.addAll(tree.program() == playback.record.program ? parallels : List.of());
             }
             failures[0] = count;
+            losses[0] = playback.losses();
+            running.removeIf(parallel -> tree.status(parallel) != Status.RUNNING);
+            running.forEach(parallel -> lastSteps.put(parallel, steps));
             return tree.isDecided();
         });
-        return found[0];
+        return new Place(found[0], lastSteps);
     }
 
-    /** For each of the nested nodes that runs on after the next step, for how many more steps it does. */
-    private Map<Integer, Long> stepsLasted(Playback playback, List<Integer> innermostFirst) {
-        Map<Integer, Long> lasted = new LinkedHashMap<>();
-        List<Integer> running = new ArrayList<>(innermostFirst);
-        run(playback, steps -> {
-            if (steps > 0) {
-                running.removeIf(node -> playback.original.tree.status(node) != Status.RUNNING);
-                running.forEach(node -> lasted.put(node, steps));
-            }
-            return running.isEmpty();
-        });
-        return lasted;
+    private static long failures(Playback playback, int node) {
+        TreeState tree = playback.original.tree;
+        return node == 0 || tree.program() != playback.record.program
+                ? 0
+                : tree.counters(node).failures();
     }
 
     /** Runs the record to its end, or until {@code done} says so. That is told the number of steps so far. */
@@ -129,7 +183,7 @@ final class Retries {
         CpuBudget cpu = new CpuBudget(budget);
         boolean inTime = cpu.run(
                 () -> {
-                    playback.step(NOBODY);
+                    playback.step(Playback.Listener.NONE);
                     stop[0] = done.test(++steps[0]);
                 },
                 () -> stop[0] || playback.isOver());

@@ -24,10 +24,14 @@ final class TreeComparison implements Playback.Listener {
     private @Nullable Difference inBlackboard;
     private @Nullable Difference inCommandsOrResult;
 
-    TreeComparison(Playback playback, Program program) {
+    /** Unless {@code fromStart}, the edited tree takes over the state that the playback has reached. */
+    TreeComparison(Playback playback, Program program, boolean fromStart) {
         this.playback = playback;
         original = playback.original;
         edited = new ReplayedTree(program, playback.record.summary.tickPeriodMs());
+        if (!fromStart) {
+            follow();
+        }
     }
 
     /** The first difference in the blackboard. The comparison goes on after it. */
@@ -91,6 +95,11 @@ final class TreeComparison implements Playback.Listener {
             edited.interrupt(interrupt);
             compare(now(), original.issued, true);
         }
+    }
+
+    @Override
+    public void resumed(String loss) {
+        follow();
     }
 
     /** The mission was put into a state, by a retry or with another tree. The edited tree goes on from the same place. */

@@ -5,6 +5,7 @@ import dev.sortie.engine.TreeDriver;
 import dev.sortie.executor.Loop;
 import dev.sortie.gateway.ServiceDirectory;
 import dev.sortie.mission.checkpoint.SaveScheduler;
+import dev.sortie.mission.checkpoint.SegmentSize;
 import dev.sortie.mission.events.WatchBudget;
 import dev.sortie.robot.session.RobotTimeouts;
 import dev.sortie.store.Journal;
@@ -22,13 +23,18 @@ public record LoopContext(
 
     public LoopContext(
             Loop loop, Journal journal, MissionObserver observer, RobotTimeouts timeouts, ServiceDirectory services) {
+        this(loop, journal, observer, timeouts, services, SegmentSize.DEFAULT);
+    }
+
+    public LoopContext(
+            Loop loop, Journal journal, MissionObserver observer, RobotTimeouts timeouts, ServiceDirectory services, SegmentSize segmentSize) {
         this(
                 loop,
                 journal,
                 observer,
                 timeouts,
                 new TreeDriver(new Ticker()),
-                new SaveScheduler(loop, journal),
+                new SaveScheduler(loop, journal, segmentSize),
                 new WatchBudget(),
                 services);
     }

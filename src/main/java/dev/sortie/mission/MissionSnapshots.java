@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.checkpoint.Checkpoint;
@@ -53,7 +54,13 @@ final class MissionSnapshots implements MissionWatch.Subject {
         runner.saved();
         // The history is taken first, as the checkpoint counts its parts.
         HistoryEntry.Part history = recorder.take();
-        return new CheckpointSaver.Content(snapshot(reporter.summaryToStore()), history);
+        TreeState tree = tree();
+        // A checkpoint does not say how a tree ended, so a segment never begins after that.
+        boolean goesOn = tree.hasCleanups()
+                || (!tree.isDecided() && (lifecycle.ending() == null || tree.status(1) == Status.RUNNING));
+        boolean beginsSegment =
+                goesOn && recorder.beginSegment(ticks(), tree.program().stateBytes() + runner.blackboardBytes());
+        return new CheckpointSaver.Content(snapshot(reporter.summaryToStore()), history, beginsSegment);
     }
 
     @Override

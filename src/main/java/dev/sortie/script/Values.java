@@ -166,7 +166,7 @@ public final class Values {
         return (double) (start == 0 ? digits : -digits) / scale;
     }
 
-    static boolean fitsDouble(long whole) {
+    public static boolean fitsDouble(long whole) {
         return whole <= EXACT_IN_DOUBLE && whole >= -EXACT_IN_DOUBLE;
     }
 

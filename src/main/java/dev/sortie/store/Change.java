@@ -19,7 +19,11 @@ public sealed interface Change {
     record DeleteMission(String id) implements Change {}
 
     /** {@code number} counts a mission's parts from 0. */
-    record AppendHistory(String mission, int number, String entries) implements Change {}
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record AppendHistory(String mission, int number, byte[] packed) implements Change {}
+
+    /** Notes that a part of the same group begins a segment. */
+    record BeginSegment(RecordStore.Segment segment) implements Change {}
 
     /** Gives a mission another recipe, and keeps the one before for its record. */
     record ReplaceRecipe(String mission, String earlier, String hash, String body) implements Change {}

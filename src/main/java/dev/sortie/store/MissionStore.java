@@ -69,8 +69,7 @@ public interface MissionStore {
     @Nullable
     KeyClaim claim(String key);
 
-    /** Up to {@code limit} parts of a mission's history in order, from the part numbered {@code from}. */
-    List<String> history(String mission, int from, int limit);
+    RecordStore records();
 
     // The lengths in bytes of what the methods above return, or 0, so that it can be counted before it is read.
 
@@ -81,12 +80,6 @@ public interface MissionStore {
 
     default long recipeLength(String hash) {
         return requireNonNullElse(recipe(hash), "").length();
-    }
-
-    default List<Long> historyLengths(String mission, int from, int limit) {
-        return history(mission, from, limit).stream()
-                .map(part -> (long) part.length())
-                .toList();
     }
 
     /** The id of the latest fleet event, or 0. */

@@ -24,10 +24,13 @@ final class NetChanges {
     private final Map<String, MissionRow> created = new LinkedHashMap<>();
     private final Map<String, MissionRow> updated = new LinkedHashMap<>();
     private final List<Change.AppendHistory> history = new ArrayList<>();
+    private final List<RecordStore.Segment> segments = new ArrayList<>();
     private final Map<String, Robot> robots = new LinkedHashMap<>();
     private final Map<String, @Nullable Object[]> robotStates = new LinkedHashMap<>();
     private final List<Change.ReplaceRecipe> replacements = new ArrayList<>();
     private final List<Change.Announce> events = new ArrayList<>();
+
+    private int lockedShard;
 
     NetChanges(Sql sql, RecipeTable recipes, long wallMillis) {
         this.sql = sql;
@@ -46,11 +49,16 @@ final class NetChanges {
             (created.containsKey(id) ? created : updated).put(id, update.row());
         } else if (change instanceof Change.AppendHistory part) {
             history.add(part);
+            lockedShard = shard;
+        } else if (change instanceof Change.BeginSegment begin) {
+            segments.add(begin.segment());
         } else if (change instanceof Change.Announce event) {
             events.add(event);
         } else if (change instanceof Change.DeleteMission delete) {
             created.remove(delete.id());
             history.removeIf(part -> part.mission().equals(delete.id()));
+            // Only a mission that has just been created is withdrawn, so its record is a single batch.
+            HistoryTable.removeRecords(sql, List.of(delete.id()));
             deleteMissions(sql, List.of(delete.id()));
         } else if (change instanceof Change.PutRobot put) {
             robots.put(put.id(), new Robot(shard, put));
@@ -73,12 +81,12 @@ final class NetChanges {
         }
     }
 
+    /** Their records have to be removed first. */
     static void deleteMissions(Sql sql, List<String> ids) {
         MissionIndex.remove(sql, ids);
         sql.batch("delete from missions where id = ?", ids, id -> Sql.row(id));
         sql.batch("delete from claims where mission = ?", ids, id -> Sql.row(id));
         sql.batch("delete from earlier_recipes where mission = ?", ids, id -> Sql.row(id));
-        sql.batch("delete from history where mission = ?", ids, id -> Sql.row(id));
     }
 
     void finish() {
@@ -148,11 +156,7 @@ final class NetChanges {
                 "insert into earlier_recipes (mission, recipe) values (?, ?) on conflict do nothing",
                 replacements,
                 replace -> Sql.row(replace.mission(), replace.earlier()));
-        // History without its mission would never be removed.
-        sql.batch("""
-                insert into history (mission, part, entries) select id, ?, ? from missions where id = ?
-                on conflict (mission, part) do update set entries = excluded.entries
-                """, history, part -> Sql.row(part.number(), part.entries(), part.mission()));
+        HistoryTable.append(sql, history, segments, lockedShard);
         FleetEventTable.append(sql, events, wallMillis);
     }
 }

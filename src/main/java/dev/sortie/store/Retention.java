@@ -45,8 +45,12 @@ final class Retention implements AutoCloseable {
 
     private void drain(Function<Sql, Integer> batch) {
         while (!thread.isShutdown() && database.write(batch) >= BATCH) {
-            LockSupport.parkNanos(BETWEEN_BATCHES.toNanos());
+            letCommitsPass();
         }
+    }
+
+    static void letCommitsPass() {
+        LockSupport.parkNanos(BETWEEN_BATCHES.toNanos());
     }
 
     /** A long history goes over several batches, and its mission with the last of them. */
@@ -56,13 +60,8 @@ final class Retention implements AutoCloseable {
         if (ids.isEmpty()) {
             return 0;
         }
-        int most = 10 * BATCH;
-        int parts = sql.update(
-                "delete from history where (mission, part) in (select mission, part from history where mission in ("
-                        + Sql.repeat("?", ids.size()) + ") limit " + most + ")",
-                ids.toArray());
-        if (parts == most) {
-            return parts;
+        if (!HistoryTable.removeRecords(sql, ids)) {
+            return HistoryTable.BATCH;
         }
         NetChanges.deleteMissions(sql, ids);
         return ids.size();

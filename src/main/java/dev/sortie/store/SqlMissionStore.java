@@ -170,13 +170,8 @@ final class SqlMissionStore implements MissionStore {
     }
 
     @Override
-    public List<String> history(String mission, int from, int limit) {
-        return database.read()
-                .texts(
-                        "select entries from history where mission = ? and part >= ? order by part limit ?",
-                        mission,
-                        from,
-                        limit);
+    public RecordStore records() {
+        return new SqlRecordStore(database);
     }
 
     @Override
@@ -188,17 +183,6 @@ final class SqlMissionStore implements MissionStore {
     @Override
     public long recipeLength(String hash) {
         return database.read().number("select coalesce(max(octet_length(body)), 0) from recipes where hash = ?", hash);
-    }
-
-    @Override
-    public List<Long> historyLengths(String mission, int from, int limit) {
-        return database.read()
-                .list(
-                        "select octet_length(entries) from history where mission = ? and part >= ? order by part limit ?",
-                        (row, n) -> row.getLong(1),
-                        mission,
-                        from,
-                        limit);
     }
 
     @Override

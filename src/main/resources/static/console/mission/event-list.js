@@ -56,6 +56,9 @@ export function toEvent(line) {
       text: `${COMMANDS[line.command] ?? word(line.command)} by ${line.by}`,
     };
   }
+  if (line.type === 'lost') {
+    return { at, key: `lost ${line.tick}`, mark: 'WARNING', text: line.reason };
+  }
   return line.type === 'truncated' ? { at, key: 'truncated', mark: 'WARNING', text: line.reason } : undefined;
 }
 

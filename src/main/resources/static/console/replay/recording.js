@@ -13,6 +13,8 @@ export class Recording {
   place = 0;
   /** The last line, if the log ends before the mission did. */
   truncation = null;
+  /** The lines that say what the record no longer has. */
+  losses = [];
   /** Maps by scope: 0 for the main tree's entries, a subtree's id for its own, and -1 for telemetry. */
   #scopes = new Map();
   #nodes = new Map();
@@ -35,6 +37,8 @@ export class Recording {
         Object.assign(open.get(line.id), { to: step.at, state: line.state });
       } else if (line.type === 'truncated') {
         this.truncation = line;
+      } else if (line.type === 'lost') {
+        this.losses.push(line);
       }
     }
     this.place = this.steps.length - 1;

@@ -62,7 +62,7 @@ export async function showReplay({ root, id, query, signal }) {
 
   root.classList.add('mission');
   root.replaceChildren(
-    h('header', { class: 'mission-top' }, header(mission, true, replayButtons(id, onReport))),
+    h('header', { class: 'mission-top' }, header(mission, true, replayButtons(id, fromTick, onReport))),
     h('div', { class: 'notices', 'aria-live': 'polite' }, extentNotices(mission, recording, fromTick), verdict),
     tree.element,
     h(
@@ -80,12 +80,13 @@ export async function showReplay({ root, id, query, signal }) {
   tree.select(query.get('node'));
 }
 
-function extentNotices({ id, endedAt }, { truncation }, fromTick) {
+function extentNotices({ id, endedAt }, { truncation, losses }, fromTick) {
   const link = (tick, label) => h('a', { href: `#/missions/${id}/replay?fromTick=${tick}` }, label);
   return [
     !endedAt && notice('QUEUED', 'The mission is not over. This is its history up to when you opened it.'),
     fromTick > 0 &&
       notice('QUEUED', `This part begins at tick ${fromTick.toLocaleString()}.`, link(0, 'Back to the start')),
+    losses.length > 0 && notice('WARNING', losses.map(loss => loss.reason).join(' ')),
     truncation &&
       notice('WARNING', truncation.reason, truncation.fromTick > fromTick && link(truncation.fromTick, 'Next part')),
   ];

@@ -3,9 +3,9 @@ import { action, notice } from '../lib/feedback.js';
 import { count } from '../lib/format.js';
 import { request, send } from '../service/api.js';
 
-/** Buttons that check a mission's record and save its log. `onReport` gets the answer of a replay. */
-export function replayButtons(id, onReport) {
-  const replay = async body => onReport(await send('POST', `missions/${id}/replay`, { body }));
+/** Buttons that check a mission's record and save its log. `onReport` gets the answer of a replay from `fromTick`. */
+export function replayButtons(id, fromTick, onReport) {
+  const replay = async body => onReport(await send('POST', `missions/${id}/replay?fromTick=${fromTick}`, { body }));
   const compare = action(async input => {
     const body = new FormData();
     [...input.files].forEach(file => body.append('files', file));
@@ -37,12 +37,14 @@ export function replayButtons(id, onReport) {
   ];
 }
 
-export function reportNotice({ matches, edited, ticks, difference, consequence, incomplete, unrecordedTelemetry }) {
+export function reportNotice(report) {
+  const { matches, edited, ticks, difference, consequence, incomplete, lost, unrecordedTelemetry } = report;
   const text = [
     matches && `${edited ? 'The edited tree' : 'The replay'} matches the mission in all ${count(ticks, 'tick')}.`,
     difference && `Tick ${difference.tick} differs. ${difference.message}`,
     consequence && `Then, in tick ${consequence.tick}: ${consequence.message}`,
     incomplete,
+    lost,
     unrecordedTelemetry && `The record does not hold the telemetry ${unrecordedTelemetry.join(', ')}.`,
   ]
     .filter(sentence => sentence)

@@ -5,16 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.archive.Recipes;
-import dev.sortie.common.Json;
-import dev.sortie.mission.checkpoint.Checkpoint;
+import dev.sortie.mission.checkpoint.BlockWriter;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.store.MissionStore;
+import dev.sortie.store.RecordStore;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ApplicationContext;
@@ -80,15 +81,24 @@ class LongRecordTest {
     }
 
     private History with(HistoryEntry... entries) {
-        MissionStore store = (MissionStore) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {MissionStore.class},
-                (proxy, method, arguments) -> method.getName().equals("history")
-                        ? IntStream.range((int) arguments[1], (int) arguments[1] + (int) arguments[2])
-                                .mapToObj(part -> Json.write(new HistoryEntry.Part(
-                                        Checkpoint.FORMAT, part == 0 ? List.of(entries) : List.of())))
-                                .toList()
-                        : method.invoke(beans.getBean(MissionStore.class), arguments));
+        MissionStore real = beans.getBean(MissionStore.class);
+        RecordStore records = replacing(
+                RecordStore.class,
+                real.records(),
+                "blocks",
+                arguments -> IntStream.range((int) arguments[1], (int) arguments[1] + (int) arguments[2])
+                        .mapToObj(part -> new RecordStore.Block(
+                                part, part, BlockWriter.pack(part == 0 ? List.of(entries) : List.of()), false))
+                        .toList());
+        MissionStore store = replacing(MissionStore.class, real, "records", arguments -> records);
         return new History(store, beans.getBean(Recipes.class), Duration.ofSeconds(10));
+    }
+
+    private static <T> T replacing(Class<T> type, T real, String name, Function<Object[], Object> answer) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, arguments) ->
+                        method.getName().equals(name) ? answer.apply(arguments) : method.invoke(real, arguments)));
     }
 }

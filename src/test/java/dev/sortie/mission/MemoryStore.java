@@ -9,6 +9,7 @@ import dev.sortie.store.KeyClaim;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
+import dev.sortie.store.RecordStore;
 import dev.sortie.store.ShardState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ final class MemoryStore implements MissionStore {
 
     final NavigableMap<String, MissionRow> missions = new TreeMap<>();
     final Map<String, String> recipes = new HashMap<>();
-    final Map<String, Map<Integer, String>> history = new HashMap<>();
+    final MemoryRecords records = new MemoryRecords();
     boolean down;
     Predicate<Change> rejects = change -> false;
     int updates;
@@ -105,8 +106,9 @@ final class MemoryStore implements MissionStore {
                 missions.remove(delete.id());
                 keys.values().removeIf(claim -> claim.mission().equals(delete.id()));
             } else if (change instanceof Change.AppendHistory part) {
-                history.computeIfAbsent(part.mission(), unused -> new TreeMap<>())
-                        .put(part.number(), part.entries());
+                records.append(part);
+            } else if (change instanceof Change.BeginSegment begin) {
+                records.begin(begin.segment());
             } else if (change instanceof Change.PutRobot robot) {
                 robots.put(robot.id(), robot.spec());
             } else if (change instanceof Change.DeleteRobot robot) {
@@ -134,11 +136,9 @@ final class MemoryStore implements MissionStore {
 
     /** Running the result restores the store to this moment. */
     Runnable backUp() {
-        Map<String, Map<Integer, String>> parts = new HashMap<>();
-        history.forEach((mission, its) -> parts.put(mission, new TreeMap<>(its)));
         List<Runnable> tables = List.of(
                 copy(missions, missions),
-                copy(parts, history),
+                records.backUp(),
                 copy(leases, leases),
                 copy(aliveAt, aliveAt),
                 copy(robots, robots),
@@ -222,11 +222,8 @@ final class MemoryStore implements MissionStore {
     }
 
     @Override
-    public List<String> history(String mission, int from, int limit) {
-        return history.getOrDefault(mission, Map.of()).values().stream()
-                .skip(from)
-                .limit(limit)
-                .toList();
+    public RecordStore records() {
+        return records;
     }
 
     @Override

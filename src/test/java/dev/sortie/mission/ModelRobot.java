@@ -87,6 +87,11 @@ final class ModelRobot {
         send(new Report(null, Collections.singletonMap(key, value), List.of(), null));
     }
 
+    void setAll(Map<String, Object> values) {
+        telemetry.putAll(values);
+        send(new Report(null, values, List.of(), null));
+    }
+
     /** Ends the one action that runs. */
     void finish(Report.ActionState state, Map<String, Object> outputs, String message) {
         assertThat(running()).hasSize(1);

@@ -8,8 +8,10 @@ import dev.sortie.archive.Recipes;
 import dev.sortie.common.Json;
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
+import dev.sortie.history.RecordPoint;
 import dev.sortie.history.ReplayReport;
 import dev.sortie.model.TreeView;
+import dev.sortie.store.RecordStore;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,11 +24,19 @@ final class RecordCheck {
     private RecordCheck() {}
 
     static void of(World world, String id) {
+        world.keepRecordsWithin(Long.MAX_VALUE);
         Recipes recipes = world.instance.recipes;
         History history = new History(world.store, recipes, Duration.ofMinutes(1));
         ReplayReport report = history.replay(
                 id, recipes.body(world.store.missions.get(id).recipe()).sources());
         assertThat(report.matches()).as("%s", report).isTrue();
+
+        for (RecordStore.Segment segment = world.store.records.fromPart(id, 0);
+                segment != null;
+                segment = world.store.records.fromPart(id, segment.part() + 1)) {
+            ReplayReport later = history.replay(id, null, new RecordPoint(0, segment.at() + 1));
+            assertThat(later.matches()).as("from %s: %s", segment, later).isTrue();
+        }
 
         boolean retry = new Archive(world.store, recipes).summary(id).retryOf() != null;
         Map<Integer, String> statuses = new HashMap<>();

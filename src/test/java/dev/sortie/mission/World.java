@@ -19,7 +19,9 @@ import dev.sortie.executor.Time;
 import dev.sortie.fleet.LocalFleet;
 import dev.sortie.gateway.ServiceDirectory;
 import dev.sortie.history.History;
+import dev.sortie.history.RecordUpkeep;
 import dev.sortie.memory.MemoryBudget;
+import dev.sortie.mission.checkpoint.SegmentSize;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
@@ -76,6 +78,9 @@ final class World implements Time {
     HoldPolicy holdPolicy = HoldPolicy.DEFAULT;
     List<String> configured = ROBOTS;
     LongSupplier commitMillis = () -> 2;
+    /** So small that most missions have several segments. */
+    SegmentSize segmentSize = new SegmentSize(600, 40);
+
     int maxMissions = 100_000;
     long heap = 2L << 30;
 
@@ -121,7 +126,7 @@ final class World implements Time {
         final Recipes recipes = new Recipes(hasPlugins ? withPlugins : withoutPlugins, store, directory.names());
         final Adapters adapters = new Adapters(List.of(network));
         final Shards shards = new Shards(
-                List.of(new LoopContext(loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT, directory)),
+                List.of(new LoopContext(loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT, directory, segmentSize)),
                 new ShardLoader(store, recipes, World.this, pool),
                 new RobotSetup(
                         adapters,
@@ -297,6 +302,11 @@ final class World implements Time {
         return submit(mission(nodes, ROBOT, 0, false, null, null));
     }
 
+    String submit(String nodes, Map<String, Object> blackboard) {
+        return submit(new Submission(
+                Sources.of(Client.tree(nodes)), null, ROBOT, null, blackboard, 10, 0, false, null, null, "tester"));
+    }
+
     String submitWithoutRobot(String nodes) {
         return submit(mission(nodes, null, 0, false, null, null));
     }
@@ -305,6 +315,14 @@ final class World implements Time {
     Submission retryOf(String id, boolean fromStart, Map<String, Object> entries) {
         return new History(store, instance.recipes, Duration.ofMinutes(1))
                 .retry(id, fromStart, entries, null, "tester");
+    }
+
+    /** Compacts the records, and removes the oldest segments of those that are larger than this. */
+    void keepRecordsWithin(long bytes) {
+        RecordUpkeep upkeep = new RecordUpkeep(store.records, new RecordUpkeep.Caps(bytes, Long.MAX_VALUE));
+        for (boolean more = true; more; ) {
+            more = upkeep.run(wallMillis());
+        }
     }
 
     RobotView robotView() {

@@ -1,5 +1,7 @@
 package dev.sortie.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sortie.store.MissionStore.Group;
 import java.util.List;
 
@@ -27,6 +29,16 @@ final class Rows {
     static Change submit(MissionRow row, String key) {
         return new Change.CreateMission(
                 row, "body of " + row.recipe(), new KeyClaim(key, "print of " + row.id(), row.id()));
+    }
+
+    static Change part(String mission, int number, String text) {
+        return new Change.AppendHistory(mission, number, text.getBytes(UTF_8));
+    }
+
+    static List<String> parts(MissionStore store, String mission, int from, int limit) {
+        return store.records().blocks(mission, from, limit).stream()
+                .map(block -> new String(block.bytes(), UTF_8))
+                .toList();
     }
 
     static Change event(String data) {

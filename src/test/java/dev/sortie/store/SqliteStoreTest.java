@@ -48,12 +48,12 @@ class SqliteStoreTest extends StoreContract {
     void failsWhileFullAndWritesAgainWhenThereIsRoom() {
         // The limit goes with the connection, which a failure replaces.
         database.write(sql -> sql.number("pragma max_page_count = 1"));
-        Change[] large = {submit(live("a", null, "RUNNING")), new Change.AppendHistory("a", 0, "x".repeat(100_000))};
+        Change[] large = {submit(live("a", null, "RUNNING")), Rows.part("a", 0, "x".repeat(100_000))};
         assertThatThrownBy(() -> commit(large)).hasMessageContaining("full");
         assertThat(store.mission("a")).isNull();
 
         commit(large);
-        assertThat(store.history("a", 0, 1)).hasSize(1);
+        assertThat(Rows.parts(store, "a", 0, 1)).hasSize(1);
     }
 
     @Test

@@ -60,11 +60,8 @@ abstract class StoreContract {
     void keepsEverythingWhenOpenedAgain() {
         MissionRow paused = live("a", "Förderer 🤖", "PAUSED");
         commit(submit(live("a", "Förderer 🤖", "QUEUED"), "key"), new Change.PutRobot("r", "old"), event("one"));
-        commit(
-                new Change.UpdateMission(paused),
-                new Change.AppendHistory("a", 0, "first"),
-                new Change.PutRobot("r", "new"));
-        commit(new Change.AppendHistory("a", 1, "second"), submit(ended("b", "hash", NOW)));
+        commit(new Change.UpdateMission(paused), Rows.part("a", 0, "first"), new Change.PutRobot("r", "new"));
+        commit(Rows.part("a", 1, "second"), submit(ended("b", "hash", NOW)));
         closeStore();
         openStore();
 
@@ -73,9 +70,9 @@ abstract class StoreContract {
         assertThat(store.mission("b")).isEqualTo(ended("b", "hash", NOW));
         assertThat(store.recipe("hash")).isEqualTo("body of hash");
         assertThat(store.claim("key")).isEqualTo(new KeyClaim("key", "print of a", "a"));
-        assertThat(store.history("a", 0, 9)).containsExactly("first", "second");
-        assertThat(store.history("a", 1, 9)).containsExactly("second");
-        assertThat(store.history("a", 0, 1)).containsExactly("first");
+        assertThat(Rows.parts(store, "a", 0, 9)).containsExactly("first", "second");
+        assertThat(Rows.parts(store, "a", 1, 9)).containsExactly("second");
+        assertThat(Rows.parts(store, "a", 0, 1)).containsExactly("first");
         assertThat(store.robots(0)).containsExactly("new");
         assertThat(store.eventsAfter(0, 9)).containsExactly(new FleetEvent(FIRST_EVENT, "mission", null, "one"));
     }
@@ -138,8 +135,8 @@ abstract class StoreContract {
                                 group(
                                         lease,
                                         new Change.UpdateMission(live("b", null, "RUNNING")),
-                                        new Change.AppendHistory("b", 0, "x")),
-                                group(lease, new Change.AppendHistory("a", 0, "x"), new Change.DeleteMission("a")),
+                                        Rows.part("b", 0, "x")),
+                                group(lease, Rows.part("a", 0, "x"), new Change.DeleteMission("a")),
                                 group(lease, submit(live("d", null, "QUEUED"), "key"))),
                         NOW))
                 .containsExactly(COMMITTED, KEY_TAKEN, COMMITTED, COMMITTED, COMMITTED);
@@ -152,21 +149,20 @@ abstract class StoreContract {
 
     @Test
     void aRepeatedCommitChangesNothingButTheEvents() {
-        Group first = group(
-                lease, submit(live("a", "r", "QUEUED"), "key"), new Change.AppendHistory("a", 0, "x"), event("e"));
+        Group first = group(lease, submit(live("a", "r", "QUEUED"), "key"), Rows.part("a", 0, "x"), event("e"));
         store.commit(List.of(first), NOW);
 
         assertThat(store.commit(List.of(first, group(lease, new Change.UpdateMission(live("a", "r", "RUNNING")))), NOW))
                 .containsExactly(COMMITTED, COMMITTED);
         assertThat(store.liveMissions(0)).containsExactly(live("a", "r", "RUNNING"));
-        assertThat(store.history("a", 0, 9)).containsExactly("x");
+        assertThat(Rows.parts(store, "a", 0, 9)).containsExactly("x");
         assertThat(store.lastEventId()).isEqualTo(FIRST_EVENT + 1);
     }
 
     @Test
     void aFailedCommitLeavesNothingAndItsRetryWritesTheRecipe() {
         Change mission = submit(live("a", null, "QUEUED"), "key");
-        assertThatThrownBy(() -> commit(mission, event("e"), new Change.AppendHistory("a", 0, null)))
+        assertThatThrownBy(() -> commit(mission, event("e"), Rows.part("a", 0, null)))
                 .isInstanceOf(RuntimeException.class);
         assertThat(store.mission("a")).isNull();
         assertThat(store.claim("key")).isNull();
@@ -297,9 +293,9 @@ abstract class StoreContract {
         String odd = "a" + (char) character;
         Map<String, String> value = Map.of(odd, odd + "🤖\\ud83e\\" + (char) character);
         String json = Json.write(value);
-        commit(submit(live("m", "a?", "QUEUED")), new Change.AppendHistory("m", 0, json), event(odd));
+        commit(submit(live("m", "a?", "QUEUED")), Rows.part("m", 0, json), event(odd));
 
-        assertThat(Json.read(store.history("m", 0, 1).get(0), Object.class)).isEqualTo(value);
+        assertThat(Json.read(Rows.parts(store, "m", 0, 1).get(0), Object.class)).isEqualTo(value);
         assertThat(store.eventsAfter(0, 9)).extracting(FleetEvent::data).containsExactly(odd);
         assertThat(store.summaries(Set.of(), odd, null, 9)).isEmpty();
         assertThatThrownBy(() -> new SqlLibraryStore(database).put("t", "{}", NOW, odd))
@@ -323,16 +319,13 @@ abstract class StoreContract {
         for (int i = 0; i < 2 * Retention.BATCH + 1; i++) {
             old.add(submit(ended("old" + i, "recipe" + i, NOW), "key" + i));
         }
-        IntStream.range(0, 25 * Retention.BATCH).forEach(part -> old.add(new Change.AppendHistory("old7", part, "x")));
+        IntStream.range(0, 25 * Retention.BATCH).forEach(part -> old.add(Rows.part("old7", part, "x")));
         old.add(event("old"));
         store.commit(List.of(new Group(lease, old)), NOW);
         long later = NOW + 32 * DAY;
         store.commit(
                 List.of(group(
-                        lease,
-                        submit(ended("new", "recipe0", later), "new"),
-                        new Change.AppendHistory("new", 0, "x"),
-                        event("new"))),
+                        lease, submit(ended("new", "recipe0", later), "new"), Rows.part("new", 0, "x"), event("new"))),
                 later);
 
         try (Retention retention =

@@ -37,8 +37,17 @@ public final class CheckpointSaver implements Checkpoints {
         void fenced();
     }
 
-    /** {@code history} is what was recorded since the checkpoint before, if anything. */
-    public record Content(MissionSnapshot snapshot, HistoryEntry.@Nullable Part history) {}
+    /**
+     * A checkpoint with its record.
+     *
+     * @param history what was recorded since the checkpoint before, if anything
+     * @param beginsSegment whether the checkpoint itself goes into the record too, after that
+     */
+    public record Content(MissionSnapshot snapshot, HistoryEntry.@Nullable Part history, boolean beginsSegment) {
+        public Content(MissionSnapshot snapshot, HistoryEntry.@Nullable Part history) {
+            this(snapshot, history, false);
+        }
+    }
 
     /** What only a mission's first write has: the body of its recipe, and its idempotency key. */
     public record Insertion(String recipe, Submission.@Nullable Key key) {}

@@ -14,6 +14,7 @@ import dev.sortie.store.KeyClaim;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
+import dev.sortie.store.RecordStore;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ final class CheckpointWrite implements Journal.Write {
     private final long revision;
     private final MissionSnapshot snapshot;
     private final HistoryEntry.@Nullable Part history;
+    private final boolean beginsSegment;
     private final List<MissionSummary> announcements;
     private final CheckpointSaver.@Nullable Insertion insertion;
     private final Change.@Nullable ReplaceRecipe replacement;
@@ -68,6 +70,7 @@ final class CheckpointWrite implements Journal.Write {
         this.insertion = insertion;
         snapshot = content.snapshot();
         history = content.history();
+        beginsSegment = content.beginsSegment();
         bytes = saver.subject().bytes();
     }
 
@@ -105,7 +108,10 @@ final class CheckpointWrite implements Journal.Write {
                     key == null ? null : new KeyClaim(key.key(), key.fingerprint(), row.id())));
         }
         if (history != null) {
-            changes.add(historyPart(history));
+            changes.add(part(lastPart() - (beginsSegment ? 1 : 0), history.entries()));
+        }
+        if (beginsSegment) {
+            changes.addAll(treeError == null ? segment() : List.of(breakOff(lastPart(), "its state was not stored")));
         }
         announcements.forEach(changed -> changes.add(
                 MissionRows.announcement(changed, changed.equals(summary) ? row.summary() : Json.write(changed))));
@@ -171,16 +177,40 @@ final class CheckpointWrite implements Journal.Write {
         List<Change> changes = new ArrayList<>(
                 List.of(new Change.UpdateMission(row), MissionRows.announcement(summary, row.summary())));
         if (history != null) {
-            changes.add(historyPart(new HistoryEntry.Part(
-                    Checkpoint.FORMAT,
-                    List.of(new HistoryEntry.Truncated(snapshot.progress().savedAt(), REJECTED)))));
+            changes.add(breakOff(lastPart() - (beginsSegment ? 1 : 0), REJECTED));
+        }
+        if (beginsSegment) {
+            changes.add(breakOff(lastPart(), REJECTED));
         }
         return changes;
     }
 
-    private Change historyPart(HistoryEntry.Part part) {
-        return new Change.AppendHistory(
-                snapshot.summary().id(), snapshot.progress().history().parts() - 1, Json.write(part));
+    private List<Change> segment() {
+        Checkpoint.Progress progress = snapshot.progress();
+        HistoryEntry head = new HistoryEntry.Head(
+                progress.savedAt(),
+                progress.time().millis(),
+                progress.ticks(),
+                progress.history().lastTick(),
+                recipe,
+                TreeCheckpoint.of(snapshot.tree()));
+        return List.of(
+                part(lastPart(), List.of(head)),
+                new Change.BeginSegment(new RecordStore.Segment(
+                        snapshot.summary().id(), lastPart(), progress.ticks(), progress.savedAt())));
+    }
+
+    private Change breakOff(int number, String reason) {
+        return part(
+                number, List.of(new HistoryEntry.Truncated(snapshot.progress().savedAt(), reason)));
+    }
+
+    private Change part(int number, List<HistoryEntry> entries) {
+        return new Change.AppendHistory(snapshot.summary().id(), number, BlockWriter.pack(entries));
+    }
+
+    private int lastPart() {
+        return snapshot.progress().history().parts() - 1;
     }
 
     private String checkpoint() {

@@ -31,10 +31,11 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = HistoryEntry.State.class, name = "state"),
     @JsonSubTypes.Type(value = HistoryEntry.Action.class, name = "action"),
     @JsonSubTypes.Type(value = HistoryEntry.Given.class, name = "command"),
+    @JsonSubTypes.Type(value = HistoryEntry.Head.class, name = "head"),
     @JsonSubTypes.Type(value = HistoryEntry.Truncated.class, name = "truncated")
 })
 public sealed interface HistoryEntry {
-    /** A stored part of a record. */
+    /** What one checkpoint adds to a record. Release 0.1.0 stored it as JSON, and now a {@link BlockWriter} packs it. */
     record Part(int format, List<HistoryEntry> entries) {}
 
     /** Something that the tree was given, with its clock at that moment. */
@@ -97,6 +98,15 @@ public sealed interface HistoryEntry {
 
     record Given(long at, String command, String by) implements HistoryEntry, Dated {}
 
-    /** The record ends here, although the mission went on. */
+    /**
+     * The checkpoint that a segment begins with, so that the record can be run from here.
+     *
+     * @param ticks the number of ticks before it
+     * @param lastTick the tree's time at the last of those
+     */
+    record Head(long at, long time, long ticks, long lastTick, String recipe, TreeCheckpoint state)
+            implements HistoryEntry {}
+
+    /** The record breaks off here, although the mission went on. It goes on with the next {@link Head}, if any. */
     record Truncated(long at, String reason) implements HistoryEntry {}
 }

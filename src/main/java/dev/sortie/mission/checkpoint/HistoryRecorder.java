@@ -1,5 +1,7 @@
 package dev.sortie.mission.checkpoint;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
@@ -9,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a mission's history until the next checkpoint takes it along. */
 public final class HistoryRecorder {
-    static final long MAX_WEIGHT = 64L << 20;
-
     /** This much unsaved history makes a checkpoint due. */
     private static final int SAVE_FROM = 8 << 10;
 
@@ -21,8 +21,11 @@ public final class HistoryRecorder {
     /**
      * How far a record has got.
      *
+     * @param weight that of its last segment
+     * @param truncated whether it has broken off, and takes nothing until another segment begins
      * @param lastTick the tree's time at the last tick in it
      * @param firstRecipe the tree that it begins with, if the mission has been given another since
+     * @param segmentTick the ticks before its last segment, if there are any
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Position(
@@ -30,8 +33,9 @@ public final class HistoryRecorder {
             long weight,
             long lastTick,
             boolean truncated,
-            @Nullable String firstRecipe) {
-        static final Position START = new Position(0, 0, 0, false, null);
+            @Nullable String firstRecipe,
+            @Nullable Long segmentTick) {
+        static final Position START = new Position(0, 0, 0, false, null, null);
     }
 
     private long lastTick;
@@ -50,6 +54,7 @@ public final class HistoryRecorder {
     private int unsaved;
     private int parts;
     private long weight;
+    private long segmentTick;
     private boolean truncated;
     private @Nullable String firstRecipe;
 
@@ -61,6 +66,7 @@ public final class HistoryRecorder {
         lastTick = position.lastTick();
         truncated = position.truncated();
         firstRecipe = position.firstRecipe();
+        segmentTick = requireNonNullElse(position.segmentTick(), 0L);
     }
 
     public long lastTick() {
@@ -87,6 +93,9 @@ public final class HistoryRecorder {
         if (!truncated) {
             append(entry);
             grow(size + WEIGHT_OF_AN_ENTRY);
+        } else {
+            // The record goes on from the next checkpoint.
+            checkpoints.request();
         }
     }
 
@@ -110,8 +119,23 @@ public final class HistoryRecorder {
         return new HistoryEntry.Part(Checkpoint.FORMAT, taken);
     }
 
+    /**
+     * Begins a segment if one is due, and says whether it did. Called right after {@link #take}. The checkpoint that is
+     * being taken is then the part before {@link #position}.
+     */
+    public boolean beginSegment(long ticks, long stateBytes) {
+        if (!truncated && !scheduler.segmentSize().isReached(weight, ticks - segmentTick, stateBytes)) {
+            return false;
+        }
+        parts++;
+        weight = 0;
+        segmentTick = ticks;
+        truncated = false;
+        return true;
+    }
+
     public Position position() {
-        return new Position(parts, weight, lastTick, truncated, firstRecipe);
+        return new Position(parts, weight, lastTick, truncated, firstRecipe, segmentTick == 0 ? null : segmentTick);
     }
 
     private void append(HistoryEntry entry) {
@@ -154,13 +178,10 @@ public final class HistoryRecorder {
     }
 
     private void grow(int size) {
-
         unsaved += size;
         weight += size;
         scheduler.countUnsavedHistory(size);
-        if (weight > MAX_WEIGHT) {
-            truncate("it reached the limit of " + (MAX_WEIGHT >> 20) + " MiB");
-        } else if (unsaved > SAVE_FROM) {
+        if (unsaved > SAVE_FROM) {
             checkpoints.request();
             if (scheduler.hasTooMuchUnsavedHistory() && checkpoints.isWriting()) {
                 truncate("the store was away or behind for too long");

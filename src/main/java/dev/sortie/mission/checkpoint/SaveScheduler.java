@@ -12,12 +12,18 @@ public final class SaveScheduler {
 
     private final Loop loop;
     private final Journal journal;
+    private final SegmentSize segmentSize;
     private final PeriodicSaves periodic;
     private final Deque<CheckpointSaver> requested = new ArrayDeque<>();
     private final Timer timer;
     private long unsavedHistory;
 
     public SaveScheduler(Loop loop, Journal journal) {
+        this(loop, journal, SegmentSize.DEFAULT);
+    }
+
+    public SaveScheduler(Loop loop, Journal journal, SegmentSize segmentSize) {
+        this.segmentSize = segmentSize;
         this.loop = loop;
         this.journal = journal;
         periodic = new PeriodicSaves(loop);
@@ -30,6 +36,10 @@ public final class SaveScheduler {
 
     Journal journal() {
         return journal;
+    }
+
+    SegmentSize segmentSize() {
+        return segmentSize;
     }
 
     PeriodicSaves periodic() {

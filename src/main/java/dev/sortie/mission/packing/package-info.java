@@ -1,0 +1,2 @@
+/** Lossless compression of the times and the telemetry that make up most of a record. */
+package dev.sortie.mission.packing;

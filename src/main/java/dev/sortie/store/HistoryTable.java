@@ -1,0 +1,78 @@
+package dev.sortie.store;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Adds and removes the rows of records, and keeps count of what they all take. */
+final class HistoryTable {
+    /**
+     * A row's size in the store. Beside its content it has a header and an entry in the index, and pages are never quite
+     * full. The migration that began the count has the same formula.
+     */
+    static final String SIZE =
+            "(%1$s + %1$s / 16 + 160)".formatted("coalesce(octet_length(packed), octet_length(entries))");
+
+    /** The most rows that one transaction removes, so that commits hardly wait for it. */
+    static final int BATCH = 2000;
+
+    private HistoryTable() {}
+
+    /** {@code shard} is one whose row the transaction has locked. */
+    static void append(Sql sql, List<Change.AppendHistory> parts, List<RecordStore.Segment> segments, int shard) {
+        // A part without its mission would never be removed. One of a commit that is repeated may have been merged
+        // since.
+        int[] added = sql.batch(
+                """
+                insert into history (mission, part, entries, packed) select id, ?, '', ? from missions
+                where id = ? and (select 1 from segments where mission = ? and part > ? limit 1) is null
+                on conflict do nothing
+                """,
+                parts,
+                part -> Sql.row(part.number(), part.packed(), part.mission(), part.mission(), part.number()));
+        long bytes = IntStream.range(0, added.length)
+                .mapToLong(i -> added[i] * size(parts.get(i).packed()))
+                .sum();
+        if (bytes > 0) {
+            sql.update("update shards set record_bytes = record_bytes + ? where id = ?", bytes, shard);
+        }
+        sql.batch("""
+                insert into segments (mission, part, tick, began_at, bytes_before) select id, ?, ?, ?, -1 from missions
+                where id = ? on conflict do nothing
+                """, segments, segment -> Sql.row(segment.part(), segment.tick(), segment.at(), segment.mission()));
+    }
+
+    static long size(byte[] packed) {
+        return packed.length + packed.length / 16 + 160L;
+    }
+
+    /** Whoever changes stored rows calls this first, so that replicas take turns. */
+    static void lock(Sql sql) {
+        count(sql, 0);
+    }
+
+    static void count(Sql sql, long change) {
+        sql.update("update counters set value = value + ? where name = 'records'", change);
+    }
+
+    /** Removes up to {@link #BATCH} of the rows that meet a condition, lowest parts first. Returns whether that was all. */
+    static boolean remove(Sql sql, String condition, Object... arguments) {
+        lock(sql);
+        List<Long> sizes = sql.list(
+                "delete from history where (mission, part) in (select mission, part from history where " + condition
+                        + " order by mission, part limit " + BATCH + ") returning " + SIZE,
+                (row, n) -> row.getLong(1),
+                arguments);
+        count(sql, -sizes.stream().mapToLong(Long::longValue).sum());
+        return sizes.size() < BATCH;
+    }
+
+    /** Removes a batch of these missions' rows. Returns whether that was all. */
+    static boolean removeRecords(Sql sql, List<String> missions) {
+        String condition = "mission in (" + Sql.repeat("?", missions.size()) + ")";
+        boolean all = remove(sql, condition, missions.toArray());
+        if (all) {
+            sql.update("delete from segments where " + condition, missions.toArray());
+        }
+        return all;
+    }
+}
