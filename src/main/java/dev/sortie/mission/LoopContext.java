@@ -27,7 +27,12 @@ public record LoopContext(
     }
 
     public LoopContext(
-            Loop loop, Journal journal, MissionObserver observer, RobotTimeouts timeouts, ServiceDirectory services, SegmentSize segmentSize) {
+            Loop loop,
+            Journal journal,
+            MissionObserver observer,
+            RobotTimeouts timeouts,
+            ServiceDirectory services,
+            SegmentSize segmentSize) {
         this(
                 loop,
                 journal,

@@ -126,7 +126,8 @@ final class World implements Time {
         final Recipes recipes = new Recipes(hasPlugins ? withPlugins : withoutPlugins, store, directory.names());
         final Adapters adapters = new Adapters(List.of(network));
         final Shards shards = new Shards(
-                List.of(new LoopContext(loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT, directory, segmentSize)),
+                List.of(new LoopContext(
+                        loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT, directory, segmentSize)),
                 new ShardLoader(store, recipes, World.this, pool),
                 new RobotSetup(
                         adapters,
