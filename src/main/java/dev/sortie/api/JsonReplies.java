@@ -1,6 +1,5 @@
 package dev.sortie.api;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.sortie.history.ReplayReport;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.MemoryBudget;
@@ -48,11 +47,9 @@ final class JsonReplies implements HttpMessageWriter<Object>, WebFluxConfigurer 
             Set.of(SimulationResult.class, ValidationController.Validation.class, ReplayReport.class);
 
     private static final JsonMapper JSON = new JsonMapper();
-    private static final JsonMapper SHORT_JSON =
-            JSON.rebuild().addMixIn(MissionView.class, WithoutBlackboard.class).build();
-
-    @JsonIgnoreProperties("blackboard")
-    private interface WithoutBlackboard {}
+    private static final JsonMapper SHORT_JSON = JSON.rebuild()
+            .addMixIn(MissionView.class, MissionView.WithoutBlackboard.class)
+            .build();
 
     private final MemoryBudget budget;
     private final ReplyStreams streams;

@@ -8,6 +8,7 @@ import dev.sortie.executor.Pools;
 import dev.sortie.executor.Time;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.LocalFleet;
+import dev.sortie.memory.MemoryBudget;
 import dev.sortie.shard.Shards;
 import dev.sortie.store.ClusterSecrets;
 import dev.sortie.store.ReplicaStore;
@@ -67,8 +68,9 @@ class ClusterConfiguration {
 
     @Bean
     @Primary
-    Fleet clusterFleet() {
-        return new Router(local, transitions::has, directory, pools.renderer(), PATIENCE, metrics.forwarded::increment);
+    Fleet clusterFleet(MemoryBudget budget) {
+        return new Router(
+                local, transitions::has, directory, pools.renderer(), budget, PATIENCE, metrics.forwarded::increment);
     }
 
     @Bean
@@ -77,13 +79,14 @@ class ClusterConfiguration {
     }
 
     @Bean
-    PeerServer peerServer(DialIns dialIns) {
+    PeerServer peerServer(DialIns dialIns, MemoryBudget budget) {
         return new PeerServer(
                 new InetSocketAddress(settings.address(), settings.forwardPort()),
                 credentials.grpcServer(),
                 local,
                 dialIns::ownHandlerFor,
-                pools.renderer());
+                pools.renderer(),
+                budget);
     }
 
     @Bean

@@ -3,29 +3,37 @@ package dev.sortie.cluster;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.fleet.FleetCall;
+import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.NoRoom;
+import dev.sortie.memory.Reservation;
 import dev.sortie.memory.Work;
+import dev.sortie.model.MissionView;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.ValueReader;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.core.util.ByteArrayBuilder;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.type.TypeFactory;
 
-/** Requests and their replies as JSON. A failure arrives as the exception that it left as. */
+/** Requests and their replies as JSON, counted while they travel. A failure arrives as the exception that it left as. */
 final class Messages {
     private static final Logger LOG = LoggerFactory.getLogger(Messages.class);
 
@@ -43,7 +51,24 @@ final class Messages {
             .addModule(ValueReader.module())
             .build();
 
-    private record Outcome<T>(@Nullable T value, @Nullable Fault fault) {}
+    private static final JsonMapper SHORT_JSON = JSON.rebuild()
+            .addMixIn(MissionView.class, MissionView.WithoutBlackboard.class)
+            .build();
+
+    /** A message that counts as no more, as any cancel or hold does, is never refused. */
+    private static final int SMALL_BYTES = 64 << 10;
+
+    /** What reading takes for each byte, besides what a {@link ValueReader} counts. */
+    private static final int BYTES_TO_READ_A_BYTE = 3;
+
+    private record Outcome<T>(@Nullable T value, @Nullable Fault fault) {
+        T get() {
+            if (fault != null) {
+                throw fault.exception();
+            }
+            return requireNonNull(value);
+        }
+    }
 
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
     private sealed interface Fault {
@@ -80,16 +105,36 @@ final class Messages {
 
     private Messages() {}
 
-    static byte[] write(FleetCall<?> request) {
-        return JSON.writeValueAsBytes(request);
+    /** Adds the text to {@code memory}, or throws {@link NoRoom}. */
+    static byte[] write(FleetCall<?> request, Reservation memory) {
+        return write(JSON, request, memory);
     }
 
-    static FleetCall<?> request(byte[] json) {
-        return Work.unrefused(() -> JSON.readValue(json, FleetCall.class));
+    /** Counts a message that has arrived and waits to be read, or throws {@link NoRoom}. */
+    static void arrived(byte[] json, Reservation memory) {
+        resize(memory, json.length);
     }
 
-    static byte[] success(Object value) {
-        return JSON.writeValueAsBytes(new Outcome<>(value, null));
+    /** Leaves the call counted in place of its text, or throws {@link NoRoom}. */
+    static FleetCall<?> request(byte[] json, Reservation memory) {
+        FleetCall<?> request = (FleetCall<?>) read(json, JSON.constructType(FleetCall.class));
+        resize(memory, json.length + HeapSize.of(request));
+        return request;
+    }
+
+    static byte[] success(FleetCall<?> request, Object value, Reservation memory) {
+        Outcome<Object> outcome = new Outcome<>(value, null);
+        try {
+            return write(JSON, outcome, memory);
+        } catch (NoRoom e) {
+            requireChange(request, e);
+        }
+        try {
+            return write(SHORT_JSON, outcome, memory);
+        } catch (NoRoom e) {
+            throw new Refusal(
+                    Refusal.Kind.UNAVAILABLE, "The request took effect, but there is no room for its answer.");
+        }
     }
 
     static byte[] failure(Throwable thrown) {
@@ -97,20 +142,76 @@ final class Messages {
     }
 
     /** Returns or throws what the request did on its owner. */
+    @SuppressWarnings("unchecked") // It is read as the type that the request names.
     static <T> T reply(FleetCall<T> request, byte[] json) {
-        TypeFactory types = JSON.getTypeFactory();
-        JavaType[] result = types.findTypeParameters(types.constructType(request.getClass()), FleetCall.class);
-        Outcome<T> outcome =
-                Work.unrefused(() -> JSON.readValue(json, types.constructParametricType(Outcome.class, result)));
-        if (outcome.fault() != null) {
-            throw outcome.fault().exception();
+        try {
+            return ((Outcome<T>) read(json, outcomeOf(request))).get();
+        } catch (NoRoom e) {
+            return shortReply(request, json, e);
         }
-        return requireNonNull(outcome.value());
+    }
+
+    /** The same when there is no room for the whole reply. */
+    static <T> T shortReply(FleetCall<T> request, byte[] json, NoRoom noRoom) {
+        requireChange(request, noRoom);
+        Outcome<T> outcome = Work.unrefused(() -> SHORT_JSON.readValue(json, outcomeOf(request)));
+        return outcome.get();
     }
 
     /** What a future failed with. */
     static Throwable cause(Throwable thrown) {
         return thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+    }
+
+    /** A refusal would deny that a change has been made, so only a query gets one. */
+    private static void requireChange(FleetCall<?> request, NoRoom noRoom) {
+        if (request instanceof FleetCall.Query) {
+            throw Refusal.of(noRoom);
+        }
+    }
+
+    private static JavaType outcomeOf(FleetCall<?> request) {
+        TypeFactory types = JSON.getTypeFactory();
+        JavaType[] result = types.findTypeParameters(types.constructType(request.getClass()), FleetCall.class);
+        return types.constructParametricType(Outcome.class, result);
+    }
+
+    private static Object read(byte[] json, JavaType type) {
+        Supplier<Object> read = () -> Work.briefly(() -> {
+            Work.count((long) BYTES_TO_READ_A_BYTE * json.length);
+            return JSON.readValue(json, type);
+        });
+        try {
+            return json.length <= SMALL_BYTES ? Work.unrefused(read) : read.get();
+        } catch (JacksonException e) {
+            throw Json.unwrapped(e);
+        }
+    }
+
+    private static byte[] write(JsonMapper json, Object value, Reservation memory) {
+        ByteArrayBuilder text = new ByteArrayBuilder();
+        try {
+            json.writeValue(
+                    new ProxyOutputStream(text) {
+                        @Override
+                        protected void beforeWrite(int length) {
+                            // It is copied once: into one array, and then into the socket's buffers.
+                            resize(memory, 2L * (text.size() + length));
+                        }
+                    },
+                    value);
+        } catch (JacksonException e) {
+            throw Json.unwrapped(e);
+        }
+        return text.toByteArray();
+    }
+
+    private static void resize(Reservation memory, long bytes) {
+        if (bytes <= SMALL_BYTES) {
+            memory.force(bytes);
+        } else {
+            memory.resize(bytes);
+        }
     }
 
     private static Fault fault(Throwable failure) {

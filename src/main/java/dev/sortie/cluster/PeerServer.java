@@ -4,6 +4,8 @@ import dev.sortie.adapter.grpc.DialInRoute;
 import dev.sortie.adapter.grpc.GrpcListener;
 import dev.sortie.adapter.net.Network;
 import dev.sortie.fleet.Fleet;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Reservation;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
@@ -57,9 +59,17 @@ final class PeerServer implements AutoCloseable {
 
     private final Fleet owner;
     private final Executor coder;
+    private final MemoryBudget budget;
     private final Server server;
 
-    PeerServer(InetSocketAddress address, SslContext tls, Fleet owner, DialInRoute robots, Executor coder) {
+    PeerServer(
+            InetSocketAddress address,
+            SslContext tls,
+            Fleet owner,
+            DialInRoute robots,
+            Executor coder,
+            MemoryBudget budget) {
+        this.budget = budget;
         this.owner = owner;
         this.coder = coder;
         server = NettyServerBuilder.forAddress(address)
@@ -100,10 +110,15 @@ final class PeerServer implements AutoCloseable {
     }
 
     private void serve(byte[] request, StreamObserver<byte[]> caller) {
+        Reservation memory = budget.reserve(MemoryBudget.Use.MESSAGES);
+        ServerCallStreamObserver<byte[]> call = (ServerCallStreamObserver<byte[]>) caller;
         // With a handler, replying to a caller that has gone is not an error.
-        ((ServerCallStreamObserver<byte[]>) caller).setOnCancelHandler(() -> {});
-        var unused = CompletableFuture.supplyAsync(() -> Messages.request(request), coder)
-                .thenCompose(read -> owner.call(read).thenApplyAsync(Messages::success, coder))
+        call.setOnCancelHandler(memory::close);
+        call.setOnCloseHandler(memory::close);
+        var unused = CompletableFuture.runAsync(() -> Messages.arrived(request, memory), Runnable::run)
+                .thenApplyAsync(counted -> Messages.request(request, memory), coder)
+                .thenCompose(
+                        read -> owner.call(read).thenApplyAsync(value -> Messages.success(read, value, memory), coder))
                 .exceptionally(Messages::failure)
                 .thenAccept(reply -> {
                     caller.onNext(reply);

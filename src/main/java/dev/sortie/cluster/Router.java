@@ -4,6 +4,9 @@ import dev.sortie.common.Refusal;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.FleetCall;
 import dev.sortie.fleet.Routing;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.NoRoom;
+import dev.sortie.memory.Reservation;
 import dev.sortie.store.MissionStore;
 import java.time.Duration;
 import java.util.List;
@@ -33,6 +36,7 @@ final class Router implements Fleet, Routing {
     private final IntPredicate owns;
     private final Directory directory;
     private final Executor coder;
+    private final MemoryBudget budget;
     private final Duration patience;
     private final Runnable whenForwarded;
 
@@ -41,12 +45,14 @@ final class Router implements Fleet, Routing {
             IntPredicate owns,
             Directory directory,
             Executor coder,
+            MemoryBudget budget,
             Duration patience,
             Runnable whenForwarded) {
         this.local = local;
         this.owns = owns;
         this.directory = directory;
         this.coder = coder;
+        this.budget = budget;
         this.patience = patience;
         this.whenForwarded = whenForwarded;
     }
@@ -111,15 +117,21 @@ final class Router implements Fleet, Routing {
 
     /** {@code whenLost} runs if no reply comes to a request that is then sent again. */
     private <T> CompletableFuture<T> forward(Peer peer, FleetCall<T> request, Runnable whenLost) {
-        return CompletableFuture.supplyAsync(() -> Messages.write(request), coder)
+        Reservation memory = budget.reserve(MemoryBudget.Use.MESSAGES);
+        return CompletableFuture.supplyAsync(() -> Messages.write(request, memory), coder)
                 .thenCompose(peer::send)
+                .thenCompose(reply -> read(request, reply, memory))
                 .handleAsync(
                         (reply, failure) -> {
+                            memory.close();
                             if (failure == null) {
-                                return Messages.reply(request, reply);
+                                return reply;
                             }
                             if (!(Messages.cause(failure) instanceof Peer.Silent)) {
-                                throw new CompletionException(Messages.cause(failure));
+                                throw new CompletionException(
+                                        Messages.cause(failure) instanceof NoRoom noRoom
+                                                ? Refusal.of(noRoom)
+                                                : Messages.cause(failure));
                             }
                             if (request.repeatable()) {
                                 whenLost.run();
@@ -131,6 +143,16 @@ final class Router implements Fleet, Routing {
                                             + " have taken effect. Look whether it has, and repeat the request if not.");
                         },
                         coder);
+    }
+
+    /** A reply that there is no room for does not wait for a thread. */
+    private <T> CompletableFuture<T> read(FleetCall<T> request, byte[] reply, Reservation memory) {
+        try {
+            Messages.arrived(reply, memory);
+        } catch (NoRoom e) {
+            return CompletableFuture.completedFuture(Messages.shortReply(request, reply, e));
+        }
+        return CompletableFuture.supplyAsync(() -> Messages.reply(request, reply), coder);
     }
 
     private <T> CompletableFuture<T> persist(Function<Runnable, CompletableFuture<T>> attempt) {

@@ -22,6 +22,9 @@ public sealed interface FleetCall<T> permits FleetCall.Ping, Submit, MissionCall
     /** Whether it may be sent again when its reply was lost. Not if that could undo what someone else did in between. */
     boolean repeatable();
 
+    /** Marks a call that changes nothing, so that its reply may be refused for want of memory. */
+    interface Query {}
+
     /** Shows that a replica answers. */
     record Ping() implements FleetCall<Boolean> {
         @Override

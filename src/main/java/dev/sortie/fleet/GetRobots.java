@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists robots, sorted by id. {@code shards} is one replica's part of the fleet, and null asks for the whole. */
-public record GetRobots(@Nullable Set<Integer> shards) implements FleetCall<List<RobotView>> {
+public record GetRobots(@Nullable Set<Integer> shards) implements FleetCall<List<RobotView>>, FleetCall.Query {
     public static final GetRobots ALL = new GetRobots(null);
 
     @Override

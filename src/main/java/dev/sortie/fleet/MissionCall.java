@@ -34,7 +34,7 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         return routing.toOwner(Ids.shardOfMission(id()), this);
     }
 
-    record GetMission(String id) implements MissionCall<MissionView> {
+    record GetMission(String id) implements MissionCall<MissionView>, FleetCall.Query {
         @Override
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return fleet.readMission(id, MissionSnapshot::view, archive -> archive.view(id));
@@ -46,7 +46,7 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         }
     }
 
-    record GetTree(String id) implements MissionCall<TreeView> {
+    record GetTree(String id) implements MissionCall<TreeView>, FleetCall.Query {
         @Override
         public CompletableFuture<TreeView> run(LocalFleet fleet) {
             return fleet.readMission(id, MissionSnapshot::treeView, archive -> archive.tree(id));
@@ -59,7 +59,7 @@ public sealed interface MissionCall<T> extends FleetCall<T>
     }
 
     /** The events after {@code seen}, or a snapshot. Waits some seconds for them if there are none. */
-    record GetEvents(String id, @Nullable Long seen) implements MissionCall<EventBatch> {
+    record GetEvents(String id, @Nullable Long seen) implements MissionCall<EventBatch>, FleetCall.Query {
         @Override
         public CompletableFuture<EventBatch> run(LocalFleet fleet) {
             Shard shard = fleet.shardOfMission(id);

@@ -25,7 +25,7 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
         return routing.toOwner(Ids.shardOf(id()), this);
     }
 
-    record GetRobot(String id) implements RobotCall<RobotView> {
+    record GetRobot(String id) implements RobotCall<RobotView>, FleetCall.Query {
         @Override
         public CompletableFuture<RobotView> run(LocalFleet fleet) {
             return fleet.withRobots(
@@ -40,7 +40,7 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
     }
 
     /** What a robot offers, for loading a tree for it. */
-    record GetOffer(String robot) implements RobotCall<Capabilities> {
+    record GetOffer(String robot) implements RobotCall<Capabilities>, FleetCall.Query {
         @Override
         public String id() {
             return robot;

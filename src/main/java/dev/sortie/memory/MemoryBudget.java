@@ -32,6 +32,8 @@ public final class MemoryBudget {
         BODIES(1.0 / 6, false, "Too many large requests are under way."),
         /** Reports that are being received or wait for their loop. Like what lasts, they never yield to requests. */
         REPORTS(1.0 / 6, false, "The memory for reports is used up."),
+        /** Requests and replies on their way between replicas. */
+        MESSAGES(1.0 / 3, false, "Too many large messages between replicas are under way."),
         MISSIONS(0.5, true, "The memory for missions is used up."),
         /** Room to turn the largest mission's state into JSON. */
         CHECKPOINTS(1, true, "The memory for missions is used up."),

@@ -2,11 +2,11 @@ package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.common.Json;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.mission.action.ActionListener;
 import dev.sortie.mission.action.Attempt;
+import dev.sortie.mission.action.HeldInputs;
 import dev.sortie.mission.checkpoint.Checkpoints;
 import dev.sortie.mission.checkpoint.Ending;
 import dev.sortie.mission.checkpoint.HistoryEntry;
@@ -156,7 +156,7 @@ final class MissionReporter implements ActionListener {
 
     @Override
     public void startedByTree(RemoteAction node, long run, Map<String, Object> inputs) {
-        recorder.add(new HistoryEntry.Start(node.id(), run, node.type(), inputs), Json.weight(inputs));
+        recorder.addStart(new HistoryEntry.Start(node.id(), run, node.type(), inputs), HeldInputs.MAX_WEIGHT);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.sortie.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sortie.engine.Status;
@@ -44,6 +45,10 @@ public record MissionView(
             Phase state,
             @Nullable Double progress,
             String message) {}
+
+    /** A mix-in for Jackson, for the answer to a change when memory is short. */
+    @JsonIgnoreProperties("blackboard")
+    public interface WithoutBlackboard {}
 
     public enum Phase {
         /** The robot has not accepted it yet. */

@@ -2,6 +2,8 @@ package dev.sortie.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Reservation;
 import org.json.JSONException;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +34,9 @@ class MessagesTest {
     void aCallKeepsItsNameAndFields(String sample) throws JSONException {
         String json = sample.replace('\'', '"');
 
-        JSONAssert.assertEquals(json, new String(Messages.write(Messages.request(json.getBytes(UTF_8))), UTF_8), false);
+        Reservation memory = new MemoryBudget(1 << 30).reserve(MemoryBudget.Use.MESSAGES);
+        byte[] again = Messages.write(Messages.request(json.getBytes(UTF_8), memory), memory);
+
+        JSONAssert.assertEquals(json, new String(again, UTF_8), false);
     }
 }

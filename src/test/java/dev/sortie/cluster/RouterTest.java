@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.FleetCall;
+import dev.sortie.memory.MemoryBudget;
+import dev.sortie.memory.Reservation;
+import dev.sortie.model.Command;
+import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.Submission;
 import dev.sortie.model.Submitted;
@@ -31,17 +36,22 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.ReflectionUtils;
 
 /** Requests over real connections to owners that fail at the worst moment. */
 class RouterTest {
     private static final Credentials CREDENTIALS = new Credentials(Credentials.generate());
     private static final String MISSION = "01900000-0000-7000-8000-000000000005";
+    private static final MissionSummary SUMMARY =
+            Json.read("{\"id\":\"m\",\"tickPeriodMs\":10,\"priority\":0,\"preempt\":false}", MissionSummary.class);
     private static final Submission SUBMISSION =
             new Submission(Sources.of("<root/>"), null, null, null, Map.of(), 10, 0, false, null, null, "test");
 
     private final ExecutorService coder = Executors.newSingleThreadExecutor();
     private final Directory directory = new Directory(CREDENTIALS.grpcClient());
+    private final MemoryBudget ownBudget = new MemoryBudget(384 << 20);
     private final Owner first = new Owner(CREDENTIALS);
     private final Owner second = new Owner(CREDENTIALS);
 
@@ -63,6 +73,7 @@ class RouterTest {
                 return (CompletableFuture<T>) call.result();
             }
         };
+        final MemoryBudget budget = new MemoryBudget(384 << 20);
         final PeerServer server;
 
         Owner(Credentials credentials) {
@@ -71,7 +82,8 @@ class RouterTest {
                     credentials.grpcServer(),
                     fleet,
                     (robot, authorization) -> null,
-                    coder);
+                    coder,
+                    budget);
         }
 
         Call next() {
@@ -179,13 +191,50 @@ class RouterTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void withoutRoomLargeMessagesAreRefusedButACancelIsAnswered(boolean onTheOwner) {
+        giveAllTo(first.server.port());
+        Map<String, Object> large = Map.of("a", "x".repeat(1 << 20));
+        MissionView view = new MissionView(SUMMARY, large, 7, 0, 0, List.of(), List.of(), List.of(), null, null);
+        MemoryBudget budget = onTheOwner ? first.budget : ownBudget;
+        try (Reservation others = budget.reserve(MemoryBudget.Use.MESSAGES)) {
+            others.add(budget.limit(MemoryBudget.Use.MESSAGES));
+
+            assertOverloaded(fleet().write(MISSION, large, "test"));
+            assertThat(first.calls).isEmpty();
+
+            CompletableFuture<MissionView> read = fleet().mission(MISSION);
+            first.next().result().complete(view);
+            assertOverloaded(read);
+
+            CompletableFuture<MissionView> canceled = fleet().command(MISSION, Command.CANCEL, "test");
+            first.next().result().complete(view);
+            assertThat(canceled.join().ticks()).isEqualTo(7);
+            assertThat(canceled.join().blackboard()).isNull();
+        }
+
+        CompletableFuture<MissionView> later = fleet().mission(MISSION);
+        first.next().result().complete(view);
+        assertThat(later.join().blackboard()).isEqualTo(large);
+        await().until(() ->
+                first.budget.used(MemoryBudget.Use.MESSAGES) + ownBudget.used(MemoryBudget.Use.MESSAGES) == 0);
+    }
+
+    private static void assertOverloaded(CompletableFuture<?> result) {
+        assertThatThrownBy(result::join)
+                .cause()
+                .isInstanceOfSatisfying(
+                        Refusal.class, refusal -> assertThat(refusal.kind()).isEqualTo(Refusal.Kind.OVERLOADED));
+    }
+
     private FleetCalls fleet() {
         return fleet(Duration.ofSeconds(30));
     }
 
     private FleetCalls fleet(Duration patience) {
 
-        return new FleetCalls(new Router(first.fleet, shard -> false, directory, coder, patience, () -> {}));
+        return new FleetCalls(new Router(first.fleet, shard -> false, directory, coder, ownBudget, patience, () -> {}));
     }
 
     private static List<Object> arguments(FleetCall<?> request) {

@@ -36,6 +36,8 @@ class SmallHeapIT {
     private static final List<String> JVM =
             List.of("-XX:TieredStopAtLevel=1", "-Xmx384m", "-XX:+ExitOnOutOfMemoryError");
 
+    private static final String ASK = "<AskOperator question='{q}'/>";
+
     private static SortieProcess sortie;
     private static Client api;
 
@@ -112,6 +114,38 @@ class SmallHeapIT {
 
         reply.expect(422);
         assertThat(reply.detail()).contains("MiB of memory", "larger heap");
+    }
+
+    @Test
+    void manyOpenActionsWithOneLargeInput() {
+        String id = submitWithLargeEntry("<Parallel>" + ASK.repeat(200) + "</Parallel>");
+
+        JsonNode failed = await().until(() -> api.mission(id), mission -> mission.hasNonNull("error"));
+        assertThat(failed.at("/error/message").asString()).contains("inputs of the open actions", "8 MiB");
+    }
+
+    @Test
+    void largeInputsOfActionsThatAreHaltedAtOnce() {
+        String id = submitWithLargeEntry(
+                "<Repeat num_cycles='40'><Parallel success_count='1'>" + ASK + "<AlwaysSuccess/></Parallel></Repeat>");
+
+        await().until(() -> api.mission(id).get("ticks").asInt() > 0);
+        assertThat(api.post("/missions/" + id + "/pause")
+                        .expect(200)
+                        .get("state")
+                        .asString())
+                .isEqualTo("PAUSED");
+        api.post("/missions/" + id + "/cancel").expect(200);
+    }
+
+    private static String submitWithLargeEntry(String nodes) {
+        return api.json(
+                        "POST",
+                        "/missions",
+                        Map.of("tree", file(nodes), "blackboard", Map.of("q", "\u8def".repeat(3_000_000))))
+                .expect(201)
+                .get("id")
+                .asString();
     }
 
     @Test

@@ -86,6 +86,7 @@ public final class OpenActions implements Commands {
     /** The latest attempt of each run. The shared empty map saves memory in a mission that starts nothing. */
     private Map<Long, Attempt> byRun = Map.of();
 
+    private final HeldInputs held = new HeldInputs();
     private long questionsAsked;
 
     public OpenActions(
@@ -106,6 +107,7 @@ public final class OpenActions implements Commands {
     @Override
     public void start(RemoteAction node, long run, @Nullable Object[] values) {
         Map<String, Object> inputs = node.inputs(values);
+        held.requireRoom(inputs);
         listener.startedByTree(node, run, inputs);
         begin(node, run, 1, inputs);
     }
@@ -263,6 +265,7 @@ public final class OpenActions implements Commands {
     public void abandon() {
         Collection<Attempt> attempts = byRun.values();
         byRun = Map.of();
+        attempts.forEach(attempt -> held.remove(attempt, owner.tree()));
         attempts.forEach(Attempt::abandon);
     }
 
@@ -347,7 +350,7 @@ public final class OpenActions implements Commands {
         if (last.isUnsent() || isRepeatable(last.node())) {
             begin(last.node(), last.run(), last.spec.number() + 1, last.inputs());
         } else {
-            byRun.remove(last.run());
+            held.remove(byRun.remove(last.run()), owner.tree());
             checkpoints.request();
             owner.finished(last.node(), last.run(), false, Map.of(), "it was cut short, and is not repeatable");
         }
@@ -377,7 +380,8 @@ public final class OpenActions implements Commands {
             }
         };
         byRun = byRun.isEmpty() ? new LinkedHashMap<>() : byRun;
-        byRun.put(spec.run(), attempt);
+        held.remove(byRun.put(spec.run(), attempt), owner.tree());
+        held.add(attempt, owner.tree());
         return attempt;
     }
 
@@ -395,14 +399,14 @@ public final class OpenActions implements Commands {
         }
         attempt.stopped();
         if (attempt.intent == Intent.HALT) {
-            byRun.remove(attempt.run());
+            held.remove(byRun.remove(attempt.run()), owner.tree());
         } else if (attempt.restartAt() > loop.now()) {
             loop.after(attempt.restartAt() - loop.now(), owner::actionsChanged);
         }
     }
 
     private void finished(Attempt attempt, Report.ActionStatus status) {
-        byRun.remove(attempt.run());
+        held.remove(byRun.remove(attempt.run()), owner.tree());
         listener.ended(attempt, status);
         String message = status.state() == Report.ActionState.CANCELED
                 ? "the robot canceled the action" + (status.message().isEmpty() ? "" : ": " + status.message())

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sortie.common.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -50,6 +51,7 @@ public final class HistoryRecorder {
     private char[] steps = NO_STEPS;
 
     private int stepCount;
+    private long unsavedInputs;
     private @Nullable List<HistoryEntry> entries;
     private int unsaved;
     private int parts;
@@ -84,6 +86,16 @@ public final class HistoryRecorder {
         lastTick = time;
     }
 
+    /** A tick may start and halt actions over and over. The record breaks off before it holds more than this of inputs. */
+    public void addStart(HistoryEntry.Start start, long maxUnsavedInputs) {
+        int size = Json.weight(start.inputs());
+        unsavedInputs += size;
+        if (!truncated && unsavedInputs > maxUnsavedInputs) {
+            truncate("too many actions with large inputs were started at once");
+        }
+        add(start, size);
+    }
+
     public void add(HistoryEntry entry) {
         add(entry, 0);
     }
@@ -110,6 +122,7 @@ public final class HistoryRecorder {
         closeTicks();
         List<HistoryEntry> taken = entries;
         entries = null;
+        unsavedInputs = 0;
         scheduler.countUnsavedHistory(-unsaved);
         unsaved = 0;
         if (taken == null) {
