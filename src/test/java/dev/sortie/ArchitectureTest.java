@@ -77,6 +77,7 @@ class ArchitectureTest {
         "robotcheck, robotcheck adapter robot",
         "request, request simulation tree script common",
         "plugin, plugin",
+        "monitor, monitor engine",
         "gateway, gateway adapter robot executor engine script common",
         "metrics, metrics gateway fleet shard mission model robot store executor",
         "store, store executor common",

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -111,8 +112,12 @@ public final class Archive {
     }
 
     public TreeView tree(String id) {
+        return showTree(id, tree -> TreeView.of(tree, Map.of()));
+    }
+
+    public <T> T showTree(String id, Function<TreeState, T> view) {
         try {
-            return Work.briefly(() -> TreeView.of(tree(atRest(id)), Map.of()));
+            return Work.briefly(() -> view.apply(tree(atRest(id))));
         } catch (IllegalArgumentException | InvalidTreeException e) {
             throw Refusal.conflict("The mission's tree cannot be shown: " + e.getMessage());
         }

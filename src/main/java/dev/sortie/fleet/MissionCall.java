@@ -1,11 +1,14 @@
 package dev.sortie.fleet;
 
 import dev.sortie.engine.BlackboardPatch;
+import dev.sortie.engine.TreeState;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
+import dev.sortie.model.Blackboards;
 import dev.sortie.model.Command;
 import dev.sortie.model.EventBatch;
+import dev.sortie.model.ExpandedXml;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.TreeView;
@@ -14,6 +17,7 @@ import dev.sortie.store.Ids;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface MissionCall<T> extends FleetCall<T>
         permits MissionCall.GetMission,
                 MissionCall.GetTree,
+                MissionCall.GetTreeXml,
+                MissionCall.GetBlackboards,
                 MissionCall.GetEvents,
                 MissionCall.Give,
                 MissionCall.Write,
@@ -56,6 +62,34 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         public boolean repeatable() {
             return true;
         }
+    }
+
+    record GetTreeXml(String id) implements MissionCall<String>, FleetCall.Query {
+        @Override
+        public CompletableFuture<String> run(LocalFleet fleet) {
+            return showTree(fleet, id, tree -> ExpandedXml.of(tree.program()));
+        }
+
+        @Override
+        public boolean repeatable() {
+            return true;
+        }
+    }
+
+    record GetBlackboards(String id) implements MissionCall<Blackboards>, FleetCall.Query {
+        @Override
+        public CompletableFuture<Blackboards> run(LocalFleet fleet) {
+            return showTree(fleet, id, Blackboards::of);
+        }
+
+        @Override
+        public boolean repeatable() {
+            return true;
+        }
+    }
+
+    private static <T> CompletableFuture<T> showTree(LocalFleet fleet, String id, Function<TreeState, T> view) {
+        return fleet.readMission(id, snapshot -> view.apply(snapshot.tree()), archive -> archive.showTree(id, view));
     }
 
     /** The events after {@code seen}, or a snapshot. Waits some seconds for them if there are none. */

@@ -3,12 +3,11 @@ package dev.sortie.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
+import dev.sortie.model.ExpandedXml;
 import dev.sortie.model.MissionSummary;
-import dev.sortie.tree.xml.ExpandedWriter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.IntUnaryOperator;
@@ -17,7 +16,6 @@ import java.util.function.IntUnaryOperator;
 final class BtLogWriter implements LogWriter {
     private static final byte[] MAGIC = "BTCPP4-FileLogger2".getBytes(UTF_8);
     private static final byte PROTOCOL = 1;
-    private static final int MAX_UID = 0xFFFF;
     private static final int TIMESTAMP_BITS = 48;
 
     private final LogBuffer output;
@@ -29,7 +27,7 @@ final class BtLogWriter implements LogWriter {
         this.output = output;
         firstMillis =
                 requireNonNullElse(mission.startedAt(), mission.createdAt()).toEpochMilli();
-        byte[] xml = xml(program).getBytes(UTF_8);
+        byte[] xml = ExpandedXml.of(program).getBytes(UTF_8);
         output.addLast(buffer(MAGIC.length + 1 + Integer.BYTES + xml.length + Long.BYTES)
                 .put(MAGIC)
                 .put(PROTOCOL)
@@ -67,18 +65,6 @@ final class BtLogWriter implements LogWriter {
                 .putLong(lastMicros | (uid << TIMESTAMP_BITS))
                 .put((byte) status)
                 .array());
-    }
-
-    private static String xml(Program program) {
-        if (program.size() > MAX_UID) {
-            throw Refusal.invalid(
-                    "A .btlog file holds at most " + MAX_UID + " nodes, and this tree has " + program.size() + ".");
-        }
-        try {
-            return ExpandedWriter.write(program.name(), program.definition(1), program::path);
-        } catch (IllegalArgumentException e) {
-            throw Refusal.invalid("The mission has no .btlog file: " + e.getMessage() + ".");
-        }
     }
 
     private static ByteBuffer buffer(int size) {

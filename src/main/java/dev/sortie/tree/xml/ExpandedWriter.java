@@ -7,7 +7,9 @@ import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -28,6 +30,7 @@ public final class ExpandedWriter {
     private final Element root = new Element("root", "", 1);
     private final Map<String, NodeModel> models = new TreeMap<>();
     private final IntFunction<String> paths;
+    private final Set<String> usedPaths = new HashSet<>();
     private int lastId;
     private long characters;
 
@@ -43,6 +46,7 @@ public final class ExpandedWriter {
     public static String write(String name, NodeDefinition top, IntFunction<String> paths) {
         ExpandedWriter writer = new ExpandedWriter(paths);
         writer.root.attributes.put("BTCPP_format", "4");
+        writer.usedPaths.add(name);
         writer.addTree(name, "", top);
         Element palette = PaletteWriter.add(writer.root, "TreeNodesModel");
         writer.models.values().forEach(model -> PaletteWriter.addModel(palette, model));
@@ -69,9 +73,10 @@ public final class ExpandedWriter {
             set(element, "ID", model.id());
         }
         characters += model.id().length() + depth * 8L;
+        String path = subtree ? uniquePath(id) : "";
         if (subtree) {
             set(element, "ID", node.model().id());
-            set(element, "_fullpath", paths.apply(id));
+            set(element, "_fullpath", path);
         } else {
             set(element, "name", node.name());
         }
@@ -81,10 +86,16 @@ public final class ExpandedWriter {
                 .forEach(port -> set(element, port.name(), port.text()));
         node.attributes().guardTexts().forEach((guard, script) -> set(element, guard, script));
         if (subtree) {
-            addTree(node.model().id(), paths.apply(id), node.children().get(0));
+            addTree(node.model().id(), path, node.children().get(0));
         } else {
             node.children().forEach(child -> addNode(element, child, depth + 1));
         }
+    }
+
+    /** Groot2 knows a subtree by its path, and the main tree by its ID. Two uses here may have one name. */
+    private String uniquePath(int id) {
+        String path = paths.apply(id);
+        return usedPaths.add(path) ? path : path + "::" + id;
     }
 
     private void set(Element element, String attribute, String value) {
