@@ -9,6 +9,7 @@ import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.RobotCall;
 import dev.sortie.gateway.ServiceDirectory;
+import dev.sortie.history.SimulationLog;
 import dev.sortie.memory.Work;
 import dev.sortie.request.SimulationRequest;
 import dev.sortie.simulation.Scenario;
@@ -107,12 +108,16 @@ class ValidationController {
         return trees.read(exchange, SimulationRequest.class).flatMap(sent -> {
             Sources sources = trees.resolve(sent).sources();
             Scenario scenario = sent.fields().scenario();
-            return simulations.run(() -> simulator.run(sources, scenario));
+            boolean logged = sent.fields().wantsLog();
+            return simulations.run(() -> simulator
+                    .simulate(sources, scenario, logged ? new SimulationLog() : null)
+                    .result());
         });
     }
 
     private Validation check(Sources sources, Target target, Set<String> supplied, boolean withNodes) {
-        Programs.Checked checked = ServiceNames.check(programs.check(sources, target), services.names());
+        Programs.Checked found = ServiceNames.check(programs.check(sources, target), services.names());
+        Programs.Checked checked = target.mode() == Target.Mode.VALIDATION ? found : found.forMission();
         return new Validation(
                 checked.valid(),
                 checked.diagnostics(supplied),

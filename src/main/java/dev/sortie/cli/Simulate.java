@@ -3,7 +3,9 @@ package dev.sortie.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
+import dev.sortie.history.SimulationLog;
 import dev.sortie.request.SimulationRequest;
 import dev.sortie.script.ScriptException;
 import dev.sortie.simulation.SimulationResult;
@@ -67,8 +69,10 @@ final class Simulate implements Callable<Integer> {
         Sources sources = sources(request, mainTree != null ? mainTree : request.mainTree());
         SimulationResult result;
         try {
-            result = new Simulator(catalog.programs(), Simulator.BUDGET).run(sources, request.scenario());
-        } catch (ScriptException e) {
+            result = new Simulator(catalog.programs(), Simulator.BUDGET)
+                    .simulate(sources, request.scenario(), request.wantsLog() ? new SimulationLog() : null)
+                    .result();
+        } catch (ScriptException | Refusal e) {
             throw new UnusableInput(scenarioFile + ": " + e.getMessage());
         }
         CommandLine command = requireNonNull(spec).commandLine();
@@ -84,7 +88,7 @@ final class Simulate implements Callable<Integer> {
                 .println(JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsString(result));
         return switch (result.status()) {
             case "SUCCESS" -> 0;
-            case "RUNNING" -> STILL_RUNNING;
+            case "RUNNING", "PAUSED" -> STILL_RUNNING;
             default -> 1;
         };
     }

@@ -24,6 +24,11 @@ public interface Commands {
         return false;
     }
 
+    /** The same for one action, which is being halted. */
+    default boolean confirmsStop(RemoteAction action) {
+        return confirmsStops();
+    }
+
     /** An action that nothing provides has succeeded at once. */
     default void standIn(RemoteAction action, @Nullable Object[] inputs) {}
 }

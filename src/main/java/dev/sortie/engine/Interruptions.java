@@ -227,7 +227,7 @@ public final class Interruptions {
 
     void halting(TreeState state, RemoteAction action) {
         boolean goesOn = action.target() == ActionTarget.ROBOT || action.target() == ActionTarget.SERVICE;
-        cleanups.awaitsStops |= cleanups.anyBegun() && goesOn && state.commands.confirmsStops();
+        cleanups.awaitsStops |= cleanups.anyBegun() && goesOn && state.commands.confirmsStop(action);
     }
 
     private void tickRoot(TreeState state) {

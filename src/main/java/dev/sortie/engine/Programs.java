@@ -17,6 +17,7 @@ import dev.sortie.tree.Target;
 import dev.sortie.tree.TreeLimits;
 import dev.sortie.tree.analysis.Analysis;
 import dev.sortie.tree.analysis.ExpandedTree;
+import dev.sortie.tree.analysis.HaltHandlers;
 import dev.sortie.tree.analysis.TreeShape;
 import dev.sortie.tree.load.LoadResult;
 import dev.sortie.tree.load.TreeLoader;
@@ -73,6 +74,21 @@ public final class Programs {
                     .filter(found -> remedies.getOrDefault(found, List.of()).stream()
                             .noneMatch(key -> suppliedKeys.contains(key) || suppliedKeys.contains("@" + key)))
                     .toList();
+        }
+
+        /**
+         * The same for a new mission, which is refused what a simulation runs as BehaviorTree.CPP does, and what a stored
+         * mission goes on with.
+         */
+        public Checked forMission() {
+            if (diagnostics.stream().noneMatch(found -> found.code().equals(HaltHandlers.CODE))) {
+                return this;
+            }
+            List<Diagnostic> stricter = diagnostics.stream()
+                    .map(found -> found.code().equals(HaltHandlers.CODE) ? found.asError() : found)
+                    .sorted(Diagnostic.ORDER)
+                    .toList();
+            return new Checked(recipe, false, null, stricter, null, remedies);
         }
 
         public Program require() {

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An action that is carried out elsewhere, by the robot or an operator. Its outputs are written when it is next ticked. */
 public class RemoteAction extends Action {
+    /** Why a run fails that an interruption has stopped, if it may not be started again. */
+    public static final String CUT_SHORT = "it was cut short, and is not repeatable";
+
     private static final Object[] NO_VALUES = {};
 
     private final String type;

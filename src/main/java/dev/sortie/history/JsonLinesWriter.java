@@ -44,11 +44,7 @@ final class JsonLinesWriter implements LogWriter {
     private String formatted = "";
 
     JsonLinesWriter(LogBuffer output, MissionSummary mission, TreeState tree, Collection<String> types) {
-        this.output = output;
-        unwanted.removeAll(Set.copyOf(types));
-        this.tree = tree;
-        missionId = mission.id();
-        program = tree.program();
+        this(output, mission.id(), tree, types);
         line("mission", new Stamp(0, 0, mission.createdAt().toEpochMilli()))
                 .with("id", mission.id())
                 .with("name", mission.name())
@@ -57,6 +53,23 @@ final class JsonLinesWriter implements LogWriter {
                 .with("by", mission.createdBy())
                 .with("retryOf", mission.retryOf())
                 .write();
+    }
+
+    /** For a dry run. */
+    JsonLinesWriter(LogBuffer output, String id, TreeState tree) {
+        this(output, id, tree, Log.TYPES);
+        line("mission", new Stamp(0, 0, 0))
+                .with("id", id)
+                .with("tree", program.name())
+                .write();
+    }
+
+    private JsonLinesWriter(LogBuffer output, String id, TreeState tree, Collection<String> types) {
+        this.output = output;
+        unwanted.removeAll(Set.copyOf(types));
+        this.tree = tree;
+        missionId = id;
+        program = tree.program();
     }
 
     @Override

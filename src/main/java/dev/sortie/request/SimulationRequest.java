@@ -2,6 +2,9 @@ package dev.sortie.request;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.sortie.model.Command;
+import dev.sortie.model.OnPreempt;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import dev.sortie.simulation.Scenario;
@@ -12,6 +15,7 @@ import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotEmpty;
 import jakarta.validation.constraints.NotNull;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -41,7 +45,28 @@ public record SimulationRequest(
         @Schema(defaultValue = "true") @Nullable Boolean trace,
 
         @Schema(description = "When an operator cancels the run.") @Min(0) @Nullable
-        Long cancelAtMs)
+        Long cancelAtMs,
+
+        @Schema(description = "What an operator tells the mission, and when.") @Nullable
+        List<@NotNull @Valid OperatorCommand> operator,
+
+        @Schema(description = "When more urgent missions ask for the robot, and for how long each then has it.")
+        @Nullable
+        List<@NotNull @Valid Takeover> preemptions,
+
+        @Schema(defaultValue = "ask") @Nullable OnPreempt onPreempt,
+
+        @Schema(description = "Each goes to the oldest open question, or else to the next.") @Nullable
+        List<@NotNull @Valid TimedAnswer> answers,
+
+        @Min(1) @Nullable Long timeoutMs,
+        @Schema(defaultValue = "300000") @Min(1) @Nullable Long cleanupTimeoutMs,
+
+        @Schema(description = "Times at which the tree is ticked before its period is over.") @Nullable
+        List<@NotNull @Min(0) Long> ticksAtMs,
+
+        @Schema(description = "Also answer with the log that a mission has.", defaultValue = "false") @Nullable
+        Boolean log)
         implements TreeBody {
 
     private static final long DEFAULT_MAX_TICKS = 10_000;
@@ -55,14 +80,18 @@ public record SimulationRequest(
             @Min(0) @Nullable Long ms,
             @Nullable Outcome status,
             @Nullable Map<String, @Nullable Object> outputs,
-            @Nullable String message) {
+            @Nullable String message,
+
+            @Schema(description = "How long the robot takes to confirm a halt.") @Min(0) @Nullable
+            Long stopMs) {
 
         Scenario.ActionRun toRun() {
             return new Scenario.ActionRun(
                     requireNonNullElse(ms, 0L),
                     status != Outcome.FAILURE,
                     Values.ofEach(requireNonNullElse(outputs, Map.of())),
-                    requireNonNullElse(message, ""));
+                    requireNonNullElse(message, ""),
+                    requireNonNullElse(stopMs, 0L));
         }
     }
 
@@ -82,6 +111,42 @@ public record SimulationRequest(
         }
     }
 
+    public enum Verb {
+        @JsonProperty("pause")
+        PAUSE,
+        @JsonProperty("resume")
+        RESUME,
+        @JsonProperty("cancel")
+        CANCEL,
+        @JsonProperty("force-cancel")
+        FORCE_CANCEL
+    }
+
+    public record OperatorCommand(
+            @Min(0) @Nullable Long atMs, @NotNull Verb command) {
+        Scenario.OperatorCommand toCommand() {
+            return new Scenario.OperatorCommand(requireNonNullElse(atMs, 0L), Command.valueOf(command.name()));
+        }
+    }
+
+    public record Takeover(
+            @Min(0) @Nullable Long atMs, @NotNull @Min(1) Long ms) {
+        Scenario.Takeover toTakeover() {
+            return new Scenario.Takeover(requireNonNullElse(atMs, 0L), ms);
+        }
+    }
+
+    public record TimedAnswer(
+            @Min(0) @Nullable Long atMs, @NotNull String answer) {
+        Scenario.Answer toAnswer() {
+            return new Scenario.Answer(requireNonNullElse(atMs, 0L), answer);
+        }
+    }
+
+    public boolean wantsLog() {
+        return Boolean.TRUE.equals(log);
+    }
+
     public Scenario scenario() {
         Scenario scenario = new Scenario(
                 Values.ofEach(requireNonNullElse(blackboard, Map.of())),
@@ -93,13 +158,28 @@ public record SimulationRequest(
                 convert(telemetry, Write::toWrite),
                 !Boolean.FALSE.equals(skipUnchanged),
                 !Boolean.FALSE.equals(trace),
-                cancelAtMs);
+                requireNonNullElse(ticksAtMs, List.of()),
+                interventions());
         for (String leaf : scenario.actions().keySet()) {
             if (scenario.conditions().containsKey(leaf)) {
                 throw new ScriptException(Values.describe(leaf) + " stands under both actions and conditions");
             }
         }
         return scenario;
+    }
+
+    private Scenario.Interventions interventions() {
+        List<Scenario.OperatorCommand> commands = new ArrayList<>(convert(operator, OperatorCommand::toCommand));
+        if (cancelAtMs != null) {
+            commands.add(new Scenario.OperatorCommand(cancelAtMs, Command.CANCEL));
+        }
+        return new Scenario.Interventions(
+                commands,
+                convert(preemptions, Takeover::toTakeover),
+                requireNonNullElse(onPreempt, Scenario.Interventions.NONE.onPreempt()),
+                convert(answers, TimedAnswer::toAnswer),
+                timeoutMs,
+                requireNonNullElse(cleanupTimeoutMs, Scenario.Interventions.NONE.cleanupTimeoutMs()));
     }
 
     private static <A, B> List<B> convert(@Nullable List<A> items, Function<A, B> conversion) {

@@ -1,10 +1,7 @@
 package dev.sortie.simulation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sortie.engine.BlackboardPatch;
 import dev.sortie.engine.Failure;
-import dev.sortie.engine.Interruption;
 import dev.sortie.engine.Interruptions;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Ticker;
@@ -12,28 +9,39 @@ import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
 import dev.sortie.memory.Work;
+import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
+import dev.sortie.tree.NodeKind;
+import dev.sortie.tree.NodeModel;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a tree through a scenario. Tick {@code n} is at {@code n} periods. */
+/** One run of a tree through a scenario. Each tick comes a period after the last, unless the scenario has one earlier. */
 public final class DryRun {
     private final Scenario scenario;
+    private final RunClock clock;
     private final ScriptedRobot robot;
+    private final SimulatedMission mission;
+    private final @Nullable RunListener listener;
     private final TreeDriver driver = new TreeDriver(new Ticker());
     private final Change[] changes;
-    private final long period;
+
+    /** As in a mission, a tree that stands still gets only the latest values, when it goes on. */
+    private final Map<String, @Nullable Object> unseenTelemetry = new LinkedHashMap<>();
+
     private long countedBytes;
     private TreeState tree;
-    private long cancelAt;
-    private boolean canceled;
     private boolean aborted;
+    private boolean followsTicks;
     private int nextChange;
-    private long nextChangeAt;
+    private long nextEventAt;
 
     private record Change(
             long atMs,
@@ -42,18 +50,25 @@ public final class DryRun {
             @Nullable Object value) {}
 
     public DryRun(Program program, Scenario scenario) {
+        this(program, scenario, null);
+    }
+
+    public DryRun(Program program, Scenario scenario, @Nullable RunListener listener) {
         this.scenario = scenario;
-        period = scenario.tickPeriodMs();
+        this.listener = listener;
         Work.count(program.stateBytes() + (long) program.size() * ScriptedRobot.BYTES_OF_A_NODE);
-        robot = new ScriptedRobot(program, scenario);
-        TreeState state = new TreeState(program, robot, scenario.skipUnchanged());
-        tree = state;
-        cancelAt = requireNonNullElse(scenario.cancelAtMs(), TreeState.NEVER);
-        robot.attach(state);
-        state.write(BlackboardPatch.entries(state, scenario.blackboard(), BlackboardPatch.Kind.FIRST));
+        clock = new RunClock(scenario, listener);
+        robot = new ScriptedRobot(program, scenario, clock);
+        tree = new TreeState(program, robot, scenario.skipUnchanged());
+        robot.attach(tree);
+        if (listener != null) {
+            listener.began(tree);
+        }
+        write(scenario.blackboard(), BlackboardPatch.Kind.FIRST);
+        mission = new SimulatedMission(scenario.interventions(), clock, robot, tree);
         List<Change> all = new ArrayList<>();
         scenario.conditions().forEach((id, timeline) -> {
-            state.setTelemetry(id, false);
+            unseenTelemetry.put(id, false);
             timeline.forEach(change -> all.add(new Change(change.atMs(), true, id, change.value())));
         });
         scenario.telemetry().forEach(write -> all.add(new Change(write.atMs(), true, write.key(), write.value())));
@@ -63,33 +78,37 @@ public final class DryRun {
     }
 
     public boolean isOver() {
-        return aborted || tree.isOver() || ticks() >= scenario.maxTicks();
+        return aborted || tree.isOver() || clock.tick >= scenario.maxTicks();
     }
 
-    /** Runs up to {@code count} ticks, not counting skipped ones. Throws {@link NoRoom} if it outgrows the memory. */
+    /**
+     * Runs up to {@code count} ticks, not counting skipped ones. Throws {@link NoRoom} if it outgrows the memory, and
+     * {@link Refusal} if the scenario gives an answer that its question does not take.
+     */
     public void advance(int count) {
         try {
             for (int i = 0; i < count && !isOver(); i++) {
                 step();
             }
         } catch (ScriptException e) {
-            abort("A write at tick " + ticks() + " failed: " + e.getMessage());
+            abort("A write at tick " + clock.tick + " failed: " + e.getMessage());
         }
-        long bytes = state().board().bytes() + robot.traceBytes();
+        long bytes = tree.board().bytes() + (robot.trace == null ? 0 : robot.trace.bytes());
         Work.count(bytes - countedBytes);
         countedBytes = bytes;
     }
 
-    TreeState state() {
+    public TreeState state() {
         return tree;
     }
 
     /** Goes on from a checkpoint, as a mission does after a restart, while the robot carries on. */
     void restore(TreeCheckpoint checkpoint) {
-        TreeState state = checkpoint.restore(state().program(), robot, scenario.skipUnchanged());
+        TreeState state = checkpoint.restore(tree.program(), robot, scenario.skipUnchanged());
         state.goOnFrom(tree);
         tree = state;
         robot.attach(state);
+        mission.attach(state);
     }
 
     /** Ends the run with an error of the simulation's own. */
@@ -100,16 +119,44 @@ public final class DryRun {
 
     public SimulationResult result(long elapsedNanos, List<Diagnostic> diagnostics) {
         return new SimulationResult(
-                canceled && !aborted && tree.isOver() ? "CANCELED" : tree.outcome(),
-                ticks(),
+                status(),
+                clock.tick,
                 tree.skippedTicks(),
-                state().runs(),
+                tree.runs(),
                 elapsedNanos,
-                state().blackboard(),
-                robot.trace(),
-                tree.error(),
-                canceled ? failedCleanup() : tree.rootFailure(),
-                diagnostics);
+                tree.blackboard(),
+                robot.trace == null ? null : robot.trace.commands,
+                tree.error() != null ? tree.error() : mission.timeout(),
+                mission.isCanceled() ? failedCleanup() : tree.rootFailure(),
+                diagnostics,
+                unscripted(),
+                listener == null ? null : listener.log());
+    }
+
+    private String status() {
+        if (aborted) {
+            return tree.outcome();
+        }
+        if (!tree.isOver()) {
+            return mission.isStopped() ? "PAUSED" : tree.outcome();
+        }
+        return mission.isCanceled() ? "CANCELED" : mission.timeout() != null ? "ERROR" : tree.outcome();
+    }
+
+    private List<SimulationResult.NodePlace> unscripted() {
+        Program program = tree.program();
+        return IntStream.rangeClosed(1, program.size())
+                .filter(id -> program.definition(id).children().isEmpty() && ranUnscripted(id))
+                .limit(SimulationResult.MAX_UNSCRIPTED)
+                .mapToObj(id -> SimulationResult.NodePlace.of(program, id))
+                .toList();
+    }
+
+    private boolean ranUnscripted(int id) {
+        NodeModel model = tree.program().definition(id).model();
+        return model.kind() == NodeKind.CONDITION
+                ? model.has(NodeModel.Trait.STAND_IN) && tree.counters(id).successes() > 0
+                : robot.unscripted.get(id);
     }
 
     private @Nullable Failure failedCleanup() {
@@ -119,50 +166,97 @@ public final class DryRun {
                 : interruptions.lastFailedCleanup(tree);
     }
 
-    /** The ticks so far, run or skipped. */
-    private long ticks() {
-        return tree.ticks() + tree.skippedTicks();
+    private void step() {
+        if (clock.now >= robot.nextDue()) {
+            robot.finishDue();
+            clock.flush();
+        }
+        if (clock.now >= nextEventAt) {
+            applyEvents();
+            if (tree.isOver()) {
+                return;
+            }
+        }
+        if (mission.isStopped()) {
+            skipTo(TreeState.NEVER);
+        } else if (clock.treeTime() < TreeDriver.quietUntil(tree)) {
+            skipTo(clock.whenTreeReaches(TreeDriver.quietUntil(tree)));
+        } else {
+            tick();
+        }
     }
 
-    private void step() {
-        long ticks = ticks();
-        long now = ticks * period;
-        if (now >= nextChangeAt) {
-            applyChanges(now);
+    private void tick() {
+        driver.tick(tree, clock.treeTime());
+        if (followsTicks) {
+            clock.ticked();
+            mission.reconcile();
+            planNextEvent();
         }
-        robot.advance(ticks, now);
-        if (now >= cancelAt) {
-            cancelAt = TreeState.NEVER;
-            canceled = tree.error() == null;
-            tree.interrupt(Interruption.CANCEL);
-            return;
-        }
-        if (now < TreeDriver.quietUntil(tree)) {
-            skipTo(Math.min(Math.min(Math.min(nextChangeAt, cancelAt), robot.nextDue()), TreeDriver.quietUntil(tree)));
-            return;
-        }
-        driver.tick(tree, now);
-        if (robot.isTraceFull() && !(tree.error() != null && tree.isOver())) {
-            abort("The commands pass the limit of " + (ScriptedRobot.MAX_TRACE_WEIGHT >> 20)
+        long before = clock.now;
+        clock.pass(1);
+        clock.stoppedMs += mission.isStopped() ? clock.now - before : 0;
+        if (robot.trace != null && robot.trace.isFull() && !(tree.error() != null && tree.isOver())) {
+            abort("The commands pass the limit of " + (CommandTrace.MAX_WEIGHT >> 20)
                     + " MiB. Lower maxTicks, or set trace to false.");
         }
     }
 
-    private void applyChanges(long now) {
-        for (; nextChange < changes.length && changes[nextChange].atMs() <= now; nextChange++) {
+    private void applyEvents() {
+        for (; nextChange < changes.length && changes[nextChange].atMs() <= clock.now; nextChange++) {
             Change change = changes[nextChange];
-            if (change.telemetry()) {
-                state().setTelemetry(change.key(), change.value());
-            } else {
-                state().write(BlackboardPatch.entries(
-                        state(), Collections.singletonMap(change.key(), change.value()), BlackboardPatch.Kind.REPLACE));
+            if (!change.telemetry()) {
+                write(Collections.singletonMap(change.key(), change.value()), BlackboardPatch.Kind.REPLACE);
+                continue;
             }
+            if (clock.tick > 0 && unseenTelemetry.containsKey(change.key())) {
+                showTelemetry();
+            }
+            unseenTelemetry.put(change.key(), change.value());
         }
-        nextChangeAt = nextChange < changes.length ? changes[nextChange].atMs() : TreeState.NEVER;
+        showTelemetry();
+        mission.applyEvents();
+        showTelemetry();
+        followsTicks = mission.followsTicks();
+        planNextEvent();
     }
 
+    private void planNextEvent() {
+        nextEventAt = Math.min(
+                mission.nextEventAt(), nextChange < changes.length ? changes[nextChange].atMs() : TreeState.NEVER);
+    }
+
+    private void write(Map<String, @Nullable Object> given, BlackboardPatch.Kind kind) {
+ Map<String, @Nullable Object> entries = BlackboardPatch.entries(tree, given, kind);
+        tree.write(entries);
+        if (!entries.isEmpty()) {
+            clock.note(new HistoryEntry.Write(clock.now, clock.treeTime(), entries));
+            clock.flush();
+        }
+    }
+
+    private void showTelemetry() {
+        if (mission.isStopped()) {
+            return;
+        }
+        unseenTelemetry.entrySet().removeIf(value -> !tree.setTelemetry(value.getKey(), value.getValue()));
+        if (clock.isFollowed() && !unseenTelemetry.isEmpty()) {
+            clock.note(new HistoryEntry.Telemetry(clock.treeTime(), new LinkedHashMap<>(unseenTelemetry)));
+            clock.flush();
+        }
+        unseenTelemetry.clear();
+    }
+
+    /** Leaves out the ticks before {@code time}, or before whatever happens sooner. */
     private void skipTo(long time) {
-        long next = Math.min((time - 1) / period + 1, scenario.maxTicks());
-        TreeDriver.skip(tree, next - ticks());
+        long until = Math.min(time, Math.min(nextEventAt, robot.nextDue()));
+        long ticks = Math.min(clock.ticksBefore(until), scenario.maxTicks() - clock.tick);
+        long before = clock.now;
+        clock.pass(ticks);
+        if (mission.isStopped()) {
+            clock.stoppedMs += clock.now - before;
+        } else {
+            TreeDriver.skip(tree, ticks);
+        }
     }
 }

@@ -2,32 +2,43 @@ package dev.sortie.simulation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.common.Refusal;
+import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.Commands;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
-import dev.sortie.memory.HeapSize;
+import dev.sortie.engine.nodes.AskOperator;
+import dev.sortie.mission.checkpoint.HistoryEntry;
+import dev.sortie.robot.Report;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Plays the robot's part in a dry run: takes the commands, and ends each action when the scenario says. */
+/** Plays every action's target in a dry run: takes the commands, and ends each action when the scenario says. */
 final class ScriptedRobot implements Commands {
-    /** The approximate limit on the size of a trace, in characters of JSON. */
-    static final int MAX_TRACE_WEIGHT = 16 << 20;
+    static final int BYTES_OF_A_NODE = 96;
 
-    private static final int WEIGHT_OF_A_COMMAND = 48;
-    static final int BYTES_OF_A_NODE = 64;
-    private static final int BYTES_OF_A_COMMAND = 48;
     private static final int NOWHERE = -1;
+    private static final Scenario.ActionRun UNTIL_ANSWERED =
+            new Scenario.ActionRun(TreeState.NEVER, true, Map.of(), "", 0);
 
-    private final @Nullable List<SimulationResult.Command> trace;
+    final @Nullable CommandTrace trace;
 
-    // By action type: the scripted outcome of each successive start, and the index of the next one.
-    private final Scenario.ActionRun[][] scripts;
-    private final int[] started;
+    /** The ids of the actions that started although the scenario says nothing about them. */
+    final BitSet unscripted = new BitSet();
+
+    private final Program program;
+    private final Scenario scenario;
+    private final RunClock clock;
+    private final Map<String, Outcomes> outcomesByKey = new HashMap<>();
 
     /** By node id. */
     private final @Nullable ActionProgress[] progressByNode;
@@ -35,39 +46,59 @@ final class ScriptedRobot implements Commands {
     /** The ids of the actions under way, in no order. */
     private final int[] running;
 
+    private final List<ActionProgress> suspended = new ArrayList<>();
     private int runningCount;
-
     private @Nullable TreeState state;
-    private long tick;
     private long nextDue = TreeState.NEVER;
-    private long traceWeight;
-    private long traceBytes;
+    private long stoppedBy;
 
-    /** One action node's latest run. */
+    /** How the successive starts of a type or a name go. */
+    private static final class Outcomes {
+        final Scenario.ActionRun[] runs;
+        int next;
+
+        Outcomes(List<Scenario.ActionRun> runs) {
+            this.runs = runs.toArray(Scenario.ActionRun[]::new);
+        }
+
+        Scenario.ActionRun take() {
+            Scenario.ActionRun run = runs[next];
+            next = Math.min(next + 1, runs.length - 1);
+            return run;
+        }
+    }
+
+    /** One action node's latest attempt. */
     private static final class ActionProgress {
         final RemoteAction action;
-        final Scenario.ActionRun run;
-        final @Nullable Object[] outputs;
+        final Outcomes outcomes;
+        Scenario.ActionRun plan = Scenario.ActionRun.AT_ONCE;
+
+        @Nullable
+        Object[] outputs;
+
+        @Nullable
+        Object[] inputs = {};
+
+        long run;
+        int attempt;
         long due;
 
         /** Its index in {@code running} while it is under way. */
         int index = NOWHERE;
 
-        ActionProgress(RemoteAction action, Scenario.ActionRun run) {
+        ActionProgress(RemoteAction action, Outcomes outcomes) {
             this.action = action;
-            this.run = run;
-            outputs = action.outputs(run.outputs());
+            this.outcomes = outcomes;
+            outputs = action.outputs(plan.outputs());
         }
     }
 
-    ScriptedRobot(Program program, Scenario scenario) {
-
-        scripts = program.actionTypes().stream()
-                .map(type -> scenario.actions().getOrDefault(type, List.of(Scenario.ActionRun.AT_ONCE)))
-                .map(runs -> runs.toArray(Scenario.ActionRun[]::new))
-                .toArray(Scenario.ActionRun[][]::new);
-        started = new int[scripts.length];
-        trace = scenario.trace() ? new ArrayList<>() : null;
+    ScriptedRobot(Program program, Scenario scenario, RunClock clock) {
+        this.program = program;
+        this.scenario = scenario;
+        this.clock = clock;
+        trace = scenario.trace() ? new CommandTrace() : null;
         running = new int[program.size()];
         progressByNode = new ActionProgress[program.size() + 1];
     }
@@ -76,100 +107,63 @@ final class ScriptedRobot implements Commands {
         state = ticked;
     }
 
-    /** Ends the actions that are due before the given tick. */
-    void advance(long nextTick, long now) {
-        tick = nextTick;
-        if (now >= nextDue) {
-            finishDue(now);
-        }
-    }
-
     long nextDue() {
         return nextDue;
     }
 
-    /** At least what the trace takes on the heap. */
-    long traceBytes() {
-        return traceBytes;
-    }
-
-    boolean isTraceFull() {
-        return traceWeight > MAX_TRACE_WEIGHT;
-    }
-
-    @Nullable
-    List<SimulationResult.Command> trace() {
-        return trace;
+    /** When the robot will have confirmed every halt so far. */
+    long stoppedBy() {
+        return stoppedBy;
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // Only saves making an equal object again.
     public void start(RemoteAction action, long run, @Nullable Object[] inputs) {
-        standIn(action, inputs);
-        Scenario.ActionRun[] script = scripts[action.typeIndex()];
-        int index = started[action.typeIndex()];
-        started[action.typeIndex()] = Math.min(index + 1, script.length - 1);
         ActionProgress progress = progressByNode[action.id()];
-        if (progress == null || progress.run != script[index]) {
-            progress = new ActionProgress(action, script[index]);
+        if (progress == null) {
+            progress = new ActionProgress(action, outcomesOf(action));
             progressByNode[action.id()] = progress;
         }
-        if (progress.run.ms() == 0) {
-            finish(progress);
-            return;
+        progress.run = run;
+        progress.attempt = 0;
+        progress.inputs = inputs;
+        if (clock.isFollowed()) {
+            clock.note(new HistoryEntry.Start(action.id(), run, action.type(), action.inputs(inputs)));
         }
-        progress.due = requireNonNull(state).after(progress.run.ms());
-        nextDue = Math.min(nextDue, progress.due);
-        progress.index = runningCount;
-        running[runningCount++] = action.id();
+        begin(progress);
     }
 
     @Override
     public void halt(RemoteAction action, long run) {
-        ActionProgress progress = progressOf(action.id());
-        if (progress.index != NOWHERE) {
-            remove(progress);
+        if (clock.isFollowed()) {
+            clock.note(new HistoryEntry.Halt(action.id(), run, action.type()));
         }
-        if (trace != null) {
-            record(
-                    trace,
-                    new SimulationResult.Command(tick, null, action.type(), null),
-                    action.type().length());
+        ActionProgress progress = progressOf(action.id());
+        if (!suspended.remove(progress)) {
+            stop(progress);
         }
     }
 
     @Override
+    public boolean confirmsStop(RemoteAction action) {
+        ActionProgress progress = progressOf(action.id());
+        return stoppedBy > clock.now || (progress.index != NOWHERE && progress.plan.stopMs() > 0);
+    }
+
+    @Override
     public void standIn(RemoteAction action, @Nullable Object[] inputs) {
+        unscripted.set(action.id());
+        clock.stoodIn(action, requireNonNull(state).runs(), inputs);
         if (trace != null) {
-            Map<String, Object> named = action.inputs(inputs);
-            long weight = action.type().length();
-            for (Map.Entry<String, Object> input : named.entrySet()) {
-                weight += input.getKey().length() + Values.weight(input.getValue()) + WEIGHT_OF_A_COMMAND;
-            }
-            record(
-                    trace,
-                    new SimulationResult.Command(tick, action.type(), null, named.isEmpty() ? null : named),
-                    weight);
+            trace.start(clock.tick, action, action.inputs(inputs));
         }
     }
 
-    private void record(List<SimulationResult.Command> commands, SimulationResult.Command command, long weight) {
-        traceWeight += weight + WEIGHT_OF_A_COMMAND;
-        if (!isTraceFull()) {
-            commands.add(command);
-            traceBytes += BYTES_OF_A_COMMAND;
-            if (command.inputs() != null) {
-                traceBytes += HeapSize.MAP + (long) command.inputs().size() * (HeapSize.MAP_ENTRY + HeapSize.NUMBER);
-                command.inputs().values().forEach(input -> traceBytes += Values.bytes(input));
-            }
-        }
-    }
-
-    private void finishDue(long now) {
+    /** Ends the actions that are due. */
+    void finishDue() {
         nextDue = TreeState.NEVER;
         for (int place = runningCount - 1; place >= 0; place--) {
             ActionProgress progress = progressOf(running[place]);
-            if (progress.due <= now) {
+            if (progress.due <= clock.now) {
                 remove(progress);
                 finish(progress);
             } else {
@@ -178,9 +172,145 @@ final class ScriptedRobot implements Commands {
         }
     }
 
+    /** Stops the robot's actions as a pause does, while the tree goes on waiting for them. */
+    void suspend(IntPredicate nodes) {
+        for (ActionProgress progress : underWay()) {
+            if (progress.action.target() == ActionTarget.ROBOT && nodes.test(progress.action.id())) {
+                stop(progress);
+                suspended.add(progress);
+            }
+        }
+    }
+
+    /** Starts again what a pause has stopped, and stops what is no longer ticked, as nothing guards that. */
+    void restartSuspended() {
+        TreeState tree = requireNonNull(state);
+        if (suspended.isEmpty() && tree.isTicked(1)) {
+            return;
+        }
+        suspend(node -> !tree.isTicked(node));
+        for (ActionProgress progress : List.copyOf(suspended)) {
+            if (tree.isTicked(progress.action.id()) && suspended.remove(progress)) {
+                if (progress.action.isRepeatable()) {
+                    begin(progress);
+                } else {
+                    progress.action.finish(tree, false, Map.of(), RemoteAction.CUT_SHORT);
+                    noteResult(progress, false, Map.of(), RemoteAction.CUT_SHORT);
+                }
+            }
+        }
+    }
+
+    boolean hasOpenQuestion() {
+        return openQuestion() != null;
+    }
+
+    /** Answers the oldest open question, of which there must be one. Throws {@link Refusal} if it does not take that. */
+    void answer(String answer) {
+        ActionProgress question = requireNonNull(openQuestion());
+        plan(question, new Scenario.ActionRun(0, true, Map.of(AskOperator.ANSWER, answer), "", 0));
+        checkAnswer(question);
+        remove(question);
+        finish(question);
+    }
+
+    private @Nullable ActionProgress openQuestion() {
+        return underWay().stream()
+                .filter(progress -> progress.action.target() == ActionTarget.OPERATOR)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Oldest first. */
+    private List<ActionProgress> underWay() {
+        return Arrays.stream(running, 0, runningCount)
+                .mapToObj(this::progressOf)
+                .sorted(Comparator.comparingLong(progress -> progress.run))
+                .toList();
+    }
+
+    private Outcomes outcomesOf(RemoteAction action) {
+        String key = BoundScenario.scriptOf(program, action, scenario);
+        if (key != null) {
+            return outcomesByKey.computeIfAbsent(
+                    key,
+                    unused -> new Outcomes(requireNonNull(scenario.actions().get(key))));
+        }
+        boolean answered = action.target() == ActionTarget.OPERATOR
+                && !scenario.interventions().answers().isEmpty();
+        unscripted.set(action.id(), !answered);
+        return new Outcomes(List.of(answered ? UNTIL_ANSWERED : Scenario.ActionRun.AT_ONCE));
+    }
+
+    private void begin(ActionProgress progress) {
+        progress.attempt++;
+        if (trace != null) {
+            trace.start(clock.tick, progress.action, progress.action.inputs(progress.inputs));
+        }
+        noteAttempt(progress, null, null);
+        plan(progress, progress.outcomes.take());
+        if (progress.plan.ms() == 0) {
+            finish(progress);
+            return;
+        }
+        progress.due = clock.after(progress.plan.ms());
+        nextDue = Math.min(nextDue, progress.due);
+        progress.index = runningCount;
+        running[runningCount++] = progress.action.id();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Only saves making an equal array again.
+    private void plan(ActionProgress progress, Scenario.ActionRun run) {
+        if (progress.plan != run) {
+            progress.plan = run;
+            progress.outputs = progress.action.outputs(run.outputs());
+        }
+    }
+
+    private static void checkAnswer(ActionProgress question) {
+        Object answer = question.plan.outputs().get(AskOperator.ANSWER);
+        List<String> options = AskOperator.options(question.action.inputs(question.inputs));
+        if (!options.isEmpty() && !options.contains(answer)) {
+            throw Refusal.invalid("The answer " + Values.describe(answer) + " is not one of the options: "
+                    + String.join(", ", options) + ".");
+        }
+    }
+
+    private void stop(ActionProgress progress) {
+        if (progress.index != NOWHERE) {
+            remove(progress);
+            stoppedBy = Math.max(stoppedBy, clock.after(progress.plan.stopMs()));
+            noteAttempt(progress, Report.ActionState.CANCELED, "");
+        }
+        if (trace != null) {
+            trace.halt(clock.tick, progress.action);
+        }
+    }
+
     private void finish(ActionProgress progress) {
-        progress.action.finish(
-                requireNonNull(state), progress.run.succeeds(), progress.outputs, progress.run.message());
+        Scenario.ActionRun plan = progress.plan;
+        progress.action.finish(requireNonNull(state), plan.succeeds(), progress.outputs, plan.message());
+        if (clock.isFollowed()) {
+            noteAttempt(
+                    progress,
+                    plan.succeeds() ? Report.ActionState.SUCCEEDED : Report.ActionState.FAILED,
+                    plan.message());
+            noteResult(progress, plan.succeeds(), plan.outputs(), plan.message());
+        }
+    }
+
+    private void noteAttempt(ActionProgress progress, Report.@Nullable ActionState end, @Nullable String message) {
+        if (clock.isFollowed()) {
+            String id =
+                    Simulator.MISSION_ID + "-" + progress.run + (progress.attempt > 1 ? "-" + progress.attempt : "");
+            clock.note(new HistoryEntry.Action(clock.now, id, progress.action.id(), progress.run, end, message));
+        }
+    }
+
+    private void noteResult(
+            ActionProgress progress, boolean success, Map<String, @Nullable Object> outputs, String message) {
+        clock.note(new HistoryEntry.Result(
+                clock.treeTime(), progress.action.id(), progress.run, success, outputs, message));
     }
 
     private void remove(ActionProgress progress) {

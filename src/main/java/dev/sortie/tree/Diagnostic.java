@@ -19,6 +19,10 @@ public record Diagnostic(Severity severity, String code, String file, int line, 
         return new Diagnostic(Severity.WARNING, code, file, line, node, message);
     }
 
+    public Diagnostic asError() {
+        return new Diagnostic(Severity.ERROR, code, file, line, node, message);
+    }
+
     public enum Severity {
         @JsonProperty("error")
         ERROR,

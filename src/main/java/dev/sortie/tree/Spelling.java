@@ -28,6 +28,12 @@ public final class Spelling {
         return nearest == null ? "" : " Did you mean '" + nearest + "'?";
     }
 
+    /** The same, or without a near name, the names that there are. */
+    public static String choice(String name, Collection<String> known) {
+        String hint = hint(name, known);
+        return hint.isEmpty() && !known.isEmpty() ? " There are: " + list(known) + "." : hint;
+    }
+
     /** The nearest name within a number of edits. Case costs nothing, and swapping two letters is one edit. */
     public static @Nullable String nearest(String name, Collection<String> known, int maxEdits) {
         if (name.length() > MAX_LENGTH) {

@@ -1,11 +1,26 @@
 package dev.sortie.tree;
 
 import java.util.Map;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 
-/** What a tree is loaded for, and the leaves that the robot or the scenario provides. */
-public record Target(Mode mode, Map<String, NodeModel> leaves) {
+/**
+ * What a tree is loaded for, and the leaves that the robot or the scenario provides.
+ *
+ * @param telemetry the keys that a simulation supplies
+ */
+public record Target(Mode mode, Map<String, NodeModel> leaves, Set<String> telemetry) {
     public static final Target VALIDATION = new Target(Mode.VALIDATION, Map.of());
     public static final Target NO_ROBOT = new Target(Mode.NO_ROBOT, Map.of());
+
+    public Target(Mode mode, Map<String, NodeModel> leaves) {
+        this(mode, leaves, Set.of());
+    }
+
+    /** Whether the key is supplied, or the value that it is a field of. */
+    public boolean supplies(String key) {
+        return telemetry.contains(key) || telemetry.contains(StringUtils.substringBefore(key, '.'));
+    }
 
     public enum Mode {
         /** Checked for no robot in particular. */

@@ -41,12 +41,23 @@ public final class RandomScenarios {
                 .mapToObj(at -> write(random, at))
                 .toList();
         return new Scenario(
-                Map.of(), PERIOD_MS, maxTicks, actions, conditions, writes, List.of(), skipUnchanged, trace, null);
+                Map.of(),
+                PERIOD_MS,
+                maxTicks,
+                actions,
+                conditions,
+                writes,
+                List.of(),
+                skipUnchanged,
+                trace,
+                List.of(),
+                Scenario.Interventions.NONE);
     }
 
     private static Scenario.ActionRun run(RandomGenerator random) {
         long millis = random.nextInt(5) == 0 ? 0 : random.nextInt(1, 120);
-        return new Scenario.ActionRun(millis, random.nextInt(4) > 0, Map.of("result", (double) random.nextInt(3)), "");
+        return new Scenario.ActionRun(
+                millis, random.nextInt(4) > 0, Map.of("result", (double) random.nextInt(3)), "", 0);
     }
 
     private static Scenario.Write write(RandomGenerator random, long at) {

@@ -106,11 +106,7 @@ public final class RandomTrees {
             case 8 ->
                 random.nextBoolean()
                         ? tag("ParallelAll", threshold("max_failures", count), maySkip, several(count, sideBySide))
-                        : tag(
-                                "TryCatch",
-                                port("catch_on_halt", random.nextInt(4) == 0),
-                                maySkip,
-                                several(count, child));
+                        : tryCatch(random.nextInt(4) == 0, count, child, maySkip);
             case 9 -> tag("IfThenElse", "", maySkip, question.get() + several(random.nextInt(1, 3), child));
             case 10 ->
                 tag(
@@ -130,6 +126,15 @@ public final class RandomTrees {
                         several(3, child));
             }
         };
+    }
+
+    /** No mission takes an action that is started on a halt. */
+    private String tryCatch(boolean onHalt, int count, Supplier<String> child, boolean maySkip) {
+        String work = several(count - 1, child);
+        String handler = child.get();
+        boolean acts = handler.contains("<SubTree") || actions.stream().anyMatch(id -> handler.contains("<" + id));
+        return tag(
+                "TryCatch", port("catch_on_halt", onHalt && (has(Feature.ENDLESS) || !acts)), maySkip, work + handler);
     }
 
     private String decorator(int depth, boolean maySkip) {

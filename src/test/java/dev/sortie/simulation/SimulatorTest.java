@@ -34,7 +34,17 @@ class SimulatorTest {
 
     private static SimulationResult run(String body, Duration budget) {
         Scenario scenario = new Scenario(
-                Map.of("n", 0.0), 10, 1_000_000_000_000L, Map.of(), Map.of(), List.of(), List.of(), true, true, null);
+                Map.of("n", 0.0),
+                10,
+                1_000_000_000_000L,
+                Map.of(),
+                Map.of(),
+                List.of(),
+                List.of(),
+                true,
+                true,
+                List.of(),
+                Scenario.Interventions.NONE);
         return new Simulator(ConformanceCase.PROGRAMS, budget)
                 .run(
                         Sources.of("<root BTCPP_format='4'><BehaviorTree ID='Main'>" + body + "</BehaviorTree></root>"),

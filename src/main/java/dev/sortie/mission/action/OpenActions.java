@@ -352,7 +352,7 @@ public final class OpenActions implements Commands {
         } else {
             held.remove(byRun.remove(last.run()), owner.tree());
             checkpoints.request();
-            owner.finished(last.node(), last.run(), false, Map.of(), "it was cut short, and is not repeatable");
+            owner.finished(last.node(), last.run(), false, Map.of(), RemoteAction.CUT_SHORT);
         }
     }
 

@@ -42,6 +42,7 @@ public final class Analysis {
         new SkippedMidway(this).check(tree.definition(1));
         new StaleSafety(tree, this).check();
         new UnguardedCleanups(tree, this).check();
+        HaltHandlers.check(tree.definition(1), this);
         EntryUsage entries = new EntryUsage(tree, model);
         entries.reportUnwritten(this, isMain);
         new StaticConditions(tree, entries, this).check();

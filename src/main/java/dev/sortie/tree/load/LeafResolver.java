@@ -1,7 +1,11 @@
 package dev.sortie.tree.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
+import dev.sortie.script.Reference;
+import dev.sortie.script.Script;
 import dev.sortie.tree.Catalog;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
@@ -22,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class LeafResolver {
     private final Target target;
     private final Map<String, NodeModel> palette;
+    private final Map<String, Object> constants;
     private final Findings findings;
     private final Set<String> knownNames = new LinkedHashSet<>();
     private final Map<String, Resolution> resolved = new HashMap<>();
@@ -36,6 +41,7 @@ final class LeafResolver {
     LeafResolver(Target target, Map<String, NodeModel> palette, Catalog catalog, Findings findings) {
         this.target = target;
         this.palette = palette;
+        constants = catalog.constants();
         this.findings = findings;
         knownNames.addAll(target.leaves().keySet());
         catalog.models().values().stream()
@@ -71,13 +77,22 @@ final class LeafResolver {
         if (offered != null && (!scripted || target.mode().isDryRun())) {
             return merge(declared, offered);
         }
-        if (declared != null && scripted && target.mode() != Target.Mode.DRY_RUN) {
+        if (declared != null && scripted && (target.mode() != Target.Mode.DRY_RUN || hasItsTelemetry(declared))) {
             return new Resolution(declared);
+        }
+        if (target.telemetry().contains(id) && (declared == null || declared.kind() == NodeKind.CONDITION)) {
+            return merge(declared, NodeModel.of(id, NodeKind.CONDITION, ""));
         }
         NodeModel model = declared != null
                 ? declared.withScript(null)
                 : NodeModel.of(id, NodeKind.ACTION, "").with(NodeModel.Trait.UNDECLARED);
         return notOffered(model, declared != null, place);
+    }
+
+    private boolean hasItsTelemetry(NodeModel scripted) {
+        return Script.parse(requireNonNull(scripted.script()), constants).reads().stream()
+                .filter(name -> name.startsWith(Reference.TELEMETRY))
+                .allMatch(name -> target.supplies(name.substring(Reference.TELEMETRY.length())));
     }
 
     private Resolution merge(@Nullable NodeModel declared, NodeModel offered) {
