@@ -69,7 +69,8 @@ public final class Recipes {
 
     /** Loads a submission's sources for what its robot offers. */
     public Programs.Checked check(Sources sources, Capabilities capabilities) {
-        return ServiceNames.check(programs.check(sources, capabilities.target()), services).forMission();
+        return ServiceNames.check(programs.check(sources, capabilities.target()), services)
+                .forMission();
     }
 
     public Stored toStore(Programs.Checked checked, Capabilities offer) {

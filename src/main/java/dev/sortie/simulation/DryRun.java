@@ -227,7 +227,7 @@ public final class DryRun {
     }
 
     private void write(Map<String, @Nullable Object> given, BlackboardPatch.Kind kind) {
- Map<String, @Nullable Object> entries = BlackboardPatch.entries(tree, given, kind);
+        Map<String, @Nullable Object> entries = BlackboardPatch.entries(tree, given, kind);
         tree.write(entries);
         if (!entries.isEmpty()) {
             clock.note(new HistoryEntry.Write(clock.now, clock.treeTime(), entries));
