@@ -181,7 +181,7 @@ public final class StoreBenchmark {
         }
     }
 
-    private static String percentiles(List<Long> nanos) {
+    static String percentiles(List<Long> nanos) {
         List<Long> sorted = nanos.stream().sorted().toList();
         return String.format(
                 Locale.ROOT,
