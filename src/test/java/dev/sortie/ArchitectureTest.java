@@ -79,15 +79,16 @@ class ArchitectureTest {
         "plugin, plugin",
         "monitor, monitor engine",
         "gateway, gateway adapter robot executor engine script common",
-        "metrics, metrics gateway fleet shard mission model robot store executor",
+        "schedule, schedule model store executor tree script common",
+        "metrics, metrics schedule gateway fleet shard mission model robot store executor",
         "store, store executor common",
         "library, library store engine tree script common",
         "model, model robot engine tree script common",
         "mission, mission gateway model robot store executor engine script common",
         "archive, archive mission model robot store executor engine tree script common",
         "history, history simulation archive mission model robot store engine tree script common",
-        "shard, shard gateway archive mission model robot store executor engine tree script common",
-        "fleet, fleet shard archive mission model robot store executor engine tree script common"
+        "shard, shard schedule gateway archive mission model robot store executor engine tree script common",
+        "fleet, fleet schedule shard archive mission model robot store executor engine tree script common"
     })
     void aPackageUsesOnlyWhatLiesBelowIt(String name, String allowed) {
         noClasses()

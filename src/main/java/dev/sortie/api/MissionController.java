@@ -27,7 +27,6 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import java.util.Map;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -83,12 +82,14 @@ class MissionController {
     private final Simulations simulations;
     private final Fleet fleet;
     private final TreeRequests trees;
+    private final Submissions submissions;
     private final Pools pools;
     private final JsonReplies replies;
 
     MissionController(
             Fleet fleet,
             TreeRequests trees,
+            Submissions submissions,
             Pools pools,
             JsonReplies replies,
             History history,
@@ -98,6 +99,7 @@ class MissionController {
         this.replies = replies;
         this.fleet = fleet;
         this.trees = trees;
+        this.submissions = submissions;
         this.pools = pools;
     }
 
@@ -114,7 +116,7 @@ class MissionController {
         String key = idempotencyKey(exchange);
         return Replies.caller(exchange)
                 .flatMap(by -> trees.read(exchange, MissionRequest.class)
-                        .flatMap(sent -> Replies.of(fleet.call(new Submit(submission(sent, key, by))))))
+                        .flatMap(sent -> Replies.of(fleet.call(new Submit(submissions.of(sent, key, by))))))
                 .flatMap(submitted -> created(exchange, submitted));
     }
 
@@ -241,25 +243,5 @@ class MissionController {
             headers.set("Idempotent-Replayed", "true");
         }
         return replies.send(exchange, HttpStatus.CREATED, MediaType.APPLICATION_JSON, submitted.mission());
-    }
-
-    private Submission submission(TreeRequests.Sent<MissionRequest> sent, @Nullable String key, String by) {
-        MissionRequest request = sent.fields();
-        TreeRequests.Resolved tree = trees.resolve(sent);
-        return new Submission(
-                tree.sources(),
-                tree.libraryTree(),
-                tree.libraryTrees(),
-                StringUtils.trimToNull(request.robot()),
-                request.name(),
-                requireNonNullElse(request.blackboard(), Map.of()),
-                requireNonNullElse(request.tickPeriodMs(), MissionRequest.DEFAULT_PERIOD_MS),
-                requireNonNullElse(request.priority(), 0),
-                Boolean.TRUE.equals(request.preempt()),
-                request.timeoutMs(),
-                key == null ? null : Submission.Key.of(key, sent),
-                by,
-                request.options(),
-                null);
     }
 }

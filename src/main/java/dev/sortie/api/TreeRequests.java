@@ -89,10 +89,14 @@ final class TreeRequests {
                 if (!json) {
                     fields.put(TREE, TreeText.decode(body, Bodies.charset(content)));
                 }
-                T bound = bind(query, fields, type);
-                return new Sent<>(bound, sources(bound, Map.of(), null));
+                return sent(bind(query, fields, type));
             });
         });
+    }
+
+    /** For fields that came without an upload. */
+    static <T extends TreeBody> Sent<T> sent(T fields) {
+        return new Sent<>(fields, sources(fields, Map.of(), null));
     }
 
     /** May block. */

@@ -70,6 +70,13 @@ public final class ShardLoader {
                 unreadable.add(new StoredShard.Unreadable(row, e));
             }
         }
-        return new StoredShard(lease, store.shardState(shard), robots, store.robotStates(shard), missions, unreadable);
+        return new StoredShard(
+                lease,
+                store.shardState(shard),
+                robots,
+                store.robotStates(shard),
+                store.schedules().inShard(shard),
+                missions,
+                unreadable);
     }
 }

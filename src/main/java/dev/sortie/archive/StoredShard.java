@@ -16,6 +16,7 @@ public record StoredShard(
         ShardState state,
         List<RobotSpec> robots,
         Map<String, String> robotStates,
+        Map<String, String> schedules,
         List<StoredMission> missions,
         List<Unreadable> unreadable) {
 

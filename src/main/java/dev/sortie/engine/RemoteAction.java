@@ -85,7 +85,7 @@ public class RemoteAction extends Action {
     }
 
     /** The input ports that would now give a start other values than {@code sent}, which {@link #inputs} made. */
-    public final List<String> staleInputs(TreeState state, Map<String, Object> sent) {
+    public List<String> staleInputs(TreeState state, Map<String, Object> sent) {
         return Stream.of(inputs)
                 .filter(input -> input.entry() != null && !input.gives(state, sent.get(input.port())))
                 .map(Input::port)

@@ -12,7 +12,8 @@ import java.util.concurrent.CompletableFuture;
  * are plain data, and neither a record nor a field of one may be renamed.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
-public sealed interface FleetCall<T> permits FleetCall.Ping, Submit, MissionCall, RobotCall, GetRobots, FleetHold {
+public sealed interface FleetCall<T>
+        permits FleetCall.Ping, Submit, Submit.Check, ScheduleCall, MissionCall, RobotCall, GetRobots, FleetHold {
     /** Does the work in the process that owns the shard. It may throw {@link Refusal} instead of failing its result. */
     CompletableFuture<T> run(LocalFleet fleet);
 

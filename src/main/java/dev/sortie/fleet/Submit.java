@@ -20,6 +20,32 @@ import org.apache.commons.lang3.ObjectUtils;
 
 /** Makes a mission, or finds the one that an earlier request with the same idempotency key made. */
 public record Submit(Submission submission) implements FleetCall<Submitted> {
+    /** Refuses what a submission would be refused for, apart from a lack of room. It gives the warnings and makes nothing. */
+    public record Check(Submission submission) implements FleetCall<List<Diagnostic>> {
+        @Override
+        public CompletableFuture<List<Diagnostic>> run(LocalFleet fleet) {
+            return fleet.capabilities(submission.robot())
+                    .thenApplyAsync(
+                            capabilities -> {
+                                BlackboardWrites.values(submission.blackboard());
+                                return check(fleet, submission, capabilities)
+                                        .diagnostics(submission.blackboard().keySet());
+                            },
+                            fleet.pools().compiler());
+        }
+
+        @Override
+        public CompletableFuture<List<Diagnostic>> route(Routing routing) {
+            String robot = submission.robot();
+            return robot == null ? routing.here(this) : routing.toOwner(Ids.shardOf(robot), this);
+        }
+
+        @Override
+        public boolean repeatable() {
+            return true;
+        }
+    }
+
     @Override
     public CompletableFuture<Submitted> run(LocalFleet fleet) {
         fleet.journal().requireHealthy();
@@ -91,12 +117,17 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
                         fleet.pools().compiler());
     }
 
-    private CompletableFuture<Submitted> load(LocalFleet fleet, Shard shard, Capabilities capabilities) {
+    private static Programs.Checked check(LocalFleet fleet, Submission submission, Capabilities capabilities) {
         Programs.Checked checked = fleet.recipes().check(submission.sources(), capabilities);
         MainInputs inputs = checked.require().inputs();
         if (submission.origin() == null) {
             inputs.requireIn(submission.blackboard());
         }
+        return checked;
+    }
+
+    private CompletableFuture<Submitted> load(LocalFleet fleet, Shard shard, Capabilities capabilities) {
+        Programs.Checked checked = check(fleet, submission, capabilities);
         Recipes.Stored recipe = fleet.recipes().toStore(checked, capabilities);
         Submission checkedValues = submission.withBlackboard(BlackboardWrites.values(submission.blackboard()));
         String id = fleet.newMissionId(shard);

@@ -3,6 +3,7 @@ package dev.sortie.model;
 import dev.sortie.common.Json;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.tree.Sources;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -87,6 +88,18 @@ public record Submission(
 
     /** An idempotency key, and a hash of the request as the client sent it, which a repeat must match. */
     public record Key(String key, String fingerprint) {
+        /** No hash looks like it, so no client's submission can pass for a schedule's. */
+        private static final String SCHEDULED = "schedule";
+
+        /** The same whatever the mission is, since a time fires once even if its schedule is replaced meanwhile. */
+        public static Key ofSchedule(String name, Instant time) {
+            return new Key(Json.hash(name + "@" + time), SCHEDULED);
+        }
+
+        public static boolean isOfSchedule(@Nullable Key key) {
+            return key != null && key.fingerprint.equals(SCHEDULED);
+        }
+
         public static Key of(String key, Object request) {
             return new Key(Json.hash(key), Json.fingerprint(request));
         }

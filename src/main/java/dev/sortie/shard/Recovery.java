@@ -91,6 +91,7 @@ public final class Recovery {
         if (stored.state().restored()) {
             shard.pauseCallers();
         }
+        shard.schedules().restore(stored.schedules(), shard.holds().isStale(stored.state()));
         shard.holds().restore(stored.state(), missingRobots(), now());
         CompletableFuture<@Nullable Void> written = open();
         shard.writer().keepAlive();

@@ -131,6 +131,10 @@ public final class RobotQueue implements MissionRobot {
         dispatchSoon.fireNext();
     }
 
+    boolean hasFailureHold() {
+        return state.holds().stream().anyMatch(hold -> hold.kind() == Hold.Kind.FAILURE);
+    }
+
     /** The strongest of its holds, or null. */
     public @Nullable Hold hold() {
         return holds.strongest();

@@ -19,6 +19,8 @@ import dev.sortie.mission.events.MissionWatch;
 import dev.sortie.model.LibraryTree;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
+import dev.sortie.schedule.ScheduleSetup;
+import dev.sortie.schedule.ShardSchedules;
 import dev.sortie.script.Values;
 import dev.sortie.store.Lease;
 import java.time.Instant;
@@ -46,6 +48,7 @@ public final class Shard implements MissionHost {
     private final RobotRegistry robots;
     private final ShardHolds holds;
     private final ServiceCalls calls;
+    private final ShardSchedules schedules;
     private final Recovery recovery = new Recovery(this);
     private final Consumer<Shard> whenLost;
     private final Map<String, Mission> missions = new HashMap<>();
@@ -61,7 +64,13 @@ public final class Shard implements MissionHost {
 
     private boolean closed;
 
-    Shard(Lease lease, LoopContext context, RobotSetup setup, Admission admission, Consumer<Shard> whenLost) {
+    Shard(
+            Lease lease,
+            LoopContext context,
+            RobotSetup setup,
+            Admission admission,
+            ScheduleSetup scheduling,
+            Consumer<Shard> whenLost) {
         this.lease = lease;
         this.context = context;
         this.admission = admission;
@@ -73,6 +82,8 @@ public final class Shard implements MissionHost {
                 context.journal(),
                 context.services(),
                 event -> writer.commit(List.of(event), () -> {}));
+        schedules =
+                new ShardSchedules(context.loop(), context.journal(), writer::commit, scheduling, admission.budget());
         holds = new ShardHolds(robots, writer, setup.holds());
     }
 
@@ -122,6 +133,10 @@ public final class Shard implements MissionHost {
         return holds;
     }
 
+    public ShardSchedules schedules() {
+        return schedules;
+    }
+
     public Recovery recovery() {
         return recovery;
     }
@@ -139,6 +154,12 @@ public final class Shard implements MissionHost {
         if (queue != null && !queue.canRun(checked)) {
             // The robot was changed while the tree was being loaded. This refusal has the request repeated.
             throw Refusal.notOwner();
+        }
+        if (queue != null
+                && Submission.Key.isOfSchedule(submission.key())
+                && queue.hasFailureHold()
+                && !submission.options().overrideHold()) {
+            throw Refusal.conflict(ShardSchedules.ROBOT_HELD);
         }
         String retryOf = submission.options().retryOf();
         Retrying earlier = retried.get(retryOf);
@@ -291,6 +312,7 @@ public final class Shard implements MissionHost {
     private void close(boolean save) {
         closed = true;
         writer.close();
+        schedules.close();
         robots.close();
         for (Mission mission : missions.values()) {
             mission.leave(save);

@@ -72,7 +72,7 @@ public final class ShardHolds {
         if (state.fleetHold() != null) {
             setFleetHold(Json.read(state.fleetHold(), Hold.class));
         }
-        if (state.restored() || state.outageMillis() > policy.resumeWithinMillis()) {
+        if (isStale(state)) {
             String reason = state.restored()
                     ? "The store was restored from a backup, so missions may be further on than it says."
                     : "Sortie was down for " + DurationFormatUtils.formatDurationWords(state.outageMillis(), true, true)
@@ -96,6 +96,11 @@ public final class ShardHolds {
         if (state.restored() || state.outageMillis() > 0) {
             writer.commit(List.of(new Change.OutageHandled()), () -> {});
         }
+    }
+
+    /** Whether the site may have changed since the shard was last owned. */
+    boolean isStale(ShardState state) {
+        return state.restored() || state.outageMillis() > policy.resumeWithinMillis();
     }
 
     private void setFleetHold(@Nullable Hold hold) {

@@ -1,8 +1,11 @@
 package dev.sortie.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.archive.ShardLoader;
 import dev.sortie.common.Refusal;
 import dev.sortie.mission.LoopContext;
+import dev.sortie.schedule.ScheduleSetup;
 import dev.sortie.store.MissionStore;
 import java.util.List;
 import java.util.Objects;
@@ -21,6 +24,7 @@ public final class Shards {
     private final Admission admission;
     private final AtomicReferenceArray<@Nullable Shard> owned = new AtomicReferenceArray<>(MissionStore.SHARDS);
     private final AtomicInteger turn = new AtomicInteger();
+    private volatile @Nullable ScheduleSetup scheduling;
     private volatile IntConsumer whenLost = shard -> {};
 
     public Shards(List<LoopContext> loops, ShardLoader loader, RobotSetup robots, Admission admission) {
@@ -36,7 +40,8 @@ public final class Shards {
         return loader.load(number)
                 .thenComposeAsync(
                         stored -> {
-                            Shard shard = new Shard(stored.lease(), context, robots, admission, this::lost);
+                            Shard shard = new Shard(
+                                    stored.lease(), context, robots, admission, requireNonNull(scheduling), this::lost);
                             Shard earlier = owned.getAndSet(number, shard);
                             if (earlier != null) {
                                 earlier.fenced();
@@ -58,6 +63,11 @@ public final class Shards {
     /** {@code listener} hears, on a tick loop, of each shard that turns out to have been acquired by another process. */
     public void whenLost(IntConsumer listener) {
         whenLost = listener;
+    }
+
+    /** Before any shard is acquired. It cannot come with the constructor, as schedules submit through the fleet. */
+    public void runSchedulesWith(ScheduleSetup setup) {
+        scheduling = setup;
     }
 
     public RobotDirectory directory() {

@@ -41,6 +41,17 @@ public sealed interface Change {
     /** Removes a robot with its state. */
     record DeleteRobot(String id) implements Change {}
 
+    /** A change that {@link ScheduleChanges} writes. */
+    sealed interface OfSchedule extends Change {}
+
+    /** A null {@code mission} leaves the stored one as it is. */
+    record PutSchedule(String name, String state, @Nullable String mission) implements OfSchedule {}
+
+    record DeleteSchedule(String name) implements OfSchedule {}
+
+    /** Takes an idempotency key for a day or more, unless a mission has it, so that no late submission can use it. */
+    record CloseKey(String key) implements OfSchedule {}
+
     /** Adds to the fleet's events, which the store numbers in the order of their commits, without gaps. */
     record Announce(String type, @Nullable String robot, String data) implements Change {}
 }

@@ -39,6 +39,8 @@ public interface MissionStore {
     /** Of a shard that has been acquired. */
     ShardState shardState(int shard);
 
+    ScheduleStore schedules();
+
     /** The epochs of all shards' latest leases, lowest first. */
     List<Long> epochs();
 

@@ -20,6 +20,7 @@ final class NetChanges {
     private final Sql sql;
     private final RecipeTable recipes;
     private final long wallMillis;
+    private final ScheduleChanges schedules;
     private final Map<String, String> recipeBodies = new TreeMap<>();
     private final Map<String, MissionRow> created = new LinkedHashMap<>();
     private final Map<String, MissionRow> updated = new LinkedHashMap<>();
@@ -36,6 +37,7 @@ final class NetChanges {
         this.sql = sql;
         this.recipes = recipes;
         this.wallMillis = wallMillis;
+        schedules = new ScheduleChanges(sql, wallMillis);
     }
 
     /** Removals take effect at once, the rest in {@link #finish}. */
@@ -69,6 +71,8 @@ final class NetChanges {
             sql.update("update shards set hold = ? where id = ?", set.hold(), shard);
         } else if (change instanceof Change.OutageHandled) {
             sql.update("update shards set outage = 0, restored = 0 where id = ?", shard);
+        } else if (change instanceof Change.OfSchedule ofSchedule) {
+            schedules.add(ofSchedule, shard);
         } else if (change instanceof Change.PutRobotState put) {
             robotStates.put(put.id(), Sql.row(put.id(), shard, put.state()));
         } else if (change instanceof Change.DeleteRobot delete) {
@@ -157,6 +161,7 @@ final class NetChanges {
                 replacements,
                 replace -> Sql.row(replace.mission(), replace.earlier()));
         HistoryTable.append(sql, history, segments, lockedShard);
+        schedules.finish();
         FleetEventTable.append(sql, events, wallMillis);
     }
 }

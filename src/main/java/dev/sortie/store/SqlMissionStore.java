@@ -111,6 +111,11 @@ final class SqlMissionStore implements MissionStore {
     }
 
     @Override
+    public ScheduleStore schedules() {
+        return new SqlScheduleStore(database);
+    }
+
+    @Override
     public List<Long> epochs() {
         return database.read().list("select distinct epoch from shards order by epoch", (row, n) -> row.getLong(1));
     }

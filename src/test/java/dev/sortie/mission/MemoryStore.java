@@ -10,6 +10,7 @@ import dev.sortie.store.Lease;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
 import dev.sortie.store.RecordStore;
+import dev.sortie.store.ScheduleStore;
 import dev.sortie.store.ShardState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ final class MemoryStore implements MissionStore {
     final NavigableMap<String, MissionRow> missions = new TreeMap<>();
     final Map<String, String> recipes = new HashMap<>();
     final MemoryRecords records = new MemoryRecords();
+    final MemorySchedules schedules = new MemorySchedules();
     boolean down;
     Predicate<Change> rejects = change -> false;
     int updates;
@@ -121,6 +123,8 @@ final class MemoryStore implements MissionStore {
             } else if (change instanceof Change.OutageHandled) {
                 outages.remove(group.lease().shard());
                 restored.remove(group.lease().shard());
+            } else if (change instanceof Change.OfSchedule ofSchedule) {
+                schedules.apply(ofSchedule, keys);
             } else if (change instanceof Change.PutRobotState robot) {
                 robotStates.put(robot.id(), robot.state());
             } else if (change instanceof Change.Announce event) {
@@ -144,6 +148,8 @@ final class MemoryStore implements MissionStore {
                 copy(robots, robots),
                 copy(robotStates, robotStates),
                 copy(fleetHolds, fleetHolds),
+                copy(schedules.states, schedules.states),
+                copy(schedules.missions, schedules.missions),
                 copy(keys, keys));
         return () -> tables.forEach(Runnable::run);
     }
@@ -166,6 +172,11 @@ final class MemoryStore implements MissionStore {
                 outages.getOrDefault(shard, 0L),
                 restored.contains(shard),
                 fleetHolds.values().stream().findAny().orElse(null));
+    }
+
+    @Override
+    public ScheduleStore schedules() {
+        return schedules;
     }
 
     @Override

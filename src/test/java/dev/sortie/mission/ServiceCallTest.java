@@ -101,6 +101,23 @@ class ServiceCallTest {
     }
 
     @Test
+    void aProcessThatWakesAfterATakeoverSendsNothing() {
+        world.submitWithoutRobot("<Sequence><Sleep msec='100'/>" + POST + "</Sequence>");
+        World.Instance frozen = world.instance;
+        int[] commits = {0};
+        world.store.afterCommit = () -> {
+            if (world.store.missions.values().toString().contains("STARTING") && commits[0]++ == 0) {
+                frozen.frozenUntil = world.now() + 8000;
+            }
+        };
+        world.run(4000);
+        world.boot();
+        world.run(10_000);
+        assertThat(commits[0]).isPositive();
+        assertThat(services.arrivals).isEmpty();
+    }
+
+    @Test
     void aHandoverWaitsForTheAnswerAndPassesOnWhatIsUnsent() {
         String id = world.submit("<Sequence>" + POST + POST.replace("/a", "/b") + "</Sequence>");
         world.await(world.instance.shards.release(Ids.shardOf(World.ROBOT)));

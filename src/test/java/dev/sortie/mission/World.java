@@ -70,6 +70,7 @@ final class World implements Time {
     private record Event(long time, long order, Runnable task) {}
 
     final MemoryStore store = new MemoryStore();
+    final ModelSchedules schedules = new ModelSchedules(this);
     final ModelServices services = new ModelServices(this);
     final ModelNetwork.Weather weather = new ModelNetwork.Weather();
     /** What the next process to boot has. */
@@ -178,6 +179,7 @@ final class World implements Time {
     void boot() {
         instance = new Instance();
         instances.add(instance);
+        instance.shards.runSchedulesWith(schedules.setup(instance));
         ROBOTS.forEach(robot -> instance.acquire(Ids.shardOf(robot)));
     }
 

@@ -105,6 +105,32 @@ abstract class StoreContract {
     }
 
     @Test
+    void aScheduleKeepsItsMissionUntilItIsReplacedOrDeleted() {
+        commit(new Change.PutSchedule("b", "new", "first"), new Change.PutSchedule("b", "fired", null));
+        commit(new Change.PutSchedule("a", "new", "gone"), new Change.DeleteSchedule("a"));
+        store.commit(List.of(group(store.acquire(1, NOW), new Change.PutSchedule("B", "other", "its"))), NOW);
+        commit(new Change.PutSchedule("b", "again", null));
+        ScheduleStore schedules = store.schedules();
+        assertThat(schedules.inShard(0)).isEqualTo(Map.of("b", "again"));
+        assertThat(schedules.mission("b")).isEqualTo("first");
+        assertThat(schedules.mission("a")).isNull();
+        assertThat(schedules.page("", 1)).containsOnlyKeys("B");
+        assertThat(schedules.page("B", 9)).containsOnlyKeys("b");
+        commit(new Change.DeleteSchedule("b"), new Change.PutSchedule("b", "anew", "second"));
+        assertThat(schedules.state("b") + " " + schedules.mission("b")).isEqualTo("anew second");
+    }
+
+    @Test
+    void aClosedKeyMakesNoMissionAndIsRemovedAfterADay() {
+        commit(submit(live("a", null, "RUNNING"), "used"), new Change.CloseKey("used"), new Change.CloseKey("closed"));
+        assertThat(commit(submit(live("b", null, "RUNNING"), "closed"))).containsExactly(Outcome.KEY_TAKEN);
+        store.commit(List.of(group(lease, new Change.CloseKey("later"))), NOW + DAY + 1);
+        assertThat(store.claim("closed")).isNull();
+        assertThat(store.claim("later")).isNotNull();
+        assertThat(store.claim("used").mission()).isEqualTo("a");
+    }
+
+    @Test
     void aRobotsStateGoesWithIt() {
         commit(new Change.PutRobot("r", "spec"), new Change.PutRobotState("r", "old"));
         commit(new Change.PutRobotState("r", "new"), new Change.PutRobotState("configured", "its"));

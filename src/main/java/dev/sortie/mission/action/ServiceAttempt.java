@@ -38,6 +38,9 @@ final class ServiceAttempt extends Attempt {
         CLOSED
     }
 
+    /** After a longer wait this process may have been frozen and replaced, so it shows again that it owns the mission. */
+    private static final long COMMIT_GOOD_FOR_MILLIS = 3000;
+
     private final OpenActions actions;
     private final OpenActions.Owner mission;
     private final Checkpoints checkpoints;
@@ -50,6 +53,7 @@ final class ServiceAttempt extends Attempt {
     /** An earlier process may have sent it. */
     private boolean inDoubt;
 
+    private long commitAskedAt;
     private CallSlots.@Nullable Ticket ticket;
     private @Nullable Timer queueLimit;
     private ServiceClient.@Nullable Exchange exchange;
@@ -143,12 +147,21 @@ final class ServiceAttempt extends Attempt {
         if (!ticket.isGranted()) {
             limitQueueing(to);
         } else if (stage == Stage.WAITING) {
-            stage = Stage.COMMITTING;
-            revision = checkpoints.request();
-            stopQueueing();
+            commit();
         } else if (actions.mayStart(this)) {
-            send(to);
+            if (calls.loop.now() - commitAskedAt > COMMIT_GOOD_FOR_MILLIS) {
+                commit();
+            } else {
+                send(to);
+            }
         }
+    }
+
+    private void commit() {
+        stage = Stage.COMMITTING;
+        revision = checkpoints.request();
+        commitAskedAt = calls.loop.now();
+        stopQueueing();
     }
 
     private void granted() {

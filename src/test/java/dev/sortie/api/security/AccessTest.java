@@ -57,6 +57,8 @@ class AccessTest {
             Map.entry("POST /fleet/resume", "operator"),
             Map.entry("PUT /robots/{id}", "admin"),
             Map.entry("DELETE /robots/{id}", "admin"),
+            Map.entry("PUT /schedules/{name}", "admin"),
+            Map.entry("DELETE /schedules/{name}", "admin"),
             Map.entry("PUT /layouts/{name}", "admin"),
             Map.entry("DELETE /layouts/{name}", "admin"),
             Map.entry("PUT /trees/{name}", "admin"),

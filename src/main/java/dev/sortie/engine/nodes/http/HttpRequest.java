@@ -102,6 +102,14 @@ public final class HttpRequest extends RemoteAction {
         return idempotent;
     }
 
+    /** The path that was sent is encoded, so it differs from its entry without being stale. */
+    @Override
+    public List<String> staleInputs(TreeState state, Map<String, Object> sent) {
+        return super.staleInputs(state, sent).stream()
+                .filter(port -> !port.equals(PATH))
+                .toList();
+    }
+
     /** Whether the tree has a use for the reply's body. */
     public boolean keepsResponse() {
         return definition.ports().containsKey(RESPONSE);
