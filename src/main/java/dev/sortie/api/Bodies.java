@@ -3,6 +3,7 @@ package dev.sortie.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.memory.HeapSize;
+import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Work;
 import dev.sortie.request.JsonBody;
 import java.nio.charset.Charset;
@@ -13,6 +14,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.core.io.buffer.DefaultDataBufferFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -20,7 +22,6 @@ import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** Reads request bodies. Their size is limited by {@link RequestLimits}. */
 final class Bodies {
@@ -31,23 +32,40 @@ final class Bodies {
     private Bodies() {}
 
     static Mono<byte[]> bytes(Flux<DataBuffer> content) {
-        return DataBufferUtils.join(content)
-                .map(buffer -> {
-                    byte[] bytes = new byte[buffer.readableByteCount()];
-                    buffer.read(bytes);
-                    DataBufferUtils.release(buffer);
-                    return bytes;
-                })
-                .defaultIfEmpty(new byte[0]);
+        return DataBufferUtils.join(content).map(Bodies::take).defaultIfEmpty(new byte[0]);
+    }
+
+    /** Gives the body on one of the threads. A large one stays off the heap until its request has got its turn. */
+    static Mono<byte[]> bytes(ServerHttpRequest request, Executor threads) {
+        return DataBufferUtils.join(request.getBody())
+                .defaultIfEmpty(DefaultDataBufferFactory.sharedInstance.wrap(new byte[0]))
+                // The task runs even if the client has left, so the buffer is always released.
+                .flatMap(buffer -> Mono.create(body -> threads.execute(() -> {
+                    try {
+                        body.success(take(buffer));
+                    } catch (NoRoom e) {
+                        body.error(e);
+                    }
+                })));
+    }
+
+    private static byte[] take(DataBuffer buffer) {
+        try {
+            // Any way of reading a body takes at least this.
+            Work.expect(2 * HeapSize.text(buffer.readableByteCount()));
+            byte[] bytes = new byte[buffer.readableByteCount()];
+            buffer.read(bytes);
+            return bytes;
+        } finally {
+            DataBufferUtils.release(buffer);
+        }
     }
 
     /** Reads the body of a request that takes only JSON, on one of the given threads. */
     static <T> Mono<T> json(ServerWebExchange exchange, Executor threads, Function<byte[], T> read) {
         ServerHttpRequest request = exchange.getRequest();
         return isJson(request.getHeaders().getContentType())
-                ? bytes(request.getBody())
-                        .publishOn(Schedulers.fromExecutor(threads))
-                        .map(body -> kept(exchange, () -> read.apply(body)))
+                ? bytes(request, threads).map(body -> kept(exchange, () -> read.apply(body)))
                 : Mono.error(wrongType(request, "Send Content-Type: application/json."));
     }
 
@@ -61,14 +79,12 @@ final class Bodies {
     /** A JSON body that may be left out, which is the same as giving no fields. */
     static <T> Mono<T> optional(ServerWebExchange exchange, Executor threads, Class<T> type) {
         ServerHttpRequest request = exchange.getRequest();
-        return bytes(request.getBody())
-                .publishOn(Schedulers.fromExecutor(threads))
-                .map(body -> {
-                    if (body.length > 0 && !isJson(request.getHeaders().getContentType())) {
-                        throw wrongType(request, "Send Content-Type: application/json.");
-                    }
-                    return kept(exchange, () -> JsonBody.read(body.length == 0 ? "{}".getBytes(UTF_8) : body, type));
-                });
+        return bytes(request, threads).map(body -> {
+            if (body.length > 0 && !isJson(request.getHeaders().getContentType())) {
+                throw wrongType(request, "Send Content-Type: application/json.");
+            }
+            return kept(exchange, () -> JsonBody.read(body.length == 0 ? "{}".getBytes(UTF_8) : body, type));
+        });
     }
 
     static boolean isJson(@Nullable MediaType type) {

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,6 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
 
 /** Reads a request that brings a tree: as the file itself, as an upload of a project's files, or as JSON. */
 @Component
@@ -50,11 +49,11 @@ final class TreeRequests {
     record Resolved(Sources sources, @Nullable LibraryTree libraryTree, List<LibraryTree> libraryTrees) {}
 
     private final TreeLibrary library;
-    private final Scheduler compiler;
+    private final Executor compiler;
 
     TreeRequests(TreeLibrary library, Pools pools) {
         this.library = library;
-        compiler = Schedulers.fromExecutor(pools.compiler());
+        compiler = pools.compiler();
     }
 
     /** The result comes on a thread that may compile and block. {@code ownParameters} are the caller's to read. */
@@ -64,8 +63,7 @@ final class TreeRequests {
         Stream.of(ownParameters).forEach(query::remove);
         MediaType content = request.getHeaders().getContentType();
         if (MediaType.MULTIPART_FORM_DATA.includes(content)) {
-            return Bodies.bytes(request.getBody())
-                    .publishOn(compiler)
+            return Bodies.bytes(request, compiler)
                     .flatMap(body -> Upload.readAll(request, body))
                     .map(uploads -> Bodies.kept(exchange, () -> fromUploads(query, uploads, type)));
         }
@@ -76,7 +74,7 @@ final class TreeRequests {
                             request,
                             "Send a tree file as application/xml, a project's files as multipart/form-data, or JSON as application/json."));
         }
-        return Bodies.bytes(request.getBody()).publishOn(compiler).map(body -> {
+        return Bodies.bytes(request, compiler).map(body -> {
             if (Bodies.startsWith(body, json ? "<" : "{")) {
                 throw Bodies.wrongType(
                         request,

@@ -39,7 +39,7 @@ public final class Json {
         return write(value, Long.MAX_VALUE);
     }
 
-    /** Throws {@link NoRoom} as soon as the text is longer than {@code maxLength}. */
+    /** Throws {@link NoRoom} as soon as the text takes more to store than {@code maxLength} characters of ASCII. */
     public static String write(Object value, long maxLength) {
         return write(MAPPER.writer(), value, maxLength);
     }

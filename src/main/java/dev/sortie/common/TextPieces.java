@@ -15,6 +15,7 @@ final class TextPieces extends Writer {
     private final List<String> pieces = new ArrayList<>(1);
     private final long maxLength;
     private long length;
+    private boolean wide;
 
     TextPieces(long maxLength) {
         this.maxLength = maxLength;
@@ -23,11 +24,15 @@ final class TextPieces extends Writer {
     @Override
     public void write(char[] characters, int offset, int count) {
         length += count;
-        if (length > maxLength) {
-            throw NoRoom.ever(length, maxLength);
-        }
         String piece = new String(characters, offset, count);
-        Work.count(2 * HeapSize.text(piece));
+        long bytes = HeapSize.text(piece);
+        wide |= bytes > HeapSize.TEXT + count;
+        // One character beyond Latin-1 doubles the whole, and encoding it then takes six bytes for each, not one.
+        long size = wide ? length * 8 / 3 : length;
+        if (size > maxLength) {
+            throw NoRoom.ever(size, maxLength);
+        }
+        Work.count(2 * bytes);
         pieces.add(piece);
     }
 

@@ -1,5 +1,7 @@
 package dev.sortie.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.memory.HeapSize;
 import dev.sortie.script.Expression;
 import dev.sortie.script.Names;
@@ -11,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** A port that takes a script. One that names an entry is compiled when the entry's text changes. */
 public final class Code {
     private final @Nullable Expression fixed;
-    private final Input source;
+    private final @Nullable Input source;
     private final Scope scope;
 
     record Compiled(String source, Expression expression, long bytes) {}
 
-    Code(@Nullable Expression fixed, Input source, Scope scope) {
+    Code(@Nullable Expression fixed, @Nullable Input source, Scope scope) {
         this.fixed = fixed;
         this.source = source;
         this.scope = scope;
@@ -31,7 +33,7 @@ public final class Code {
     }
 
     private Expression current(TreeState state) {
-        String text = source.text(state);
+        String text = requireNonNull(source).text(state);
         Compiled compiled = state.compiledCode().get(this);
         state.spend(text.length());
         if (compiled == null || !compiled.source().equals(text)) {

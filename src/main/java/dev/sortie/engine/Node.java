@@ -34,7 +34,7 @@ public abstract class Node extends Step {
         children = context.children.isEmpty() ? NO_CHILDREN : context.children.toArray(NO_CHILDREN);
         childIds = children.length == 0 ? NO_IDS : new int[children.length];
         Arrays.setAll(childIds, i -> children[i].id);
-        leadingConditions = children.length == 0
+        leadingConditions = children.length == 0 || !(children[0] instanceof TelemetryCondition)
                 ? NO_IDS
                 : Stream.of(children)
                         .takeWhile(child -> child instanceof TelemetryCondition && !child.hasGuards())

@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.memory.Frozen;
 import dev.sortie.script.Expression;
 import dev.sortie.script.Reference;
 import dev.sortie.script.Script;
@@ -29,10 +30,10 @@ public final class NodeContext {
     private final Compiler compiler;
     private final Layout layout;
     private final ScopeNames names;
-    private final Map<String, Input> inputs = new HashMap<>();
-    private final Map<String, Code> codes = new HashMap<>();
-    private final Set<Integer> touched = new LinkedHashSet<>();
-    private final Map<String, Layout.Field> fields = new LinkedHashMap<>();
+    private final Map<String, Input> inputs = new HashMap<>(4);
+    private final Map<String, Code> codes = new HashMap<>(2);
+    private final Set<Integer> touched = new LinkedHashSet<>(4);
+    private final Map<String, Layout.Field> fields = new LinkedHashMap<>(4);
     private boolean touchesAny;
 
     NodeContext(int id, int parent, NodeDefinition definition, Scope scope, List<Node> children, Compiler compiler) {
@@ -94,7 +95,7 @@ public final class NodeContext {
             Port given = definition.ports().get(port);
             Script script = given == null ? null : given.script();
             touchesAny |= script == null;
-            return new Code(script == null ? null : script.compile(names), input(port), scope);
+            return script == null ? new Code(null, input(port), scope) : new Code(script.compile(names), null, scope);
         });
     }
 
@@ -158,11 +159,11 @@ public final class NodeContext {
     /** The slots that the node reads or writes, or null if it chooses entries while it runs. */
     @Nullable
     List<Integer> touchedSlots() {
-        return touchesAny ? null : List.copyOf(touched);
+        return touchesAny ? null : Frozen.list(touched);
     }
 
     List<Layout.Field> fields() {
-        return List.copyOf(fields.values());
+        return fields.isEmpty() ? List.of() : List.copyOf(fields.values());
     }
 
     private int reserve(String name, Layout.Kind kind, int index) {

@@ -19,6 +19,7 @@ public final class NodeTypes implements Catalog {
 
     private final Map<String, NodeType> types = new HashMap<>();
     private final Map<String, NodeModel> models = new LinkedHashMap<>();
+    private final Map<String, NodeModel> modelsView = Collections.unmodifiableMap(models);
     private final Map<String, Object> constants;
 
     public NodeTypes(Collection<NodeType> all, Map<String, Object> constants) {
@@ -50,7 +51,7 @@ public final class NodeTypes implements Catalog {
 
     @Override
     public Map<String, NodeModel> models() {
-        return Collections.unmodifiableMap(models);
+        return modelsView;
     }
 
     @Override

@@ -5,14 +5,14 @@ import org.jspecify.annotations.Nullable;
 /** {@code + - * /}. Plus also joins two texts. */
 final class Arithmetic extends Expression {
     private final char operator;
-    private final String symbol;
+
     private final Expression left;
     private final Expression right;
 
     Arithmetic(char operator, Expression left, Expression right) {
         super(left, right);
         this.operator = operator;
-        symbol = String.valueOf(operator).intern();
+
         this.left = left;
         this.right = right;
     }
@@ -44,6 +44,12 @@ final class Arithmetic extends Expression {
                 && heldB instanceof String second) {
             return board.join(first, second);
         }
+        String symbol = switch (operator) {
+            case '+' -> "+";
+            case '-' -> "-";
+            case '*' -> "*";
+            default -> "/";
+        };
         double result = apply(numeric(a, heldA, symbol), numeric(b, heldB, symbol));
         if (Double.isNaN(result)) {
             throw new ScriptException(Values.describe(operand(a, heldA)) + " " + symbol + " "

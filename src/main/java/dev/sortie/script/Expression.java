@@ -17,10 +17,15 @@ public abstract class Expression {
     private final double constant;
 
     Expression(Expression... operands) {
-        int tallest = 0;
-        for (Expression operand : operands) {
-            tallest = Math.max(tallest, operand.height);
-        }
+        this(tallest(operands));
+    }
+
+    /** Spares the most frequent expressions an array. */
+    Expression(Expression first, Expression second) {
+        this(Math.max(first.height, second.height));
+    }
+
+    private Expression(int tallest) {
         height = tallest + 1;
         plainSlot = NO_SLOT;
         constant = Double.NaN;
@@ -30,6 +35,14 @@ public abstract class Expression {
         height = 0;
         this.plainSlot = plainSlot;
         this.constant = constant;
+    }
+
+    private static int tallest(Expression[] operands) {
+        int tallest = 0;
+        for (Expression operand : operands) {
+            tallest = Math.max(tallest, operand.height);
+        }
+        return tallest;
     }
 
     abstract double evaluate(Blackboard board);

@@ -1,6 +1,5 @@
 package dev.sortie.script;
 
-import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +12,10 @@ final class Lexer {
         END
     }
 
-    private static final List<String> SYMBOLS = List.of(
-            "..", "&&", "||", "==", "!=", "<=", ">=", ":=", "+=", "-=", "*=", "/=", "+", "-", "*", "/", "&", "|", "^",
-            "~", "!", "<", ">", "=", "?", ":", "(", ")", ";");
+    private static final String[] SYMBOLS = {
+        "..", "&&", "||", "==", "!=", "<=", ">=", ":=", "+=", "-=", "*=", "/=", "+", "-", "*", "/", "&", "|", "^", "~",
+        "!", "<", ">", "=", "?", ":", "(", ")", ";"
+    };
     private static final Pattern HEXADECIMAL = Pattern.compile("0[xX]\\p{XDigit}{1,15}");
 
     private final String source;

@@ -9,6 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Turns a script into an expression, by precedence climbing. The precedences are BehaviorTree.CPP's. */
 final class Parser {
@@ -20,15 +23,21 @@ final class Parser {
     private static final int BYTES_OF_AN_OPERATOR = 48;
     private static final int BYTES_OF_AN_ASSIGNMENT = 56;
 
+    /** The literals that all scripts share. */
+    private static final Map<Object, Constant> FREQUENT = Stream.<Object>concat(
+                    Stream.of(true, false),
+                    IntStream.rangeClosed(-1, 100).asDoubleStream().boxed())
+            .collect(Collectors.toMap(literal -> literal, Constant::new));
+
     private final Lexer lexer;
     private final Names names;
     private final Names kept;
     private final Function<String, Reference> newReference;
 
     // Expressions never change, so a script needs one of each name and literal.
-    private final Map<String, Reference> references = new HashMap<>();
-    private final Map<Object, Constant> constants = new HashMap<>();
-    private final Map<String, String> written = new HashMap<>();
+    private final Map<String, Reference> references = new HashMap<>(2);
+    private final Map<Object, Constant> constants = new HashMap<>(2);
+    private final Map<String, String> written = new HashMap<>(2);
     private long bytes = BYTES_OF_AN_OPERATOR;
     private int nesting;
 
@@ -188,7 +197,8 @@ final class Parser {
     }
 
     private Constant constant(Object literal) {
-        Constant constant = constants.get(literal);
+        Constant constant = FREQUENT.get(literal);
+        constant = constant != null ? constant : constants.get(literal);
         if (constant == null) {
             bytes += BYTES_OF_AN_OPERATOR + HeapSize.NUMBER + Values.bytes(literal);
             constant = new Constant(literal);

@@ -1,7 +1,7 @@
 package dev.sortie.script;
 
+import dev.sortie.memory.Frozen;
 import dev.sortie.memory.HeapSize;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -49,12 +49,7 @@ public record Script(String source, Set<String> reads, Set<String> writes) {
             }
         };
         new Parser(source, recorder).script();
-        return new Script(source, frozen(reads), frozen(writes));
-    }
-
-    /** Keeps the order, and takes little memory for the usual one name or none. */
-    private static Set<String> frozen(Set<String> names) {
-        return names.size() < 2 ? Set.copyOf(names) : Collections.unmodifiableSet(names);
+        return new Script(source, Frozen.set(reads), Frozen.set(writes));
     }
 
     /** At least what this takes on the heap, without its source. */

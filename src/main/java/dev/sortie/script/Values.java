@@ -200,6 +200,10 @@ public final class Values {
         if (text.isEmpty() || text.length() > LONGEST_NUMBER || text.charAt(0) > '9') {
             return null;
         }
+        double plain = text.charAt(0) == '-' ? Double.NaN : shortDecimal(text);
+        if (!Double.isNaN(plain)) {
+            return plain;
+        }
         String digits = text.strip();
         if (WHOLE.matcher(digits).matches()) {
             return whole(new BigInteger(digits));

@@ -1,5 +1,6 @@
 package dev.sortie.tree;
 
+import dev.sortie.memory.Frozen;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.script.Script;
 import java.util.Collections;
@@ -81,12 +82,12 @@ public final class NodeDefinition {
         this.model = model;
         this.place = place;
         this.attributes = attributes;
-        this.children = List.copyOf(children);
+        this.children = Frozen.list(children);
         long nodes = 1;
         long total = attributes.weight();
         int tallest = 0;
         NodeDefinition safety = attributes.safety() ? this : null;
-        for (NodeDefinition child : children) {
+        for (NodeDefinition child : this.children) {
             nodes += child.size;
             total += child.weight;
             tallest = Math.max(tallest, child.height);

@@ -1,7 +1,6 @@
 package dev.sortie.tree;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +12,7 @@ public enum NodeKind {
     DECORATOR("Decorator"),
     SUBTREE("SubTree");
 
-    private static final List<NodeKind> ALL = List.of(values());
+    private static final NodeKind[] ALL = values();
 
     private final String tag;
 

@@ -6,6 +6,7 @@ import dev.sortie.common.Json;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.executor.Loop;
+import dev.sortie.memory.NoRoom;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
 import dev.sortie.store.Change;
@@ -221,7 +222,17 @@ final class CheckpointWrite implements Journal.Write {
         } catch (RuntimeException e) {
             // A plug-in's node can cause this, and must not hold up the other missions' writes.
             treeError = String.valueOf(e.getMessage());
-            return Json.write(new Checkpoint(Checkpoint.FORMAT, snapshot.progress(), null));
+            return withoutTree();
+        }
+    }
+
+    private String withoutTree() {
+        try {
+            return Json.write(new Checkpoint(Checkpoint.FORMAT, snapshot.progress(), null), MAX_LENGTH);
+        } catch (NoRoom e) {
+            // The inputs of its actions are too long by themselves.
+            return Json.write(
+                    new Checkpoint(Checkpoint.FORMAT, snapshot.progress().bare(), null));
         }
     }
 }

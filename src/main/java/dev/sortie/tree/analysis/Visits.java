@@ -55,7 +55,13 @@ record Visits(long fresh, long any) {
                         Math.max(visits.applyAsLong(task) - task.fresh, visits.applyAsLong(recovery) - recovery.fresh);
                 yield resumed + task.fresh + retries * (task.fresh + recovery.fresh);
             }
-            default -> children.stream().mapToLong(visits).sum();
+            default -> {
+                long sum = 0;
+                for (Visits child : children) {
+                    sum += visits.applyAsLong(child);
+                }
+                yield sum;
+            }
         };
     }
 }

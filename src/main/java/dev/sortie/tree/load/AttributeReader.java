@@ -3,6 +3,7 @@ package dev.sortie.tree.load;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.sortie.memory.Frozen;
 import dev.sortie.memory.Work;
 import dev.sortie.script.Reference;
 import dev.sortie.script.Script;
@@ -41,7 +42,7 @@ final class AttributeReader {
                     Guard.BY_ATTRIBUTE.keySet().stream().sorted(), Stream.of(SAFETY, Element.AUTOREMAP))
             .toList();
     private static final NodeDefinition.Attributes NONE =
-            new NodeDefinition.Attributes(Map.of(), Map.of(), null, false, false);
+            new NodeDefinition.Attributes(Collections.emptyMap(), Collections.emptyMap(), null, false, false);
 
     private final Catalog catalog;
     private final Dialect dialect;
@@ -104,7 +105,7 @@ final class AttributeReader {
         if (ports.isEmpty() && guards.isEmpty() && condition == null && !safety && !autoremap) {
             return NONE;
         }
-        return new NodeDefinition.Attributes(frozen(ports), frozen(guards), condition, safety, autoremap);
+        return new NodeDefinition.Attributes(Frozen.map(ports), Frozen.map(guards), condition, safety, autoremap);
     }
 
     /** Reads the model of a tree that runs on its own, where the mission's blackboard takes the place of a caller. */
@@ -135,11 +136,6 @@ final class AttributeReader {
         return model.kind() == NodeKind.ACTION
                 && model.has(NodeModel.Trait.ROBOT)
                 && model.port(Element.REPEATABLE) == null;
-    }
-
-    /** Most nodes have one port or none, and a small map for those saves most of a large tree's memory. */
-    private static <K, V> Map<K, V> frozen(Map<K, V> map) {
-        return map.size() < 2 ? Map.copyOf(map) : Collections.unmodifiableMap(map);
     }
 
     private void reportIgnoredPorts(Element element, NodeModel model) {

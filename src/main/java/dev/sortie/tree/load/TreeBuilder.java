@@ -117,6 +117,7 @@ final class TreeBuilder {
     }
 
     private List<NodeDefinition> nodes(List<Element> elements, int depth) {
+
         List<NodeDefinition> nodes = new ArrayList<>(elements.size());
         for (Element element : elements) {
             nodes.add(node(element, depth + 1));

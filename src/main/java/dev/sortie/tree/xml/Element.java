@@ -96,9 +96,9 @@ public final class Element {
     }
 
     void forEachBelow(Consumer<Element> action) {
-        for (Element child : children) {
-            action.accept(child);
-            child.forEachBelow(action);
+        for (int i = 0; i < children.size(); i++) {
+            action.accept(children.get(i));
+            children.get(i).forEachBelow(action);
         }
     }
 

@@ -37,6 +37,9 @@ final class XmlReader extends AbstractMarkupHandler {
     private Element current;
     private final Budget budget;
 
+    /** Spares most uses of a name the copy that looking it up takes. */
+    private final @Nullable String[] recentNames = new String[61];
+
     /** What the files of one project have used of their common limits. */
     static final class Budget {
         private int elements;
@@ -257,10 +260,25 @@ final class XmlReader extends AbstractMarkupHandler {
 
     private String name(char[] buffer, int offset, int length, int line) throws ParseException {
         checkName(length, line);
-        return budget.names.computeIfAbsent(new String(buffer, offset, length), name -> {
+        int place = length == 0 ? 0 : (buffer[offset] + buffer[offset + length - 1] + length) % recentNames.length;
+        String recent = recentNames[place];
+        if (recent != null && spells(buffer, offset, length, recent)) {
+            return recent;
+        }
+        String name = budget.names.computeIfAbsent(new String(buffer, offset, length), fresh -> {
             Work.count(HeapSize.TEXT + HeapSize.MAP_ENTRY);
-            return name;
+            return fresh;
         });
+        recentNames[place] = name;
+        return name;
+    }
+
+    private static boolean spells(char[] buffer, int offset, int length, String name) {
+        boolean same = name.length() == length;
+        for (int i = 0; same && i < length; i++) {
+            same = buffer[offset + i] == name.charAt(i);
+        }
+        return same;
     }
 
     private static void checkName(int length, int line) throws ParseException {
