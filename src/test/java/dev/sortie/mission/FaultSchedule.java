@@ -63,6 +63,8 @@ final class FaultSchedule {
     private final OperatorStops stops;
     private final ProcessFaults process;
     private final OutcomeChecks checks;
+    private final CallFaults calls;
+    private final ScheduleFaults cron;
     private boolean storm = true;
 
     FaultSchedule(long seed) {
@@ -72,6 +74,8 @@ final class FaultSchedule {
         stops = new OperatorStops(world);
         process = new ProcessFaults(world, random, stops);
         checks = new OutcomeChecks(world, process);
+        calls = new CallFaults(world, random, process);
+        cron = new ScheduleFaults(world, random, process);
     }
 
     List<MissionState> run() {
@@ -82,6 +86,14 @@ final class FaultSchedule {
             at(random.nextLong(STORM_MILLIS / 2), this::submit);
         }
         at(random.nextLong(STORM_MILLIS / 2), this::submitSleeper);
+        for (int count = random.nextInt(3); count > 0; count--) {
+            at(
+                    random.nextLong(STORM_MILLIS / 2),
+                    () -> watch(
+                            world.fleet().submit(calls.mission()),
+                            made -> accepted.add(made.mission().summary().id())));
+            at(random.nextLong(STORM_MILLIS / 2), () -> watch(cron.put(), put -> {}));
+        }
         for (int count = random.nextInt(40); count > 0; count--) {
             at(random.nextLong(STORM_MILLIS), this::disturb);
         }
@@ -98,6 +110,8 @@ final class FaultSchedule {
             world.run(5000);
         }
         assertThat(surprises).isEmpty();
+        calls.check();
+        cron.check();
         if (process.hasRestored()) {
             accepted.retainAll(world.store.missions.keySet());
             checks.canceled.clear();
@@ -118,7 +132,8 @@ final class FaultSchedule {
     }
 
     private boolean isQuiet() {
-        return !process.isRestarting()
+        return cron.isQuiet()
+                && !process.isRestarting()
                 && world.hasPlugins
                 && !world.store.down
                 && world.store.missions.values().stream().allMatch(row -> row.endedAt() != null)

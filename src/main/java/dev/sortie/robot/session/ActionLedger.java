@@ -53,6 +53,9 @@ public final class ActionLedger {
     /** When the link went down. It has never been up at first, and this is {@link Timer#NEVER} while it is. */
     private long downSince;
 
+    /** An operator can vouch that the robot stands still, but not that a released action's start is no longer on its way. */
+    private long noStartBefore;
+
     private boolean confirmingOwner;
 
     ActionLedger(Loop loop, Link link, RobotTimeouts timeouts, RobotSession.Listener listener) {
@@ -166,6 +169,9 @@ public final class ActionLedger {
     public void release(Collection<String> ids) {
         for (RobotAction action : unconfirmedCancels()) {
             if (ids.contains(action.id)) {
+                if (action.isInDoubt(loop.now())) {
+                    noStartBefore = Math.max(noStartBefore, action.delivery.lastArrival());
+                }
                 end(action, Event.RELEASE, Report.ActionState.CANCELED, "an operator released the robot");
             }
         }
@@ -247,7 +253,7 @@ public final class ActionLedger {
             if (action.stage().isStopping()) {
                 reviewCancel(action);
             } else if (action.allows(Event.SEND) && stopping.isEmpty() && starts.hasRoom(action, open.values())) {
-                reviews.fireBy(starts.review(action, bootId));
+                reviews.fireBy(loop.now() < noStartBefore ? noStartBefore : starts.review(action, bootId));
             }
         }
     }

@@ -43,7 +43,11 @@ final class StartDelivery {
     }
 
     boolean mayStillArrive(long now) {
-        return mayHaveArrived() && now < lastSentAt + DOUBT_MILLIS;
+        return mayHaveArrived() && now < lastArrival();
+    }
+
+    long lastArrival() {
+        return lastSentAt + DOUBT_MILLIS;
     }
 
     /** Whether the answer that has just come is to the only copy, so that no other can have started the action. */
