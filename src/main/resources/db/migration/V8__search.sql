@@ -16,18 +16,19 @@ create table mission_terms (
     primary key (term, id)
 ) ${clustered};
 
--- A row for each mission that has ended. duration is null if it never started.
+-- A row for each mission that has ended. duration is null if it never started. Lifetimes explains lifetime.
 create table outcomes (
     id          ${name} primary key,
     created_at  bigint not null,
     ended_at    bigint not null,
+    lifetime    integer not null,
     duration    bigint,
     state       ${name} not null,
     tree        ${name},
     robot       ${name},
     failed_node ${name}
 ) ${clustered};
-create index outcomes_by_end on outcomes (ended_at, id);
+create index outcomes_by_lifetime on outcomes (lifetime, id, ended_at);
 
 alter table missions add column waiting_for ${name};
 create index missions_by_wait on missions ((waiting_for || ' ' || id)) where waiting_for is not null;

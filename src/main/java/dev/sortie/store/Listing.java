@@ -69,10 +69,8 @@ final class Listing {
                             filter.createdBefore().minusNanos(1).toEpochMilli()));
         }
         if (filter.endedAfter() != null) {
-            // The sum keeps the planners off the index of ends.
-            require(
-                    OUTCOMES,
-                    Clause.of("@.ended_at + 0 > ?", filter.endedAfter().toEpochMilli()));
+
+            require(OUTCOMES, Clause.of("@.ended_at > ?", filter.endedAfter().toEpochMilli()));
         }
         if (robot != null) {
             require(missions, Clause.of("@.robot = ?", robot));
@@ -166,7 +164,7 @@ final class Listing {
                     indexes.stream()
                             .filter(index -> reach(index, earlier, SAMPLE).isEmpty())
                             .findFirst()
-                            .orElse(List.of(Stretch.endedAfter(endedAfter.toEpochMilli()))),
+                            .orElse(Lifetimes.endedAfter(endedAfter.toEpochMilli())),
                     earlier);
         }
     }

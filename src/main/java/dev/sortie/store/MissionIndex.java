@@ -1,5 +1,6 @@
 package dev.sortie.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -68,16 +69,17 @@ final class MissionIndex {
     static void updated(Sql sql, Collection<Entry> missions) {
         sql.batch(
                 """
-                insert into outcomes (id, created_at, ended_at, duration, state, tree, robot, failed_node)
-                values (?, ?, ?, ?, ?, ?, ?, ?)
-                on conflict (id) do update set ended_at = excluded.ended_at, duration = excluded.duration,
-                    state = excluded.state, failed_node = excluded.failed_node
+                insert into outcomes (id, created_at, ended_at, lifetime, duration, state, tree, robot, failed_node)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?)
+                on conflict (id) do update set ended_at = excluded.ended_at, lifetime = excluded.lifetime,
+                    duration = excluded.duration, state = excluded.state, failed_node = excluded.failed_node
                 """,
                 missions.stream().filter(mission -> mission.endedAt() != null).toList(),
                 mission -> Sql.row(
                         mission.id(),
                         mission.fields().createdMillis(),
                         mission.endedAt(),
+                        Lifetimes.classOf(mission.id(), requireNonNull(mission.endedAt())),
                         mission.fields().durationMillis(),
                         mission.state(),
                         mission.fields().tree(),

@@ -11,8 +11,9 @@ import java.util.List;
  *
  * @param key the indexed expression, which is {@code prefix} and then the id
  * @param condition what else selects the index or its part
+ * @param firstId where it begins
  */
-record Stretch(String table, String key, String prefix, Clause condition) {
+record Stretch(String table, String key, String prefix, Clause condition, String firstId) {
     static final String MISSIONS = "missions";
     static final String NAMES = "mission_names";
     static final String TERMS = "mission_terms";
@@ -35,6 +36,10 @@ record Stretch(String table, String key, String prefix, Clause condition) {
         boolean isEmpty() {
             return first.compareTo(end) >= 0;
         }
+    }
+
+    private Stretch(String table, String key, String prefix, Clause condition) {
+        this(table, key, prefix, condition, "");
     }
 
     static Stretch whole(String table) {
@@ -66,9 +71,8 @@ record Stretch(String table, String key, String prefix, Clause condition) {
                 MISSIONS, "s.waiting_for || ' ' || s.id", wait + " ", Clause.of("s.waiting_for is not null"));
     }
 
-    /** The one that is not in order: it is read whole and then sorted. Its key keeps the planners off the ids' index. */
-    static Stretch endedAfter(long wallMillis) {
-        return new Stretch(OUTCOMES, "s.id || ''", "", Clause.of("s.ended_at > ?", wallMillis));
+    static Stretch ofLifetime(int lifetime, String firstId) {
+        return new Stretch(OUTCOMES, "s.id", "", Clause.of("s.lifetime = ?", lifetime), firstId);
     }
 
     Clause where(Range range) {
@@ -76,7 +80,10 @@ record Stretch(String table, String key, String prefix, Clause condition) {
                 " and ",
                 List.of(
                         condition,
-                        Clause.of(key + " >= ? and " + key + " < ?", prefix + range.first(), prefix + range.end())));
+                        Clause.of(
+                                key + " >= ? and " + key + " < ?",
+                                prefix + range.from(firstId).first(),
+                                prefix + range.end())));
     }
 
     /** Selects the ids of the newest missions that meet {@code where}. */
