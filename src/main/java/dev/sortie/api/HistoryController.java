@@ -172,7 +172,7 @@ class HistoryController {
         ServerHttpResponse response = exchange.getResponse();
         boolean binary = format == Log.Format.BTLOG;
         Flux<DataBuffer> pieces = simulations
-                .run(() -> next(begun.log(), exchange))
+                .goOn(() -> next(begun.log(), exchange))
                 .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, PAUSE)
                         .filter(failure -> failure instanceof NoRoom noRoom && noRoom.isTemporary()))
                 .repeat()

@@ -36,6 +36,11 @@ final class Simulations implements AutoCloseable {
         return Mono.defer(() -> Mono.fromSupplier(workers.counted(simulation)).subscribeOn(scheduler));
     }
 
+    /** For a further piece of an answer that has begun. */
+    <T> Mono<T> goOn(Supplier<T> piece) {
+        return Mono.defer(() -> Mono.fromSupplier(workers.continued(piece)).subscribeOn(scheduler));
+    }
+
     @Override
     public void close() {
         scheduler.dispose();

@@ -12,7 +12,12 @@ import java.util.List;
  * {@link Work} together with its place in the whole.
  */
 final class TextPieces extends Writer {
+    private static final int SHORTEST_PIECE = 1024;
+
     private final List<String> pieces = new ArrayList<>(1);
+    /** Jackson writes each escape in a long text by itself, and a piece for each would take ten times the room. */
+    private final StringBuilder crumbs = new StringBuilder(0);
+
     private final long maxLength;
     private long length;
     private boolean wide;
@@ -23,10 +28,26 @@ final class TextPieces extends Writer {
 
     @Override
     public void write(char[] characters, int offset, int count) {
-        length += count;
-        String piece = new String(characters, offset, count);
+        if (count >= SHORTEST_PIECE || pieces.isEmpty()) {
+            addCrumbs();
+            add(new String(characters, offset, count));
+        } else if (crumbs.append(characters, offset, count).length() >= SHORTEST_PIECE) {
+            addCrumbs();
+        }
+    }
+
+    private void addCrumbs() {
+        if (!crumbs.isEmpty()) {
+            String piece = crumbs.toString();
+            crumbs.setLength(0);
+            add(piece);
+        }
+    }
+
+    private void add(String piece) {
+        length += piece.length();
         long bytes = HeapSize.text(piece);
-        wide |= bytes > HeapSize.TEXT + count;
+        wide |= bytes > HeapSize.TEXT + piece.length();
         // One character beyond Latin-1 doubles the whole, and encoding it then takes six bytes for each, not one.
         long size = wide ? length * 8 / 3 : length;
         if (size > maxLength) {
@@ -37,6 +58,7 @@ final class TextPieces extends Writer {
     }
 
     String whole() {
+        addCrumbs();
         return pieces.size() == 1 ? pieces.get(0) : String.join("", pieces);
     }
 

@@ -31,6 +31,12 @@ public final class Workers {
         return () -> work.run(task);
     }
 
+    /** The same for a further piece of an answer that has begun. It has had its rest. */
+    public <T> Supplier<T> continued(Supplier<T> task) {
+        Work work = new Work(budget, turns, () -> {}, System.nanoTime() + PATIENCE_NANOS, false);
+        return () -> work.run(task);
+    }
+
     public Executor patient(Executor threads) {
         return running(threads, this::patientWork);
     }

@@ -118,6 +118,20 @@ class MemoryBudgetTest {
     }
 
     @Test
+    void textThatIsAllEscapesTakesLittleMoreThanItsJson() {
+        budget.reserve(Use.REQUESTS).add(budget.limit(Use.REQUESTS) - 4 * MIB);
+        String text = "a\n".repeat(300_000);
+
+        work(() -> assertThat(Json.write(text)).isEqualTo("\"" + "a\\n".repeat(300_000) + "\""));
+    }
+
+    @Test
+    void textBeyondLatin1ReachesTheLimitOfAStateSooner() {
+        assertThat(Json.write("x".repeat(5000), 6000)).hasSize(5002);
+        assertRefused(() -> Json.write("\u8def" + "x".repeat(5000), 6000), false);
+    }
+
+    @Test
     void noTreeOrValueTakesMoreThanIsCounted(@TempDir Path folder) throws IOException {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));

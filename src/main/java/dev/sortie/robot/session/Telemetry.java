@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +52,16 @@ final class Telemetry {
             shared = false;
         }
         changes.forEach((key, value) -> {
-            Object old = value == null ? values.remove(key) : values.put(key, value);
+            Object old = values.get(key);
+            // Robots repeat their paths and maps. The copy that is kept already costs the collector nothing more.
+            if (Objects.equals(old, value)) {
+                return;
+            }
+            if (value == null) {
+                values.remove(key);
+            } else {
+                values.put(key, value);
+            }
             weight += weight(key, value) - weight(key, old);
             bytes += bytes(key, value) - bytes(key, old);
         });
