@@ -78,6 +78,7 @@ class ArchitectureTest {
         "request, request simulation model tree script common",
         "plugin, plugin",
         "monitor, monitor engine",
+        "treetest, treetest history request simulation archive mission model engine tree script common",
         "gateway, gateway adapter robot executor engine script common",
         "schedule, schedule model store executor tree script common",
         "metrics, metrics schedule gateway fleet shard mission model robot store executor",

@@ -13,6 +13,7 @@ import picocli.CommandLine;
         subcommands = {
             Validate.class,
             Simulate.class,
+            RunTests.class,
             Monitor.class,
             RunRobot.class,
             CheckRobot.class,

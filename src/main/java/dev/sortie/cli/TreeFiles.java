@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.commons.io.FilenameUtils;
 
 /** Reads the files and folders that a command is given, and the files that those include. */
@@ -39,7 +40,7 @@ final class TreeFiles {
     TreeFiles(List<Path> paths) {
         for (Path path : paths) {
             if (Files.isDirectory(path)) {
-                filesIn(path).forEach(file -> add(file, true));
+                filesIn(path, TreeFolders::hasTreeName).forEach(file -> add(file, true));
             } else {
                 add(path, false);
             }
@@ -66,9 +67,9 @@ final class TreeFiles {
         }
     }
 
-    private static List<Path> filesIn(Path folder) {
+    static List<Path> filesIn(Path folder, Predicate<String> wanted) {
         try {
-            return TreeFolders.filesIn(folder);
+            return TreeFolders.filesIn(folder, wanted);
         } catch (IOException e) {
             throw new UnusableInput(folder + ": cannot be read: " + e.getMessage());
         }

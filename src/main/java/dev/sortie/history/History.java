@@ -44,6 +44,11 @@ public final class History {
         return new Log(new Playback(record(mission), selection.from()), selection, new CpuBudget(budget));
     }
 
+    public RecordedRun run(String mission) {
+        MissionRecord record = record(mission);
+        return RecordedRun.of(record, recipes.body(record.recipe), new CpuBudget(budget));
+    }
+
     /** How much of a record is kept. */
     public RecordView kept(String mission) {
         MissionRow row = archive.row(mission);

@@ -1,7 +1,6 @@
 package dev.sortie.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -108,19 +107,21 @@ final class Groot2Protocol {
         for (String name : StringUtils.split(names, ';')) {
             Integer node = tree.blackboards.get(name);
             if (node != null) {
-                JsonNode board = byNode.get(node);
-                boolean empty = board == null || board.path("entries").isEmpty();
-                boards.put(
-                        ValueFactory.newString(name),
-                        empty
-                                ? ValueFactory.newNil()
-                                : value(requireNonNull(board).path("entries")));
+                boards.put(ValueFactory.newString(name), entries(byNode.get(node)));
+            }
+            // With a subtree's entries come those that it can reach as @name.
+            if (node != null && node != 0) {
+                boards.putIfAbsent(ValueFactory.newString("ROOT"), entries(all));
             }
         }
         try (MessageBufferPacker packer = MessagePack.newDefaultBufferPacker()) {
             packer.packValue(boards.isEmpty() ? ValueFactory.newNil() : ValueFactory.newMap(boards));
             return packer.toByteArray();
         }
+    }
+
+    private static Value entries(@Nullable JsonNode board) {
+        return board == null || board.path("entries").isEmpty() ? ValueFactory.newNil() : value(board.path("entries"));
     }
 
     private static Value value(JsonNode json) {

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param place the tree's element
  */
 public record MainInputs(Place place, List<String> required, Map<String, Object> defaults) {
+    public static final String MISSING = "missing-input";
+
     /** An error for each input that has neither a default nor one of these keys. */
     public List<Diagnostic> missingFrom(Set<String> keys) {
         return missing(keys, Set.of());
@@ -53,7 +55,6 @@ public record MainInputs(Place place, List<String> required, Map<String, Object>
     private Diagnostic error(String name, @Nullable String similar) {
         String message = "The tree '" + place.node() + "' needs the input '" + name + "'. Give it in the blackboard"
                 + (similar == null ? "." : ", which has '" + similar + "' instead.");
-        return new Diagnostic(
-                Diagnostic.Severity.ERROR, "missing-input", place.file(), place.line(), place.node(), message);
+        return new Diagnostic(Diagnostic.Severity.ERROR, MISSING, place.file(), place.line(), place.node(), message);
     }
 }

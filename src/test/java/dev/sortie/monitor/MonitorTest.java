@@ -141,7 +141,8 @@ class MonitorTest {
                         "<BehaviorTree ID=\"Leg\" _fullpath=\"leg\">");
         awaitStatuses("1:1 2:2 3:1 4:3 5:1 9:0 6:1 7:2 8:1");
         assertThat(blackboards("Main;leg;other"))
-                .isEqualTo("{\"Main\":{\"n\":2.5,\"place\":\"dock\"},\"leg\":{\"seen\":\"dock\",\"tries\":3}}");
+                .isEqualTo("{\"Main\":{\"n\":2.5,\"place\":\"dock\"},\"leg\":{\"seen\":\"dock\",\"tries\":3},"
+                        + "\"ROOT\":{\"n\":2.5,\"place\":\"dock\"}}");
         assertThat(blackboards("other")).isEqualTo("null");
 
         assertThat(texts('r', "start").get(1)).matches("\\d{16}");

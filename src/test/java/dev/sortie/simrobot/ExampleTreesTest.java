@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.RobotLog;
 import dev.sortie.testing.Service;
+import dev.sortie.treetest.SavedTestsTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ class ExampleTreesTest {
     static void submitAll() throws IOException {
         try (Stream<Path> files = Files.list(TREES)) {
             // Folders hold examples for other robots than the simulated one.
-            for (Path file : files.filter(each -> Files.isRegularFile(each) && !each.endsWith("palette.xml"))
+            for (Path file : files.filter(each -> each.toString().endsWith(".xml") && !each.endsWith("palette.xml"))
                     .toList()) {
                 String name = file.getFileName().toString();
                 addRobot(name);
@@ -58,6 +59,14 @@ class ExampleTreesTest {
     @Test
     void everyExampleSucceeds() {
         assertThat(MISSIONS.keySet()).contains("patrol.xml").allSatisfy(ExampleTreesTest::blackboardOf);
+    }
+
+    @Test
+    void everyExampleCanBeSavedAsATestThatPasses() {
+        for (String name : MISSIONS.keySet()) {
+            blackboardOf(name);
+            SavedTestsTest.save(API, MISSIONS.get(name));
+        }
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
@@ -19,9 +20,17 @@ public final class TreeFolders {
 
     /** The XML and project files in and below a folder, sorted, without hidden ones. */
     public static List<Path> filesIn(Path folder) throws IOException {
+        return filesIn(folder, TreeFolders::hasTreeName);
+    }
+
+    public static boolean hasTreeName(String name) {
+        return FilenameUtils.isExtension(name.toLowerCase(Locale.ROOT), "xml", "btproj");
+    }
+
+    /** The same for the files whose names pass a test. */
+    public static List<Path> filesIn(Path folder, Predicate<String> wanted) throws IOException {
         try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-            return files.filter(file ->
-                            FilenameUtils.isExtension(file.toString().toLowerCase(Locale.ROOT), "xml", "btproj"))
+            return files.filter(file -> wanted.test(String.valueOf(file.getFileName())))
                     .filter(file -> !("/"
                                     + FilenameUtils.separatorsToUnix(
                                             folder.relativize(file).toString()))

@@ -1,0 +1,153 @@
+package dev.sortie.treetest;
+
+import dev.sortie.request.SimulationRequest;
+import dev.sortie.script.ScriptException;
+import dev.sortie.script.Values;
+import dev.sortie.simulation.Scenario;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** One test of a file, with what it takes over from the top of that file. */
+record TestCase(String name, Item.Fields fields) {
+    private static final List<String> OF_THE_TREE = List.of("tree", "files", "mainTree", "constants");
+
+    /** Those of a simulation's fields that a test has no use for are left out. */
+    private static final List<String> OF_A_SCENARIO = RequestBinder.keys(SimulationRequest.class).stream()
+            .filter(key -> !OF_THE_TREE.contains(key)
+                    && !Set.of("treeName", "treeVersion", "trace", "log").contains(key))
+            .toList();
+
+    private static final List<String> KEYS = Stream.of(
+                    List.of("name", "description", "expect"), OF_THE_TREE, OF_A_SCENARIO)
+            .flatMap(List::stream)
+            .toList();
+
+    private static final List<String> TIMELINES = List.of("telemetry", "writes");
+
+    /** The tests of one document: those under {@code tests}, or else the document itself. */
+    static List<TestCase> allIn(Item document) {
+        if (document instanceof Item.Scalar && !document.isNull()) {
+            throw document.bad("A test file has keys and values, such as 'tree' and 'expect'.");
+        }
+        List<TestCase> cases = new ArrayList<>();
+        for (Item top : document.asList()) {
+            Item.Fields suite = top.asFields("test");
+            suite.refuseOthersThan(
+                    Stream.concat(KEYS.stream(), Stream.of("tests")).toList());
+            Item tests = suite.fields().get("tests");
+            Item.Fields shared = expand(suite.only(KEYS));
+            if (tests == null) {
+                cases.add(new TestCase(nameOf(suite), shared));
+                continue;
+            }
+            for (Item test : tests.asList()) {
+                Item.Fields own = test.asFields("tests");
+                own.refuseOthersThan(KEYS);
+                cases.add(new TestCase(nameOf(own), merge(shared, expand(own))));
+            }
+        }
+        return cases;
+    }
+
+    Scenario scenario() {
+        try {
+            return RequestBinder.bind(fields.only(OF_A_SCENARIO), SimulationRequest.class)
+                    .scenario();
+        } catch (ScriptException e) {
+            throw fields.bad(StringUtils.capitalize(e.getMessage()) + ".");
+        }
+    }
+
+    /** The line of the name in the scenario that a message begins by quoting, or else of the test. */
+    int lineOf(String message) {
+        String blamed = StringUtils.substringBefore(message, " Did you mean");
+        return Stream.of("actions", "conditions", "telemetry", "answers")
+                .flatMap(key -> Stream.ofNullable(fields.get(key)))
+                .flatMap(TestCase::names)
+                .filter(name -> blamed.contains(Values.describe(name.getKey())))
+                .max(Comparator.comparingInt(name -> blamed.lastIndexOf(Values.describe(name.getKey()))))
+                .map(Map.Entry::getValue)
+                .orElse(fields.line());
+    }
+
+    private static Stream<Map.Entry<String, Integer>> names(Item item) {
+        if (item instanceof Item.Fields object) {
+            return object.fields().entrySet().stream()
+                    .flatMap(field -> Stream.concat(
+                            Stream.of(Map.entry(field.getKey(), field.getValue().line())), names(field.getValue())));
+        }
+        return item instanceof Item.Scalar scalar
+                ? Stream.of(Map.entry(scalar.text(), item.line()))
+                : item.asList().stream().flatMap(TestCase::names);
+    }
+
+    private static String nameOf(Item.Fields test) {
+        Item name = test.get("name");
+        return name == null ? "line " + test.line() : name.asText("name");
+    }
+
+    /** A test's timelines are added to the file's. Its maps replace the file's key by key, and all else as a whole. */
+    private static Item.Fields merge(Item.Fields shared, Item.Fields own) {
+        Map<String, Item> merged = new LinkedHashMap<>(shared.fields());
+        own.fields()
+                .forEach((key, item) -> merged.merge(key, item, (first, second) -> {
+                    if (first instanceof Item.Fields under && second instanceof Item.Fields over) {
+                        Map<String, Item> both = new LinkedHashMap<>(under.fields());
+                        both.putAll(over.fields());
+                        return new Item.Fields(second.line(), both);
+                    }
+                    return TIMELINES.contains(key)
+                            ? new Item.Items(
+                                    second.line(),
+                                    Stream.concat(first.asList().stream(), second.asList().stream())
+                                            .toList())
+                            : second;
+                }));
+        return new Item.Fields(own.line(), merged);
+    }
+
+    /** Writes the short forms out: {@code Dock: FAILURE}, {@code PathClear: true} and {@code telemetry: {battery: 80}}. */
+    private static Item.Fields expand(Item.Fields test) {
+        Map<String, Item> expanded = new LinkedHashMap<>(test.fields());
+        expanded.computeIfPresent("actions", (key, leaves) -> expandEach(leaves.asFields(key), "status"));
+        expanded.computeIfPresent("conditions", (key, leaves) -> expandEach(leaves.asFields(key), "value"));
+        for (String key : TIMELINES) {
+            if (test.get(key) instanceof Item.Fields values
+                    && !values.fields().keySet().containsAll(List.of("key", "value"))) {
+                List<Item> writes = new ArrayList<>();
+                values.fields()
+                        .forEach((name, value) -> writes.add(new Item.Fields(
+                                value.line(),
+                                Map.of(
+                                        "key",
+                                        new Item.Scalar(value.line(), value.line(), name, true),
+                                        "value",
+                                        value))));
+                expanded.put(key, new Item.Items(values.line(), writes));
+            }
+        }
+        return new Item.Fields(test.line(), expanded);
+    }
+
+    private static Item expandEach(Item.Fields leaves, String key) {
+        Map<String, Item> expanded = new LinkedHashMap<>();
+        leaves.fields()
+                .forEach((leaf, steps) -> expanded.put(
+                        leaf,
+                        new Item.Items(
+                                steps.line(),
+                                (steps instanceof Item.Items list ? list.items() : List.of(steps))
+                                        .stream()
+                                                .map(step -> step instanceof Item.Scalar
+                                                        ? new Item.Fields(step.line(), Map.of(key, step))
+                                                        : step)
+                                                .toList())));
+        return new Item.Fields(leaves.line(), expanded);
+    }
+}
