@@ -33,6 +33,9 @@ final class Listing {
     /** Reading on in a table is about this much cheaper than looking a row up. */
     private static final int ROWS_PER_LOOKUP = 10;
 
+    /** So many names are read in order, which finds a page of a common one. For the rest, any order is twice as fast. */
+    private static final int NAMES_IN_ORDER = 5000;
+
     private final Sql sql;
     private final MissionFilter filter;
 
@@ -120,10 +123,14 @@ final class Listing {
                 .orElse(MISSIONS);
         List<Clause> queries = new ArrayList<>();
         listing.walk(
-                before == null ? Range.ALL : Range.ALL.before(before),
-                table,
-                filter.name() != null,
-                (index, range) -> queries.add(listing.summaries(index, range, limit)));
+                before == null ? Range.ALL : Range.ALL.before(before), table, filter.name() != null, (index, range) -> {
+                    boolean scansNames = filter.name() != null && index.equals(List.of(Stretch.whole(NAMES)));
+                    String turn = scansNames ? listing.reach(index, range, NAMES_IN_ORDER) : "";
+                    queries.add(listing.summaries(index, range.from(turn), limit));
+                    if (!turn.isEmpty()) {
+                        queries.add(listing.summaries(List.of(Stretch.unordered(NAMES)), range.before(turn), limit));
+                    }
+                });
         return queries;
     }
 
@@ -243,7 +250,8 @@ final class Listing {
         List<Clause> all = new ArrayList<>(List.of(stretch.where(range)));
         for (String table : conditions.keySet()) {
             if (table.equals(stretch.table())) {
-                all.add(conditionsOn(table, "s"));
+                // SQLite tests conditions in their order, and these rule out the most.
+                all.add(0, conditionsOn(table, "s"));
             } else if (!table.equals(joined)) {
                 all.add(conditionsOn(table, "t")
                         .within("(select 1 from " + table + " t where t.id = s.id and ", ") = 1"));

@@ -46,6 +46,11 @@ record Stretch(String table, String key, String prefix, Clause condition, String
         return new Stretch(table, "s.id", "", ANY);
     }
 
+    /** Reads the table as it lies and sorts what it finds, since no index has this key. */
+    static Stretch unordered(String table) {
+        return new Stretch(table, "s.id || ''", "", ANY);
+    }
+
     static Stretch ofTerm(String term) {
         return new Stretch(TERMS, "s.id", "", Clause.of("s.term = ?", term));
     }
