@@ -34,6 +34,17 @@ encryption:
   # one the chart makes a random key and keeps it, even after an uninstall. Name one if your tool only renders the chart.
   existingSecret: ""
 
+# The outside services that trees may call, by name. Their credentials come from Secrets.
+services: {}
+#  wms:
+#    url: https://wms.example.com/api
+#    existingSecret: wms
+#    # The Secret's key that holds a bearer token, and those that hold further headers.
+#    tokenKey: token
+#    headerKeys: {X-Api-Key: api-key}
+#    # Any other setting of a service in docs/settings.md.
+#    settings: {idempotent: true, timeout: 5s}
+
 # The volume for SQLite. It is not made when postgresql.url is set, and never deleted. Its size may grow, if the storage
 # class allows that.
 persistence:

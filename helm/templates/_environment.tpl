@@ -29,6 +29,25 @@
 {{- end }}
 {{- end }}
 
+{{- $keys := dict }}
+{{- range $name, $service := .Values.services }}
+{{- $key := printf "SORTIE_SERVICES_%s" (regexReplaceAll "[-_]" $name "" | upper) }}
+{{- if hasKey $keys $key }}
+{{- fail (printf "services.%s and services.%s differ only in case, dashes or underscores" (get $keys $key) $name) }}
+{{- end }}
+{{- $_ := set $keys $key $name }}
+{{- range $setting, $value := merge (dict "name" $name "url" .url) (.settings | default dict) }}
+- name: {{ $key }}_{{ $setting | replace "-" "" | replace "." "_" | upper }}
+  value: {{ kindIs "float64" $value | ternary (int64 $value) $value | quote }}
+{{- end }}
+{{- if .tokenKey }}
+{{ include "sortie.secretVariable" (dict "name" (printf "%s_TOKEN" $key) "secret" .existingSecret "key" .tokenKey) }}
+{{- end }}
+{{- range $header, $secretKey := .headerKeys }}
+{{ include "sortie.secretVariable" (dict "name" (printf "%s_HEADERS_%s" $key ($header | replace "-" "_" | upper)) "secret" $service.existingSecret "key" $secretKey) }}
+{{- end }}
+{{- end }}
+
 {{- if .Values.grpc.enabled }}
 - name: SORTIE_GRPC_PORT
   value: "9090"

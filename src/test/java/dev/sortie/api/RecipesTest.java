@@ -30,6 +30,7 @@ class RecipesTest {
 
     private final Map<String, String> variables = new HashMap<>();
     private Iterator<String> blocks;
+    private String output;
 
     @AfterAll
     static void stop() {
@@ -119,6 +120,22 @@ class RecipesTest {
                 .isTrue();
     }
 
+    @Test
+    void waitForADoor() throws Exception {
+        begin("Wait for a door");
+        assertThat(output).contains("\"status\":\"SUCCESS\"");
+        assertThat(StringUtils.countMatches(output, "\"path\":\"/doors/ward%203\""))
+                .isEqualTo(4);
+    }
+
+    @Test
+    void aRoundEveryNight() throws Exception {
+        begin("A round every night");
+        assertThat(API.get("/schedules/night-patrol").expect(200).get("next").asString())
+                .matches(".*T0[01]:00:00Z");
+        API.delete("/schedules/night-patrol");
+    }
+
     private void begin(String heading) throws Exception {
         blocks = blocksOf(StringUtils.substringBetween(page() + "\n## ", "## " + heading, "\n## "))
                 .iterator();
@@ -132,7 +149,7 @@ class RecipesTest {
                 .redirectErrorStream(true);
         shell.environment().putAll(variables);
         Process process = shell.start();
-        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(process.waitFor()).as(output).isZero();
         String[] values = StringUtils.substringAfterLast(output, "\n").split(",", -1);
         variables.putAll(Map.of("mission", values[0], "urgent", values[1], "failed", values[2]));

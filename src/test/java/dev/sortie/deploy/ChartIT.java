@@ -7,6 +7,7 @@ import dev.sortie.robot.RobotSpec;
 import dev.sortie.store.MissionStore;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Postgres;
+import dev.sortie.testing.RecordingServer;
 import dev.sortie.testing.SortieProcess;
 import dev.sortie.testing.TestAuthority;
 import dev.sortie.testing.TestRobot;
@@ -32,7 +33,9 @@ class ChartIT {
             "encryption.existingSecret=keys,resources.requests.cpu=2500m,auth.existingSecret=tokens,auth.oidc.issuerUri=http://127.0.0.1:1,auth.oidc.audience=sortie,"
                     + "postgresql.url=jdbc:postgresql://db/sortie,postgresql.existingSecret=db,grpc.enabled=true,grpc.tlsSecret=tls,"
                     + "ingress.enabled=true,ingress.host=sortie.example,ingress.tlsSecret=tls,monitoring.serviceMonitor.enabled=true,"
-                    + "monitoring.prometheusRule.enabled=true,monitoring.dashboard.enabled=true,config.sortie.max-missions=1";
+                    + "monitoring.prometheusRule.enabled=true,monitoring.dashboard.enabled=true,config.sortie.max-missions=1,"
+                    + "services.ward-doors.url=http://doors,services.ward-doors.existingSecret=doors,services.ward-doors.tokenKey=token,"
+                    + "services.ward-doors.headerKeys.X-Api-Key=key,services.ward-doors.settings.max-calls=4";
     private static final String CLUSTER =
             "cluster.enabled=true,replicaCount=3,postgresql.url=jdbc:postgresql://db/sortie";
 
@@ -203,6 +206,10 @@ class ChartIT {
                 "v".repeat(20),
                 "keys/key",
                 "k".repeat(32),
+                "doors/token",
+                "door-token",
+                "doors/key",
+                "door-key",
                 "db/username",
                 Postgres.USER,
                 "db/password",
@@ -218,9 +225,19 @@ class ChartIT {
         release.mount(root, "grpc-tls", "tls.crt", identity.certificate());
         release.mount(root, "grpc-tls", "tls.key", identity.privateKey());
 
-        try (SortieProcess sortie = release.run(root, environment);
+        RecordingServer doors = new RecordingServer();
+        environment.replace("SORTIE_SERVICES_WARDDOORS_URL", doors.url());
+
+        try (doors;
+                SortieProcess sortie = release.run(root, environment);
                 TestRobot robot = new TestRobot()) {
             Client admin = sortie.client().with("Authorization", "Bearer " + secrets.get("tokens/admin-token"));
+            admin.awaitState(admin.submit(Client.tree("<HttpRequest service='ward-doors'/>"), ""), "SUCCEEDED");
+            assertThat(doors.requests().get(0).headers())
+                    .containsEntry("Authorization", List.of("Bearer door-token"))
+                    .containsEntry("X-api-key", List.of("door-key"));
+            assertThat(admin.get("/services").json().at("/items/0/maxCalls").asInt())
+                    .isEqualTo(4);
             admin.json("PUT", "/robots/amr", Map.of("adapter", "grpc", "token", "r".repeat(20)))
                     .expect(201);
             robot.dial("amr", "r".repeat(20), "grpcs://127.0.0.1:" + grpcPort, authority.trust());

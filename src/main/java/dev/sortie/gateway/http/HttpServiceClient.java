@@ -200,6 +200,7 @@ final class HttpServiceClient implements ServiceClient {
             }
             return !sent || ExceptionUtils.indexOfType(failure, IOException.class) >= 0
                     ? headers.mask(Failures.describe(failure))
+                            .replaceFirst("matching .* found", "matching its URL found")
                     : "what it sent is not valid HTTP";
         }
     }
