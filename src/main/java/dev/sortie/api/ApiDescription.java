@@ -11,7 +11,7 @@ import org.springframework.boot.webflux.autoconfigure.WebFluxProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** The head of the OpenAPI description. The controllers give the rest. */
+/** The head of the OpenAPI description. {@link RouteDescriptions} derives the rest from the controllers. */
 @Configuration(proxyBeanMethods = false)
 class ApiDescription {
     @Bean

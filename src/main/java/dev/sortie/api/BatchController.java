@@ -58,6 +58,9 @@ class BatchController {
         UPGRADE
     }
 
+    @Schema(
+            example =
+                    "{\"filter\": {\"robot\": \"sim-1\", \"state\": [\"QUEUED\"]}, \"command\": \"cancel\", \"dryRun\": true}")
     record BatchRequest(
             @NotNull MissionQuery filter,
             @NotNull BatchCommand command,
@@ -118,7 +121,9 @@ class BatchController {
     }
 
     @PostMapping("/missions/batch")
-    @Operation(summary = "Cancel, pause, resume or upgrade every mission that a filter lists")
+    @Operation(
+            operationId = "commandMissions",
+            summary = "Cancel, pause, resume or upgrade every mission that a filter lists")
     @TakesJson(@Content(schema = @Schema(implementation = BatchRequest.class)))
     Mono<BatchReply> batch(ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.compiler(), BatchController::read)

@@ -4,8 +4,11 @@ import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.FleetFeed;
 import dev.sortie.fleet.MissionCall;
 import dev.sortie.model.EventBatch;
+import dev.sortie.model.EventData;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.MissionView;
+import dev.sortie.schedule.ScheduleChange;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Objects;
@@ -16,7 +19,6 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestHeader;
@@ -43,12 +45,18 @@ class EventController {
 
     @GetMapping("/missions/{id}/events")
     @Operation(
+            operationId = "streamMissionEvents",
             summary =
                     "Follow a mission: snapshot, then state, nodes, action and blackboard events, up to the final state")
-    @ApiResponse(
-            responseCode = "200",
-            description = "Server-sent events.",
-            content = @Content(mediaType = MediaType.TEXT_EVENT_STREAM_VALUE))
+    @SendsEvents(
+            name = "MissionEvent",
+            events = {
+                @SendsEvents.Event(name = "snapshot", data = MissionView.class),
+                @SendsEvents.Event(name = "state", data = MissionSummary.class),
+                @SendsEvents.Event(name = "nodes", data = EventData.NodeChanges.class),
+                @SendsEvents.Event(name = "action", data = EventData.ActionChange.class),
+                @SendsEvents.Event(name = "blackboard", data = EventData.BlackboardChange.class)
+            })
     @ApiResponse(responseCode = "204", description = "The client has seen the final event.")
     Mono<Void> mission(
             @PathVariable String id,
@@ -71,11 +79,16 @@ class EventController {
     }
 
     @GetMapping("/events")
-    @Operation(summary = "Follow the fleet: snapshot, then mission and robot events")
-    @ApiResponse(
-            responseCode = "200",
-            description = "Server-sent events.",
-            content = @Content(mediaType = MediaType.TEXT_EVENT_STREAM_VALUE))
+    @Operation(operationId = "streamFleetEvents", summary = "Follow the fleet: a snapshot, and then what changes")
+    @SendsEvents(
+            name = "FleetEvent",
+            events = {
+                @SendsEvents.Event(name = "snapshot", data = FleetFeed.Snapshot.class),
+                @SendsEvents.Event(name = "mission", data = MissionSummary.class),
+                @SendsEvents.Event(name = "robot", data = EventData.RobotChange.class),
+                @SendsEvents.Event(name = "service", data = EventData.ServiceChange.class),
+                @SendsEvents.Event(name = "schedule", data = ScheduleChange.class)
+            })
     Mono<Void> fleet(
             @RequestParam(required = false) @Nullable String robot,
             @RequestHeader(name = LAST_EVENT_ID, required = false) @Nullable String lastEventId,

@@ -1,31 +1,36 @@
 package dev.sortie.api;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
+import dev.sortie.history.LogLine;
 import dev.sortie.history.RecordPoint;
 import dev.sortie.history.RecordView;
 import dev.sortie.history.ReplayReport;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Reservation;
 import dev.sortie.request.JsonBody;
+import dev.sortie.request.Rfc3339;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Sources;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.headers.Header;
+import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.ContentDisposition;
@@ -48,6 +53,7 @@ import reactor.util.retry.Retry;
 @Tag(name = "History")
 class HistoryController {
     private static final int MAX_OPEN_LOGS = 32;
+    private static final String UNUSABLE = "The record is damaged, or this process cannot build its tree.";
     private static final String FROM_TICK = "Begin at this tick.";
     private static final String FROM = "Begin at this time.";
 
@@ -72,29 +78,56 @@ class HistoryController {
     }
 
     @GetMapping("/record")
-    @Operation(summary = "Get how much of a mission's record is kept")
+    @Operation(operationId = "getMissionRecord", summary = "Get how much of a mission's record is kept")
+    @ApiResponse(responseCode = "409", description = UNUSABLE)
     Mono<RecordView> record(@PathVariable String id) {
         return simulations.run(() -> history.kept(id));
     }
 
     @GetMapping("/log")
-    @Operation(summary = "Get what a mission went through, as JSON Lines or as a .btlog file")
+    @Operation(
+            operationId = "getMissionLog",
+            summary = "Get what a mission went through, as JSON Lines or as a .btlog file")
     @ApiResponse(
             responseCode = "200",
-            description = "The log up to the last checkpoint.",
+            description = "The log up to the last checkpoint. The schema of JSON Lines is that of one line.",
+            headers = @Header(name = "Content-Disposition", description = "The name of a .btlog file."),
             content = {
-                @Content(mediaType = MediaType.APPLICATION_NDJSON_VALUE),
-                @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE)
+                @Content(
+                        mediaType = MediaType.APPLICATION_NDJSON_VALUE,
+                        schema = @Schema(implementation = LogLine.class)),
+                @Content(mediaType = MediaType.APPLICATION_OCTET_STREAM_VALUE, schema = @Schema(format = "binary"))
             })
+    @ApiResponse(responseCode = "409", description = UNUSABLE)
     Mono<Void> log(
             @PathVariable String id,
-            @Parameter(description = "jsonl or btlog. Without it, Accept decides.")
+            @Parameter(
+                            description = "Without it, Accept decides.",
+                            schema = @Schema(allowableValues = {"jsonl", "ndjson", "btlog"}))
                     @RequestParam(required = false)
                     @Nullable
                     String format,
             @Parameter(description = FROM_TICK) @RequestParam(defaultValue = "0") long fromTick,
-            @Parameter(description = FROM) @RequestParam(required = false) @Nullable Instant from,
-            @Parameter(description = "Keep only lines of these types.") @RequestParam(required = false) @Nullable
+            @Parameter(description = FROM, schema = @Schema(format = "date-time"))
+                    @RequestParam(required = false)
+                    @Nullable
+                    String from,
+            @Parameter(
+                            description = "Keep only lines of these types.",
+                            array =
+                                    @ArraySchema(
+                                            schema =
+                                                    @Schema(
+                                                            allowableValues = {
+                                                                "node",
+                                                                "blackboard",
+                                                                "telemetry",
+                                                                "action",
+                                                                "state",
+                                                                "command"
+                                                            })))
+                    @RequestParam(required = false)
+                    @Nullable
                     List<String> types,
             ServerWebExchange exchange) {
         Log.Format chosen = format(format, exchange.getRequest().getHeaders());
@@ -116,21 +149,19 @@ class HistoryController {
 
     @PostMapping("/replay")
     @FieldsInQuery(MissionRequest.class)
-    @io.swagger.v3.oas.annotations.parameters.RequestBody(
-            description = "Nothing, or an edited tree in any form that POST /missions takes.",
-            content = {
-                @Content(mediaType = MediaType.APPLICATION_XML_VALUE, schema = @Schema(type = "string")),
-                @Content(
-                        mediaType = MediaType.APPLICATION_JSON_VALUE,
-                        schema = @Schema(implementation = MissionRequest.class))
-            })
+    @TakesTree(required = false)
+    @ApiResponse(responseCode = "409", description = UNUSABLE)
     @Operation(
+            operationId = "replayMission",
             summary =
                     "Run a mission's record again. With a tree in the body, find the first tick in which that differs")
     Mono<ReplayReport> replay(
             @PathVariable String id,
             @Parameter(description = FROM_TICK) @RequestParam(defaultValue = "0") long fromTick,
-            @Parameter(description = FROM) @RequestParam(required = false) @Nullable Instant from,
+            @Parameter(description = FROM, schema = @Schema(format = "date-time"))
+                    @RequestParam(required = false)
+                    @Nullable
+                    String from,
             ServerWebExchange exchange) {
         RecordPoint point = point(fromTick, from);
         HttpHeaders headers = exchange.getRequest().getHeaders();
@@ -149,15 +180,15 @@ class HistoryController {
         });
     }
 
-    private static RecordPoint point(long fromTick, @Nullable Instant from) {
+    private static RecordPoint point(long fromTick, @Nullable String from) {
         if (fromTick < 0) {
             throw new JsonBody.Invalid("'fromTick' must be at least 0.");
         }
-        try {
-            return new RecordPoint(fromTick, from == null ? 0 : from.toEpochMilli());
-        } catch (ArithmeticException e) {
-            throw new JsonBody.Invalid("'from' must be an RFC 3339 time, such as 2027-01-31T14:00:00Z.");
-        }
+        return new RecordPoint(
+                fromTick,
+                StringUtils.isBlank(from)
+                        ? 0
+                        : Rfc3339.parse("from", requireNonNull(from)).toEpochMilli());
     }
 
     private Semaphore admit() {

@@ -46,6 +46,7 @@ class HoldController {
     @RequestBody(content = @Content(schema = @Schema(implementation = HoldRequest.class)))
     @interface TakesReason {}
 
+    @Schema(example = "{\"reason\": \"A spill in aisle 4\"}")
     record HoldRequest(
             @Schema(description = "Shown with the hold.") @Size(max = 1000) @Nullable
             String reason) {}
@@ -59,34 +60,34 @@ class HoldController {
     }
 
     @PostMapping("/robots/{id}/hold")
-    @Operation(summary = "Stop a robot's mission as a pause does, and start nothing")
+    @Operation(operationId = "holdRobot", summary = "Stop a robot's mission as a pause does, and start nothing")
     @TakesReason
     Mono<RobotView> hold(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
         return hold(id, Hold.Kind.OPERATOR, exchange, caller);
     }
 
     @PostMapping("/robots/{id}/drain")
-    @Operation(summary = "Let a robot finish its mission, and start no other")
+    @Operation(operationId = "drainRobot", summary = "Let a robot finish its mission, and start no other")
     @TakesReason
     Mono<RobotView> drain(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
         return hold(id, Hold.Kind.DRAIN, exchange, caller);
     }
 
     @PostMapping("/robots/{id}/resume")
-    @Operation(summary = "Lift a robot's own holds")
+    @Operation(operationId = "resumeRobot", summary = "Lift a robot's own holds")
     Mono<RobotView> resume(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
         return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ResumeRobot(id, by)))
                 .map(robot -> RobotController.shownTo(caller, robot));
     }
 
     @GetMapping("/fleet")
-    @Operation(summary = "Get the fleet's hold")
+    @Operation(operationId = "getFleet", summary = "Get the fleet's hold")
     Mono<FleetView> fleet() {
         return Replies.of(fleet.call(FleetHold.GET));
     }
 
     @PostMapping("/fleet/hold")
-    @Operation(summary = "Hold every robot, also those that are added later")
+    @Operation(operationId = "holdFleet", summary = "Hold every robot, also those that are added later")
     @TakesReason
     Mono<FleetView> holdFleet(ServerWebExchange exchange) {
         return reason(exchange)
@@ -98,7 +99,7 @@ class HoldController {
     }
 
     @PostMapping("/fleet/resume")
-    @Operation(summary = "Lift the fleet's hold, and every robot's hold after an outage")
+    @Operation(operationId = "resumeFleet", summary = "Lift the fleet's hold, and every robot's hold after an outage")
     Mono<FleetView> resumeFleet(ServerWebExchange exchange) {
         return Replies.asCaller(exchange, by -> {
             LOG.info("The fleet is resumed by {}", StringUtils.normalizeSpace(by));

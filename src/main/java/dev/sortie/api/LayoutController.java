@@ -9,6 +9,7 @@ import dev.sortie.layout.PlantLayout;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -33,6 +34,15 @@ import reactor.core.scheduler.Schedulers;
 @RequestMapping("/layouts")
 @Tag(name = "Layouts")
 class LayoutController {
+    private static final String EXAMPLE = """
+            {"layouts": [{"layoutId": "hall",
+              "nodes": [
+                {"nodeId": "A", "mapId": "hall", "nodePosition": {"x": 0, "y": 0}, "vehicleTypeNodeProperties": [{"vehicleTypeId": "acme.tug"}]},
+                {"nodeId": "B", "mapId": "hall", "nodePosition": {"x": 2, "y": 0}, "vehicleTypeNodeProperties": [{"vehicleTypeId": "acme.tug"}]}],
+              "edges": [
+                {"edgeId": "A-B", "startNodeId": "A", "endNodeId": "B", "vehicleTypeEdgeProperties": [{"vehicleTypeId": "acme.tug", "rotationAllowed": true}]}]}]}
+            """;
+
     record LayoutView(String name, int nodes, int edges, List<String> stations, List<String> vehicleTypes) {}
 
     private final Layouts layouts;
@@ -46,13 +56,14 @@ class LayoutController {
     }
 
     @GetMapping
-    @Operation(summary = "List the layouts")
+    @Operation(operationId = "listLayouts", summary = "List the layouts")
     Mono<Replies.Items<Layouts.Listed>> list() {
         return Mono.fromCallable(() -> new Replies.Items<>(layouts.list())).subscribeOn(reader);
     }
 
     @GetMapping("/{name}")
-    @Operation(summary = "Get a layout's LIF file as it was stored")
+    @Operation(operationId = "getLayout", summary = "Get a layout's LIF file as it was stored")
+    @ApiResponse(responseCode = "200", description = "The file.", content = @Content(schema = @Schema(type = "object")))
     Mono<Void> get(@PathVariable String name, ServerWebExchange exchange) {
         return Mono.fromCallable(() -> layouts.text(name).getBytes(UTF_8))
                 .subscribeOn(reader)
@@ -64,8 +75,10 @@ class LayoutController {
     }
 
     @PutMapping("/{name}")
-    @Operation(summary = "Store or replace a layout. Orders that are under way keep their route")
-    @TakesJson(@Content(schema = @Schema(type = "object", description = "A LIF file.")))
+    @Operation(
+            operationId = "putLayout",
+            summary = "Store or replace a layout. Orders that are under way keep their route")
+    @TakesJson(@Content(schema = @Schema(type = "object", description = "A LIF file.", example = EXAMPLE)))
     Mono<ResponseEntity<LayoutView>> put(@PathVariable String name, ServerWebExchange exchange) {
         return Replies.caller(exchange)
                 .flatMap(by -> Bodies.json(exchange, compiler, LayoutController::text)
@@ -76,7 +89,7 @@ class LayoutController {
 
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(summary = "Delete a layout")
+    @Operation(operationId = "deleteLayout", summary = "Delete a layout")
     Mono<Void> delete(@PathVariable String name) {
         return Mono.<Void>fromRunnable(() -> layouts.delete(name)).subscribeOn(reader);
     }

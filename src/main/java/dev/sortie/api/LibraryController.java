@@ -22,6 +22,9 @@ import dev.sortie.tree.xml.PaletteWriter;
 import dev.sortie.tree.xml.TreeText;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.NotNull;
 import java.time.Instant;
@@ -51,6 +54,7 @@ import reactor.core.scheduler.Schedulers;
 class LibraryController {
     /** {@code tree} is the main file's text. A list leaves the texts out. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Schema(name = "LibraryEntry")
     record EntryView(
             String name,
             int version,
@@ -79,6 +83,8 @@ class LibraryController {
 
     record NodeTypeView(String id, NodeKind kind, String description, List<PortModel> ports) {}
 
+    record NodeTypeList(List<NodeTypeView> items) {}
+
     private final TreeLibrary library;
     private final TreeRequests trees;
     private final Fleet fleet;
@@ -94,7 +100,7 @@ class LibraryController {
     }
 
     @GetMapping("/trees")
-    @Operation(summary = "List the library")
+    @Operation(operationId = "listTrees", summary = "List the library")
     Mono<Replies.Items<EntryView>> list() {
         return Mono.fromCallable(() -> new Replies.Items<>(library.entries().stream()
                         .map(entry -> EntryView.of(entry, false, null))
@@ -103,10 +109,19 @@ class LibraryController {
     }
 
     @GetMapping("/trees/{name}")
-    @Operation(summary = "Get a library tree: JSON, or with Accept: application/xml its main file")
+    @Operation(
+            operationId = "getTree",
+            summary = "Get a library tree: JSON, or with Accept: application/xml its main file")
+    @ApiResponse(
+            responseCode = "200",
+            description = "The tree. A project without a main file comes as JSON.",
+            content = {
+                @Content(schema = @Schema(implementation = EntryView.class)),
+                @Content(mediaType = "application/xml")
+            })
     Mono<ResponseEntity<Object>> get(
             @PathVariable String name,
-            @RequestParam(required = false) @Nullable Integer version,
+            @Parameter(description = "If not the latest.") @RequestParam(required = false) @Nullable Integer version,
             ServerWebExchange exchange) {
         return Mono.fromCallable(() -> EntryView.of(library.entry(name, version), true, null))
                 .subscribeOn(reader)
@@ -116,8 +131,8 @@ class LibraryController {
     }
 
     @PutMapping("/trees/{name}")
-    @TakesTree
-    @Operation(summary = "Store a tree, a project or a palette as a new version")
+    @TakesTree(LibraryRequest.class)
+    @Operation(operationId = "putTree", summary = "Store a tree, a project or a palette as a new version")
     Mono<ResponseEntity<EntryView>> put(@PathVariable String name, ServerWebExchange exchange) {
         return Replies.caller(exchange)
                 .flatMap(by -> trees.read(exchange, LibraryRequest.class).map(sent -> {
@@ -132,7 +147,9 @@ class LibraryController {
 
     @DeleteMapping("/trees/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(summary = "Delete a library tree, or one version of it. Missions keep theirs")
+    @Operation(
+            operationId = "deleteTree",
+            summary = "Delete a library tree, or one version of it. Missions keep theirs")
     Mono<Void> delete(
             @PathVariable String name,
             @Parameter(description = "Delete this version alone.") @RequestParam(required = false) @Nullable
@@ -142,8 +159,17 @@ class LibraryController {
 
     @GetMapping("/nodes")
     @Operation(
+            operationId = "listNodeTypes",
             summary =
                     "List the node types, with a robot's leaves if one is named: JSON, or with Accept: application/xml a palette for Groot2")
+    @ApiResponse(
+            responseCode = "200",
+            description = "The node types.",
+            content = {
+                @Content(schema = @Schema(implementation = NodeTypeList.class)),
+                @Content(mediaType = "application/xml")
+            })
+    @ApiResponse(responseCode = "404", description = "There is no such robot.")
     Mono<ResponseEntity<Object>> nodes(
             @RequestParam(required = false) @Nullable String robot, ServerWebExchange exchange) {
         return (StringUtils.isBlank(robot)
@@ -163,7 +189,7 @@ class LibraryController {
                                             : first));
                     return Replies.wantsXml(exchange)
                             ? Replies.xml(exchange, palette(models.values()))
-                            : Replies.json(new Replies.Items<>(models.values().stream()
+                            : Replies.json(new NodeTypeList(models.values().stream()
                                     .map(model -> new NodeTypeView(
                                             model.id(), model.kind(), model.description(), model.ports()))
                                     .toList()));
@@ -176,6 +202,7 @@ class LibraryController {
         return PaletteWriter.write(models);
     }
 
+    @Schema(example = "{\"tree\": \"" + RequestDescription.EXAMPLE_TREE + "\"}")
     record LibraryRequest(
             @Nullable String tree,
             @Nullable Map<String, @NotNull String> files,

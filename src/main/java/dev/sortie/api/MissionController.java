@@ -19,6 +19,7 @@ import dev.sortie.request.TreeBody;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;
+import io.swagger.v3.oas.annotations.headers.Header;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
@@ -26,6 +27,10 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -50,6 +55,7 @@ class MissionController {
     private static final int MAX_KEY_LENGTH = 1000;
     private static final MediaType MERGE_PATCH = new MediaType("application", "merge-patch+json");
 
+    @Schema(example = "{\"answer\": \"yes\"}")
     record AnswerRequest(
             @NotNull String answer,
 
@@ -57,6 +63,7 @@ class MissionController {
             @Nullable
             String question) {}
 
+    @Schema(example = "{\"from\": \"failure\"}")
     record RetryRequest(
             @Schema(description = "Entries to write before it goes on.") @Nullable
             Map<String, @Nullable Object> blackboard,
@@ -70,13 +77,31 @@ class MissionController {
         }
     }
 
-    record TreeOnly(
+    @Schema(example = "{\"tree\": \"" + RequestDescription.EXAMPLE_TREE + "\"}")
+    record TreeRequest(
             @Nullable String tree,
             @Nullable Map<String, @NotNull String> files,
             @Nullable String mainTree,
             @Nullable String treeName,
             @Min(1) @Nullable Integer treeVersion)
             implements TreeBody {}
+
+    @Target(ElementType.METHOD)
+    @Retention(RetentionPolicy.RUNTIME)
+    @Parameter(
+            name = IDEMPOTENCY_KEY,
+            in = ParameterIn.HEADER,
+            description = "A repeat with the same key makes no second mission.",
+            schema = @Schema(type = "string", minLength = 1, maxLength = MAX_KEY_LENGTH))
+    @ApiResponse(
+            responseCode = "201",
+            description = "The mission is on disk.",
+            headers = {
+                @Header(name = "Location", description = "The mission's path."),
+                @Header(name = "Idempotent-Replayed", description = "True if an earlier request with this key made it.")
+            },
+            content = @Content(schema = @Schema(implementation = MissionView.class)))
+    @interface MakesMission {}
 
     private final History history;
     private final Simulations simulations;
@@ -105,12 +130,8 @@ class MissionController {
 
     @PostMapping
     @TakesTree
-    @Operation(summary = "Submit a mission")
-    @Parameter(name = IDEMPOTENCY_KEY, in = ParameterIn.HEADER, schema = @Schema(type = "string"))
-    @ApiResponse(
-            responseCode = "201",
-            description = "The mission is on disk.",
-            content = @Content(schema = @Schema(implementation = MissionView.class)))
+    @Operation(operationId = "submitMission", summary = "Submit a mission")
+    @MakesMission
     Mono<Void> submit(ServerWebExchange exchange) {
         // The busiest route does without Spring's binding and content negotiation.
         String key = idempotencyKey(exchange);
@@ -121,13 +142,11 @@ class MissionController {
     }
 
     @PostMapping("/{id}/retry")
-    @Operation(summary = "Make a new mission that goes on at the step at which this one failed")
+    @Operation(
+            operationId = "retryMission",
+            summary = "Make a new mission that goes on at the step at which this one failed")
     @RequestBody(content = @Content(schema = @Schema(implementation = RetryRequest.class)))
-    @Parameter(name = IDEMPOTENCY_KEY, in = ParameterIn.HEADER, schema = @Schema(type = "string"))
-    @ApiResponse(
-            responseCode = "201",
-            description = "The new mission is on disk.",
-            content = @Content(schema = @Schema(implementation = MissionView.class)))
+    @MakesMission
     Mono<Void> retry(@PathVariable String id, ServerWebExchange exchange) {
         String key = idempotencyKey(exchange);
         return Bodies.optional(exchange, pools.compiler(), RetryRequest.class)
@@ -145,16 +164,21 @@ class MissionController {
     }
 
     @PutMapping("/{id}/tree")
-    @TakesTree
-    @Operation(summary = "Give a queued or paused mission another tree. It keeps its blackboard and its place")
+    @TakesTree(TreeRequest.class)
+    @Operation(
+            operationId = "replaceMissionTree",
+            summary = "Give a queued or paused mission another tree. It keeps its blackboard and its place")
     @ApiResponse(
             responseCode = "200",
             description = "The mission, with the tree's warnings.",
             content = @Content(schema = @Schema(implementation = MissionView.class)))
     Mono<Void> replaceTree(
-            @PathVariable String id, @RequestParam(defaultValue = "false") boolean dryRun, ServerWebExchange exchange) {
+            @PathVariable String id,
+            @Parameter(description = "Only answer, and change nothing.") @RequestParam(defaultValue = "false")
+                    boolean dryRun,
+            ServerWebExchange exchange) {
         return Replies.caller(exchange)
-                .flatMap(by -> trees.read(exchange, TreeOnly.class, "dryRun").flatMap(sent -> {
+                .flatMap(by -> trees.read(exchange, TreeRequest.class, "dryRun").flatMap(sent -> {
                     TreeRequests.Resolved tree = trees.resolve(sent);
                     return Replies.of(fleet.call(
                             new ReplaceTree(id, tree.sources(), tree.libraryTree(), tree.libraryTrees(), dryRun, by)));
@@ -163,19 +187,20 @@ class MissionController {
     }
 
     @GetMapping("/{id}")
-    @Operation(summary = "Get a mission")
+    @Operation(operationId = "getMission", summary = "Get a mission")
     Mono<MissionView> get(@PathVariable String id) {
         return Replies.of(fleet.call(new MissionCall.GetMission(id)));
     }
 
     @GetMapping("/{id}/tree")
-    @Operation(summary = "Get a mission's nodes with their status and counters")
+    @Operation(operationId = "getMissionTree", summary = "Get a mission's nodes with their status and counters")
+    @ApiResponse(responseCode = "409", description = "This process cannot build its tree.")
     Mono<TreeView> tree(@PathVariable String id) {
         return Replies.of(fleet.call(new MissionCall.GetTree(id)));
     }
 
     @PostMapping("/{id}/cancel")
-    @Operation(summary = "Cancel a mission")
+    @Operation(operationId = "cancelMission", summary = "Cancel a mission")
     Mono<MissionView> cancel(
             @PathVariable String id,
             @Parameter(description = "Wait for no Uninterruptible, and skip or stop the clean-ups.")
@@ -186,20 +211,27 @@ class MissionController {
     }
 
     @PostMapping("/{id}/pause")
-    @Operation(summary = "Stop a mission's actions and timers, and keep its robot")
+    @Operation(operationId = "pauseMission", summary = "Stop a mission's actions and timers, and keep its robot")
     Mono<MissionView> pause(@PathVariable String id, ServerWebExchange exchange) {
         return command(id, Command.PAUSE, exchange);
     }
 
     @PostMapping("/{id}/resume")
-    @Operation(summary = "Go on with a paused mission")
+    @Operation(operationId = "resumeMission", summary = "Go on with a paused mission")
     Mono<MissionView> resume(@PathVariable String id, ServerWebExchange exchange) {
         return command(id, Command.RESUME, exchange);
     }
 
     @PatchMapping("/{id}/blackboard")
-    @Operation(summary = "Write entries, all or none. Null unsets one, and application/merge-patch+json merges objects")
-    @TakesJson(@Content(schema = @Schema(type = "object", example = "{\"mode\": \"patrol\"}")))
+    @Operation(
+            operationId = "writeBlackboard",
+            summary = "Write entries, all or none. Null unsets one, and application/merge-patch+json merges objects")
+    @TakesJson({
+        @Content(schema = @Schema(type = "object", example = "{\"mode\": \"patrol\"}")),
+        @Content(
+                mediaType = "application/merge-patch+json",
+                schema = @Schema(type = "object", example = "{\"order\": {\"to\": \"ward7\"}}"))
+    })
     Mono<MissionView> write(@PathVariable String id, ServerWebExchange exchange) {
         boolean merge = MERGE_PATCH.equalsTypeAndSubtype(
                 exchange.getRequest().getHeaders().getContentType());
@@ -213,7 +245,7 @@ class MissionController {
     }
 
     @PostMapping("/{id}/answer")
-    @Operation(summary = "Answer an AskOperator question")
+    @Operation(operationId = "answerQuestion", summary = "Answer an AskOperator question")
     @TakesJson(@Content(schema = @Schema(implementation = AnswerRequest.class)))
     Mono<MissionView> answer(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.compiler(), body -> JsonBody.read(body, AnswerRequest.class))

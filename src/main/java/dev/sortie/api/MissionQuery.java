@@ -24,7 +24,9 @@ import org.springframework.util.MultiValueMap;
 
 /** The filter of a list, of statistics or of a batch, as a client writes it. */
 record MissionQuery(
-        @ArraySchema(arraySchema = @Schema(description = "Any of these states."))
+        @ArraySchema(
+                arraySchema = @Schema(description = "Any of these states."),
+                schema = @Schema(implementation = MissionState.class))
         @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY)
         @Nullable
         List<String> state,
@@ -42,7 +44,9 @@ record MissionQuery(
         @Schema(description = "The library tree that it runs.") @Nullable
         String tree,
 
-        @ArraySchema(arraySchema = @Schema(description = "Any of these waits."))
+        @ArraySchema(
+                arraySchema = @Schema(description = "Any of these waits."),
+                schema = @Schema(implementation = Wait.class))
         @JsonFormat(with = ACCEPT_SINGLE_VALUE_AS_ARRAY)
         @Nullable
         List<String> waitingFor,

@@ -16,6 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The body of {@code POST /missions}. Beside a tree file or an upload, its fields are query parameters. */
+@Schema(example = "{\"tree\": \"" + RequestDescription.EXAMPLE_TREE + "\"}")
 record MissionRequest(
         @Nullable String tree,
         @Nullable Map<String, @NotNull String> files,

@@ -9,6 +9,7 @@ import dev.sortie.request.JsonBody;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -48,6 +49,7 @@ final class Problems implements WebExceptionHandler {
     private static final Duration LONGEST_DRAIN = Duration.ofSeconds(5);
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Schema(name = "Problem")
     record Problem(
             String type,
             String title,

@@ -42,6 +42,7 @@ import reactor.core.publisher.Mono;
 class RobotController {
     private static final int MAX_BODY_BYTES = 256 << 10;
 
+    @Schema(example = "{\"adapter\": \"sim\"}")
     record RobotRequest(
             @Schema(description = "http, grpc, vda5050, sim or a plug-in's name.") @NotBlank
             String adapter,
@@ -79,6 +80,7 @@ class RobotController {
         }
     }
 
+    @Schema(example = "{\"actions\": []}")
     record ReleaseRequest(
             @Schema(
                     description =
@@ -95,7 +97,7 @@ class RobotController {
     }
 
     @GetMapping
-    @Operation(summary = "List the robots")
+    @Operation(operationId = "listRobots", summary = "List the robots")
     Mono<Replies.Items<RobotView>> list(@Nullable Principal caller) {
         return Replies.of(fleet.call(GetRobots.ALL))
                 .map(robots -> new Replies.Items<>(
@@ -103,13 +105,13 @@ class RobotController {
     }
 
     @GetMapping("/{id}")
-    @Operation(summary = "Get a robot's link, telemetry, mission and queue")
+    @Operation(operationId = "getRobot", summary = "Get a robot's link, telemetry, mission and queue")
     Mono<RobotView> get(@PathVariable String id, @Nullable Principal caller) {
         return Replies.of(fleet.call(new RobotCall.GetRobot(id))).map(robot -> shownTo(caller, robot));
     }
 
     @PutMapping("/{id}")
-    @Operation(summary = "Add or change a robot")
+    @Operation(operationId = "putRobot", summary = "Add or change a robot")
     @TakesJson(@Content(schema = @Schema(implementation = RobotRequest.class)))
     Mono<ResponseEntity<RobotView>> put(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.compiler(), body -> spec(id, body))
@@ -120,14 +122,16 @@ class RobotController {
 
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(summary = "Delete a robot that has no missions")
+    @Operation(operationId = "deleteRobot", summary = "Delete a robot that has no missions")
     Mono<Void> delete(@PathVariable String id, ServerWebExchange exchange) {
         return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.DeleteRobot(id, by)))
                 .then();
     }
 
     @PostMapping("/{id}/release")
-    @Operation(summary = "Vouch that a robot has stopped what it did not confirm, so that it takes work again")
+    @Operation(
+            operationId = "releaseRobot",
+            summary = "Vouch that a robot has stopped what it did not confirm, so that it takes work again")
     @io.swagger.v3.oas.annotations.parameters.RequestBody(
             content = @Content(schema = @Schema(implementation = ReleaseRequest.class)))
     Mono<RobotView> release(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {

@@ -52,11 +52,15 @@ class ScheduleController {
     private static final Logger LOG = LoggerFactory.getLogger(ScheduleController.class);
     private static final int MAX_PAGE = 1000;
 
+    @Schema(example = """
+            {"cron": "0 2 * * MON-FRI", "zone": "Europe/Berlin",
+             "mission": {"tree": "<root BTCPP_format='4'><BehaviorTree ID='Main'><Sleep msec='1000'/></BehaviorTree></root>"}}
+            """)
     record ScheduleRequest(
-            @Schema(example = "0 2 * * MON-FRI", description = "Five fields, or six with the second first.") @NotBlank
+            @Schema(description = "Five fields, or six with the second first.") @NotBlank
             String cron,
 
-            @Schema(defaultValue = "UTC", example = "Europe/Berlin") @Nullable
+            @Schema(defaultValue = "UTC", description = "A time zone, such as Europe/Berlin.") @Nullable
             String zone,
 
             @NotNull @Valid MissionRequest mission) {}
@@ -82,7 +86,7 @@ class ScheduleController {
     }
 
     @GetMapping
-    @Operation(summary = "List schedules by name, without their missions and runs")
+    @Operation(operationId = "listSchedules", summary = "List schedules by name, without their missions and runs")
     Mono<SchedulePage> list(
             @RequestParam(defaultValue = "1000") int limit, @RequestParam(required = false) @Nullable String cursor) {
         if (limit < 1) {
@@ -93,13 +97,17 @@ class ScheduleController {
     }
 
     @GetMapping("/{name}")
-    @Operation(summary = "Get a schedule, with its next time and what became of the latest")
+    @Operation(
+            operationId = "getSchedule",
+            summary = "Get a schedule, with its next time and what became of the latest")
     Mono<ScheduleView> get(@PathVariable String name) {
         return Mono.fromCallable(() -> view(name)).subscribeOn(reader);
     }
 
     @PutMapping("/{name}")
-    @Operation(summary = "Add or replace a schedule. Its mission is checked as a submission is")
+    @Operation(
+            operationId = "putSchedule",
+            summary = "Add or replace a schedule. Its mission is checked as a submission is")
     @TakesJson(@Content(schema = @Schema(implementation = ScheduleRequest.class)))
     Mono<ResponseEntity<ScheduleView>> put(@PathVariable String name, ServerWebExchange exchange) {
         return Replies.caller(exchange)
@@ -109,7 +117,7 @@ class ScheduleController {
 
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(summary = "Delete a schedule. Its missions go on")
+    @Operation(operationId = "deleteSchedule", summary = "Delete a schedule. Its missions go on")
     Mono<Void> delete(@PathVariable String name, ServerWebExchange exchange) {
         return Replies.asCaller(
                         exchange,

@@ -42,10 +42,12 @@ class SearchController {
     }
 
     @GetMapping("/missions")
-    @Operation(summary = "Find missions, newest first")
+    @Operation(operationId = "listMissions", summary = "Find missions, newest first")
     Mono<Archive.Page> list(
             @ParameterObject MissionQuery query,
-            @RequestParam(defaultValue = "100") int limit,
+            @Parameter(description = "More than " + MAX_PAGE + " counts as that many.")
+                    @RequestParam(defaultValue = "100")
+                    int limit,
             @Parameter(description = "The 'next' of the page before.") @RequestParam(required = false) @Nullable
                     String cursor) {
         String before = StringUtils.trimToNull(cursor);
@@ -59,7 +61,7 @@ class SearchController {
     }
 
     @GetMapping("/stats")
-    @Operation(summary = "Count and time the missions that have ended")
+    @Operation(operationId = "getStatistics", summary = "Count and time the missions that have ended")
     @ApiResponse(
             responseCode = "200",
             description = "The groups, largest first.",

@@ -18,7 +18,9 @@ class ServiceController {
     }
 
     @GetMapping("/services")
-    @Operation(summary = "List the services that HttpRequest may call, without their URLs and credentials")
+    @Operation(
+            operationId = "listServices",
+            summary = "List the services that HttpRequest may call, without their URLs and credentials")
     Replies.Items<ServiceView> list() {
         return new Replies.Items<>(services.all().stream()
                 .map(service -> new ServiceView(

@@ -174,11 +174,13 @@ final class TreeRequests {
         return JsonBody.bind(fields, type);
     }
 
+    /** Whether a query or a form gives a field as JSON. */
+    static boolean isJsonInQuery(String field) {
+        return Set.of(BLACKBOARD, "labels", "pool", "actions", "conditions").contains(field);
+    }
+
     private static void option(Map<String, @Nullable Object> fields, String name, String text) {
-        Object value =
-                Set.of(BLACKBOARD, "labels", "pool", "actions", "conditions").contains(name)
-                        ? JsonBody.object(text.getBytes(UTF_8))
-                        : text;
+        Object value = isJsonInQuery(name) ? JsonBody.object(text.getBytes(UTF_8)) : text;
         // An empty value gives none, but its name must still be known.
         fields.putIfAbsent(name, null);
         Object earlier = text.isEmpty() ? null : fields.put(name, value);

@@ -25,6 +25,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +76,8 @@ class ValidationController {
 
     @PostMapping("/trees/validate")
     @TakesTree
-    @Operation(summary = "Check a tree, for a robot if one is named")
+    @Operation(operationId = "validateTree", summary = "Check a tree, for a robot if one is named")
+    @ApiResponse(responseCode = "404", description = "There is no such robot.")
     Mono<Validation> validate(
             @Parameter(description = "Also list the nodes, even of a tree with errors.")
                     @RequestParam(defaultValue = "false")
@@ -102,7 +104,7 @@ class ValidationController {
 
     @PostMapping("/simulations")
     @FieldsInQuery
-    @Operation(summary = "Run a tree on a virtual clock, with scripted leaves")
+    @Operation(operationId = "simulateTree", summary = "Run a tree on a virtual clock, with scripted leaves")
     @TakesJson(@Content(schema = @Schema(implementation = SimulationRequest.class)))
     Mono<SimulationResult> simulate(ServerWebExchange exchange) {
         return trees.read(exchange, SimulationRequest.class).flatMap(sent -> {

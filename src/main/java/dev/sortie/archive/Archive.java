@@ -21,6 +21,7 @@ import dev.sortie.store.KeyClaim;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
 import dev.sortie.tree.InvalidTreeException;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ public final class Archive {
     private final Recipes recipes;
 
     /** {@code next} is the cursor of the next page, or null. */
+    @Schema(name = "MissionPage")
     public record Page(List<MissionSummary> items, @Nullable String next) {
         /** Takes stored summaries, with one more than the limit if there is a next page. */
         public static Page of(List<String> summaries, int limit) {
@@ -135,7 +137,7 @@ public final class Archive {
             events.add(new EventBatch.Event(finalId - 1, "snapshot", Json.write(snapshot(row))));
         }
         if (seen == null || seen != finalId) {
-            events.add(new EventBatch.Event(finalId, "state", row.summary()));
+            events.add(new EventBatch.Event(finalId, "state", Json.write(summary(row))));
         }
         return new EventBatch(events, true);
     }

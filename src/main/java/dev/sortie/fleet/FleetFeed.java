@@ -12,6 +12,7 @@ import dev.sortie.model.RobotView;
 import dev.sortie.store.FleetEvent;
 import dev.sortie.store.Journal;
 import dev.sortie.store.MissionStore;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -47,6 +48,7 @@ public final class FleetFeed {
      * @param more whether there are further unfinished missions, which {@code GET /missions} lists
      * @param gap whether events after the last one that the client has are lost to it
      */
+    @Schema(name = "FleetSnapshot")
     public record Snapshot(List<RobotView> robots, List<MissionSummary> missions, boolean more, boolean gap) {}
 
     /** {@code position} is what to ask after next; with a filter it may lie past the last event. */

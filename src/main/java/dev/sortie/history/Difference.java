@@ -3,6 +3,7 @@ package dev.sortie.history;
 import dev.sortie.engine.TreeState;
 import dev.sortie.model.MissionView;
 import dev.sortie.script.Values;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 public record Difference(
         long tick,
         long timeMs,
+
+        @Schema(allowableValues = {"commands", "result", "blackboard", "status"})
         String in,
+
         @Nullable Object expected,
         @Nullable Object actual,
         String message) {

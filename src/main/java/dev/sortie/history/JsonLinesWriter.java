@@ -1,7 +1,6 @@
 package dev.sortie.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.sortie.common.Json;
 import dev.sortie.engine.EntryName;
@@ -17,7 +16,6 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +25,7 @@ import java.util.function.IntUnaryOperator;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One JSON object on each line, with its {@code type}, {@code tick}, {@code timeMs} and {@code at}. */
+/** One {@link LogLine} on each line. */
 final class JsonLinesWriter implements LogWriter {
     private static final DateTimeFormatter MILLIS =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
@@ -36,7 +34,7 @@ final class JsonLinesWriter implements LogWriter {
     private final Set<String> unwanted = new HashSet<>(Log.TYPES);
     private final String missionId;
     private final Map<EntryName, Object> written = new HashMap<>();
-    private final Map<Long, Map<String, Object>> inputsByRun = new HashMap<>();
+    private final Map<Long, Map<String, @Nullable Object>> inputsByRun = new HashMap<>();
     private TreeState tree;
     private Program program;
     private IntUnaryOperator ids = IntUnaryOperator.identity();
@@ -45,23 +43,20 @@ final class JsonLinesWriter implements LogWriter {
 
     JsonLinesWriter(LogBuffer output, MissionSummary mission, TreeState tree, Collection<String> types) {
         this(output, mission.id(), tree, types);
-        line("mission", new Stamp(0, 0, mission.createdAt().toEpochMilli()))
-                .with("id", mission.id())
-                .with("name", mission.name())
-                .with("robot", mission.robot())
-                .with("tree", program.name())
-                .with("by", mission.createdBy())
-                .with("retryOf", mission.retryOf())
-                .write();
+        write(new LogLine.Opening(
+                when(new Stamp(0, 0, mission.createdAt().toEpochMilli())),
+                mission.id(),
+                mission.name(),
+                mission.robot(),
+                program.name(),
+                mission.createdBy(),
+                mission.retryOf()));
     }
 
     /** For a dry run. */
     JsonLinesWriter(LogBuffer output, String id, TreeState tree) {
         this(output, id, tree, Log.TYPES);
-        line("mission", new Stamp(0, 0, 0))
-                .with("id", id)
-                .with("tree", program.name())
-                .write();
+        write(new LogLine.Opening(when(new Stamp(0, 0, 0)), id, null, null, program.name(), null, null));
     }
 
     private JsonLinesWriter(LogBuffer output, String id, TreeState tree, Collection<String> types) {
@@ -83,14 +78,15 @@ final class JsonLinesWriter implements LogWriter {
     @Override
     public void node(Stamp stamp, int id, int from, int to, long times) {
         if (wants("node") && ids.applyAsInt(id) != 0) {
-            line("node", stamp)
-                    .about(id)
-                    .with("previous", Status.name(from))
-                    .with("status", Status.name(to))
-                    .with("halted", (from == Status.RUNNING && to == Status.IDLE && times > 0) ? true : null)
-                    .with("times", times > 1 ? times : null)
-                    .with("message", to == Status.FAILURE ? StringUtils.defaultIfEmpty(tree.message(id), null) : null)
-                    .write();
+            write(new LogLine.Transition(
+                    when(stamp),
+                    ids.applyAsInt(id),
+                    program.path(id),
+                    Status.name(from),
+                    Status.name(to),
+                    (from == Status.RUNNING && to == Status.IDLE && times > 0) ? true : null,
+                    times > 1 ? times : null,
+                    to == Status.FAILURE ? StringUtils.defaultIfEmpty(tree.message(id), null) : null));
         }
     }
 
@@ -107,25 +103,16 @@ final class JsonLinesWriter implements LogWriter {
                 changes.computeIfAbsent(name.scope(), scope -> new TreeMap<>()).put(name.key(), value);
             }
         });
-        changes.forEach((scope, entries) -> line("blackboard", stamp)
-                .with("subtree", scope == EntryName.MAIN ? null : ids.applyAsInt(scope))
-                .with("entries", Json.plain(entries))
-                .write());
+        changes.forEach((scope, entries) -> write(new LogLine.Entries(
+                when(stamp), scope == EntryName.MAIN ? null : ids.applyAsInt(scope), Json.plain(entries))));
     }
 
     @Override
     public void standIn(Stamp stamp, TreeCommand command) {
         if (wants("action")) {
             String id = missionId + "-" + command.run();
-            action(stamp, "started", command.nodeId())
-                    .with("id", id)
-                    .with("inputs", command.inputs())
-                    .write();
-            action(stamp, "ended", command.nodeId())
-                    .with("id", id)
-                    .with("state", Report.ActionState.SUCCEEDED)
-                    .with("message", "not simulated")
-                    .write();
+            started(stamp, command.nodeId(), id, command.inputs());
+            ended(stamp, command.nodeId(), id, Report.ActionState.SUCCEEDED, "not simulated");
         }
     }
 
@@ -133,108 +120,100 @@ final class JsonLinesWriter implements LogWriter {
     public void beganMidRun(Stamp stamp) {
         Map<String, @Nullable Object> values = new TreeMap<>();
         program.telemetryKeys().forEach(key -> values.put(key, tree.read(new EntryName(EntryName.TELEMETRY, key))));
-        if (!values.isEmpty()) {
-            line("telemetry", stamp).with("values", Json.plain(values)).write();
+        if (!values.isEmpty() && wants("telemetry")) {
+            write(new LogLine.Telemetry(when(stamp), Json.plain(values)));
         }
     }
 
     @Override
     public void entry(Stamp stamp, HistoryEntry entry) {
-        if (entry instanceof HistoryEntry.Telemetry telemetry) {
-            line("telemetry", stamp)
-                    .with("values", Json.plain(telemetry.values()))
-                    .write();
-        } else if (entry instanceof HistoryEntry.Start start) {
-            inputsByRun.put(start.run(), start.inputs());
-        } else if (entry instanceof HistoryEntry.Action action) {
-            action(stamp, action.state() == null ? "started" : "ended", action.node())
-                    .with("id", action.id())
-                    .with("inputs", action.state() == null ? inputsByRun.get(action.run()) : null)
-                    .with("state", action.state())
-                    .with("message", StringUtils.defaultIfEmpty(action.message(), null))
-                    .write();
-        } else if (entry instanceof HistoryEntry.Halt halt) {
-            inputsByRun.remove(halt.run());
-            action(stamp, "halted", halt.node()).write();
-        } else if (entry instanceof HistoryEntry.Result result) {
-            inputsByRun.remove(result.run());
-            if (!result.outputs().isEmpty()) {
-                action(stamp, "outputs", result.node())
-                        .with("outputs", Json.plain(result.outputs()))
-                        .write();
-            }
-        } else if (entry instanceof HistoryEntry.State state) {
-            line("state", stamp)
-                    .with("state", state.state())
-                    .with("waitingFor", state.waitingFor())
-                    .write();
-        } else if (entry instanceof HistoryEntry.Given given) {
-            line("command", stamp)
-                    .with("command", given.command())
-                    .with("by", given.by())
-                    .write();
+        if (entry instanceof HistoryEntry.Telemetry telemetry && wants("telemetry")) {
+            write(new LogLine.Telemetry(when(stamp), Json.plain(telemetry.values())));
+        } else if (entry instanceof HistoryEntry.State state && wants("state")) {
+            write(new LogLine.State(when(stamp), state.state(), state.waitingFor()));
+        } else if (entry instanceof HistoryEntry.Given given && wants("command")) {
+            write(new LogLine.Given(when(stamp), given.command(), given.by()));
+        } else if (wants("action")) {
+            actionEntry(stamp, entry);
         }
     }
 
     @Override
     public void lost(Stamp stamp, String reason) {
-        line("lost", stamp).with("reason", reason).write();
+        write(new LogLine.Lost(when(stamp), reason));
     }
 
     @Override
     public void truncated(Stamp stamp, String reason, boolean goesOn) {
-        output.addLast(line("truncated", stamp)
-                .with("reason", reason)
-                .with("fromTick", goesOn ? stamp.tick() : null)
-                .bytes());
+        output.addLast(bytes(new LogLine.Truncated(when(stamp), reason, goesOn ? stamp.tick() : null)));
     }
 
-    private boolean wants(Object type) {
+    private void actionEntry(Stamp stamp, HistoryEntry entry) {
+        if (entry instanceof HistoryEntry.Start start) {
+            inputsByRun.put(start.run(), Json.plain(start.inputs()));
+        } else if (entry instanceof HistoryEntry.Action action) {
+            if (action.state() == null) {
+                started(stamp, action.node(), action.id(), inputsByRun.get(action.run()));
+            } else {
+                ended(
+                        stamp,
+                        action.node(),
+                        action.id(),
+                        action.state(),
+                        StringUtils.defaultIfEmpty(action.message(), null));
+            }
+        } else if (entry instanceof HistoryEntry.Halt halt) {
+            inputsByRun.remove(halt.run());
+            write(new LogLine.Action(when(stamp), "halted", leaf(halt.node()), null, null, null, null, null));
+        } else if (entry instanceof HistoryEntry.Result result) {
+            inputsByRun.remove(result.run());
+            if (!result.outputs().isEmpty()) {
+                write(new LogLine.Action(
+                        when(stamp),
+                        "outputs",
+                        leaf(result.node()),
+                        null,
+                        null,
+                        null,
+                        null,
+                        Json.plain(result.outputs())));
+            }
+        }
+    }
+
+    private void started(Stamp stamp, int node, String id, @Nullable Map<String, @Nullable Object> inputs) {
+        write(new LogLine.Action(when(stamp), "started", leaf(node), id, inputs, null, null, null));
+    }
+
+    private void ended(Stamp stamp, int node, String id, Report.ActionState state, @Nullable String message) {
+        write(new LogLine.Action(when(stamp), "ended", leaf(node), id, null, state, message, null));
+    }
+
+    private boolean wants(String type) {
         return !output.isFull() && !unwanted.contains(type);
     }
 
-    private Line action(Stamp stamp, String phase, int node) {
-        return line("action", stamp)
-                .with("phase", phase)
-                .about(node)
-                .with("action", program.definition(node).model().id());
+    private LogLine.Leaf leaf(int node) {
+        int id = ids.applyAsInt(node);
+        return new LogLine.Leaf(
+                id == 0 ? null : id,
+                program.path(node),
+                program.definition(node).model().id());
     }
 
-    private Line line(String type, Stamp stamp) {
+    private LogLine.When when(Stamp stamp) {
         if (stamp.at() != formattedAt) {
             formattedAt = stamp.at();
             formatted = MILLIS.format(Instant.ofEpochMilli(formattedAt));
         }
-        return new Line()
-                .with("type", type)
-                .with("tick", stamp.tick())
-                .with("timeMs", stamp.time())
-                .with("at", formatted);
+        return new LogLine.When(stamp.tick(), stamp.time(), formatted);
     }
 
-    private final class Line {
-        private final Map<String, Object> fields = new LinkedHashMap<>();
+    private void write(LogLine line) {
+        output.add(bytes(line));
+    }
 
-        Line with(String name, @Nullable Object value) {
-            if (value != null) {
-                fields.put(name, value);
-            }
-            return this;
-        }
-
-        Line about(int node) {
-            int id = ids.applyAsInt(node);
-            return with("nodeId", id == 0 ? null : id).with("node", program.path(node));
-        }
-
-        byte[] bytes() {
-            return (Json.write(fields) + "\n").getBytes(UTF_8);
-        }
-
-        void write() {
-            if (wants(requireNonNull(fields.get("type")))) {
-                output.add(bytes());
-            }
-        }
+    private static byte[] bytes(LogLine line) {
+        return (Json.write(line) + "\n").getBytes(UTF_8);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.history;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,5 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param to the time of the mission's last checkpoint, which the record reaches
  * @param bytes what it takes in the store
  */
+@Schema(name = "KeptRecord")
 public record RecordView(
         boolean complete, @Nullable Instant from, @Nullable Long fromTick, Instant to, long toTick, long bytes) {}

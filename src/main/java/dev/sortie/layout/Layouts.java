@@ -11,6 +11,7 @@ import dev.sortie.script.Values;
 import dev.sortie.store.LayoutStore;
 import dev.sortie.store.LayoutStore.Heading;
 import dev.sortie.tree.Spelling;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public final class Layouts {
     private static final int MAX_LAYOUTS = 100;
 
     /** What a list shows of a layout. */
+    @Schema(name = "LayoutEntry")
     public record Listed(String name, long bytes, Instant storedAt, String storedBy) {}
 
     public record Put(boolean created, PlantLayout layout) {}

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
 import dev.sortie.tree.Diagnostic;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,14 @@ public record MissionView(
     /** {@code lastResult} is how an idle node's last run ended. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record NodeChange(
-            int id, String name, String status, @Nullable String lastResult) {
+            int id,
+            String name,
+
+            @Schema(allowableValues = {"IDLE", "RUNNING", "SUCCESS", "FAILURE"})
+            String status,
+
+            @Schema(allowableValues = {"SUCCESS", "FAILURE", "SKIPPED", "HALTED"}) @Nullable
+            String lastResult) {
         public static NodeChange of(TreeState tree, int id) {
             int last = tree.lastResult(id);
             return new NodeChange(

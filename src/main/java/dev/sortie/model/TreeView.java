@@ -15,6 +15,7 @@ import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.Port;
 import dev.sortie.tree.PortModel;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
@@ -39,8 +40,13 @@ public record TreeView(String tree, List<NodeView> nodes) {
             NodeKind kind,
             String file,
             int line,
+
+            @Schema(allowableValues = {"IDLE", "RUNNING", "SUCCESS", "FAILURE"})
             String status,
-            @Nullable String lastResult,
+
+            @Schema(allowableValues = {"SUCCESS", "FAILURE", "SKIPPED", "HALTED"}) @Nullable
+            String lastResult,
+
             @JsonUnwrapped Counters counters,
             @Nullable String message,
 

@@ -23,6 +23,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The body of {@code POST /simulations}. */
+@Schema(
+        example = "{\"tree\": \"<root BTCPP_format='4'><BehaviorTree ID='Main'><Dock/></BehaviorTree></root>\","
+                + " \"actions\": {\"Dock\": [{\"ms\": 500}]}}")
 public record SimulationRequest(
         @Nullable String tree,
         @Nullable Map<String, @NotNull String> files,

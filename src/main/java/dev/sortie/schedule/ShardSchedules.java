@@ -46,9 +46,6 @@ public final class ShardSchedules {
     /** {@code state} is on disk. */
     public record Put(ScheduleState state, boolean created) {}
 
-    /** The data of a {@code schedule} event. It has no {@code run} if the schedule was put or deleted. */
-    private record Event(String name, @Nullable ScheduleRun run, boolean deleted) {}
-
     final Loop loop;
     final Journal journal;
     final Committer committer;
@@ -158,7 +155,7 @@ public final class ShardSchedules {
     }
 
     private static Change event(String name, @Nullable ScheduleRun run, boolean deleted) {
-        return new Change.Announce("schedule", null, Json.write(new Event(name, run, deleted)));
+        return new Change.Announce("schedule", null, Json.write(new ScheduleChange(name, run, deleted)));
     }
 
     private void requireRoom() {

@@ -6,6 +6,7 @@ import dev.sortie.executor.Timer;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.MissionRobot;
 import dev.sortie.model.Capabilities;
+import dev.sortie.model.EventData;
 import dev.sortie.model.Hold;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.RobotView;
@@ -87,7 +88,7 @@ public final class RobotQueue implements MissionRobot {
         state = new RobotStateKeeper(session.spec().id(), session.actions(), writer);
         events = new RobotEvents(
                 writer,
-                () -> new RobotEvents.State(
+                () -> new EventData.RobotChange(
                         session.spec().id(),
                         link(),
                         session.linkProblem(),

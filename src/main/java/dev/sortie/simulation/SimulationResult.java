@@ -6,6 +6,8 @@ import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.NodeDefinition;
+import io.swagger.v3.oas.annotations.media.ArraySchema;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record SimulationResult(
+        @Schema(allowableValues = {"RUNNING", "SUCCESS", "FAILURE", "SKIPPED", "ERROR", "CANCELED"})
         String status,
+
         long ticks,
         long skippedTicks,
         long starts,
@@ -33,7 +37,9 @@ public record SimulationResult(
         @Nullable Failure failure,
         List<Diagnostic> diagnostics,
         List<NodePlace> unscripted,
-        @Nullable List<Map<String, Object>> log) {
+
+        @ArraySchema(schema = @Schema(ref = "LogLine")) @Nullable
+        List<Map<String, Object>> log) {
     static final int MAX_UNSCRIPTED = 500;
 
     @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -105,7 +105,8 @@ class MissionApiTest {
                 .toList();
         JsonNode first =
                 client.get("/missions?robot=lists&state=QUEUED&limit=2").expect(200);
-        JsonNode second = client.get("/missions?robot=lists&state=queued&limit=2&cursor="
+        JsonNode second = client.unchecked()
+                .get("/missions?robot=lists&state=queued&limit=2&cursor="
                         + first.get("next").asString())
                 .expect(200);
         assertThat(first.findValuesAsString("id")).containsExactly(ids.get(3), ids.get(2));
@@ -313,7 +314,8 @@ class MissionApiTest {
                     JsonNode held =
                             client.json("POST", path, Map.of("reason", "fire")).expect(200);
                     assertThat(held.at("/hold/reason").asString()).isEqualTo("fire");
-                    client.json("POST", path, Map.of("reason", "x".repeat(50_000)))
+                    client.unchecked()
+                            .json("POST", path, Map.of("reason", "x".repeat(50_000)))
                             .expect(200);
                 }
             });

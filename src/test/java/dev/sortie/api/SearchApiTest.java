@@ -49,7 +49,7 @@ class SearchApiTest {
         assertThat(found("label=order:A,1")).containsExactly(id(asking), id(succeeded));
         assertThat(found("label=order:A:2")).containsExactly(id(failed));
         assertThat(found("label=order:A:2&label=order:A,1")).isEmpty();
-        assertThat(found("tree=sought&state=failed,canceled")).containsExactly(id(failed));
+        assertThat(found("tree=sought&state=FAILED,CANCELED")).containsExactly(id(failed));
         assertThat(found("waitingFor=operator&waitingFor=link")).containsExactly(id(asking));
         assertThat(found("createdAfter=" + succeeded.get("createdAt").asString()))
                 .containsExactly(id(asking), id(failed));

@@ -28,6 +28,7 @@ public final class Client {
 
     private final String base;
     private final List<String> headers;
+    private final ApiContract contract;
 
     public record Reply(int status, HttpHeaders headers, String text) {
         public JsonNode json() {
@@ -46,10 +47,11 @@ public final class Client {
     }
 
     public Client(String base) {
-        this(base, List.of());
+        this(base, List.of(), null);
     }
 
-    private Client(String base, List<String> headers) {
+    private Client(String base, List<String> headers, ApiContract contract) {
+        this.contract = contract;
         this.base = base;
         this.headers = headers;
     }
@@ -65,7 +67,17 @@ public final class Client {
 
     public Client with(String header, String value) {
         return new Client(
-                base, Stream.concat(headers.stream(), Stream.of(header, value)).toList());
+                base, Stream.concat(headers.stream(), Stream.of(header, value)).toList(), contract);
+    }
+
+    /** Fails on any exchange that does not fit the description. */
+    public Client checkedBy(ApiContract description) {
+        return new Client(base, headers, description);
+    }
+
+    /** For a request that the service takes although its description does not offer it. */
+    public Client unchecked() {
+        return checkedBy(null);
     }
 
     public Reply get(String path) {
@@ -94,7 +106,11 @@ public final class Client {
             request.header("Content-Type", contentType);
         }
         HttpResponse<String> response = exchange(request, HttpResponse.BodyHandlers.ofString());
-        return new Reply(response.statusCode(), response.headers(), response.body());
+        Reply reply = new Reply(response.statusCode(), response.headers(), response.body());
+        if (contract != null) {
+            contract.check(method, path, contentType, body, reply);
+        }
+        return reply;
     }
 
     /** Submits a tree file with options such as {@code robot=sim-1}, and returns the mission's id. */
@@ -123,7 +139,7 @@ public final class Client {
     public Events events(String path) {
         HttpResponse<InputStream> response = exchange(request(path), HttpResponse.BodyHandlers.ofInputStream());
         assertThat(response.statusCode()).isEqualTo(200);
-        return new Events(response.body());
+        return new Events(response.body(), contract == null ? event -> {} : contract.events(path));
     }
 
     /** The value of the sample that starts with this text, such as {@code sortie_ticks_total}. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.commons.lang3.StringUtils;
 import tools.jackson.databind.JsonNode;
@@ -25,8 +26,10 @@ public final class Events implements AutoCloseable {
 
     private final InputStream stream;
     private final BufferedReader lines;
+    private final Consumer<Event> check;
 
-    Events(InputStream stream) {
+    Events(InputStream stream, Consumer<Event> check) {
+        this.check = check;
         this.stream = stream;
         lines = new BufferedReader(new InputStreamReader(stream, UTF_8));
     }
@@ -38,8 +41,10 @@ public final class Events implements AutoCloseable {
             int comments = 0;
             for (String line; (line = lines.readLine()) != null; ) {
                 if (line.isEmpty() && fields.containsKey("data")) {
-                    return new Event(
+                    Event event = new Event(
                             Long.parseLong(fields.get("id")), fields.get("event"), JSON.readTree(fields.get("data")));
+                    check.accept(event);
+                    return event;
                 }
                 comments += line.startsWith(":") ? 1 : 0;
                 assertThat(comments).as("keep-alives without an event").isLessThan(5);

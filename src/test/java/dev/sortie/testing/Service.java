@@ -13,6 +13,7 @@ import org.springframework.http.client.ReactorResourceFactory;
 /** The whole service inside the test's JVM, on a real socket and with a store of its own. */
 public final class Service implements AutoCloseable {
     private static Service shared;
+    private static ApiContract contract;
 
     private final Path data;
     private final ConfigurableApplicationContext context;
@@ -46,8 +47,20 @@ public final class Service implements AutoCloseable {
         return shared;
     }
 
+    /** It checks every exchange against the OpenAPI description. */
     public Client client() {
-        return new Client("http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port"));
+        Client client =
+                new Client("http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port"));
+        return client.checkedBy(contract(client));
+    }
+
+    /** All services of a JVM have the same description. Only one that serves it can be asked. */
+    private static synchronized ApiContract contract(Client client) {
+        if (contract == null) {
+            Client.Reply reply = client.get("/openapi");
+            contract = reply.status() == 404 ? null : new ApiContract(reply.expect(200));
+        }
+        return contract;
     }
 
     public ConfigurableApplicationContext context() {

@@ -15,7 +15,7 @@ import org.springframework.web.util.pattern.PathPattern;
 import org.springframework.web.util.pattern.PathPatternParser;
 
 /** The role that each request needs. The first rule that matches decides, and what none matches is for admins alone. */
-final class Routes {
+public final class Routes {
     private record Rule(
             HttpMethod method, PathPattern path, @Nullable Role role) {}
 
@@ -50,8 +50,17 @@ final class Routes {
 
     /** Null where anyone may ask. */
     static @Nullable Role needed(ServerHttpRequest request) {
-        HttpMethod method = request.getMethod().equals(HEAD) ? GET : request.getMethod();
-        PathContainer path = request.getPath().pathWithinApplication();
+        return needed(
+                request.getMethod().equals(HEAD) ? GET : request.getMethod(),
+                request.getPath().pathWithinApplication());
+    }
+
+    /** The same for a route's path, such as {@code /missions/{id}}. */
+    public static @Nullable Role needed(HttpMethod method, String path) {
+        return needed(method, PathContainer.parsePath(path));
+    }
+
+    private static @Nullable Role needed(HttpMethod method, PathContainer path) {
         for (Rule rule : RULES) {
             if (rule.method().equals(method) && rule.path().matches(path)) {
                 return rule.role();

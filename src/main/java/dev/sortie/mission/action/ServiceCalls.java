@@ -5,6 +5,7 @@ import dev.sortie.executor.Loop;
 import dev.sortie.gateway.CallResult;
 import dev.sortie.gateway.OutsideService;
 import dev.sortie.gateway.ServiceDirectory;
+import dev.sortie.model.EventData;
 import dev.sortie.store.Change;
 import dev.sortie.store.Journal;
 import java.util.Collections;
@@ -23,10 +24,6 @@ public final class ServiceCalls {
     private static final long PATIENCE_MILLIS = 2000;
 
     private static final Logger LOG = LoggerFactory.getLogger(ServiceCalls.class);
-
-    /** The data of a {@code service} event. */
-    private record Event(
-            String name, boolean answering, @Nullable String error) {}
 
     final Loop loop;
     final Journal journal;
@@ -84,7 +81,8 @@ public final class ServiceCalls {
                             "Service {} {}",
                             service.name(),
                             answers ? "answers again" : "did not answer: " + result.message());
-            Event event = new Event(service.name(), answers, answers ? null : result.message());
+            EventData.ServiceChange event =
+                    new EventData.ServiceChange(service.name(), answers, answers ? null : result.message());
             commit.accept(new Change.Announce("service", null, Json.write(event)));
         }
     }

@@ -2,7 +2,6 @@ package dev.sortie.mission.events;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.EntryName;
@@ -11,6 +10,7 @@ import dev.sortie.engine.TreeState;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
+import dev.sortie.model.EventData;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.robot.Report;
@@ -57,23 +57,6 @@ public final class MissionWatch extends Timer {
 
         void watchClosed(long lastEventId);
     }
-
-    record NodesEvent(long tick, long timeMs, List<MissionView.NodeChange> changes) {}
-
-    record BlackboardEvent(long tick, Map<String, @Nullable Object> entries) {}
-
-    @JsonInclude(JsonInclude.Include.NON_EMPTY)
-    record ActionEvent(
-            String phase,
-            String id,
-            int nodeId,
-            String node,
-            String type,
-            @Nullable Map<String, Object> inputs,
-            Report.@Nullable ActionState state,
-            @Nullable Double progress,
-            @Nullable Map<String, @Nullable Object> outputs,
-            @Nullable String message) {}
 
     private record Waiter(long after, CompletableFuture<EventBuffer.@Nullable Batch> batch) {}
 
@@ -142,7 +125,10 @@ public final class MissionWatch extends Timer {
         if (moved) {
             List<MissionView.NodeChange> changes = new ArrayList<>();
             tree.forEachChange(statuses, node -> changes.add(MissionView.NodeChange.of(tree, node)));
-            add("nodes", new NodesEvent(mission.ticks(), tree.now(), changes), changes.size() * WEIGHT_OF_A_NODE);
+            add(
+                    "nodes",
+                    new EventData.NodeChanges(mission.ticks(), tree.now(), changes),
+                    changes.size() * WEIGHT_OF_A_NODE);
         }
         boolean firstWrite = !unreportedWrites && tree.board().changed();
         unreportedWrites |= firstWrite;
@@ -171,7 +157,7 @@ public final class MissionWatch extends Timer {
         unreportedWrites = false;
         if (!changes.isEmpty()) {
             blackboardDue = loop.now() + BLACKBOARD_MILLIS;
-            add("blackboard", new BlackboardEvent(mission.ticks(), changes), Json.weight(changes));
+            add("blackboard", new EventData.BlackboardChange(mission.ticks(), changes), Json.weight(changes));
         }
     }
 
@@ -179,7 +165,7 @@ public final class MissionWatch extends Timer {
         String path = path(node);
         add(
                 "action",
-                new ActionEvent("started", id, node.id(), path, node.type(), inputs, null, null, null, null),
+                new EventData.ActionChange("started", id, node.id(), path, node.type(), inputs, null, null, null, null),
                 path.length() + Json.weight(inputs));
     }
 
@@ -188,7 +174,7 @@ public final class MissionWatch extends Timer {
         String path = path(node);
         add(
                 "action",
-                new ActionEvent(
+                new EventData.ActionChange(
                         status.state() == Report.ActionState.RUNNING ? "feedback" : "ended",
                         status.id(),
                         node.id(),

@@ -1,0 +1,2 @@
+/** JSON schemas for the OpenAPI description, derived from records. */
+package dev.sortie.api.schema;

@@ -1,0 +1,43 @@
+package dev.sortie.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.testing.SortieProcess;
+import dev.sortie.testing.Tool;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A client that is generated from the packaged jar's description compiles strictly, passes the linter and runs a mission. */
+class TypeScriptClientIT {
+    private static final Path CLIENT = Path.of("clients/typescript");
+
+    @Test
+    void aGeneratedClientRunsAMission(@TempDir Path folder) {
+        Assumptions.assumeTrue(Files.isDirectory(CLIENT.resolve("node_modules")), "run npm ci in " + CLIENT);
+        try (SortieProcess sortie = SortieProcess.start(folder)) {
+            String base = sortie.client().base();
+            npm("generate", base + "/openapi");
+            npm("build");
+
+            assertThat(npm("start", base).lines())
+                    .containsExactly(
+                            "Answered: Is the way clear?",
+                            "Ended: SUCCEEDED",
+                            "Logged: AskOperator SUCCEEDED",
+                            "Logged: ScanArea SUCCEEDED");
+        }
+    }
+
+    private static String npm(String script, String... arguments) {
+        List<String> command =
+                new ArrayList<>(List.of("npm", "--prefix", CLIENT.toString(), "run", "--silent", script, "--"));
+        command.addAll(List.of(arguments));
+        return Tool.run(Map.of(), command).succeeded();
+    }
+}
