@@ -27,7 +27,10 @@ public final class Reference extends Expression {
         this.name = name;
         this.slot = slot;
         this.holder = holder;
-        this.fields = fields.isEmpty() ? NO_FIELDS : fields.toArray(String[]::new);
+        // A tree has few names of fields, however many paths it makes of them.
+        this.fields = fields.isEmpty()
+                ? NO_FIELDS
+                : fields.stream().map(String::intern).toArray(String[]::new);
     }
 
     public static Reference toEntry(String name, int slot) {

@@ -66,7 +66,28 @@ class UnaskedMotionTest {
     }
 
     @Test
-    void soDoesOneThatTheRobotHasForgotten() {
+    void theCancelOfAQueuedMissionIsConfirmedOnlyOnceItOutlastsACrash() {
+        world.submit("<Drive/>");
+        String queued = world.submit("<Dock/>");
+        world.store.down = true;
+        for (int repeat = 0; repeat < 2; repeat++) {
+            assertThatThrownBy(() -> world.command(queued, Command.CANCEL))
+                    .hasMessageContainingAll("a crash would undo it", "Repeat");
+        }
+        world.store.down = false;
+        world.run(500);
+        world.command(queued, Command.CANCEL);
+
+        world.restart(0);
+        robot.succeed();
+        world.run(1000);
+
+        assertThat(world.state(queued)).isEqualTo(MissionState.CANCELED);
+        assertThat(robot.startedTypes()).containsExactly("Drive");
+    }
+
+    @Test
+    void aStopThatTheRobotHasForgottenLeavesItPausedToo() {
         String id = stopWithoutTheStore(Command.CANCEL);
         robot.reboot();
         world.restart(0);
