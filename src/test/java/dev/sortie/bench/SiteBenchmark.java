@@ -15,13 +15,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -75,7 +79,7 @@ public final class SiteBenchmark {
     }
 
     /** The missions sleep until one moment, and then all call. The service answers each after 50 ms. */
-    private static void calls(Client api, RecordingServer wms, int count, String padding) {
+    private static void calls(Client api, RecordingServer wms, int count, String padding) throws Exception {
         byte[] reply = ("{\"slot\": \"A-7" + padding + "\"}").getBytes(UTF_8);
         wms.on("/pallets", (request, exchange) -> {
             TimeUnit.MILLISECONDS.sleep(50);
@@ -85,19 +89,22 @@ public final class SiteBenchmark {
         for (int round = 1; round <= ROUNDS; round++) {
             long moment = System.currentTimeMillis() + 1000 + count * (round == 1 ? 12L : 6L);
             Map<String, String> labels = Map.of("round", "r" + round);
-            IntStream.range(0, count)
-                    .parallel()
-                    .forEach(each -> api.json(
-                                    "POST",
-                                    "/missions",
-                                    Map.of(
-                                            "tree",
-                                            tree,
-                                            "labels",
-                                            labels,
-                                            "blackboard",
-                                            Map.of("wait", Math.max(0, moment - System.currentTimeMillis()))))
-                            .expect(201));
+            Callable<JsonNode> submit = () -> api.json(
+                            "POST",
+                            "/missions",
+                            Map.of(
+                                    "tree",
+                                    tree,
+                                    "labels",
+                                    labels,
+                                    "blackboard",
+                                    Map.of("wait", Math.max(0, moment - System.currentTimeMillis()))))
+                    .expect(201);
+            ExecutorService clients = Executors.newFixedThreadPool(16);
+            for (Future<JsonNode> made : clients.invokeAll(Collections.nCopies(count, submit))) {
+                made.get();
+            }
+            clients.shutdown();
             long early = moment - System.currentTimeMillis();
             int all = round * count;
             await().atMost(PATIENCE)

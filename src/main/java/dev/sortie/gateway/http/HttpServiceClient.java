@@ -47,13 +47,12 @@ import reactor.core.scheduler.Schedulers;
 import reactor.netty.channel.AbortedException;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.client.PrematureCloseException;
-import reactor.netty.resources.ConnectionProvider;
 
-/** Calls one service. It follows no redirect and repeats nothing, not even on a socket that turns out to be closed. */
+/**
+ * Calls one service. It follows no redirect and repeats nothing. Each call has a connection of its own: a server may close
+ * an idle one at any moment, and a call that met that would be left in doubt.
+ */
 final class HttpServiceClient implements ServiceClient {
-    /** Shorter than servers' idle timeouts, so that no call is sent on a socket that the server is closing. */
-    private static final Duration IDLE = Duration.ofMillis(1500);
-
     private static final int MAX_HEADER_BYTES = 32 << 10;
     private static final String FORM = "application/x-www-form-urlencoded";
 
@@ -79,14 +78,8 @@ final class HttpServiceClient implements ServiceClient {
             throw new IllegalArgumentException("The setting max-reply must be from 1B to 4MB.");
         }
         maxReplyBytes = (int) settings.maxReply().toBytes();
-        // The slots bound the calls. One may wait here for the socket of a call that has just been broken off.
-        HttpClient plain = HttpClient.create(ConnectionProvider.builder("service")
-                        .maxConnections(settings.maxCalls())
-                        .pendingAcquireMaxCount(-1)
-                        .maxIdleTime(IDLE)
-                        .evictInBackground(IDLE.multipliedBy(2))
-                        .lifo()
-                        .build())
+        HttpClient plain = HttpClient.newConnection()
+                .keepAlive(false)
                 .runOn(Network.LOOPS)
                 .resolver(NoopAddressResolverGroup.INSTANCE)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, Dialer.CONNECT_MILLIS)

@@ -23,7 +23,7 @@ import reactor.netty.http.client.HttpClientResponse;
 
 /** Gathers one reply, within its limit and the memory budget, and turns it into a result. */
 final class ReplyBuffer {
-    /** Of a reply that the tree has no use for, enough is read to quote an error and to use the socket again. */
+    /** Of a reply that the tree has no use for, enough is read to quote an error. */
     private static final int MAX_UNUSED_BYTES = 16 << 10;
 
     private static final int LONGEST_QUOTE = 200;

@@ -15,6 +15,8 @@ import dev.sortie.testing.SortieProcess;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -225,11 +227,21 @@ class HttpRequestApiTest {
         assertThat(error(slow)).contains("outcome is unknown", "timeout of 1000 ms");
         assertThat(slow.at("/blackboard/code").asInt()).isZero();
 
-        // The socket of the call before is used again, which is when clients like to repeat a request.
-        call("path='/warm'");
         JsonNode dropped = call("method='POST' path='/drops'");
         assertThat(error(dropped)).contains("outcome is unknown", "closed");
         assertThat(sent(dropped)).hasSize(1);
+    }
+
+    @Test
+    void noCallSharesAConnectionThatTheServiceMayBeClosing() {
+        Set<Integer> ports = ConcurrentHashMap.newKeySet();
+        WMS.on("/api/again", (request, exchange) -> {
+            ports.add(exchange.getRemoteAddress().getPort());
+            exchange.sendResponseHeaders(204, -1);
+        });
+        String thrice = "<Repeat num_cycles='3'><HttpRequest service='wms' method='POST' path='/again'/></Repeat>";
+        API.awaitState(API.submit(Client.tree(thrice), ""), "SUCCEEDED");
+        assertThat(ports).hasSize(3);
     }
 
     @Test
