@@ -1,5 +1,6 @@
 package dev.sortie.api;
 
+import dev.sortie.exploration.ExplorationResult;
 import dev.sortie.history.ReplayReport;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.MemoryBudget;
@@ -43,8 +44,8 @@ final class JsonReplies implements HttpMessageWriter<Object>, WebFluxConfigurer 
     private static final List<MediaType> TYPES = List.of(MediaType.APPLICATION_JSON, Bodies.ANY_JSON);
 
     /** Answers to requests that change nothing although they are no GET. */
-    private static final Set<Class<?>> TRIALS =
-            Set.of(SimulationResult.class, ValidationController.Validation.class, ReplayReport.class);
+    private static final Set<Class<?>> TRIALS = Set.of(
+            SimulationResult.class, ExplorationResult.class, ValidationController.Validation.class, ReplayReport.class);
 
     private static final JsonMapper JSON = new JsonMapper();
     private static final JsonMapper SHORT_JSON = JSON.rebuild()

@@ -14,6 +14,7 @@ import picocli.CommandLine;
             Validate.class,
             Simulate.class,
             RunTests.class,
+            Explore.class,
             Monitor.class,
             RunRobot.class,
             CheckRobot.class,

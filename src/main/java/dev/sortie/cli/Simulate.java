@@ -1,7 +1,6 @@
 package dev.sortie.cli;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
@@ -10,14 +9,8 @@ import dev.sortie.request.SimulationRequest;
 import dev.sortie.script.ScriptException;
 import dev.sortie.simulation.SimulationResult;
 import dev.sortie.simulation.Simulator;
-import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.Sources;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -36,12 +29,8 @@ import tools.jackson.databind.json.JsonMapper;
 final class Simulate implements Callable<Integer> {
     private static final int STILL_RUNNING = 3;
 
-    @CommandLine.Parameters(
-            arity = "0..*",
-            paramLabel = "FILE|FOLDER",
-            description =
-                    "The main file, then those with its subtrees and palettes. Without any, the scenario's tree runs.")
-    List<Path> paths = new ArrayList<>();
+    @CommandLine.Mixin
+    TreeOptions tree = new TreeOptions();
 
     @CommandLine.Option(
             names = "--scenario",
@@ -49,13 +38,6 @@ final class Simulate implements Callable<Integer> {
             description = "JSON with the fields of POST /simulations.")
     @Nullable
     Path scenarioFile;
-
-    @CommandLine.Option(
-            names = "--main-tree",
-            paramLabel = "ID",
-            description = "The tree to run, if not the one that the file names.")
-    @Nullable
-    String mainTree;
 
     @CommandLine.Mixin
     CatalogOptions catalog = new CatalogOptions();
@@ -65,8 +47,8 @@ final class Simulate implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        SimulationRequest request = ScenarioFile.read(scenarioFile);
-        Sources sources = sources(request, mainTree != null ? mainTree : request.mainTree());
+        SimulationRequest request = ScenarioFile.read(scenarioFile, SimulationRequest.class);
+        Sources sources = tree.sources(request);
         SimulationResult result;
         try {
             result = new Simulator(catalog.programs(), Simulator.BUDGET)
@@ -91,26 +73,5 @@ final class Simulate implements Callable<Integer> {
             case "RUNNING", "PAUSED" -> STILL_RUNNING;
             default -> 1;
         };
-    }
-
-    private Sources sources(SimulationRequest request, @Nullable String chosen) {
-        if (paths.isEmpty()) {
-            if (request.tree() == null) {
-                throw new UnusableInput("Name a tree file, or a scenario that has a tree.");
-            }
-            Map<String, String> texts = new TreeMap<>(requireNonNullElse(request.files(), Map.of()));
-            texts.put(Sources.UNNAMED, request.tree());
-            return new Sources(texts, Sources.UNNAMED, chosen);
-        }
-        TreeFiles files = new TreeFiles(paths);
-        if (!files.unreadable.isEmpty()) {
-            throw new InvalidTreeException(files.unreadable);
-        }
-        return new Sources(
-                files.texts,
-                Files.isDirectory(paths.get(0))
-                        ? null
-                        : files.texts.keySet().iterator().next(),
-                chosen);
     }
 }

@@ -19,8 +19,8 @@ final class Alarms {
     /** Rings those that are due, earliest first, and returns the next deadline. */
     long ring(TreeState state) {
         long next = earliest(state);
-        for (int pass = 1; next <= state.now() && pass <= MOST_PASSES; pass++) {
-            long due = pass < MOST_PASSES ? next : state.now();
+        for (int pass = 1; next <= state.now && pass <= MOST_PASSES; pass++) {
+            long due = pass < MOST_PASSES ? next : state.now;
             for (Alarm alarm : all) {
                 if (alarm.deadline(state) <= due) {
                     alarm.ring(state);

@@ -33,7 +33,7 @@ final class CheckpointWriter {
         state.forEachEntry(this::addEntry);
         return new TreeCheckpoint(
                 program.size(),
-                state.now(),
+                state.now,
                 state.runs,
                 state.wantsTick(),
                 state.culprit,

@@ -12,9 +12,9 @@ final class Cleanups {
     private final List<Finally> all;
 
     /** How many have begun and are still ticked by their parents, and how many were halted. */
-    private int attached;
+    int attached;
 
-    private int pending;
+    int pending;
 
     /** How many clean-ups have failed or were given up, and the node at which the last did. */
     int failures;

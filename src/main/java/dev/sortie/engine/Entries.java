@@ -1,9 +1,12 @@
 package dev.sortie.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sortie.script.Blackboard;
 import dev.sortie.script.Reference;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +76,26 @@ final class Entries {
         if (extra != null) {
             extra.forEach(consumer::accept);
         }
+    }
+
+    /** The entries that no node names and that are set. */
+    Map<EntryName, Object> extraValues() {
+        Map<EntryName, Object> values = new HashMap<>();
+        if (extra != null) {
+            extra.forEach((name, slot) -> {
+                if (board.isSet(slot)) {
+                    values.put(name, requireNonNullElse(board.object(slot), board.number(slot)));
+                }
+            });
+        }
+        return values;
+    }
+
+    void replaceExtraValues(Map<?, ?> values) {
+        if (extra != null) {
+            extra.values().forEach(slot -> board.set(slot, null));
+        }
+        values.forEach((name, value) -> board.set(slot((EntryName) name), value));
     }
 
     Map<String, Object> ofMainTree() {

@@ -31,7 +31,7 @@ public final class Finally extends Node {
     private final Node work;
     private final int phase;
     private final int workResult;
-    private final int culprit;
+    final int culprit;
 
     public Finally(NodeContext context) {
         super(context);

@@ -58,6 +58,9 @@ public final class Interruptions {
         }
     }
 
+    private static final List<Mode> MODES = List.of(Mode.values());
+    private static final List<Interruption> KINDS = List.of(Interruption.values());
+
     final Cleanups cleanups;
 
     private final List<Uninterruptible> protections;
@@ -144,6 +147,26 @@ public final class Interruptions {
             cleanups.awaitsStops = stored.awaitsStops();
             state.halted = mode == Mode.ENDED && rootResult == RUNNING;
         }
+    }
+
+    /** All that decides how the run goes on, as one number. */
+    @SuppressWarnings("EnumOrdinal") // Never stored.
+    long pack() {
+        long flags = mode.ordinal() | (wanted == null ? 0 : wanted.ordinal() + 1) << 4 | rootResult << 8;
+        return flags
+                | (cleanups.awaitsStops ? 1 << 11 : 0)
+                | (long) cleanups.attached << 12
+                | (long) cleanups.pending << 36;
+    }
+
+    void unpack(long packed) {
+        mode = MODES.get((int) packed & 0xF);
+        int kind = (int) packed >> 4 & 0xF;
+        wanted = kind == 0 ? null : KINDS.get(kind - 1);
+        rootResult = (int) packed >> 8 & Status.MASK;
+        cleanups.awaitsStops = (packed & 1 << 11) != 0;
+        cleanups.attached = (int) (packed >> 12) & 0xFF_FFFF;
+        cleanups.pending = (int) (packed >> 36);
     }
 
     /** The root's result is held back until its clean-ups are over. */

@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
+import dev.sortie.script.Reference;
 import dev.sortie.script.ScriptException;
 import dev.sortie.tree.TreeLimits;
 import java.util.ArrayList;
@@ -24,12 +25,24 @@ final class Layout {
     /** A node's word or cell. A checkpoint stores it under its name, not under its index. */
     record Field(String name, Kind kind, int index) {}
 
+    /** A word that means nothing while its node is not in a run. */
+    record RunWord(int node, int word) {}
+
+    /** A word that holds the version that an entry had. */
+    record VersionWord(int word, Reference entry) {}
+
     final List<EntryName> entries = new ArrayList<>();
     final Map<Integer, Object> initialValues = new HashMap<>();
     final BitSet declared = new BitSet();
 
     /** The slots whose versions some node compares. Writing an equal value to one of them is still a change. */
     final BitSet watched = new BitSet();
+
+    /** The nodes that {@linkplain NodeContext#watch watch} an entry. */
+    final BitSet watchers = new BitSet();
+
+    final List<RunWord> runWords = new ArrayList<>(0);
+    final List<VersionWord> versionWords = new ArrayList<>(0);
 
     int words;
     int cells;

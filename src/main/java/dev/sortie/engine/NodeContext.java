@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** What a node is compiled from: its ports with their slots resolved, its children, and room for its state. */
 public final class NodeContext {
 
+    private static final int BYTES_OF_A_WORDS_NOTE = 32;
+
     final int id;
     final int parent;
     final List<Node> children;
@@ -58,6 +60,22 @@ public final class NodeContext {
     /** Reserves a number in each mission's state, zero at first. Checkpoints know it by {@code name}. */
     public int word(String name) {
         return reserve(name, Layout.Kind.NUMBER, layout.words++);
+    }
+
+    /** Reserves a word that the node sets whenever it starts, so that an exploration may forget it between runs. */
+    public int runWord(String name) {
+        int word = word(name);
+        layout.runWords.add(new Layout.RunWord(id, word));
+        count(BYTES_OF_A_WORDS_NOTE);
+        return word;
+    }
+
+    /** Reserves a word for a version of a {@linkplain #watch watched} entry, which the node only compares for equality. */
+    public int versionWord(String name, Reference entry) {
+        int word = word(name);
+        layout.versionWords.add(new Layout.VersionWord(word, entry));
+        count(BYTES_OF_A_WORDS_NOTE);
+        return word;
     }
 
     /** Reserves a word that holds a {@link Status}, IDLE at first. Checkpoints store the status's name. */
@@ -118,6 +136,7 @@ public final class NodeContext {
                 ? requireNonNull(input(port).entry())
                 : entry(given.text().strip());
         touched.forEach(layout.watched::set);
+        layout.watchers.set(id);
         return entry;
     }
 

@@ -171,6 +171,35 @@ public final class Program implements Measured {
                 + (long) layout.entries.size() * (Double.BYTES + 2 * Integer.BYTES);
     }
 
+    /** The entry's slot on the blackboard, or null if no node names it. */
+    public @Nullable Integer slot(EntryName name) {
+        return layout.find(name);
+    }
+
+    /** The keys of the main tree's entries that nodes name. */
+    public List<String> mainEntryKeys() {
+        return layout.entries.stream()
+                .filter(entry -> entry.scope() == EntryName.MAIN)
+                .map(EntryName::key)
+                .toList();
+    }
+
+    /** Whether a node or one of its guards may read or write a slot. */
+    public boolean mayTouch(int id, int slot) {
+        List<Integer> touches = nodes[id].touches();
+        return touches == null || touches.contains(slot);
+    }
+
+    /** Whether some node notices that a slot was written, whatever its value. */
+    public boolean isWatched(int slot) {
+        return layout.watched.get(slot);
+    }
+
+    /** Whether some node chooses entries while it runs. */
+    public boolean choosesEntries() {
+        return Arrays.stream(nodes, 1, nodes.length).anyMatch(node -> node.touches() == null);
+    }
+
     NodeInfo info(int id) {
         return nodes[id];
     }

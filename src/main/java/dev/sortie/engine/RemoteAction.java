@@ -29,7 +29,7 @@ public class RemoteAction extends Action {
     private final boolean repeatable;
     private final Input[] inputs;
     private final Output[] outputs;
-    private final int run;
+    final int run;
     private final int outcome;
     private final int[] pendingOutputs;
 

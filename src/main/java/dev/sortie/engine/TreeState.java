@@ -46,6 +46,9 @@ public final class TreeState extends RunRecords {
     boolean lastTickWrote;
     boolean cellChanged;
 
+    /** Whether anyone has asked for the time itself, and not only whether a deadline has come. */
+    boolean clockWasRead;
+
     private final Program program;
 
     private long wakeAt = NEVER;
@@ -161,6 +164,7 @@ public final class TreeState extends RunRecords {
 
     /** The time of this tick. A pure node that acts on it calls {@link #hasReached} or {@link #wakeAt}. */
     public long now() {
+        clockWasRead = true;
         return now;
     }
 
@@ -297,6 +301,20 @@ public final class TreeState extends RunRecords {
 
     Interruptions interruptions() {
         return requireNonNull(interruptions);
+    }
+
+    /** Forgets what a tick leaves behind outside the arrays, for a state whose arrays were overwritten. */
+    void rewind(long time, boolean wasHalted) {
+        now = time;
+        alarmAt = 0;
+        extraVisits = 0;
+        result = Status.RUNNING;
+        halted = wasHalted;
+        error = null;
+    }
+
+    int extraVisits() {
+        return extraVisits;
     }
 
     void wake() {

@@ -46,6 +46,20 @@ public final class Blackboard {
         bytes = original.bytes;
     }
 
+    /** Takes over the contents of a board that has no more slots than this one. */
+    public void copyFrom(Blackboard other) {
+        int size = other.numbers.length;
+        System.arraycopy(other.numbers, 0, numbers, 0, size);
+        System.arraycopy(other.objects, 0, objects, 0, size);
+        System.arraycopy(other.versions, 0, versions, 0, size);
+        if (size < numbers.length) {
+            Arrays.fill(numbers, size, numbers.length, Double.NaN);
+            Arrays.fill(objects, size, objects.length, null);
+        }
+        weight = other.weight;
+        bytes = other.bytes;
+    }
+
     public int size() {
         return numbers.length;
     }

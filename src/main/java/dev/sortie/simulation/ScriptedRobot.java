@@ -243,6 +243,10 @@ final class ScriptedRobot implements Commands {
     }
 
     private void begin(ActionProgress progress) {
+        if (progress.index != NOWHERE) {
+            // The node ended its last run by itself.
+            remove(progress);
+        }
         progress.attempt++;
         if (trace != null) {
             trace.start(clock.tick, progress.action, progress.action.inputs(progress.inputs));

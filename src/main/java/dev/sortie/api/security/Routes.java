@@ -27,7 +27,13 @@ public final class Routes {
                     // Any other endpoint that gets exposed, such as a heap dump, may show secrets.
                     rules(GET, Role.ADMIN, "/actuator/**"),
                     rules(GET, Role.VIEWER, "/**"),
-                    rules(POST, Role.VIEWER, "/trees/validate", "/simulations", "/missions/{id}/replay"),
+                    rules(
+                            POST,
+                            Role.VIEWER,
+                            "/trees/validate",
+                            "/simulations",
+                            "/explorations",
+                            "/missions/{id}/replay"),
                     rules(POST, Role.OPERATOR, "/missions/**", "/robots/{id}/release"),
                     rules(
                             POST,

@@ -41,7 +41,7 @@ public final class AskOperator extends RemoteAction {
     private AskOperator(NodeContext context) {
         super(context);
         timeout = context.input("timeout_ms");
-        deadline = context.word("deadline");
+        deadline = context.runWord("deadline");
     }
 
     /** The answers that a question with these inputs takes. None means any text. */

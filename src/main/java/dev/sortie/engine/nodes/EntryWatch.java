@@ -15,7 +15,7 @@ final class EntryWatch {
 
     EntryWatch(NodeContext context) {
         entry = context.watch(PORT.name());
-        seen = context.word("version");
+        seen = context.versionWord("version", entry);
     }
 
     boolean takeUpdate(TreeState state) {

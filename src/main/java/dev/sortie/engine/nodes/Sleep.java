@@ -25,7 +25,7 @@ final class Sleep extends Action {
     private Sleep(NodeContext context) {
         super(context);
         millis = context.input("msec");
-        deadline = context.word("deadline");
+        deadline = context.runWord("deadline");
     }
 
     @Override

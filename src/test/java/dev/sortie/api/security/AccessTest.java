@@ -39,6 +39,7 @@ class AccessTest {
     private static final Map<String, String> WRITES = Map.ofEntries(
             Map.entry("POST /trees/validate", "viewer"),
             Map.entry("POST /simulations", "viewer"),
+            Map.entry("POST /explorations", "viewer"),
             Map.entry("POST /missions/{id}/replay", "viewer"),
             Map.entry("POST /missions", "operator"),
             Map.entry("POST /missions/batch", "operator"),

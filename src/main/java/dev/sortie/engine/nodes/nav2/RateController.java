@@ -38,8 +38,8 @@ final class RateController extends Decorator {
     private RateController(NodeContext context) {
         super(context);
         rate = context.input("hz");
-        period = context.word("period");
-        due = context.word("deadline");
+        period = context.runWord("period");
+        due = context.runWord("deadline");
     }
 
     static long periodMillis(double hertz) {

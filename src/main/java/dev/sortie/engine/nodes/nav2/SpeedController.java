@@ -55,7 +55,7 @@ final class SpeedController extends Decorator {
         maxSpeed = context.input("max_speed");
         speed = context.input("speed");
         goal = new GoalWatch(context);
-        due = context.word("deadline");
+        due = context.runWord("deadline");
     }
 
     @Override

@@ -1,0 +1,272 @@
+package dev.sortie.exploration;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sortie.engine.BlackboardPatch;
+import dev.sortie.engine.Commands;
+import dev.sortie.engine.Failure;
+import dev.sortie.engine.Interruption;
+import dev.sortie.engine.Interruptions;
+import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.StateCodec;
+import dev.sortie.engine.Ticker;
+import dev.sortie.engine.TreeDriver;
+import dev.sortie.engine.TreeState;
+import dev.sortie.engine.ValueNumbers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ticks one state in every way that it can be ticked. Belongs to one thread.
+ *
+ * <p>Telemetry is free before every tick, so it is no part of a state. A tick is first tried with each signal at its first
+ * value, and then with other values of only those signals that it came to read.
+ */
+final class Expander implements Commands {
+    /** Is shown each tick, and returns false to see no more. The expander's fields describe the tick meanwhile. */
+    interface Visitor {
+        boolean visit(Expander tick);
+    }
+
+    final TreeState state;
+    final StateCodec codec;
+
+    /** The rule that the tick breaks, or null. */
+    @Nullable
+    String brokenRule;
+
+    boolean cancels;
+
+    // Unless the tick has broken a rule or ended the mission, the state after it. Its key is in the codec.
+    int keyLength;
+    final long[] zone = new long[Zones.storedSize(StateCodec.MAX_TIMERS)];
+
+    /** The actions that were ever started. */
+    final BitSet started = new BitSet();
+
+    private final Environment environment;
+    private final TreeDriver driver = new TreeDriver(new Ticker());
+    private final RuleChecker checker;
+    private final Signals signals;
+    private final TimerCases timerCases;
+    private final RemoteAction[] actions;
+    private final long[] sourceKey;
+    private final long[] sourceZone = new long[zone.length];
+    private int sourceLength;
+    private Visitor visitor = tick -> false;
+
+    /** The actions that run, and for each: 0 if it goes on, or one more than the index of its outcome. */
+    private final RemoteAction[] running;
+
+    private final int[] endings;
+    private int runningCount;
+    private boolean confirmsStops;
+    private boolean waits;
+
+    /** Whether the tick has started, halted or ended an action. */
+    private boolean acted;
+
+    /** Null unless a path is being retraced. */
+    private @Nullable List<RemoteAction> starts;
+
+    private final List<Move.SlowStop> slowStops = new ArrayList<>();
+
+    /** Throws {@link StateCodec.Opaque}, and {@link ScriptException} for first entries that the tree cannot take. */
+    Expander(Environment environment, ValueNumbers values) {
+        this.environment = environment;
+        state = new TreeState(environment.program, this, false);
+        state.write(BlackboardPatch.entries(state, environment.exploration.blackboard(), BlackboardPatch.Kind.FIRST));
+        checker = new RuleChecker(environment);
+        signals = new Signals(environment, state);
+        codec = new StateCodec(state, values, checker.notes);
+        timerCases = new TimerCases(codec, environment.exploration.tickPeriodMs(), this::chooseEvents);
+        actions = environment.actions.toArray(RemoteAction[]::new);
+        running = new RemoteAction[actions.length];
+        endings = new int[actions.length];
+        sourceKey = new long[codec.packed().length];
+    }
+
+    /** Returns false if the visitor has stopped it. */
+    @CanIgnoreReturnValue
+    boolean expand(StateTable table, int id, Visitor ticks) {
+        visitor = ticks;
+        load(table, id);
+        runningCount = 0;
+        for (RemoteAction action : actions) {
+            if (action.awaitedRun(state) != 0) {
+                running[runningCount++] = action;
+            }
+        }
+        return timerCases.forEach(sourceZone);
+    }
+
+    void load(StateTable table, int id) {
+        sourceLength = table.read(id, sourceKey, sourceZone);
+        codec.unpack(sourceKey, sourceLength);
+    }
+
+    /** From now on {@link #move} may be called. */
+    void recordMoves() {
+        starts = new ArrayList<>();
+    }
+
+    String complaint() {
+        Failure error = state.error();
+        return error != null ? error.message() : checker.complaint();
+    }
+
+    /** The tick that is being visited. */
+    Move move() {
+        Map<Integer, ActionOutcomes.Outcome> results = new HashMap<>();
+        for (int i = 0; i < runningCount; i++) {
+            if (endings[i] > 0) {
+                results.put(running[i].id(), environment.outcomes.of(running[i])[endings[i] - 1]);
+            }
+        }
+        int timers = codec.timers();
+        boolean goesOn = brokenRule == null && !state.isOver();
+        return new Move(
+                results,
+                signals.read(codec, state.error() != null),
+                confirmsStops,
+                cancels,
+                Arrays.stream(timerCases.ranks, 0, timers).boxed().toList(),
+                IntStream.range(0, timers)
+                        .filter(timer -> timerCases.ranks[timer] != TimerCases.PENDING && codec.isAlarm(timer))
+                        .boxed()
+                        .sorted(Comparator.comparingInt(timer -> timerCases.ranks[timer]))
+                        .map(timer -> new Move.ExpiredAlarm(timer, codec.nodeOf(timer)))
+                        .toList(),
+                List.copyOf(requireNonNull(starts)),
+                List.copyOf(slowStops),
+                IntStream.range(0, goesOn ? codec.packedTimers() : 0)
+                        .mapToObj(codec::timerOrigin)
+                        .toList(),
+                goesOn && waits);
+    }
+
+    @Override
+    public void start(RemoteAction action, long run, @Nullable Object[] inputs) {
+        acted = true;
+        started.set(action.id());
+        checker.started(action.id());
+        if (starts != null) {
+            starts.add(action);
+        }
+    }
+
+    @Override
+    public void halt(RemoteAction action, long run) {
+        acted = true;
+        checker.ended(action.id(), false);
+    }
+
+    @Override
+    public boolean confirmsStop(RemoteAction action) {
+        boolean slow = !awaitsStops() && signals.stopsSlowly();
+        if (slow && starts != null) {
+            slowStops.add(new Move.SlowStop(action.id(), starts.lastIndexOf(action)));
+        }
+        return slow;
+    }
+
+    private boolean awaitsStops() {
+        Interruptions interruptions = state.interruptionState();
+        return interruptions != null && interruptions.awaitsStops();
+    }
+
+    private boolean chooseEvents() {
+        if (codec.timers() > 0) {
+            codec.reset();
+        }
+        int confirmations = awaitsStops() ? 2 : 1;
+        int cancellations = environment.exploration.cancel() && !codec.isCanceled() ? 2 : 1;
+        for (int events = 0; events < confirmations * cancellations; events++) {
+            confirmsStops = events % confirmations == 1;
+            cancels = events >= confirmations;
+            Arrays.fill(endings, 0, runningCount, 0);
+            do {
+                if (!chooseSignals()) {
+                    return false;
+                }
+            } while (nextEndings());
+        }
+        return true;
+    }
+
+    private boolean nextEndings() {
+        for (int i = 0; i < runningCount; i++) {
+            if (endings[i]++ < environment.outcomes.of(running[i]).length) {
+                return true;
+            }
+            endings[i] = 0;
+        }
+        return false;
+    }
+
+    private boolean chooseSignals() {
+        signals.first();
+        do {
+            tick();
+            if (!visitor.visit(this)) {
+                return false;
+            }
+        } while (signals.next(codec));
+        return true;
+    }
+
+    /** The order is that of a simulation. */
+    private void tick() {
+        codec.reset();
+        if (starts != null) {
+            starts.clear();
+            slowStops.clear();
+        }
+        acted = cancels || confirmsStops;
+        timerCases.expireInState();
+        for (int i = 0; i < runningCount; i++) {
+            if (endings[i] > 0) {
+                ActionOutcomes.Outcome outcome = environment.outcomes.of(running[i])[endings[i] - 1];
+                running[i].finish(state, outcome.success(), outcome.values(), "");
+                checker.ended(running[i].id(), outcome.success());
+                acted = true;
+            }
+        }
+        signals.apply(codec);
+        if (confirmsStops) {
+            state.interrupt(Interruption.STOPS_CONFIRMED);
+        }
+        if (cancels) {
+            state.interrupt(Interruption.CANCEL);
+        }
+        boolean ticks = !state.isOver();
+        if (ticks) {
+            driver.tick(state, StateCodec.NOW);
+        }
+        brokenRule = state.error() != null
+                ? Exploration.ERROR
+                : checker.brokenRule(state, ticks, codec.isCanceled(), signals.values);
+        if (brokenRule == null && !state.isOver()) {
+            pack();
+        }
+    }
+
+    private void pack() {
+        keyLength = codec.pack();
+        waits = !acted
+                && codec.timers() > 0
+                && Arrays.equals(codec.packed(), 0, keyLength, sourceKey, 0, sourceLength)
+                && timerCases.allowsWaiting();
+        if (codec.packedTimers() > 0) {
+            timerCases.zoneAfter(waits, zone);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.sortie.exploration;
+
+import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.TreeState;
+import dev.sortie.script.Blackboard;
+import dev.sortie.script.Reference;
+import dev.sortie.script.ScriptException;
+import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps what one thread's rules need to know of the actions' past, and evaluates the rules. */
+final class RuleChecker {
+    // A note on success is one of these, or while the latest run goes on, twice its node's id.
+    private static final long NO = 0;
+    private static final long YES = 1;
+
+    /** Part of the state. */
+    final long[] notes;
+
+    private final RuleSet.Fact[] facts;
+    private final RuleSet.Check[] checks;
+    private final Blackboard board;
+
+    /** By node id, the facts about its past. */
+    private final RuleSet.Fact[][] remembered;
+
+    private String complaint = "";
+
+    RuleChecker(Environment environment) {
+        RuleSet rules = environment.rules;
+        notes = new long[rules.notes()];
+        facts = rules.facts.toArray(RuleSet.Fact[]::new);
+        checks = rules.checks.toArray(RuleSet.Check[]::new);
+        board = new Blackboard(facts.length);
+        remembered = new RuleSet.Fact[environment.program.size() + 1][0];
+        for (RuleSet.Fact fact : facts) {
+            if (fact.source() != RuleSet.Source.RUNNING) {
+                for (RemoteAction action : fact.actions()) {
+                    remembered[action.id()] = ArrayUtils.add(remembered[action.id()], fact);
+                }
+            }
+        }
+    }
+
+    void started(int node) {
+        for (RuleSet.Fact fact : remembered[node]) {
+            notes[fact.index()] = fact.source() == RuleSet.Source.STARTED ? YES : 2L * node;
+        }
+    }
+
+    /** A run that was halted has not succeeded. */
+    void ended(int node, boolean success) {
+        for (RuleSet.Fact fact : remembered[node]) {
+            if (notes[fact.index()] == 2L * node) {
+                notes[fact.index()] = success ? YES : NO;
+            }
+        }
+    }
+
+    /**
+     * The first rule that the state breaks, or null.
+     *
+     * @param ticked false if a cancel has ended the mission without a tick
+     * @param signals the value of each
+     */
+    @Nullable
+    String brokenRule(TreeState state, boolean ticked, boolean canceled, @Nullable Object[] signals) {
+        if (checks.length == 0) {
+            return null;
+        }
+        boolean over = state.isOver();
+        board.beginTick();
+        for (int slot = 0; slot < facts.length; slot++) {
+            gather(slot, state, canceled, signals);
+        }
+        for (RuleSet.Check check : checks) {
+            try {
+                if ((check.atEnd() ? over : ticked) && !check.script().test(board)) {
+                    complaint = check.text() + " is false" + (check.atEnd() ? " at the end" : "");
+                    return check.rule();
+                }
+            } catch (ScriptException e) {
+                complaint = check.text() + " cannot be evaluated, as " + e.getMessage();
+                return check.rule();
+            }
+        }
+        return null;
+    }
+
+    /** What is wrong with the rule that was last found broken. */
+    String complaint() {
+        return complaint;
+    }
+
+    private void gather(int slot, TreeState state, boolean canceled, @Nullable Object[] signals) {
+        RuleSet.Fact fact = facts[slot];
+        switch (fact.source()) {
+            case STARTED, SUCCEEDED -> set(slot, notes[fact.index()] == YES);
+            case RUNNING -> {
+                boolean running = false;
+                for (RemoteAction action : fact.actions()) {
+                    running |= action.awaitedRun(state) != 0;
+                }
+                set(slot, running);
+            }
+            case MISSION_SUCCEEDED -> set(slot, state.isOver() && !canceled && state.rootFailure() == null);
+            case MISSION_CANCELED -> set(slot, canceled);
+            case TELEMETRY -> board.set(slot, Reference.follow(signals[fact.index()], fact.fields()));
+            case ENTRY -> {
+                if (fact.index() < 0) {
+                    board.set(slot, state.read(fact.entry()));
+                } else if (state.board().object(fact.index()) != null) {
+                    board.set(slot, state.board().object(fact.index()));
+                } else {
+                    board.setNumber(slot, state.board().number(fact.index()));
+                }
+            }
+        }
+    }
+
+    private void set(int slot, boolean value) {
+        board.setNumber(slot, value ? 1 : 0);
+    }
+}

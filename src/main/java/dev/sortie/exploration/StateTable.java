@@ -1,0 +1,165 @@
+package dev.sortie.exploration;
+
+import java.util.function.LongConsumer;
+
+/**
+ * The states found so far, numbered in the order of their finding. A hash only leads to a state, which is then compared
+ * whole, so a collision cannot hide one. Any number of threads may look states up while none adds one.
+ */
+final class StateTable {
+    static final int NONE = -1;
+    static final int MAX_STATES = 1 << 30;
+
+    private static final long INT_MASK = 0xFFFF_FFFFL;
+    private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
+    private static final int FIRST_SLOTS = 256;
+    private static final int HEADER = 1;
+
+    private final LongConsumer memory;
+
+    /** For each state: its key's length, its timers and the last state before it with the same key; its key; its zone. */
+    private final LongPages records;
+
+    /** For each state, where its record is. */
+    private final LongPages addresses;
+
+    private final LongPages parents;
+
+    /** Open addressing. A slot has a key's hash, and one more than the number of the last state with that key. */
+    private LongPages slots;
+
+    private int keys;
+
+    StateTable(LongConsumer memory) {
+        this.memory = memory;
+        records = new LongPages(memory);
+        addresses = new LongPages(memory);
+        parents = new LongPages(memory);
+        slots = new LongPages(memory);
+        slots.extendTo(FIRST_SLOTS);
+    }
+
+    static int hash(long[] key, int length) {
+        long hash = 0;
+        for (int i = 0; i < length; i++) {
+            hash = (hash ^ key[i]) * MULTIPLIER;
+            hash ^= hash >>> Integer.SIZE;
+        }
+        return (int) ((hash * MULTIPLIER) >>> Integer.SIZE);
+    }
+
+    int size() {
+        return (int) addresses.size();
+    }
+
+    /** The state that this one was first reached from. */
+    int parent(int id) {
+        return (int) (parents.get(id >> 1) >> ((id & 1) * Integer.SIZE));
+    }
+
+    /** Returns the key's length. */
+    int read(int id, long[] key, long[] zone) {
+        long address = addresses.get(id);
+        long header = records.get(address);
+        int length = length(header);
+        records.read(address + HEADER, key, length);
+        records.read(address + HEADER + length, zone, Zones.storedSize(timers(header)));
+        return length;
+    }
+
+    /** A state with this key whose zone covers this one, or {@link #NONE}. */
+    int find(int hash, long[] key, int length, long[] zone) {
+        return covering(slots.get(slotOf(hash, key, length)), length, zone);
+    }
+
+    /** The same, but a state that is not there is added. */
+    int findOrAdd(int hash, long[] key, int length, int timers, long[] zone, int parent) {
+        if (keys * 2L >= slots.size()) {
+            rehash();
+        }
+        long slot = slotOf(hash, key, length);
+        long entry = slots.get(slot);
+        int known = covering(entry, length, zone);
+        if (known != NONE) {
+            return known;
+        }
+        int id = size();
+        long address = records.size();
+        records.add((long) length << 40 | (long) timers << Integer.SIZE | (entry & INT_MASK));
+        records.add(key, length);
+        records.add(zone, Zones.storedSize(timers));
+        if ((id & 1) == 0) {
+            parents.add(parent & INT_MASK);
+        } else {
+            parents.set(id >> 1, parents.get(id >> 1) | (long) parent << Integer.SIZE);
+        }
+        addresses.add(address);
+        slots.set(slot, (long) hash << Integer.SIZE | (id + 1));
+        keys += entry == 0 ? 1 : 0;
+        return id;
+    }
+
+    /** The slot that has the key, or the free one where it belongs. */
+    private long slotOf(int hash, long[] key, int length) {
+        long mask = slots.size() - 1;
+        for (long slot = hash & mask; ; slot = (slot + 1) & mask) {
+            long entry = slots.get(slot);
+            if (entry == 0 || ((int) (entry >>> Integer.SIZE) == hash && hasKey((int) entry - 1, key, length))) {
+                return slot;
+            }
+        }
+    }
+
+    private boolean hasKey(int id, long[] key, int length) {
+        long address = addresses.get(id);
+        boolean same = length(records.get(address)) == length;
+        for (int i = 0; same && i < length; i++) {
+            same = records.get(address + HEADER + i) == key[i];
+        }
+        return same;
+    }
+
+    private int covering(long entry, int length, long[] zone) {
+        int id = (int) entry - 1;
+        while (id != NONE) {
+            long address = addresses.get(id);
+            long header = records.get(address);
+            int size = Zones.storedSize(timers(header));
+            int covered = 0;
+            while (covered < size && records.get(address + HEADER + length + covered) >= zone[covered]) {
+                covered++;
+            }
+            if (covered == size) {
+                return id;
+            }
+            id = (int) header - 1;
+        }
+        return NONE;
+    }
+
+    private void rehash() {
+        LongPages larger = new LongPages(memory);
+        larger.extendTo(2 * slots.size());
+        long mask = larger.size() - 1;
+        for (long old = 0; old < slots.size(); old++) {
+            long entry = slots.get(old);
+            if (entry != 0) {
+                long slot = entry >> Integer.SIZE & mask;
+                while (larger.get(slot) != 0) {
+                    slot = (slot + 1) & mask;
+                }
+                larger.set(slot, entry);
+            }
+        }
+        memory.accept(-slots.size() * Long.BYTES);
+        slots = larger;
+    }
+
+    private static int length(long header) {
+        return (int) (header >>> 40);
+    }
+
+    private static int timers(long header) {
+        return (int) (header >>> Integer.SIZE) & 0xFF;
+    }
+}
