@@ -114,11 +114,11 @@ final class RequestDescription {
             Schema<?> schema = schemas.of(field, REQUEST);
             Class<?> type = field.type().toClass();
             if (TreeRequests.isJsonInQuery(field.name())) {
+                // As plain text, because the page at /docs would fill anything else in with a sample.
                 addToQuery(
                         field,
-                        plain("string")
-                                .contentMediaType(JSON)
-                                .description(StringUtils.defaultString(schema.getDescription()) + " As JSON."));
+                        plain("string").description(StringUtils.defaultString(schema.getDescription()) + " As JSON."));
+
             } else if (!type.isRecord()
                     && !Map.class.isAssignableFrom(type)
                     && !Collection.class.isAssignableFrom(type)) {

@@ -6,6 +6,7 @@ import dev.sortie.engine.Programs;
 import dev.sortie.history.History;
 import dev.sortie.treetest.SavedTests;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.headers.Header;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -37,7 +38,11 @@ class SavedTestController {
     @ApiResponse(
             responseCode = "200",
             description = "A test that passes.",
+            headers = @Header(name = "Content-Disposition", description = "The name of the file."),
             content = @Content(mediaType = MediaType.APPLICATION_YAML_VALUE, schema = @Schema(type = "string")))
+    @ApiResponse(
+            responseCode = "409",
+            description = "The mission has not ended, or its record cannot be made into a test.")
     Mono<ResponseEntity<byte[]>> test(@PathVariable String id, ServerWebExchange exchange) {
         return simulations
                 .run(() -> SavedTests.write(history.run(id), programs).getBytes(UTF_8))

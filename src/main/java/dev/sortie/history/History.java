@@ -66,7 +66,7 @@ public final class History {
             return new RecordView(false, null, null, to, progress.ticks(), 0);
         }
         return new RecordView(
-                first == null,
+                first == null && !progress.history().truncated(),
                 first == null
                         ? Json.read(row.summary(), MissionSummary.class).createdAt()
                         : Instant.ofEpochMilli(first.at()),

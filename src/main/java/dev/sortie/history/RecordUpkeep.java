@@ -31,10 +31,16 @@ public final class RecordUpkeep {
 
     private final RecordStore store;
     private final Caps caps;
+    private volatile long totalBytes;
 
     public RecordUpkeep(RecordStore store, Caps caps) {
         this.store = store;
         this.caps = caps;
+    }
+
+    /** What all records took after the last round. */
+    public long totalBytes() {
+        return totalBytes;
     }
 
     /** Does a round of the work. Returns whether more is waiting. */
@@ -47,10 +53,11 @@ public final class RecordUpkeep {
             store.compacted(next);
         }
         waiting.stream().map(RecordStore.Segment::mission).distinct().forEach(this::trim);
-        long excess = store.totalBytes() - caps.total();
-        while (excess > 0 && store.removeOldestOfAll(excess, wallMillis - GRACE.toMillis())) {
-            excess = store.totalBytes() - caps.total();
+        long total = store.totalBytes();
+        while (total > caps.total() && store.removeOldestOfAll(total - caps.total(), wallMillis - GRACE.toMillis())) {
+            total = store.totalBytes();
         }
+        totalBytes = total;
         return waiting.size() == SEGMENTS_A_ROUND;
     }
 

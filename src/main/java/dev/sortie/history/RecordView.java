@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How much of a mission's record is kept.
  *
- * @param complete false if its start, or all of it, was removed to stay within a cap
+ * @param complete false if its start, or all of it, was removed to stay within a cap, or if it has broken off
  * @param from the earliest time at which a log or replay can begin. Null if nothing is kept
  * @param fromTick the first tick that is kept. Null if nothing is
  * @param to the time of the mission's last checkpoint, which the record reaches

@@ -2,6 +2,8 @@ package dev.sortie.service;
 
 import dev.sortie.history.RecordUpkeep;
 import dev.sortie.store.MissionStore;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -23,11 +25,15 @@ final class RecordUpkeepThread implements AutoCloseable {
     private final RecordUpkeep upkeep;
     private boolean failing;
 
-    RecordUpkeepThread(MissionStore store, RecordSettings settings) {
+    RecordUpkeepThread(MissionStore store, RecordSettings settings, MeterRegistry registry) {
         upkeep = new RecordUpkeep(
                 store.records(),
                 new RecordUpkeep.Caps(
                         settings.maxSize().toBytes(), settings.maxTotalSize().toBytes()));
+        Gauge.builder("sortie.records", upkeep, RecordUpkeep::totalBytes)
+                .baseUnit("bytes")
+                .description("What all missions' records take in the store")
+                .register(registry);
         var unused = thread.scheduleWithFixedDelay(this::catchUp, PAUSE_SECONDS, PAUSE_SECONDS, TimeUnit.SECONDS);
     }
 

@@ -12,8 +12,9 @@ final class HistoryTable {
     static final String SIZE =
             "(%1$s + %1$s / 16 + 160)".formatted("coalesce(octet_length(packed), octet_length(entries))");
 
-    /** The most rows that one transaction removes, so that commits hardly wait for it. */
+    // The most that one transaction removes, so that commits hardly wait for it.
     static final int BATCH = 2000;
+    private static final long BYTES_A_BATCH = 4 << 20;
 
     private HistoryTable() {}
 
@@ -54,16 +55,22 @@ final class HistoryTable {
         sql.update("update counters set value = value + ? where name = 'records'", change);
     }
 
-    /** Removes up to {@link #BATCH} of the rows that meet a condition, lowest parts first. Returns whether that was all. */
+    /** Removes a batch of the rows that meet a condition, lowest parts first. Returns whether that was all. */
     static boolean remove(Sql sql, String condition, Object... arguments) {
         lock(sql);
-        List<Long> sizes = sql.list(
-                "delete from history where (mission, part) in (select mission, part from history where " + condition
-                        + " order by mission, part limit " + BATCH + ") returning " + SIZE,
+        String rows = " from history where " + condition + " order by mission, part limit ";
+        List<Long> found = sql.list("select " + SIZE + rows + BATCH, (row, n) -> row.getLong(1), arguments);
+        int taken = 0;
+        for (long bytes = 0; taken < found.size() && bytes < BYTES_A_BATCH; taken++) {
+            bytes += found.get(taken);
+        }
+        List<Long> removed = sql.list(
+                "delete from history where (mission, part) in (select mission, part" + rows + taken + ") returning "
+                        + SIZE,
                 (row, n) -> row.getLong(1),
                 arguments);
-        count(sql, -sizes.stream().mapToLong(Long::longValue).sum());
-        return sizes.size() < BATCH;
+        count(sql, -removed.stream().mapToLong(Long::longValue).sum());
+        return taken == found.size() && taken < BATCH;
     }
 
     /** Removes a batch of these missions' rows. Returns whether that was all. */

@@ -59,8 +59,9 @@ final class NetChanges {
         } else if (change instanceof Change.DeleteMission delete) {
             created.remove(delete.id());
             history.removeIf(part -> part.mission().equals(delete.id()));
-            // Only a mission that has just been created is withdrawn, so its record is a single batch.
-            HistoryTable.removeRecords(sql, List.of(delete.id()));
+            for (boolean all = false; !all; ) {
+                all = HistoryTable.removeRecords(sql, List.of(delete.id()));
+            }
             deleteMissions(sql, List.of(delete.id()));
         } else if (change instanceof Change.PutRobot put) {
             robots.put(put.id(), new Robot(shard, put));

@@ -195,6 +195,7 @@ final class SqlRecordStore implements RecordStore {
         drain(sql -> HistoryTable.removeRecords(sql, missions));
         database.write(sql -> sql.update(
                 "update counters set value = ? where name = 'records_removed_until' and value < ?", last, last));
+        Retention.letCommitsPass();
     }
 
     private void removeBefore(Segment next) {

@@ -28,8 +28,15 @@ import tools.jackson.databind.node.ObjectNode;
 /** The OpenAPI description is complete, and its examples work. Every other test of the API checks that it is true. */
 class DescriptionTest {
     /** A failed mission for a retry, a paused one for another tree, and so on. Others get one that waits for an answer. */
-    private static final Map<String, String> NEEDS_STATE =
-            Map.of("retryMission", "FAILED", "replaceMissionTree", "PAUSED", "updateMission", "QUEUED");
+    private static final Map<String, String> NEEDS_STATE = Map.of(
+            "retryMission",
+            "FAILED",
+            "getMissionAsTest",
+            "FAILED",
+            "replaceMissionTree",
+            "PAUSED",
+            "updateMission",
+            "QUEUED");
 
     private record Route(String method, String path, JsonNode operation) {
         String id() {

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.FilePayload;
+import dev.sortie.store.MissionStore;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Relay;
 import dev.sortie.testing.Service;
@@ -86,6 +87,28 @@ class MissionPagesTest {
         assertTrue(page.waitForDownload(() -> tab.button("Save .btlog").click())
                 .suggestedFilename()
                 .endsWith(".btlog"));
+    }
+
+    @Test
+    void aReplaySaysThatItsRecordHasLostItsStart() {
+        String id = api.submit(tree("<AskOperator question='Go on?' options='yes'/>"), "");
+        api.awaitAt("/missions/" + id, mission -> !mission.get("questions").isEmpty());
+        // Writes of this size end the first segment.
+        for (String letter : List.of("a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l")) {
+            api.json("PATCH", "/missions/" + id + "/blackboard", Map.of("scan", letter.repeat(100_000)))
+                    .expect(200);
+        }
+        api.json("POST", "/missions/" + id + "/answer", Map.of("answer", "yes")).expect(200);
+        api.awaitState(id, "SUCCEEDED");
+        assertTrue(
+                Service.shared().context().getBean(MissionStore.class).records().removeOldest(id));
+        tab.open(api.base(), "/missions/" + id + "/replay");
+
+        assertThat(page.locator(".notices")).containsText("was removed to keep the records within their caps");
+        tab.labelled("Step").press("End");
+        assertThat(tab.node("AskOperator, Success")).isVisible();
+        tab.button("Verify").click();
+        assertThat(page.locator(".notices")).containsText("The replay matches the mission");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.sortie.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sortie.robot.RobotSpec;
 import dev.sortie.store.MissionStore;
 import dev.sortie.store.RecordStore;
 import dev.sortie.testing.Client;
@@ -26,6 +27,7 @@ import tools.jackson.databind.JsonNode;
 /** Records through the API, in a service with the smallest caps on a store that 0.1.0 wrote. */
 class KeptRecordTest {
     private static final String OLD_RUNNING = "01a2d0d3-1c2a-7000-be19-8904b1f51c00";
+    private static final String OLD_PAUSED = "01a2d0d3-1fd9-7000-9794-9b08d6cd0a06";
     private static final String OLD_FAILED = "01a2d0d3-23b5-7000-bbb3-bb0b22be942d";
 
     private static Service service;
@@ -33,8 +35,15 @@ class KeptRecordTest {
 
     @BeforeAll
     static void start(@TempDir Path data) throws IOException, SQLException {
-        try (Connection database = OldStore.write(data);
+        try (Connection database = OldStore.write(data, RobotSpec.of("kept", "sim", null));
                 Statement statement = database.createStatement()) {
+            // As if 0.1.0 had cut the paused mission's record at its limit.
+            statement.executeUpdate(
+                    "update missions set checkpoint = json_set(checkpoint, '$.progress.history.truncated', json('true'))"
+                            + " where id = '" + OLD_PAUSED + "'");
+            statement.executeUpdate("update history set entries = json_insert(entries, '$.entries[#]',"
+                    + " json_object('entry', 'truncated', 'at', 0, 'reason', 'it reached the limit of 64 MiB'))"
+                    + " where mission = '" + OLD_PAUSED + "' and part = 1");
             // As if the running mission had been recorded for long, so that its next checkpoint begins a segment.
             statement.executeUpdate(
                     "update missions set checkpoint = json_set(checkpoint, '$.progress.history.weight', 60000000)"
@@ -77,6 +86,18 @@ class KeptRecordTest {
     }
 
     @Test
+    void aRecordThatTheFirstReleaseCutGoesOnAfterTheGap() {
+        String path = "/missions/" + OLD_PAUSED;
+        api.json("PATCH", path + "/blackboard", Map.of("first", 1)).expect(200);
+        api.post(path + "/cancel").expect(200);
+        api.awaitState(OLD_PAUSED, "CANCELED");
+
+        assertThat(api.get(path + "/log").text()).containsSubsequence("\"lost\"", "64 MiB", "\"first\"", "CANCELED");
+        assertThat(api.post(path + "/replay").expect(200).get("matches").asBoolean())
+                .isTrue();
+    }
+
+    @Test
     void pastItsCapARecordSaysWhatItLostAndCanBeReadFromAnyTime() {
         String id = api.submit(Client.tree("<AskOperator question='Go on?' options='yes'/>"), "");
         String path = "/missions/" + id;
@@ -94,6 +115,7 @@ class KeptRecordTest {
                 api.awaitAt(path + "/record", record -> record.get("bytes").asLong() <= 1 << 20);
 
         assertThat(kept.get("complete").asBoolean()).isFalse();
+        await().until(() -> api.metric("sortie_records_bytes") > 200_000);
         assertThat(api.get(path + "/log").text().lines().toList().get(1)).contains("\"lost\"", "was removed");
         assertThat(api.post(path + "/replay").expect(200).get("lost").asString())
                 .contains("was removed");

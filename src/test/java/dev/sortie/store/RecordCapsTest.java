@@ -100,6 +100,18 @@ class RecordCapsTest {
     }
 
     @Test
+    void aLargeRecordIsRemovedInSeveralTransactions() {
+        List<Change> changes = new ArrayList<>(List.of(Rows.submit(Rows.ended("large", "hash", NOW))));
+        IntStream.range(0, 10).forEach(part -> changes.add(new Change.AppendHistory("large", part, new byte[1 << 20])));
+        commit(changes);
+
+        assertThat(Stream.generate(() -> database.write(sql -> HistoryTable.removeRecords(sql, List.of("large"))))
+                        .limit(3))
+                .containsExactly(false, false, true);
+        assertThat(records.totalBytes()).isZero();
+    }
+
+    @Test
     void replicasMayAllDoTheUpkeepAtOnce() {
         IntStream.range(0, 4).forEach(id -> commit(record(Rows.live("m" + id, null, "RUNNING"), 8, NOW + id)));
         long cap = records.totalBytes() / 2;

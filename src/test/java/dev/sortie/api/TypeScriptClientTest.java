@@ -2,7 +2,8 @@ package dev.sortie.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.testing.SortieProcess;
+import dev.sortie.testing.Client;
+import dev.sortie.testing.Service;
 import dev.sortie.testing.Tool;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,27 +12,26 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** A client that is generated from the packaged jar's description compiles strictly, passes the linter and runs a mission. */
-class TypeScriptClientIT {
+/** A client that is generated from the description compiles strictly, passes the linter and runs a mission. */
+class TypeScriptClientTest {
     private static final Path CLIENT = Path.of("clients/typescript");
 
     @Test
-    void aGeneratedClientRunsAMission(@TempDir Path folder) {
+    void aGeneratedClientRunsAMission() {
         Assumptions.assumeTrue(Files.isDirectory(CLIENT.resolve("node_modules")), "run npm ci in " + CLIENT);
-        try (SortieProcess sortie = SortieProcess.start(folder)) {
-            String base = sortie.client().base();
-            npm("generate", base + "/openapi");
-            npm("build");
+        Client api = Service.shared().client();
+        api.json("PUT", "/robots/typescript", Map.of("adapter", "sim")).expect(201);
+        String base = api.base();
+        npm("generate", base + "/openapi");
+        npm("build");
 
-            assertThat(npm("start", base).lines())
-                    .containsExactly(
-                            "Answered: Is the way clear?",
-                            "Ended: SUCCEEDED",
-                            "Logged: AskOperator SUCCEEDED",
-                            "Logged: ScanArea SUCCEEDED");
-        }
+        assertThat(npm("start", base, "typescript").lines())
+                .containsExactly(
+                        "Answered: Is the way clear?",
+                        "Ended: SUCCEEDED",
+                        "Logged: AskOperator SUCCEEDED",
+                        "Logged: ScanArea SUCCEEDED");
     }
 
     private static String npm(String script, String... arguments) {
