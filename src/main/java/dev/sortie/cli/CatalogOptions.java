@@ -37,7 +37,7 @@ final class CatalogOptions {
             if (plugins != null) {
                 types.addAll(Plugins.services(NodeType.class, Plugins.load(plugins)));
             }
-            return new Programs(new NodeTypes(types, Values.ofSettings(constants)));
+            return Programs.withoutCache(new NodeTypes(types, Values.ofSettings(constants)));
         } catch (ServiceConfigurationError | IllegalArgumentException e) {
             throw new UnusableInput(plugins + ": " + e.getMessage());
         }

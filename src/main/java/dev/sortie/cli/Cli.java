@@ -3,14 +3,22 @@ package dev.sortie.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.tree.InvalidTreeException;
+import dev.sortie.tree.Sources;
+import dev.sortie.tree.Target;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.Set;
 import picocli.CommandLine;
 
 /** Runs the command that the arguments name. A further one is a picocli command, added to the list below. */
 @CommandLine.Command(
         name = "sortie",
-        description = "Without a command, starts the service. Its settings are given as --name=value.",
-        subcommands = {
+        description = "Without a command, starts the service. Its settings are given as --name=value.")
+public final class Cli {
+    /** The exit code for arguments or files that cannot be used. */
+    static final int UNUSABLE = 2;
+
+    private static final List<Class<?>> COMMANDS = List.of(
             Validate.class,
             Simulate.class,
             RunTests.class,
@@ -19,11 +27,9 @@ import picocli.CommandLine;
             RunRobot.class,
             CheckRobot.class,
             Backup.class,
-            MarkRestored.class,
-        })
-public final class Cli {
-    /** The exit code for arguments or files that cannot be used. */
-    static final int UNUSABLE = 2;
+            MarkRestored.class);
+
+    private static final Set<String> READ_TREES = Set.of("validate", "simulate", "test");
 
     @CommandLine.Option(
             names = {"-h", "--help"},
@@ -38,13 +44,30 @@ public final class Cli {
     @SuppressWarnings("SystemExitOutsideMain") // This is the first thing that main does.
     public static void exitIfNamed(String[] args) {
         if (args.length > 0 && (!args[0].startsWith("-") || args[0].equals("-h") || args[0].equals("--help"))) {
+            if (READ_TREES.contains(args[0])) {
+                new Thread(Cli::loadTheEngine, "preload").start();
+            }
             System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
         }
     }
 
+    /** Most of a short command's time goes into loading classes. Another core can do that while this one reads the input. */
+    private static void loadTheEngine() {
+        String tree =
+                "<root BTCPP_format='4'><BehaviorTree ID='A'><Sequence><Script code='n := 1'/><Go to='{n}'/></Sequence></BehaviorTree>"
+                        + "<TreeNodesModel><Action ID='Go'><input_port name='to' type='int'/></Action></TreeNodesModel></root>";
+        new CatalogOptions().programs().check(Sources.of(tree), Target.VALIDATION);
+    }
+
     static int run(PrintWriter out, PrintWriter err, String... args) {
-        return new CommandLine(new Cli())
-                .setOut(out)
+        // Reading a command's options takes time, so the others are left out once one is named.
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> args.length > 0
+                        && type.getAnnotation(CommandLine.Command.class).name().equals(args[0]))
+                .toList();
+        CommandLine sortie = new CommandLine(new Cli());
+        (named.isEmpty() ? COMMANDS : named).forEach(sortie::addSubcommand);
+        return sortie.setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((problem, command, parsed) -> {

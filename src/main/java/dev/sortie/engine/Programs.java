@@ -2,7 +2,6 @@ package dev.sortie.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.MemoryBudget;
@@ -24,6 +23,7 @@ import dev.sortie.tree.load.TreeLoader;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +34,7 @@ public final class Programs {
     private static final int BYTES_TO_ANALYSE_AN_ENTRY = 300;
 
     private final NodeTypes types;
-    private final Cache<Recipe, Checked> recent = Caffeine.newBuilder()
-            .maximumWeight(MemoryBudget.CACHE_BYTES)
-            .weigher((Recipe recipe, Checked checked) -> checked.bytes())
-            .executor(Runnable::run)
-            .build();
+    private final @Nullable ConcurrentMap<Recipe, Checked> recent;
 
     /** All that a program is made from. It is stored with a mission, and gives the same program in a later process. */
     public record Recipe(Sources sources, Target target, Map<String, Object> constants, Dialect dialect) {}
@@ -109,7 +105,24 @@ public final class Programs {
     }
 
     public Programs(NodeTypes types) {
+        this(
+                types,
+                Caffeine.newBuilder()
+                        .maximumWeight(MemoryBudget.CACHE_BYTES)
+                        .weigher((Recipe recipe, Checked checked) -> checked.bytes())
+                        .executor(Runnable::run)
+                        .<Recipe, Checked>build()
+                        .asMap());
+    }
+
+    private Programs(NodeTypes types, @Nullable ConcurrentMap<Recipe, Checked> recent) {
         this.types = types;
+        this.recent = recent;
+    }
+
+    /** For a command, which is done with a tree sooner than a cache would be set up. */
+    public static Programs withoutCache(NodeTypes types) {
+        return new Programs(types, null);
     }
 
     public NodeTypes types() {
@@ -121,11 +134,11 @@ public final class Programs {
     }
 
     public Checked check(Recipe recipe) {
-        Checked checked = recent.getIfPresent(recipe);
+        Checked checked = recent == null ? null : recent.get(recipe);
         if (checked == null) {
             // Compiled outside the cache's locks, where a large tree would hold up small ones.
             Checked made = Work.briefly(() -> compile(recipe));
-            checked = requireNonNullElse(recent.asMap().putIfAbsent(recipe, made), made);
+            checked = recent == null ? made : requireNonNullElse(recent.putIfAbsent(recipe, made), made);
         }
         if (checked.program() != null) {
             Work.share(checked.program());

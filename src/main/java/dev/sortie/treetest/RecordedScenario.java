@@ -158,12 +158,20 @@ final class RecordedScenario {
                     timeoutMs = now;
                 }
             }
-            case FORCE -> add("operator", "command", "force-cancel");
+            case FORCE -> {
+                // The robot never confirmed these, so no clean-up began.
+                stopping.forEach(halted -> halted.script().put("stopMs", now - halted.since() + NEVER_MS));
+                add("operator", "command", "force-cancel");
+            }
             case PREEMPT, PREEMPT_AT_ONCE -> preemptedAt = requireNonNullElse(preemptedAt, now);
             case PROCEED -> {
                 // To a tree that it does not restart, a preemption is a pause.
                 if (restarting && preemptedAt != null) {
                     timeline("preemptions").add(new TreeMap<>(Map.of("atMs", preemptedAt, "ms", 1)));
+                    if (timing != Timing.PERIODIC) {
+                        // After a failed clean-up, an operator had to let the mission go on.
+                        add("operator", "command", "resume");
+                    }
                 }
                 preemptedAt = null;
             }

@@ -138,7 +138,7 @@ public final class TestRunner {
         given.asFields("constants")
                 .fields()
                 .forEach((name, item) -> constants.put(name, Values.of(requireNonNullElse(item.value(), ""))));
-        return new Programs(programs.types().withConstants(constants));
+        return Programs.withoutCache(programs.types().withConstants(constants));
     }
 
     private static Mismatch mismatch(BadTestFile fault) {
