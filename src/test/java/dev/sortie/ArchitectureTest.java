@@ -82,15 +82,19 @@ class ArchitectureTest {
         "treetest, treetest history request simulation archive mission model engine tree script common",
         "gateway, gateway adapter robot executor engine script common",
         "schedule, schedule model store executor tree script common",
-        "metrics, metrics schedule gateway fleet shard mission model robot store executor",
+        "metrics, metrics dispatch claim resource rendezvous common schedule gateway fleet shard mission model robot store executor",
         "store, store executor common",
         "library, library store engine tree script common",
         "model, model robot engine tree script common",
-        "mission, mission gateway model robot store executor engine script common",
+        "claim, claim store executor engine script common",
+        "resource, resource claim model store tree script common",
+        "rendezvous, rendezvous claim store script common",
+        "dispatch, dispatch mission model robot store executor engine tree script common",
+        "mission, mission claim gateway model robot store executor engine script common",
         "archive, archive mission model robot store executor engine tree script common",
         "history, history simulation archive mission model robot store engine tree script common",
-        "shard, shard schedule gateway archive mission model robot store executor engine tree script common",
-        "fleet, fleet schedule shard archive mission model robot store executor engine tree script common"
+        "shard, shard dispatch claim resource rendezvous schedule gateway archive mission model robot store executor engine tree script common",
+        "fleet, fleet dispatch claim resource schedule shard archive mission model robot store executor engine tree script common"
     })
     void aPackageUsesOnlyWhatLiesBelowIt(String name, String allowed) {
         noClasses()
@@ -154,7 +158,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(
                         packages(
-                                "memory script common tree engine simulation executor model mission archive history shard fleet"))
+                                "memory script common tree engine simulation executor model mission archive history shard fleet dispatch claim resource rendezvous"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -182,7 +186,9 @@ class ArchitectureTest {
     void nothingOnALoopWaits() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("executor common engine script robot model mission shard fleet"))
+                .resideInAnyPackage(
+                        packages(
+                                "executor common engine script robot model mission shard fleet dispatch claim resource rendezvous"))
                 .should()
                 .accessTargetWhere(describe("it waits", ArchitectureTest::waits))
                 .check(MAIN);

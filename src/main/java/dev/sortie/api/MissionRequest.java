@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sortie.common.Labels;
 import dev.sortie.model.MissionOptions;
 import dev.sortie.model.OnPreempt;
+import dev.sortie.model.PoolRule;
+import dev.sortie.request.JsonBody;
 import dev.sortie.request.Rfc3339;
 import dev.sortie.request.TreeBody;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -13,6 +15,7 @@ import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Size;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The body of {@code POST /missions}. Beside a tree file or an upload, its fields are query parameters. */
@@ -30,6 +33,9 @@ record MissionRequest(
 
         @Schema(description = "Needed if the tree has robot leaves or reads telemetry.") @Nullable
         String robot,
+
+        @Schema(description = "The robots that may take it, in place of robot.") @Nullable
+        PoolRule pool,
 
         @Size(max = 1000) @Nullable String name,
 
@@ -71,7 +77,14 @@ record MissionRequest(
         @Schema(description = "Run under any hold, for an evacuation or a rescue.") @Nullable
         Boolean overrideHold)
         implements TreeBody {
+    static void requireOnePlace(@Nullable String robot, @Nullable PoolRule pool) {
+        if (StringUtils.isNotBlank(robot) && pool != null) {
+            throw new JsonBody.Invalid("Give either 'robot' or 'pool', not both.");
+        }
+    }
+
     MissionOptions options() {
+        requireOnePlace(robot, pool);
         Labels.check("labels", Labels.of(labels));
         return new MissionOptions(
                 requireNonNullElse(cleanupTimeoutMs, MissionOptions.DEFAULT.cleanupTimeoutMs()),
@@ -80,7 +93,7 @@ record MissionRequest(
                 Boolean.TRUE.equals(overrideHold),
                 null,
                 Labels.of(labels),
-                null,
+                pool,
                 false);
     }
 }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.api.security.Caller;
 import dev.sortie.api.security.Role;
+import dev.sortie.common.Labels;
 import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.GetRobots;
 import dev.sortie.fleet.RobotCall;
 import dev.sortie.model.RobotView;
 import dev.sortie.request.JsonBody;
+import dev.sortie.robot.IdleTree;
 import dev.sortie.robot.RobotSpec;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -62,7 +64,13 @@ class RobotController {
                     description = "Whether a failed mission holds the queue back.",
                     allowableValues = {"hold", "continue"})
             @Nullable
-            String afterFailure) {
+            String afterFailure,
+
+            @Schema(description = "For pools to choose it by.") @Nullable
+            Map<String, @NotNull String> labels,
+
+            @Schema(description = "The library tree that it runs when it has nothing else.") @Nullable
+            IdleTree idle) {
         RobotSpec spec(String id) {
             return new RobotSpec(
                     id,
@@ -71,7 +79,9 @@ class RobotController {
                     StringUtils.trimToNull(token),
                     tls,
                     requireNonNullElse(options, Map.of()),
-                    afterFailure);
+                    afterFailure,
+                    Labels.of(labels),
+                    idle);
         }
 
         @Override

@@ -67,6 +67,10 @@ public final class Recipes {
         this.store = store;
     }
 
+    public Map<String, Object> constants() {
+        return programs.types().constants();
+    }
+
     /** Loads a submission's sources for what its robot offers. */
     public Programs.Checked check(Sources sources, Capabilities capabilities) {
         return ServiceNames.check(programs.check(sources, capabilities.target()), services)

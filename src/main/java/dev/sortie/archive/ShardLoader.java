@@ -9,6 +9,7 @@ import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.script.ScriptException;
+import dev.sortie.store.Document;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
@@ -16,8 +17,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
@@ -43,6 +47,22 @@ public final class ShardLoader {
         return CompletableFuture.supplyAsync(() -> read(shard), reader);
     }
 
+    /** The mission that a move brings, or none if it has been taken in before. Does not block. */
+    public CompletableFuture<StoredShard.Missions> arrival(Move move) {
+        return CompletableFuture.supplyAsync(
+                () -> read(
+                        store.has(move.toDocument())
+                                ? Stream.ofNullable(store.mission(move.mission()))
+                                        .toList()
+                                : List.of()),
+                reader);
+    }
+
+    /** Does not block. */
+    public CompletableFuture<List<Document>> documents(String kind) {
+        return CompletableFuture.supplyAsync(() -> store.documents(kind), reader);
+    }
+
     private StoredShard read(int shard) {
         Lease lease = store.acquire(shard, time.wallMillis());
         List<RobotSpec> robots = new ArrayList<>();
@@ -53,10 +73,25 @@ public final class ShardLoader {
                 LOG.error("A stored robot of shard {} is damaged, and must be registered again", shard);
             }
         }
+        // The moves are read second, so that they cover every row that has just come.
+        List<MissionRow> rows = store.liveMissions(shard);
+        Set<String> moving =
+                Move.among(store.documents(Move.KIND)).map(Move::mission).collect(Collectors.toSet());
+        return new StoredShard(
+                lease,
+                store.shardState(shard),
+                robots,
+                store.robotStates(shard),
+                store.schedules().inShard(shard),
+                store.documents(shard),
+                read(rows.stream().filter(row -> !moving.contains(row.id())).toList()));
+    }
+
+    private StoredShard.Missions read(List<MissionRow> rows) {
         List<StoredShard.StoredMission> missions = new ArrayList<>();
         List<StoredShard.Unreadable> unreadable = new ArrayList<>();
         Map<String, Programs.Checked> programs = new HashMap<>();
-        for (MissionRow row : store.liveMissions(shard)) {
+        for (MissionRow row : rows) {
             Work.count(HeapSize.of(row));
             try {
                 // First, so that a newer release's mission is known as such even if its summary cannot be read.
@@ -70,13 +105,6 @@ public final class ShardLoader {
                 unreadable.add(new StoredShard.Unreadable(row, e));
             }
         }
-        return new StoredShard(
-                lease,
-                store.shardState(shard),
-                robots,
-                store.robotStates(shard),
-                store.schedules().inShard(shard),
-                missions,
-                unreadable);
+        return new StoredShard.Missions(missions, unreadable);
     }
 }

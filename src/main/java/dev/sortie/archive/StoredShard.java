@@ -4,6 +4,7 @@ import dev.sortie.engine.Programs;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.RobotSpec;
+import dev.sortie.store.Document;
 import dev.sortie.store.Lease;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.ShardState;
@@ -17,8 +18,9 @@ public record StoredShard(
         List<RobotSpec> robots,
         Map<String, String> robotStates,
         Map<String, String> schedules,
-        List<StoredMission> missions,
-        List<Unreadable> unreadable) {
+        List<Document> documents,
+        Missions missions) {
+    public record Missions(List<StoredMission> readable, List<Unreadable> unreadable) {}
 
     public record StoredMission(
             MissionRow row, MissionSummary summary, Checkpoint checkpoint, Programs.Checked checked) {}

@@ -46,7 +46,7 @@ class ClusterConfiguration {
     private final ClusterMetrics metrics;
     private final ShardTransitions transitions;
     private final Directory directory;
-    private final Fleet local;
+    private final LocalFleet local;
 
     ClusterConfiguration(
             ClusterSettings settings,
@@ -69,8 +69,10 @@ class ClusterConfiguration {
     @Bean
     @Primary
     Fleet clusterFleet(MemoryBudget budget) {
-        return new Router(
+        Fleet router = new Router(
                 local, transitions::has, directory, pools.renderer(), budget, PATIENCE, metrics.forwarded::increment);
+        local.routeThrough(router);
+        return router;
     }
 
     @Bean

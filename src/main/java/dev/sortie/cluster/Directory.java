@@ -28,6 +28,10 @@ final class Directory {
         return here.contains(shard);
     }
 
+    Set<Peer> peers() {
+        return Set.copyOf(owners.values());
+    }
+
     int unplaced() {
         return MissionStore.SHARDS - owners.size() - here.size();
     }
@@ -60,6 +64,6 @@ final class Directory {
 
     /** Keeps the pause between attempts to connect from growing to minutes. */
     void reconnect() {
-        Set.copyOf(owners.values()).forEach(peer -> peer.channel().resetConnectBackoff());
+        peers().forEach(peer -> peer.channel().resetConnectBackoff());
     }
 }

@@ -1,12 +1,19 @@
 package dev.sortie.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sortie.common.Refusal;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.FleetCall;
+import dev.sortie.fleet.LocateMission;
+import dev.sortie.fleet.MissionCall;
 import dev.sortie.fleet.Routing;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Reservation;
+import dev.sortie.store.Ids;
 import dev.sortie.store.MissionStore;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +39,15 @@ final class Router implements Fleet, Routing {
     private static final Set<Refusal.Kind> NOT_NOW =
             Set.of(Refusal.Kind.UNAVAILABLE, Refusal.Kind.MOVING, Refusal.Kind.OVERLOADED);
 
+    /** A replica that takes longer to say whether it has a mission is asked again with the next attempt. */
+    private static final long LOCATE_MILLIS = 250;
+
+    private static final int MOVED_MISSIONS_REMEMBERED = 20_000;
+
+    private final Cache<String, Integer> lastSeenIn = Caffeine.newBuilder()
+            .maximumSize(MOVED_MISSIONS_REMEMBERED)
+            .executor(Runnable::run)
+            .build();
     private final Fleet local;
     private final IntPredicate owns;
     private final Directory directory;
@@ -93,6 +109,36 @@ final class Router implements Fleet, Routing {
             return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new))
                     .thenApply(unused ->
                             parts.stream().map(CompletableFuture::join).toList());
+        });
+    }
+
+    /** Most missions never move, so a call is first sent on trust, unless it stops a robot. */
+    @Override
+    public <T> CompletableFuture<T> toMission(MissionCall<T> request) {
+        int home = Ids.shardOfMission(request.id());
+        AtomicBoolean onTrust = new AtomicBoolean(!request.stopsRobot());
+        return persist(whenLost -> locate(request.id(), home, onTrust.getAndSet(false))
+                .thenCompose(shard -> attempt(peer(shard), request, whenLost)));
+    }
+
+    private CompletableFuture<Integer> locate(String mission, int home, boolean onTrust) {
+        LocateMission question = new LocateMission(mission);
+        return here(question).thenCompose(own -> {
+            if (!own.isEmpty() || onTrust) {
+                return CompletableFuture.completedFuture(
+                        own.isEmpty() ? requireNonNullElse(lastSeenIn.getIfPresent(mission), home) : own.get(0));
+            }
+            CompletableFuture<Integer> found = new CompletableFuture<>();
+            CompletableFuture<?>[] answers = directory.peers().stream()
+                    .map(peer ->
+                            forward(peer, question, () -> {}).thenAccept(shards -> shards.forEach(found::complete)))
+                    .toArray(CompletableFuture<?>[]::new);
+            var unused = CompletableFuture.allOf(answers).handle((all, someAreAway) -> found.complete(home));
+            return found.completeOnTimeout(home, LOCATE_MILLIS, TimeUnit.MILLISECONDS)
+                    .thenApply(shard -> {
+                        lastSeenIn.asMap().compute(mission, (same, earlier) -> shard == home ? null : shard);
+                        return shard;
+                    });
         });
     }
 

@@ -5,5 +5,9 @@ public enum ActionTarget {
     ROBOT,
     OPERATOR,
     /** An outside system that is called over HTTP. */
-    SERVICE
+    SERVICE,
+    /** The owner of the resources, for a grant. */
+    RESOURCE,
+    /** The other parties. */
+    RENDEZVOUS
 }

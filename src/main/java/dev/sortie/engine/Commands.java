@@ -1,9 +1,12 @@
 package dev.sortie.engine;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Receives what a tick asks of the world. */
 public interface Commands {
+    String TIMED_OUT = "not all parties arrived in time";
+
     /**
      * An action starts. Its end is reported with {@link RemoteAction#finish}, which may be called from here.
      *
@@ -31,4 +34,12 @@ public interface Commands {
 
     /** An action that nothing provides has succeeded at once. */
     default void standIn(RemoteAction action, @Nullable Object[] inputs) {}
+
+    /** A {@link WithResource} is done with the grant that this run got. */
+    default void release(RemoteAction action, long run, GrantEnd end) {}
+
+    /** An action's time is up, and its target decides whether it has succeeded first. Repeated until it has. */
+    default void expire(TreeState state, RemoteAction action) {
+        action.finish(state, false, Map.of(), TIMED_OUT);
+    }
 }

@@ -34,7 +34,9 @@ public record Failure(
         /** What was stored for the mission could not be read. */
         RECOVERY,
         /** The mission had not started by its {@code startBy}. */
-        EXPIRED
+        EXPIRED,
+        /** The mission was the youngest of several that waited for each other's resources. */
+        DEADLOCK
     }
 
     public static Failure of(Kind kind, String message) {

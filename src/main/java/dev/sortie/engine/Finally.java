@@ -125,6 +125,9 @@ public final class Finally extends Node {
         } else if (result != RUNNING) {
             enter(state, UNBEGUN);
             state.interruptions().cleanups.tidy |= afterTrouble && result == SUCCESS;
+            if (result == SUCCESS) {
+                state.interruptions().grants.cleanupSucceeded(state, id);
+            }
         }
         if (result != RUNNING) {
             cleanup.reset(state);
@@ -136,6 +139,7 @@ public final class Finally extends Node {
     void giveUp(TreeState state, int at) {
         enter(state, UNBEGUN);
         state.interruptions().cleanups.failed(at);
+        state.interruptions().grants.around(state, id, WithResource::cleanupFailed);
     }
 
     /** Forgets that the work has begun. */

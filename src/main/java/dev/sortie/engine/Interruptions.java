@@ -9,8 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ticks a tree that has a {@link Finally}, {@link Uninterruptible} or {@link Restartable}, and carries out what is
- * asked of it from outside. Other trees have no such object, and pay nothing for it.
+ * Ticks a tree that has a {@link Finally}, {@link Uninterruptible}, {@link Restartable} or {@link WithResource}, and
+ * carries out what is asked of it from outside. Other trees have no such object, and pay nothing for it.
  */
 public final class Interruptions {
     /** The names are stored. */
@@ -39,7 +39,7 @@ public final class Interruptions {
     }
 
     /** A program's nodes that this needs to find. */
-    record Nodes(List<Finally> finallys, List<Uninterruptible> protections) {
+    record Nodes(List<Finally> finallys, List<Uninterruptible> protections, Grants grants) {
         static @Nullable Nodes of(List<Node> nodes) {
             List<Finally> finallys = nodes.stream()
                     .filter(Finally.class::isInstance)
@@ -50,11 +50,16 @@ public final class Interruptions {
                     .filter(Uninterruptible.class::isInstance)
                     .map(Uninterruptible.class::cast)
                     .toList();
+            Grants grants = new Grants(nodes.stream()
+                    .filter(WithResource.class::isInstance)
+                    .map(WithResource.class::cast)
+                    .toList());
             return finallys.isEmpty()
+                            && grants.nodes().isEmpty()
                             && protections.isEmpty()
                             && nodes.stream().noneMatch(Restartable.class::isInstance)
                     ? null
-                    : new Nodes(finallys, protections);
+                    : new Nodes(finallys, protections, grants);
         }
     }
 
@@ -62,6 +67,7 @@ public final class Interruptions {
     private static final List<Interruption> KINDS = List.of(Interruption.values());
 
     final Cleanups cleanups;
+    final Grants grants;
 
     private final List<Uninterruptible> protections;
 
@@ -75,11 +81,13 @@ public final class Interruptions {
     Interruptions(Nodes nodes) {
         cleanups = new Cleanups(nodes.finallys());
         protections = nodes.protections();
+        grants = nodes.grants();
     }
 
     Interruptions(Interruptions original) {
         cleanups = new Cleanups(original.cleanups);
         protections = original.protections;
+        grants = original.grants;
         mode = original.mode;
         wanted = original.wanted;
         rootResult = original.rootResult;
@@ -118,6 +126,11 @@ public final class Interruptions {
     /** Whether clean-ups wait for {@link Interruption#STOPS_CONFIRMED}. */
     public boolean awaitsStops() {
         return cleanups.awaitsStops;
+    }
+
+    /** Whether the end of a grant waits for {@link Interruption#STOPS_CONFIRMED} or for a clean-up. */
+    public boolean hasEndingGrants(TreeState state) {
+        return grants.anyEnding(state);
     }
 
     boolean isTicked(TreeState state, int node) {
@@ -184,6 +197,7 @@ public final class Interruptions {
                 state.requestTick();
             }
         });
+        settle(state);
         return mode == Mode.ENDED && !cleanups.anyPending() ? rootResult : RUNNING;
     }
 
@@ -205,6 +219,11 @@ public final class Interruptions {
                 carryOut(state);
             }
         }
+        settle(state);
+    }
+
+    void settle(TreeState state) {
+        grants.settle(state, cleanups);
     }
 
     void halted() {
@@ -245,19 +264,23 @@ public final class Interruptions {
     }
 
     void sent(TreeState state, RemoteAction action) {
-        cleanups.tidy &= action.target() != ActionTarget.ROBOT || cleanups.isInCleanup(state, action.id);
+        if (action.target() == ActionTarget.ROBOT) {
+            cleanups.tidy &= cleanups.isInCleanup(state, action.id);
+            grants.around(state, action.id, WithResource::moved);
+        }
     }
 
     void halting(TreeState state, RemoteAction action) {
         boolean goesOn = action.target() == ActionTarget.ROBOT || action.target() == ActionTarget.SERVICE;
-        cleanups.awaitsStops |= cleanups.anyBegun() && goesOn && state.commands.confirmsStop(action);
+        boolean awaited = cleanups.anyBegun() || grants.anyHeld(state) || grants.anyEnding(state);
+        cleanups.awaitsStops |= awaited && goesOn && state.commands.confirmsStop(action);
     }
 
     private void tickRoot(TreeState state) {
         int result = state.program().root.execute(state);
         if (result != RUNNING) {
             boolean canceled = wanted == Interruption.CANCEL;
-            if (cleanups.anyBegun()) {
+            if (cleanups.anyBegun() || grants.anyHeld(state)) {
                 // Some decorators answer without ticking their child, so the root can have ended above a running node.
                 Halting.haltBelowRoot(state);
             }
@@ -272,7 +295,8 @@ public final class Interruptions {
     private boolean isProtected(TreeState state) {
         return protections.stream()
                         .anyMatch(node -> node.hasBegun(state) && !cleanups.isInDetachedCleanup(state, node.id))
-                || (wanted == Interruption.PREEMPT && (cleanups.anyPending() || cleanups.anyCleaningInPlace(state)));
+                || (wanted == Interruption.PREEMPT
+                        && (cleanups.anyPending() || cleanups.anyCleaningInPlace(state) || grants.anyHeld(state)));
     }
 
     private void carryOut(TreeState state) {

@@ -189,10 +189,20 @@ public class RemoteAction extends Action {
     }
 
     /** Has the node start its action afresh when it is next ticked, unless that has succeeded. */
-    final void startAfresh(TreeState state) {
+    void startAfresh(TreeState state) {
         if (state.get(outcome) != SUCCESS) {
             forget(state);
         }
+    }
+
+    /** Whether it has a result of success that it has not yet given its parent. */
+    final boolean hasSucceeded(TreeState state) {
+        return state.get(outcome) == SUCCESS;
+    }
+
+    /** See {@link Commands#expire}. */
+    protected final void expire(TreeState state) {
+        state.commands.expire(state, this);
     }
 
     private boolean isUnsent(TreeState state) {
@@ -200,7 +210,7 @@ public class RemoteAction extends Action {
     }
 
     @Override
-    protected final void onHalted(TreeState state) {
+    protected void onHalted(TreeState state) {
         long halted = state.get(run);
         if (state.interruptions != null && awaitedRun(state) != 0) {
             state.interruptions.halting(state, this);
@@ -231,7 +241,7 @@ public class RemoteAction extends Action {
         return refusal;
     }
 
-    private int result(TreeState state) {
+    int result(TreeState state) {
         int result = (int) state.get(outcome);
         return result == IDLE ? RUNNING : end(state, result);
     }
@@ -252,7 +262,7 @@ public class RemoteAction extends Action {
         return result == SUCCESS ? SUCCESS : fail(state, state.message(id));
     }
 
-    private void forget(TreeState state) {
+    final void forget(TreeState state) {
         state.set(run, 0);
         state.set(outcome, IDLE);
         for (int cell : pendingOutputs) {

@@ -45,7 +45,8 @@ public final class RetryPoint {
             forgetCleanups(state);
         }
         for (int id = program.size(); id >= 1; id--) {
-            if (state.status(id) == RUNNING && program.node(id) instanceof RemoteAction action) {
+            if (program.node(id) instanceof RemoteAction action
+                    && (state.status(id) == RUNNING || action instanceof WithResource)) {
                 action.startAfresh(state);
             } else if (state.status(id) == RUNNING && program.node(id) instanceof Renewable node) {
                 node.renew(state);

@@ -97,7 +97,9 @@ public final class StateTransfer {
     }
 
     private boolean isUnderWay(int id) {
-        return state.status(id) == Status.RUNNING || (from.node(id) instanceof Finally node && node.isPending(state));
+        return state.status(id) == Status.RUNNING
+                || (from.node(id) instanceof Finally node && node.isPending(state))
+                || (from.node(id) instanceof WithResource grant && grant.isEnding(state));
     }
 
     private void requireCounterpart(int id) {

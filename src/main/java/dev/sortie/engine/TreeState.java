@@ -127,6 +127,7 @@ public final class TreeState extends RunRecords {
         Halting.haltAll(this);
         if (interruptions != null) {
             interruptions.halted();
+            interruptions.settle(this);
         }
     }
 
@@ -140,7 +141,7 @@ public final class TreeState extends RunRecords {
         }
     }
 
-    /** Null for a tree without {@code Finally}, {@code Uninterruptible} and {@code Restartable}. */
+    /** Null for a tree without {@code Finally}, {@code Uninterruptible}, {@code Restartable} and {@code WithResource}. */
     public @Nullable Interruptions interruptionState() {
         return interruptions;
     }

@@ -13,7 +13,17 @@ import java.util.concurrent.CompletableFuture;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
 public sealed interface FleetCall<T>
-        permits FleetCall.Ping, Submit, Submit.Check, ScheduleCall, MissionCall, RobotCall, GetRobots, FleetHold {
+        permits FleetCall.Ping,
+                Submit,
+                Submit.Check,
+                ScheduleCall,
+                MissionCall,
+                RobotCall,
+                GetRobots,
+                FleetHold,
+                ShardCall,
+                ResourceCall,
+                LocateMission {
     /** Does the work in the process that owns the shard. It may throw {@link Refusal} instead of failing its result. */
     CompletableFuture<T> run(LocalFleet fleet);
 

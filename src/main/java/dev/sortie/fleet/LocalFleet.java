@@ -1,8 +1,12 @@
 package dev.sortie.fleet;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.Refusal;
+import dev.sortie.executor.Loop;
 import dev.sortie.executor.Pools;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.mission.Mission;
@@ -11,17 +15,21 @@ import dev.sortie.model.Capabilities;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
+import dev.sortie.model.PoolRule;
 import dev.sortie.shard.Adapters;
 import dev.sortie.shard.RobotDirectory;
 import dev.sortie.shard.RobotQueue;
 import dev.sortie.shard.RobotRegistry;
 import dev.sortie.shard.Shard;
+import dev.sortie.shard.ShardCalls;
 import dev.sortie.shard.Shards;
+import dev.sortie.shard.Whereabouts;
 import dev.sortie.store.Ids;
 import dev.sortie.store.Journal;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -38,6 +46,9 @@ import org.slf4j.LoggerFactory;
 public final class LocalFleet implements Fleet {
     private static final Logger LOG = LoggerFactory.getLogger(LocalFleet.class);
 
+    private static final long MOVE_PAUSE_MILLIS = 5;
+    private static final int TRIES_DURING_A_MOVE = 400;
+
     private final Shards shards;
     private final Archive archive;
     private final Recipes recipes;
@@ -45,6 +56,9 @@ public final class LocalFleet implements Fleet {
     private final Journal journal;
     private final Pools pools;
     private final Ids ids;
+    private final ShardCalls shardCalls = new RoutedShardCalls(this);
+    private volatile Fleet wholeFleet = this;
+    private volatile @Nullable IdleSubmissions idleSubmissions;
 
     public LocalFleet(
             Shards shards,
@@ -61,10 +75,40 @@ public final class LocalFleet implements Fleet {
         this.journal = journal;
         this.pools = pools;
         ids = new Ids(random);
+        shards.connect(shardCalls);
+    }
+
+    /** In a cluster, gives the shards their way to those of other replicas. */
+    public void routeThrough(Fleet cluster) {
+        wholeFleet = cluster;
+    }
+
+    public void findIdleTreesWith(IdleSubmissions submissions) {
+        idleSubmissions = submissions;
     }
 
     @Override
     public <T> CompletableFuture<T> call(FleetCall<T> call) {
+        return call instanceof MissionCall<T> about ? follow(about, TRIES_DURING_A_MOVE) : run(call);
+    }
+
+    /** A mission that is between two shards is in neither for a moment, which its caller should not notice. */
+    private <T> CompletableFuture<T> follow(MissionCall<T> call, int tries) {
+        long movesBefore = whereabouts().moves();
+        return run(call).exceptionallyCompose(failure -> {
+            boolean missed =
+                    whereabouts().isBetweenShards(call.id()) || whereabouts().moves() != movesBefore;
+            if (tries == 0 || !missed || !Refusal.isMoving(failure)) {
+                return CompletableFuture.failedFuture(failure);
+            }
+            CompletableFuture<Boolean> later = new CompletableFuture<>();
+            Loop loop = shards.any().context().loop();
+            loop.execute(() -> loop.after(MOVE_PAUSE_MILLIS, () -> later.complete(true)));
+            return offLoop(later).thenCompose(unused -> follow(call, tries - 1));
+        });
+    }
+
+    private <T> CompletableFuture<T> run(FleetCall<T> call) {
         try {
             return call.run(this);
         } catch (Refusal e) {
@@ -114,10 +158,7 @@ public final class LocalFleet implements Fleet {
                 stored -> {
                     MissionSummary summary = stored.summary(id);
                     if (summary.state() != acceptedFinalState) {
-                        throw Refusal.conflict(
-                                summary.state().isFinal()
-                                        ? "The mission has ended as " + summary.state() + "."
-                                        : summary.waitingReason() + " It can only be canceled.");
+                        throw notRunning(summary);
                     }
                     try {
                         return stored.view(id);
@@ -162,7 +203,42 @@ public final class LocalFleet implements Fleet {
     }
 
     Shard shardOfMission(String id) {
-        return shards.get(Ids.shardOfMission(id));
+        return shards.get(requireNonNullElse(whereabouts().shardOf(id), Ids.shardOfMission(id)));
+    }
+
+    /** Runs a request on the loop that has a mission. It is a conflict if the mission has ended or is parked. */
+    <T> CompletableFuture<T> onMission(String id, BiFunction<Shard, Mission, CompletableFuture<T>> request) {
+        Shard shard = shardOfMission(id);
+        return offLoop(shard.askAbout(
+                id,
+                mission -> mission != null
+                        ? request.apply(shard, mission)
+                        : readArchive(stored -> {
+                            throw notRunning(stored.summary(id));
+                        })));
+    }
+
+    static Refusal notRunning(MissionSummary stored) {
+        return Refusal.conflict(
+                stored.state().isFinal()
+                        ? "The mission has ended as " + stored.state() + "."
+                        : stored.waitingReason() + " It can only be canceled.");
+    }
+
+    Whereabouts whereabouts() {
+        return shards.whereabouts();
+    }
+
+    Fleet wholeFleet() {
+        return wholeFleet;
+    }
+
+    ShardCalls shardCalls() {
+        return shardCalls;
+    }
+
+    IdleSubmissions idleSubmissions() {
+        return requireNonNull(idleSubmissions);
     }
 
     boolean owns(int shard) {
@@ -173,9 +249,9 @@ public final class LocalFleet implements Fleet {
         return ids.next(shard.lease().shard(), shard.context().wallMillis());
     }
 
-    CompletableFuture<Capabilities> capabilities(@Nullable String robot) {
+    CompletableFuture<Capabilities> capabilities(@Nullable String robot, @Nullable PoolRule pool) {
         return robot == null
-                ? CompletableFuture.completedFuture(Capabilities.NO_ROBOT)
+                ? CompletableFuture.completedFuture(pool == null ? Capabilities.NO_ROBOT : Capabilities.ANY_ROBOT)
                 : call(new RobotCall.GetOffer(robot));
     }
 

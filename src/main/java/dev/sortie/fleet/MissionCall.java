@@ -13,7 +13,6 @@ import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.TreeView;
 import dev.sortie.shard.Shard;
-import dev.sortie.store.Ids;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -32,12 +31,18 @@ public sealed interface MissionCall<T> extends FleetCall<T>
                 MissionCall.Write,
                 MissionCall.Merge,
                 MissionCall.Reply,
-                ReplaceTree {
+                ReplaceTree,
+                MoveMission {
     String id();
 
     @Override
     default CompletableFuture<T> route(Routing routing) {
-        return routing.toOwner(Ids.shardOfMission(id()), this);
+        return routing.toMission(this);
+    }
+
+    /** Whether it must reach the mission even while the store hangs. */
+    default boolean stopsRobot() {
+        return false;
     }
 
     record GetMission(String id) implements MissionCall<MissionView>, FleetCall.Query {
@@ -143,6 +148,11 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return fleet.changeMission(
                     id, mission -> mission.command(command, by), command.cancels() ? MissionState.CANCELED : null);
+        }
+
+        @Override
+        public boolean stopsRobot() {
+            return command != Command.RESUME;
         }
 
         /** A cancel or a pause must get through, and changes nothing in a mission that has had it. */

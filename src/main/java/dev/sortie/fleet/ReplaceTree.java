@@ -2,8 +2,6 @@ package dev.sortie.fleet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sortie.archive.Archive;
-import dev.sortie.archive.Recipes;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.NodeMatch;
 import dev.sortie.engine.Programs;
@@ -11,14 +9,13 @@ import dev.sortie.mission.Mission;
 import dev.sortie.mission.TreeChange;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.model.LibraryTree;
-import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.shard.Shard;
+import dev.sortie.shard.ShardCalls;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.Target;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a queued or paused mission another tree. With {@code dryRun} it only finds out whether that is possible. */
@@ -32,16 +29,13 @@ public record ReplaceTree(
         implements MissionCall<MissionView> {
     private static final long POLL_MILLIS = 20;
 
-    private record Loaded(Programs.Checked checked, Recipes.Stored recipe, NodeMatch match) {}
-
     @Override
     public CompletableFuture<MissionView> run(LocalFleet fleet) {
-        return fleet.readMission(id, Function.identity(), this::notRunningHere)
+        return fleet.onMission(id, (shard, mission) -> CompletableFuture.completedFuture(mission.snapshot()))
                 .thenCompose(mission -> load(fleet, mission))
                 .thenCompose(loaded -> {
                     Shard shard = fleet.shardOfMission(id);
-                    return fleet.offLoop(replace(
-                                    shard, loaded, shard.context().timeouts().cancelMillis()))
+                    return replace(fleet, loaded, shard.context().timeouts().cancelMillis())
                             .thenApply(MissionSnapshot::view)
                             .thenApply(view -> view.with(
                                     null,
@@ -56,17 +50,9 @@ public record ReplaceTree(
         return dryRun;
     }
 
-    private MissionSnapshot notRunningHere(Archive archive) {
-        MissionSummary summary = archive.summary(id);
-        throw Refusal.conflict(
-                summary.state().isFinal()
-                        ? "The mission has ended as " + summary.state() + "."
-                        : summary.waitingReason() + " It can only be canceled.");
-    }
-
-    private CompletableFuture<Loaded> load(LocalFleet fleet, MissionSnapshot mission) {
+    private CompletableFuture<ShardCalls.LoadedTree> load(LocalFleet fleet, MissionSnapshot mission) {
         TreeChange.requireStill(mission);
-        return fleet.capabilities(mission.summary().robot())
+        return fleet.capabilities(mission.summary().robot(), mission.summary().pool())
                 .thenCompose(now -> now.mode() == Target.Mode.UNHEARD_ROBOT
                         // After a restart the robot may not have said again what it offers.
                         ? fleet.readArchive(archive ->
@@ -77,17 +63,19 @@ public record ReplaceTree(
                             Programs.Checked checked = fleet.recipes().check(sources, capabilities);
                             NodeMatch match = new NodeMatch(mission.tree().program(), checked.require());
                             checked.require().inputs().requireIn(mission.tree().blackboard());
-                            return new Loaded(checked, fleet.recipes().toStore(checked, capabilities), match);
+                            return new ShardCalls.LoadedTree(
+                                    checked, fleet.recipes().toStore(checked, capabilities), match);
                         },
-                        fleet.pools().compiler());
+                        fleet.pools().compiler())
+                .thenCompose(loaded -> Submit.requireResources(
+                                fleet, loaded.checked().require())
+                        .thenApply(unused -> loaded));
     }
 
     /** A pause is answered before the robot has stopped, so this waits a while for that. */
-    private CompletableFuture<MissionSnapshot> replace(Shard shard, Loaded loaded, long patienceMillis) {
-        return shard.askAbout(id, mission -> {
-            if (mission == null) {
-                throw Refusal.conflict("The mission has ended.");
-            }
+    private CompletableFuture<MissionSnapshot> replace(
+            LocalFleet fleet, ShardCalls.LoadedTree loaded, long patienceMillis) {
+        return fleet.onMission(id, (shard, mission) -> {
             MissionSnapshot now = mission.snapshot();
             if (TreeChange.isStopping(now) && !dryRun) {
                 if (patienceMillis <= 0) {
@@ -96,14 +84,14 @@ public record ReplaceTree(
                 }
                 CompletableFuture<Boolean> later = new CompletableFuture<>();
                 shard.context().loop().after(POLL_MILLIS, () -> later.complete(true));
-                return later.thenCompose(unused -> replace(shard, loaded, patienceMillis - POLL_MILLIS));
+                return later.thenCompose(unused -> replace(fleet, loaded, patienceMillis - POLL_MILLIS));
             }
             TreeChange change = new TreeChange(now, loaded.match());
             if (dryRun) {
                 return CompletableFuture.completedFuture(now);
             }
             Mission replaced = shard.replaceTree(
-                    mission, change, loaded.checked(), loaded.recipe(), libraryTree, libraryTrees, by);
+                    mission, change, loaded, mission.summary().withTree(libraryTree, libraryTrees), by);
             return replaced.whenStored().thenApply(unused -> replaced.snapshot());
         });
     }

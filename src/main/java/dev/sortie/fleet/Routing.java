@@ -13,6 +13,9 @@ public interface Routing {
 
     <T> CompletableFuture<T> toOwner(int shard, FleetCall<T> call);
 
+    /** To the shard that the mission's id names or, if it has moved, to the one that has it now. */
+    <T> CompletableFuture<T> toMission(MissionCall<T> call);
+
     /** Makes a call for each replica from the shards that it owns, and gives the answers. */
     <T> CompletableFuture<List<T>> toEveryOwner(Function<Set<Integer>, FleetCall<T>> call);
 }

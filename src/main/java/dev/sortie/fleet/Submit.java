@@ -2,9 +2,14 @@ package dev.sortie.fleet;
 
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.Refusal;
+import dev.sortie.dispatch.Demand;
+import dev.sortie.dispatch.PoolDispatcher;
+import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
+import dev.sortie.engine.WithResource;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
 import dev.sortie.model.Capabilities;
+import dev.sortie.model.PoolRule;
 import dev.sortie.model.Submission;
 import dev.sortie.model.Submitted;
 import dev.sortie.shard.Shard;
@@ -13,6 +18,7 @@ import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.MainInputs;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -24,12 +30,14 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
     public record Check(Submission submission) implements FleetCall<List<Diagnostic>> {
         @Override
         public CompletableFuture<List<Diagnostic>> run(LocalFleet fleet) {
-            return fleet.capabilities(submission.robot())
-                    .thenApplyAsync(
+            return fleet.capabilities(submission.robot(), submission.options().pool())
+                    .thenComposeAsync(
                             capabilities -> {
                                 BlackboardWrites.values(submission.blackboard());
-                                return check(fleet, submission, capabilities)
-                                        .diagnostics(submission.blackboard().keySet());
+                                Programs.Checked checked = check(fleet, submission, capabilities);
+                                return requireResources(fleet, checked.require())
+                                        .thenApply(unused -> checked.diagnostics(
+                                                submission.blackboard().keySet()));
                             },
                             fleet.pools().compiler());
         }
@@ -85,8 +93,27 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
         return submission.key() != null;
     }
 
+    static void checkPool(PoolRule pool, boolean overrideHold, Program program) {
+        if (overrideHold) {
+            throw Refusal.invalid(
+                    "A mission with overrideHold must name its robot, since a held robot gets no work from a pool.");
+        }
+        Demand.check(pool, program.constants());
+    }
+
+    /** A mistyped name would otherwise show only when the robot has come to the lift. */
+    static CompletableFuture<Boolean> requireResources(LocalFleet fleet, Program program) {
+        Set<String> names = WithResource.literalNames(program);
+        return names.isEmpty()
+                ? CompletableFuture.completedFuture(true)
+                : fleet.wholeFleet().call(new ResourceCall.RequireResources(names));
+    }
+
     /** The shard that must take it, or none if any may. */
     private OptionalInt shard() {
+        if (submission.options().pool() != null) {
+            return OptionalInt.of(PoolDispatcher.SHARD);
+        }
         Submission.Key key = submission.key();
         // Retries of one mission meet in one shard, which can then refuse the second.
         String name = ObjectUtils.firstNonNull(
@@ -105,13 +132,15 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
                 throw Refusal.invalid("This Idempotency-Key was used for a different request, which made the mission "
                         + mission + ".");
             }
-            return fleet.call(new MissionCall.GetMission(mission)).thenApply(view -> new Submitted(view, true));
+            return fleet.wholeFleet()
+                    .call(new MissionCall.GetMission(mission))
+                    .thenApply(view -> new Submitted(view, true));
         });
     }
 
     private CompletableFuture<Submitted> create(LocalFleet fleet) {
         Shard shard = fleet.shard(shard());
-        return fleet.capabilities(submission.robot())
+        return fleet.capabilities(submission.robot(), submission.options().pool())
                 .thenComposeAsync(
                         capabilities -> load(fleet, shard, capabilities),
                         fleet.pools().compiler());
@@ -123,6 +152,10 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
         if (submission.origin() == null) {
             inputs.requireIn(submission.blackboard());
         }
+        PoolRule pool = submission.options().pool();
+        if (pool != null) {
+            checkPool(pool, submission.options().overrideHold(), checked.require());
+        }
         return checked;
     }
 
@@ -130,9 +163,12 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
         Programs.Checked checked = check(fleet, submission, capabilities);
         Recipes.Stored recipe = fleet.recipes().toStore(checked, capabilities);
         Submission checkedValues = submission.withBlackboard(BlackboardWrites.values(submission.blackboard()));
-        String id = fleet.newMissionId(shard);
         List<Diagnostic> warnings = checked.diagnostics(submission.blackboard().keySet());
-        return fleet.offLoop(shard.ask(() -> shard.create(id, checkedValues, checked, recipe)))
+        return requireResources(fleet, checked.require())
+                .thenCompose(unused -> {
+                    String id = fleet.newMissionId(shard);
+                    return fleet.offLoop(shard.ask(() -> shard.create(id, checkedValues, checked, recipe)));
+                })
                 .thenApply(snapshot -> new Submitted(snapshot.view().with(null, warnings), false));
     }
 }

@@ -11,6 +11,7 @@ import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
+import dev.sortie.model.PoolRule;
 import dev.sortie.model.Submission;
 import dev.sortie.store.MissionRow;
 import dev.sortie.store.MissionStore;
@@ -152,20 +153,24 @@ public final class History {
         TreeCheckpoint origin = fromStart ? null : retries.failedStep(mission);
         Map<String, @Nullable Object> blackboard = fromStart ? retries.firstEntries(mission) : new LinkedHashMap<>();
         blackboard.putAll(entries);
+        // One that goes on from a step needs the robot that has come that far. One for a pool soon leaves the shard
+        // that could refuse a double click, so a key does that.
+        PoolRule pool = fromStart || failed.startedAt() == null ? failed.pool() : null;
         return new Submission(
                 recipes.body(row.recipe()).sources(),
                 failed.libraryTree(),
                 failed.libraryTrees(),
-                failed.robot(),
+                pool != null ? null : failed.robot(),
                 failed.name(),
                 blackboard,
                 failed.tickPeriodMs(),
                 failed.priority(),
                 failed.preempt(),
                 failed.timeoutMs(),
-                key,
+                key != null || pool == null ? key : Submission.Key.of("retry of " + mission, mission),
                 by,
-                new MissionOptions(failed.cleanupTimeoutMs(), failed.onPreempt(), null, failed.overrideHold(), mission),
+                new MissionOptions(failed.cleanupTimeoutMs(), failed.onPreempt(), null, failed.overrideHold(), mission)
+                        .with(failed.labels(), pool),
                 origin);
     }
 

@@ -43,6 +43,11 @@ final class ReplayedTree implements Commands {
         return true;
     }
 
+    @Override
+    public void expire(TreeState state, RemoteAction action) {
+        // The record has the result.
+    }
+
     long bytes() {
         return 3 * tree.program().stateBytes() + tree.board().bytes();
     }

@@ -47,6 +47,8 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
     private final Map<ActionKind, Timer> actions = new ConcurrentHashMap<>();
     private final Timer queueWait;
     private final Timer commits;
+    private final Counter assignments;
+    private final Counter returns;
     private final Counter writes;
     private final Counter failures;
 
@@ -73,6 +75,12 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
         commits = Timer.builder("sortie.store.commit")
                 .description("How long a commit takes")
                 .serviceLevelObjectives(COMMITS)
+                .register(registry);
+        assignments = Counter.builder("sortie.pool.assigned")
+                .description("Missions that a pool gave to a robot")
+                .register(registry);
+        returns = Counter.builder("sortie.pool.returned")
+                .description("Missions that went back to their pool")
                 .register(registry);
         writes = Counter.builder("sortie.store.writes")
                 .description("Checkpoints and other writes that were committed")
@@ -115,6 +123,16 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
                         .tags(tags)
                         .serviceLevelObjectives(WAITS)
                         .register(registry));
+    }
+
+    @Override
+    public void assigned() {
+        assignments.increment();
+    }
+
+    @Override
+    public void returnedToPool() {
+        returns.increment();
     }
 
     @Override

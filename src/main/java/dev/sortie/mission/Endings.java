@@ -97,13 +97,13 @@ final class Endings {
         actions.abandon();
     }
 
-    /** Lets the clean-ups begin once the robot has stopped what the tree halted. */
+    /** Lets the clean-ups begin, and grants end, once the robot has stopped what the tree halted. */
     void confirmStops() {
         Interruptions interruptions = runner.tree().interruptionState();
         if (interruptions != null
                 && interruptions.awaitsStops()
                 && !actions.anyHalting()
-                && !lifecycle.stage().isClosing()) {
+                && (!lifecycle.stage().isClosing() || interruptions.hasEndingGrants(runner.tree()))) {
             runner.interrupt(Interruption.STOPS_CONFIRMED);
         }
     }

@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.BlackboardPatch;
 import dev.sortie.engine.Failure;
@@ -9,6 +10,7 @@ import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
 import dev.sortie.engine.nodes.http.HttpRequest;
 import dev.sortie.mission.action.ActionIds;
+import dev.sortie.mission.action.MissionClaims;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.action.ServiceCalls;
 import dev.sortie.mission.checkpoint.Checkpoint;
@@ -18,11 +20,16 @@ import dev.sortie.mission.checkpoint.HistoryRecorder;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
 import dev.sortie.model.Command;
+import dev.sortie.model.Hold;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
+import dev.sortie.model.Wait;
 import dev.sortie.script.Values;
+import dev.sortie.store.Change;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +39,12 @@ import org.jspecify.annotations.Nullable;
  * its {@link OpenActions}. Then the {@link Reconciler} brings the other parts in line with those.
  */
 public final class Mission {
+    /** By priority and then by age, which ids sort by. */
+    public static final Comparator<Mission> QUEUE_ORDER = Comparator.<Mission>comparingInt(
+                    mission -> mission.summary().priority())
+            .reversed()
+            .thenComparing(Mission::id);
+
     private final MissionHost host;
     private final @Nullable MissionRobot robot;
     private final MemoryAccount memory;
@@ -112,6 +125,24 @@ public final class Mission {
         return runner.tree().runs();
     }
 
+    public @Nullable MissionRobot robot() {
+        return robot;
+    }
+
+    /** Only to be read. */
+    public TreeState tree() {
+        return runner.tree();
+    }
+
+    /** The hash of what its tree is made from. */
+    public String recipe() {
+        return saver.recipe();
+    }
+
+    public long lastEventId() {
+        return reporter.lastEventId();
+    }
+
     public long blackboardBytes() {
         return runner.blackboardBytes();
     }
@@ -136,11 +167,11 @@ public final class Mission {
     }
 
     /** Goes on in place of the same mission with its earlier tree, which has left. */
-    public void succeed(Mission earlier, String recipeBody, String by) {
+    public void succeed(Mission earlier, String recipeBody, String verb, String by) {
         saver.replaceRecipe(id(), earlier.saver.recipe(), recipeBody);
         recorder.treeReplaced(earlier.saver.recipe());
         reporter.watchClosed(earlier.reporter.lastEventId());
-        reporter.commandGiven("tree", by);
+        reporter.commandGiven(verb, by);
         runner.recordRestored(saver.recipe());
         reporter.announce();
     }
@@ -149,6 +180,36 @@ public final class Mission {
     public void goLive() {
         live = true;
         host.context().observer().missionMoved(null, summary().state());
+    }
+
+    /** Its events go on after those that it had in another shard. */
+    public void continueEventsAfter(long eventId) {
+        reporter.watchClosed(Math.max(eventId, lastEventId()));
+    }
+
+    /** Gives a queued mission another place. It must be in no queue meanwhile. */
+    public void amend(MissionSummary placed, String verb, String by) {
+        reporter.commandGiven(verb, by);
+        reporter.placed(placed);
+    }
+
+    /** Says why it waits in its pool. Returns whether that is news. */
+    @CanIgnoreReturnValue
+    public boolean explainWait(Wait wait, String reason) {
+        MissionSummary before = summary();
+        if (stage() == MissionStage.QUEUED) {
+            reporter.state(MissionState.QUEUED, wait, reason, null);
+        }
+        return !summary().equals(before);
+    }
+
+    /** Cancels an idle tree's mission for another one. */
+    public void giveWay() {
+        if (lifecycle.ending() == null && lifecycle.state() != MissionState.CANCELING && !lifecycle.keepsRobot()) {
+            reporter.commandGiven(Command.CANCEL.verb(), Hold.SERVICE);
+            endings.cancel();
+            reconcile();
+        }
     }
 
     /** Its turn on the robot has come. */
@@ -162,6 +223,9 @@ public final class Mission {
     }
 
     public void command(Command command, String by) {
+        if (command.cancels() && summary().idle() && robot != null) {
+            robot.idleTreeCanceled();
+        }
         if (!lifecycle.isChangedBy(command)) {
             return;
         }
@@ -186,6 +250,9 @@ public final class Mission {
         runner.write(entries);
         reporter.commandGiven("write", by);
         reporter.blackboardMayHaveChanged();
+        if (summary().awaitsPool()) {
+            host.rewritten(this);
+        }
     }
 
     public void answer(@Nullable String question, String answer, String by) {
@@ -266,6 +333,15 @@ public final class Mission {
         leave(true);
     }
 
+    /** Leaves with changes in its last checkpoint. {@code then} runs once that is on disk, however long it takes. */
+    public CompletableFuture<@Nullable Void> leaveWith(List<Change> changes, Runnable then) {
+        changes.forEach(change -> saver.attach(change, change.equals(changes.get(0)) ? then : () -> {}));
+        CompletableFuture<@Nullable Void> stored = whenStored();
+        leave(true);
+        release();
+        return stored;
+    }
+
     /** Gives back what is counted against the mission. Called last, however it ended or left. */
     public void release() {
         memory.release();
@@ -344,6 +420,12 @@ public final class Mission {
         @Override
         public boolean isClosing() {
             return stage().isClosing();
+        }
+
+        @Override
+        public MissionClaims claims() {
+            return new MissionClaims(
+                    summary(), tree(), saver, host.claimCalls(), deadlock -> treeEnded(Ending.failed(deadlock)));
         }
 
         @Override

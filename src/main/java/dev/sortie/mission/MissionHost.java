@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.claim.ClaimCalls;
 import dev.sortie.mission.action.ServiceCalls;
 import dev.sortie.store.Lease;
 
@@ -10,6 +11,11 @@ public interface MissionHost {
     Lease lease();
 
     ServiceCalls serviceCalls();
+
+    ClaimCalls claimCalls();
+
+    /** Entries were written to a queued mission's blackboard, which its pool's scripts may read. */
+    void rewritten(Mission mission);
 
     /** The mission's final state is on disk. */
     void ended(Mission mission);

@@ -18,4 +18,10 @@ public interface MissionObserver {
     default void leftQueue(long waitedMillis) {}
 
     default void actionEnded(String type, Report.ActionState state, long millis) {}
+
+    /** A mission of a pool is given to a robot. */
+    default void assigned() {}
+
+    /** Its robot could not begin it after all. */
+    default void returnedToPool() {}
 }

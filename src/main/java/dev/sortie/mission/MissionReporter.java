@@ -118,6 +118,12 @@ final class MissionReporter implements ActionListener {
         return watch != null ? watch.lastEventId() : lastEventId;
     }
 
+    /** The queued mission has another place. */
+    void placed(MissionSummary changed) {
+        show(changed);
+        store(changed);
+    }
+
     /** Tells the fleet's stream of the summary although its state is the same. */
     void announce() {
         checkpoints.announce(summary);

@@ -19,6 +19,9 @@ public interface MissionRobot {
     /** A mission may have left the robot in a bad state, so the missions that wait for it should go on waiting. */
     void holdAfterFailure(String reason);
 
+    /** Someone has cancelled the mission of the robot's idle tree. */
+    void idleTreeCanceled();
+
     /** Something has changed that bears on whose turn it is. The robot looks at that once the present task is done. */
     void turnsMayChange();
 }

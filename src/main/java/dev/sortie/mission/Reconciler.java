@@ -81,7 +81,7 @@ final class Reconciler {
         MissionSummary summary = reporter.summary();
         Instant startBy = summary.startBy();
         if (startBy != null) {
-            boolean late = robot == null
+            boolean late = (robot == null && summary.pool() == null)
                     ? startBy.isBefore(summary.createdAt())
                     : timeouts.awaitStart(lifecycle.stage() == MissionStage.QUEUED ? startBy : null);
             if (late) {
@@ -158,7 +158,12 @@ final class Reconciler {
                 // A restart does not rewrite a whole queue for the moment that it takes to connect.
                 turn != null || shown.waitingFor() == Wait.RECOVERY ? turn : shown.waitingFor(),
                 waitInTree()));
-        reporter.state(lifecycle.state(), waitingFor, lifecycle.waitingReason(), lifecycle.startedAt());
+        boolean inPool = robot == null && lifecycle.stage() == MissionStage.QUEUED;
+        reporter.state(
+                lifecycle.state(),
+                waitingFor,
+                inPool ? shown.waitingReason() : lifecycle.waitingReason(),
+                lifecycle.startedAt());
         if (lifecycle.stage() == MissionStage.ENDING && actions.isEmpty()) {
             endings.finish();
         }
@@ -166,6 +171,12 @@ final class Reconciler {
 
     private @Nullable Wait waitInTree() {
         Interruptions interruptions = runner.tree().interruptionState();
+        if (actions.any(ActionTarget.RESOURCE)) {
+            return Wait.RESOURCE;
+        }
+        if (actions.any(ActionTarget.RENDEZVOUS)) {
+            return Wait.RENDEZVOUS;
+        }
         if (interruptions == null) {
             return null;
         }

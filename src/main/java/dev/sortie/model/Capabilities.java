@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public record Capabilities(Target.Mode mode, @Nullable List<Report.Leaf> leaves) {
     public static final Capabilities NO_ROBOT = new Capabilities(Target.Mode.NO_ROBOT, null);
 
+    /** For a mission that waits in a pool. */
+    public static final Capabilities ANY_ROBOT = new Capabilities(Target.Mode.UNHEARD_ROBOT, null);
+
     public static Capabilities of(boolean simulated, @Nullable List<Report.Leaf> leaves) {
         Target.Mode real = leaves == null ? Target.Mode.UNHEARD_ROBOT : Target.Mode.REAL_ROBOT;
         return new Capabilities(simulated ? Target.Mode.SIMULATED_ROBOT : real, leaves);

@@ -26,6 +26,9 @@ public record MissionOptions(
         Boolean idle) {
     public static final MissionOptions DEFAULT = new MissionOptions(300_000, OnPreempt.ASK, null, false, null);
 
+    public static final MissionOptions IDLE =
+            new MissionOptions(DEFAULT.cleanupTimeoutMs, OnPreempt.CANCEL, null, false, null, Map.of(), null, true);
+
     public MissionOptions {
         labels = Labels.of(labels);
         idle = Boolean.TRUE.equals(idle);

@@ -109,6 +109,42 @@ public record MissionSummary(
         return with(state, waitingFor, waitingReason, error, tree, trees, startedAt, endedAt, finalEventId);
     }
 
+    /** While it is queued, for another robot or pool or at another priority. */
+    public MissionSummary placed(@Nullable String otherRobot, @Nullable PoolRule otherPool, int otherPriority) {
+        return new MissionSummary(
+                id,
+                name,
+                otherRobot,
+                otherPool,
+                labels,
+                idle,
+                state,
+                Wait.ROBOT,
+                null,
+                error,
+                tickPeriodMs,
+                otherPriority,
+                preempt,
+                timeoutMs,
+                cleanupTimeoutMs,
+                onPreempt,
+                startBy,
+                overrideHold,
+                retryOf,
+                libraryTree,
+                libraryTrees,
+                createdBy,
+                createdAt,
+                startedAt,
+                endedAt,
+                finalEventId);
+    }
+
+    /** Whether it belongs to a pool and has yet to begin, whether or not a robot has been chosen. */
+    public boolean awaitsPool() {
+        return pool != null && startedAt == null;
+    }
+
     private MissionSummary with(
             MissionState now,
             @Nullable Wait waiting,

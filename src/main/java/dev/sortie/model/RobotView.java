@@ -1,6 +1,8 @@
 package dev.sortie.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.common.Labels;
+import dev.sortie.robot.IdleTree;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.RobotSpec;
 import java.util.List;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param queue the first of the missions that wait for it, in the order in which they will have it
  * @param blocked whether a cancel is overdue, so that it takes no work
  * @param hold the strongest of its holds, or null
+ * @param idleError why its idle tree could not be started
  * @param nodes the leaves that it offers; only where a single robot is asked for
  */
 public record RobotView(
@@ -35,7 +38,14 @@ public record RobotView(
         List<String> unconfirmedCancels,
         @Nullable Hold hold,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String afterFailure,
+        Map<String, String> labels,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable IdleTree idle,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String idleError,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Report.Leaf> nodes) {
+
+    public RobotView {
+        labels = Labels.of(labels);
+    }
 
     public enum LinkState {
         ONLINE,
@@ -60,6 +70,9 @@ public record RobotView(
                 List.of(),
                 null,
                 robot.afterFailure(),
+                robot.labels(),
+                robot.idle(),
+                null,
                 null);
     }
 
@@ -80,6 +93,9 @@ public record RobotView(
                 unconfirmedCancels,
                 hold,
                 afterFailure,
+                labels,
+                idle,
+                idleError,
                 nodes);
     }
 }

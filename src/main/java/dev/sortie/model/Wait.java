@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 
 /** What holds a mission up. */
 public enum Wait {
-    /** Its turn on the robot. */
+    /** Its turn on the robot, or a robot of its pool. */
     @JsonProperty("robot")
     ROBOT,
     /** The link to the robot. */
@@ -33,5 +33,11 @@ public enum Wait {
     CLEANUP,
     /** The end of an {@code Uninterruptible}, for which a cancel or a preemption waits. */
     @JsonProperty("uninterruptible")
-    UNINTERRUPTIBLE
+    UNINTERRUPTIBLE,
+    /** The grant of a {@code WithResource}. */
+    @JsonProperty("resource")
+    RESOURCE,
+    /** The other parties of a {@code Rendezvous}. */
+    @JsonProperty("rendezvous")
+    RENDEZVOUS
 }

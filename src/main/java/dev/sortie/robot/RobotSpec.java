@@ -1,6 +1,7 @@
 package dev.sortie.robot;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.common.Labels;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param token what Sortie shows the robot or, if that dials in, what the robot must show
  * @param options for the adapter; they are kept as secret as the token
  * @param afterFailure {@code hold} or {@code continue}, or null for the service's setting
+ * @param labels for pools to choose it by
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record RobotSpec(
@@ -21,7 +23,9 @@ public record RobotSpec(
         @Nullable String token,
         @Nullable Tls tls,
         Map<String, String> options,
-        @Nullable String afterFailure) {
+        @Nullable String afterFailure,
+        Map<String, String> labels,
+        @Nullable IdleTree idle) {
     /** What an id may look like. It stands in paths, labels and log lines. */
     public static final Pattern ID = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.:-]{0,127}");
 
@@ -39,6 +43,7 @@ public record RobotSpec(
 
     public RobotSpec {
         options = options == null ? Map.of() : Map.copyOf(options);
+        labels = Labels.of(labels);
     }
 
     public RobotSpec(
@@ -48,11 +53,17 @@ public record RobotSpec(
             @Nullable String token,
             @Nullable Tls tls,
             Map<String, String> options) {
-        this(id, adapter, url, token, tls, options, null);
+        this(id, adapter, url, token, tls, options, null, Map.of(), null);
     }
 
     public static RobotSpec of(String id, String adapter, @Nullable String url) {
         return new RobotSpec(id, adapter, url, null, null, Map.of());
+    }
+
+    /** Whether the two differ at most in what no adapter needs. */
+    public boolean connectsLike(RobotSpec other) {
+        return new RobotSpec(id, adapter, url, token, tls, options, other.afterFailure, other.labels, other.idle)
+                .equals(other);
     }
 
     @Override

@@ -104,4 +104,14 @@ public abstract class Expression {
         }
         return number;
     }
+
+    /** Runs the script and reads its last value as a number. */
+    public final double number(Blackboard board) {
+        double value = value(board);
+        double number = Double.isNaN(value) ? Values.number(board.held) : value;
+        if (Double.isNaN(number)) {
+            throw new ScriptException(Values.describe(board.held) + " is no number");
+        }
+        return number;
+    }
 }

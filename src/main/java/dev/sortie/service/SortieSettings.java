@@ -2,6 +2,7 @@ package dev.sortie.service;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.robot.IdleTree;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.shard.HoldPolicy;
 import dev.sortie.store.MissionStore;
@@ -73,7 +74,9 @@ record SortieSettings(
             @Nullable String token,
             RobotSpec.@Nullable Tls tls,
             @DefaultValue Map<String, String> options,
-            @Nullable AfterFailure afterFailure) {
+            @Nullable AfterFailure afterFailure,
+            @DefaultValue Map<String, String> labels,
+            @Nullable IdleTree idle) {
         @Override
         public String toString() {
             return "Robot";
@@ -97,7 +100,9 @@ record SortieSettings(
                             robot.options(),
                             robot.afterFailure() == null
                                     ? null
-                                    : robot.afterFailure().name().toLowerCase(Locale.ROOT)));
+                                    : robot.afterFailure().name().toLowerCase(Locale.ROOT),
+                            robot.labels(),
+                            robot.idle()));
         });
         return List.copyOf(all.values());
     }

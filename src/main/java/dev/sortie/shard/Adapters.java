@@ -1,8 +1,11 @@
 package dev.sortie.shard;
 
+import dev.sortie.common.Labels;
 import dev.sortie.common.Refusal;
+import dev.sortie.dispatch.RobotScript;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
+import dev.sortie.robot.IdleTree;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.Start;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.apache.commons.lang3.StringUtils;
 
 /** The robot adapters by name. */
 public final class Adapters {
@@ -41,6 +45,10 @@ public final class Adapters {
             throw Refusal.invalid(
                     "afterFailure is " + Values.describe(robot.afterFailure()) + ", not hold or continue.");
         }
+        Labels.check("labels", robot.labels());
+        if (robot.idle() != null) {
+            checkIdle(robot.idle());
+        }
         RobotAdapter adapter = byName.get(robot.adapter());
         if (adapter == null) {
             throw Refusal.invalid("There is no adapter " + Values.describe(robot.adapter()) + ", only "
@@ -54,6 +62,13 @@ public final class Adapters {
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid(String.valueOf(e.getMessage()));
         }
+    }
+
+    private static void checkIdle(IdleTree idle) {
+        if (StringUtils.isBlank(idle.treeName())) {
+            throw Refusal.invalid("'idle' needs a 'treeName' from the library.");
+        }
+        RobotScript.checked("idle.when", idle.when(), Map.of());
     }
 
     /** A stored robot stays known, and offline, if its plug-in is gone or its credentials cannot be decrypted. */

@@ -34,7 +34,7 @@ record Holds(List<Hold> all) {
                 && binding(mission).anyMatch(hold -> switch (hold.kind()) {
                     case OPERATOR, FLEET, OUTAGE -> true;
                     case DRAIN -> mission.startedAt() == null;
-                    case FAILURE -> !mission.createdAt().isAfter(hold.at());
+                    case FAILURE -> !mission.createdAt().isAfter(hold.at()) || mission.awaitsPool() || mission.idle();
                 });
     }
 

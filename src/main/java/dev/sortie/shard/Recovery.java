@@ -1,6 +1,7 @@
 package dev.sortie.shard;
 
 import dev.sortie.archive.StoredShard;
+import dev.sortie.claim.ClaimNotice;
 import dev.sortie.common.Json;
 import dev.sortie.engine.Failure;
 import dev.sortie.mission.MissionSetup;
@@ -26,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -75,6 +77,7 @@ public final class Recovery {
                 ending(mission.row(), MissionState.CANCELED, mayBeMoving(mission.summary()) ? doubt : null);
         CompletableFuture<@Nullable Void> written = shard.writer().commit(ending, () -> {
             canceling.remove(id);
+            shard.whereabouts().left(id, shard.lease().shard());
             keepRobot(mission.summary(), false);
             shard.open();
         });
@@ -85,8 +88,8 @@ public final class Recovery {
     /** On the shard's loop. Completes once the missions that failed or were parked are on disk as such. */
     CompletableFuture<@Nullable Void> recover(StoredShard stored) {
         shard.robots().restore(stored.robots());
-        stored.unreadable().forEach(mission -> giveUp(mission.row(), null, mission.cause()));
-        stored.missions().forEach(this::tryToRestore);
+        shard.restoreDocuments(stored.documents(), shard.holds().outage(stored.state(), now()));
+        restore(stored.missions());
         shard.robots().restoreStates(stored.robotStates());
         if (stored.state().restored()) {
             shard.pauseCallers();
@@ -96,6 +99,18 @@ public final class Recovery {
         CompletableFuture<@Nullable Void> written = open();
         shard.writer().keepAlive();
         return written;
+    }
+
+    /** Takes in the mission that has come from another shard, if there is one. */
+    void takeIn(StoredShard.Missions stored, long lastEventId) {
+        restore(stored);
+        writes.clear();
+        stored.readable().forEach(mission -> shard.arrived(mission.row().id(), lastEventId));
+    }
+
+    private void restore(StoredShard.Missions stored) {
+        stored.unreadable().forEach(mission -> giveUp(mission.row(), null, mission.cause()));
+        stored.readable().forEach(this::tryToRestore);
     }
 
     /** A robot has been added or changed, so the missions that were parked for it may be able to run. */
@@ -142,7 +157,10 @@ public final class Recovery {
     private void restore(StoredShard.StoredMission stored) {
         String robot = stored.summary().robot();
         RobotQueue queue = robot == null ? null : shard.robots().find(robot);
-        if (robot != null && queue == null) {
+        if (stored.summary().awaitsPool() && queue != null && !queue.canRun(stored.checked())) {
+            queue = null;
+        }
+        if (robot != null && queue == null && !stored.summary().awaitsPool()) {
             throw new Unsupported("its robot '" + robot + "' is not configured here");
         }
         // Queued missions wait for the link as long as it takes, but one that has started would fail.
@@ -205,6 +223,7 @@ public final class Recovery {
                                 : new StoredShard.StoredMission(
                                         changed, summary, Checkpoint.read(changed.checkpoint()), stored.checked())));
         keepRobot(summary, true);
+        shard.whereabouts().entered(row.id(), row.shard());
         writes.add(shard.writer().commitLatest(() -> changesIfParked(row.id()), () -> {}));
     }
 
@@ -248,7 +267,12 @@ public final class Recovery {
         // The id before that of the final event is the snapshot's.
         long eventId = MissionWatch.firstEventId(shard.lease()) + 2;
         MissionSummary summary = summary(row).ended(state, error, now(), eventId);
-        return changes(MissionRows.row(summary, row.shard(), row.recipe(), row.checkpoint()), summary);
+        return Stream.concat(
+                        changes(MissionRows.row(summary, row.shard(), row.recipe(), row.checkpoint()), summary)
+                                .stream(),
+                        Stream.of(ClaimNotice.of(ClaimNotice.Type.MISSION_ENDED, row.id())
+                                .toChange()))
+                .toList();
     }
 
     private static List<Change> changes(MissionRow row, MissionSummary summary) {

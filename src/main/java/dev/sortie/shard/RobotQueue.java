@@ -1,10 +1,12 @@
 package dev.sortie.shard;
 
+import dev.sortie.dispatch.Candidate;
 import dev.sortie.engine.Programs;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.MissionRobot;
+import dev.sortie.mission.MissionStage;
 import dev.sortie.model.Capabilities;
 import dev.sortie.model.EventData;
 import dev.sortie.model.Hold;
@@ -20,14 +22,12 @@ import dev.sortie.tree.Target;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,8 +42,6 @@ public final class RobotQueue implements MissionRobot {
     /** How long a submission waits for a new robot to say what it offers. */
     private static final long FIRST_REPORT_MILLIS = 2000;
 
-    private static final Pattern ACTION_ID = Pattern.compile("(.{36})-(\\d{1,18})(-.*)?");
-
     private final Loop loop;
     private final RobotSession session;
     private final RobotEvents events;
@@ -53,6 +51,9 @@ public final class RobotQueue implements MissionRobot {
     private final HoldPolicy policy;
     private final TurnOrder turns = new TurnOrder();
     private final Timer dispatchSoon;
+    private final PoolRobots pools;
+    private final IdleRuns idle;
+    private Candidate.Availability availabilityTold = Candidate.Availability.OFFLINE;
 
     /** All its missions, also the new ones that are not yet in the store and so have no turn. */
     private int missionCount;
@@ -77,15 +78,18 @@ public final class RobotQueue implements MissionRobot {
             Loop loop,
             ShardWriter writer,
             RobotSetup setup,
+            PoolRobots pools,
             boolean configured,
             Function<RobotSession.Listener, RobotSession> open) {
         this.loop = loop;
         directory = setup.directory();
         policy = setup.holds();
+        this.pools = pools;
         dispatchSoon = Timer.of(loop, this::dispatch);
         this.configured = configured;
         session = open.apply(new SessionListener(writer));
         state = new RobotStateKeeper(session.spec().id(), session.actions(), writer);
+        idle = new IdleRuns(loop, this, state, pools.calls());
         events = new RobotEvents(
                 writer,
                 () -> new EventData.RobotChange(
@@ -134,6 +138,30 @@ public final class RobotQueue implements MissionRobot {
 
     boolean hasFailureHold() {
         return state.holds().stream().anyMatch(hold -> hold.kind() == Hold.Kind.FAILURE);
+    }
+
+    @Override
+    public void idleTreeCanceled() {
+        idle.canceled();
+    }
+
+    Candidate.Availability availability() {
+        Mission idling = idle.mission();
+        if (closed || !session.isOnline()) {
+            return Candidate.Availability.OFFLINE;
+        }
+        if (hold() != null) {
+            return Candidate.Availability.HELD;
+        }
+        if (hasParked()
+                || missionCount > (idling == null ? 0 : 1)
+                || session.actions().isBlocked()) {
+            return Candidate.Availability.BUSY;
+        }
+        if (idling != null) {
+            return idling.preemption().keepsRobot() ? Candidate.Availability.BUSY : Candidate.Availability.IDLING;
+        }
+        return session.actions().hasUnconfirmedCancels() ? Candidate.Availability.BUSY : Candidate.Availability.FREE;
     }
 
     /** The strongest of its holds, or null. */
@@ -194,6 +222,9 @@ public final class RobotQueue implements MissionRobot {
                         .toList(),
                 hold(),
                 robot.afterFailure(),
+                robot.labels(),
+                robot.idle(),
+                idle.error(),
                 withNodes ? session.leaves() : null);
     }
 
@@ -246,8 +277,16 @@ public final class RobotQueue implements MissionRobot {
     }
 
     void replace(RobotSpec robot, RobotAdapter adapter) {
-        session.replace(robot, adapter);
-        awaitFirstReport();
+        if (!Objects.equals(robot.idle(), session.spec().idle())) {
+            idle.startAfresh();
+        }
+        if (robot.connectsLike(session.spec())) {
+            session.amend(robot);
+            turnsMayChange();
+        } else {
+            session.replace(robot, adapter);
+            awaitFirstReport();
+        }
     }
 
     void delete() {
@@ -260,16 +299,23 @@ public final class RobotQueue implements MissionRobot {
     void add(Mission mission) {
         directory.missionAdded(mission.id(), session.spec().id());
         turns.add(mission);
+        idle.added(mission);
     }
 
     void replace(Mission earlier, Mission later) {
         turns.replace(earlier, later);
+        idle.added(later);
     }
 
+    /** Call {@link #dispatch} afterwards. */
     void remove(Mission mission) {
         directory.missionRemoved(mission.id());
         turns.remove(mission);
-        dispatch();
+        idle.removed(mission);
+    }
+
+    void allowIdleTree() {
+        idle.startAfresh();
     }
 
     void close() {
@@ -289,6 +335,7 @@ public final class RobotQueue implements MissionRobot {
         queueWait = wait;
         holdsTold = holds;
         turns.started().forEach(Mission::reconcile);
+        makeWay();
         turns.dispatch(
                 session.isOnline() && parked.isEmpty(),
                 session.actions(),
@@ -299,6 +346,30 @@ public final class RobotQueue implements MissionRobot {
         }
         if (wait != null || hold() != null) {
             events.announceIfChanged();
+        }
+        idle.review();
+        if (availability() != availabilityTold) {
+            availabilityTold = availability();
+            pools.availabilityChanged(this);
+        }
+    }
+
+    /** A mission from a pool stays only if it can begin now, or as soon as the idle tree has stopped for it. */
+    private void makeWay() {
+        Mission idling = idle.mission();
+        Mission first = turns.first();
+        boolean open = session.isOnline()
+                && !hasParked()
+                && !session.actions().isBlocked()
+                && (first == null
+                        || (first.equals(idling) && !first.preemption().keepsRobot()));
+        for (Mission mission : turns.pooled()) {
+            if (mission.stage() == MissionStage.QUEUED && !(open && mission.equals(turns.nextInLine(holds)))) {
+                pools.sendBack(mission);
+            }
+        }
+        if (idling != null && turns.nextInLine(holds) != null) {
+            idling.giveWay();
         }
     }
 
@@ -364,21 +435,16 @@ public final class RobotQueue implements MissionRobot {
                 return;
             }
             compared = true;
-            Map<String, Long> runs = turns.all().stream().collect(Collectors.toMap(Mission::id, Mission::runs));
-            for (Report.ActionStatus action : actions) {
-                Matcher id = ACTION_ID.matcher(action.id());
-                if (id.matches() && Long.parseLong(id.group(2)) > runs.getOrDefault(id.group(1), Long.MAX_VALUE)) {
-                    String reason = "The robot has done more of mission " + id.group(1)
-                            + " than the store knows, which must have been restored.";
-                    LOG.warn(
-                            "Robot {} is held. {} Check it, and then POST /fleet/resume or /robots/{id}/resume",
-                            session.spec().id(),
-                            reason);
-                    state.hold(new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now()));
-                    holds = Holds.of(state.holds(), fleetHold);
-                    return;
-                }
-            }
+            RestoreCheck.missionBehind(turns.all(), actions).ifPresent(mission -> {
+                String reason = "The robot has done more of mission " + mission
+                        + " than the store knows, which must have been restored.";
+                LOG.warn(
+                        "Robot {} is held. {} Check it, and then POST /fleet/resume or /robots/{id}/resume",
+                        session.spec().id(),
+                        reason);
+                state.hold(new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now()));
+                holds = Holds.of(state.holds(), fleetHold);
+            });
         }
 
         @Override

@@ -42,6 +42,7 @@ public final class RobotRegistry {
     private final RobotSetup setup;
     private final ShardWriter writer;
     private final MemoryBudget budget;
+    private final PoolRobots pools;
     private final AbsentRobots absent;
     private final Consumer<String> whenPut;
     private @Nullable Hold fleetHold;
@@ -55,6 +56,7 @@ public final class RobotRegistry {
             Lease lease,
             RobotSetup setup,
             ShardWriter writer,
+            PoolRobots pools,
             MemoryBudget budget,
             Consumer<String> whenPut) {
         this.budget = budget;
@@ -62,6 +64,7 @@ public final class RobotRegistry {
         this.lease = lease;
         this.setup = setup;
         this.writer = writer;
+        this.pools = pools;
         this.whenPut = whenPut;
         absent = new AbsentRobots(writer);
     }
@@ -198,6 +201,7 @@ public final class RobotRegistry {
                         loop,
                         writer,
                         setup,
+                        pools,
                         configured,
                         listener -> new RobotSession(
                                 loop,

@@ -14,11 +14,16 @@ import tools.jackson.core.JacksonException;
  *
  * @param hadStop whether an earlier stop went unconfirmed or was released, so that a release must say which it means
  * @param holds at most one of each kind. The fleet's is not among them
+ * @param idleDone whether its idle tree must wait until it has had another mission or is resumed
  */
-record RobotState(List<UnconfirmedStop> stops, boolean hadStop, List<Hold> holds) {
-    static final RobotState NONE = new RobotState(List.of(), false, List.of());
+record RobotState(List<UnconfirmedStop> stops, boolean hadStop, List<Hold> holds, Boolean idleDone) {
+    static final RobotState NONE = new RobotState(List.of(), false, List.of(), false);
 
     private static final Logger LOG = LoggerFactory.getLogger(RobotState.class);
+
+    RobotState {
+        idleDone = Boolean.TRUE.equals(idleDone);
+    }
 
     static RobotState read(String robot, String json) {
         try {
@@ -36,6 +41,7 @@ record RobotState(List<UnconfirmedStop> stops, boolean hadStop, List<Hold> holds
                 stops,
                 hadStop,
                 Stream.concat(holds.stream().filter(other -> other.kind() != hold.kind()), Stream.of(hold))
-                        .toList());
+                        .toList(),
+                idleDone);
     }
 }

@@ -39,7 +39,10 @@ final class RobotStateKeeper {
     void update() {
         List<UnconfirmedStop> stops = ledger.stopsToStore();
         set(new RobotState(
-                stops, state.hadStop() || (stops.isEmpty() && !state.stops().isEmpty()), state.holds()));
+                stops,
+                state.hadStop() || (stops.isEmpty() && !state.stops().isEmpty()),
+                state.holds(),
+                state.idleDone()));
     }
 
     /**
@@ -55,7 +58,7 @@ final class RobotStateKeeper {
                         + ". Make sure that the robot stands still, and name it in 'actions'.");
             }
             writer.requireHealthy();
-            set(new RobotState(state.stops(), true, state.holds()));
+            set(new RobotState(state.stops(), true, state.holds(), state.idleDone()));
             ledger.release(named == null ? unconfirmed : named);
         }
         return writer.whenStored();
@@ -74,7 +77,16 @@ final class RobotStateKeeper {
         set(new RobotState(
                 state.stops(),
                 state.hadStop(),
-                holds().stream().filter(which.negate()).toList()));
+                holds().stream().filter(which.negate()).toList(),
+                state.idleDone()));
+    }
+
+    boolean isIdleDone() {
+        return state.idleDone();
+    }
+
+    void setIdleDone(boolean done) {
+        set(new RobotState(state.stops(), state.hadStop(), state.holds(), done));
     }
 
     private void set(RobotState changed) {

@@ -1,27 +1,34 @@
 package dev.sortie.shard;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.archive.Recipes;
+import dev.sortie.claim.ClaimCalls;
+import dev.sortie.claim.Claims;
 import dev.sortie.common.Refusal;
+import dev.sortie.dispatch.Candidate;
+import dev.sortie.dispatch.PoolDispatcher;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
 import dev.sortie.mission.LoopContext;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.MissionHost;
 import dev.sortie.mission.MissionSetup;
+import dev.sortie.mission.MissionStage;
 import dev.sortie.mission.TreeChange;
 import dev.sortie.mission.action.ServiceCalls;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
-import dev.sortie.model.LibraryTree;
+import dev.sortie.model.Hold;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
 import dev.sortie.schedule.ScheduleSetup;
 import dev.sortie.schedule.ShardSchedules;
 import dev.sortie.script.Values;
+import dev.sortie.store.Document;
 import dev.sortie.store.Lease;
 import java.time.Instant;
 import java.util.HashMap;
@@ -49,6 +56,11 @@ public final class Shard implements MissionHost {
     private final ShardHolds holds;
     private final ServiceCalls calls;
     private final ShardSchedules schedules;
+    private final ShardServices services;
+    private final PoolRobots poolRobots;
+    private final Moves moves;
+    private final @Nullable PoolQueue pool;
+    private final @Nullable SharedPlaces places;
     private final Recovery recovery = new Recovery(this);
     private final Consumer<Shard> whenLost;
     private final Map<String, Mission> missions = new HashMap<>();
@@ -67,16 +79,21 @@ public final class Shard implements MissionHost {
     Shard(
             Lease lease,
             LoopContext context,
-            RobotSetup setup,
-            Admission admission,
+            ShardServices services,
             ScheduleSetup scheduling,
             Consumer<Shard> whenLost) {
         this.lease = lease;
         this.context = context;
-        this.admission = admission;
+        this.services = services;
+        admission = services.admission();
+        RobotSetup setup = services.robots();
         this.whenLost = whenLost;
         writer = new ShardWriter(context.loop(), context.journal(), lease, this::fenced);
-        robots = new RobotRegistry(context, lease, setup, writer, admission.budget(), recovery::retry);
+        poolRobots = new PoolRobots(this, services.calls());
+        moves = new Moves(this, services);
+        pool = lease.shard() == PoolDispatcher.SHARD ? new PoolQueue(this, services.calls()) : null;
+        places = lease.shard() == Claims.SHARD ? new SharedPlaces(context, writer, services.loader()) : null;
+        robots = new RobotRegistry(context, lease, setup, writer, poolRobots, admission.budget(), recovery::retry);
         calls = new ServiceCalls(
                 context.loop(),
                 context.journal(),
@@ -84,7 +101,7 @@ public final class Shard implements MissionHost {
                 event -> writer.commit(List.of(event), () -> {}));
         schedules =
                 new ShardSchedules(context.loop(), context.journal(), writer::commit, scheduling, admission.budget());
-        holds = new ShardHolds(robots, writer, setup.holds());
+        holds = new ShardHolds(robots, writer, setup.holds(), pool);
     }
 
     @Override
@@ -100,6 +117,11 @@ public final class Shard implements MissionHost {
     @Override
     public ServiceCalls serviceCalls() {
         return calls;
+    }
+
+    @Override
+    public ClaimCalls claimCalls() {
+        return services.calls();
     }
 
     /** Runs a request on the loop, from any thread. The result completes on the loop too. */
@@ -141,6 +163,24 @@ public final class Shard implements MissionHost {
         return recovery;
     }
 
+    public PoolRobots poolRobots() {
+        return poolRobots;
+    }
+
+    public Moves moves() {
+        return moves;
+    }
+
+    /** Only in the shard {@link PoolDispatcher#SHARD}. */
+    public PoolQueue pool() {
+        return requireNonNull(pool);
+    }
+
+    /** Only in the shard {@link Claims#SHARD}. */
+    public SharedPlaces places() {
+        return requireNonNull(places);
+    }
+
     public @Nullable MissionWatch endedWatch(String mission) {
         return endedWatches.get(mission);
     }
@@ -151,7 +191,9 @@ public final class Shard implements MissionHost {
         writer.requireHealthy();
         admission.requireRoom(context.loop(), checked, Values.bytesOfEach(submission.blackboard()));
         RobotQueue queue = submission.robot() == null ? null : robots.queueWithRoom(submission.robot());
-        if (queue != null && !queue.canRun(checked)) {
+        if (queue != null
+                && (!queue.canRun(checked)
+                        || (submission.options().idle() && queue.availability() != Candidate.Availability.FREE))) {
             // The robot was changed while the tree was being loaded. This refusal has the request repeated.
             throw Refusal.notOwner();
         }
@@ -202,48 +244,59 @@ public final class Shard implements MissionHost {
 
     /** Has a mission go on with another tree, in the same place among its robot's missions. */
     public Mission replaceTree(
-            Mission mission,
-            TreeChange change,
-            Programs.Checked checked,
-            Recipes.Stored recipe,
-            @Nullable LibraryTree tree,
-            List<LibraryTree> trees,
-            String by) {
+            Mission mission, TreeChange change, ShardCalls.LoadedTree tree, MissionSummary summary, String by) {
         writer.requireHealthy();
-        admission.requireRoom(context.loop(), checked, 0);
-        String robot = mission.summary().robot();
-        RobotQueue queue = robot == null ? null : robots.queue(robot);
-        if (queue != null && !queue.canRun(checked)) {
+        admission.requireRoom(context.loop(), tree.checked(), 0);
+        RobotQueue queue = queueOf(mission);
+        if (queue != null && !queue.canRun(tree.checked())) {
             throw Refusal.notOwner();
         }
-        mission.saveAndLeave();
-        Checkpoint checkpoint = change.checkpoint(mission.snapshot().progress());
+        withPool(mission, its -> its.remove(mission));
         release(mission);
-        Admission.Account account = admission.account(checked);
-        Mission later = new Mission(
-                this,
-                queue,
-                account,
-                MissionSetup.replaced(
-                        mission.summary().withTree(tree, trees), recipe.hash(), checked.require(), checkpoint));
-        later.succeed(mission, recipe.body(), by);
+        Admission.Account account = admission.account(tree.checked());
+        Mission later = successor(mission, queue, account, summary, change, tree, "tree", by);
         reserve(later, account);
         admit(later);
         withQueue(later, its -> its.replace(mission, later));
+        withPool(later, its -> its.add(later));
         later.reconcile();
         return later;
+    }
+
+    /** Gives a queued mission another place in the queue that it is in. */
+    public CompletableFuture<MissionSnapshot> setPriority(Mission mission, int priority, String by) {
+        writer.requireHealthy();
+        MissionSummary summary = mission.summary();
+        dequeue(mission);
+        mission.amend(summary.placed(summary.robot(), summary.pool(), priority), "move", by);
+        enqueue(mission);
+        withQueue(mission, RobotQueue::dispatch);
+        mission.reconcile();
+        return mission.whenStored().thenApply(unused -> mission.snapshot());
+    }
+
+    @Override
+    public void rewritten(Mission mission) {
+        withPool(mission, its -> {
+            its.remove(mission);
+            its.add(mission);
+        });
+        returnIfUnfit(mission);
     }
 
     @Override
     public void ended(Mission mission) {
         String id = mission.id();
-        missions.remove(id);
-        release(mission);
+        takeOut(mission);
         if (mission.isWatched()) {
             endedWatches.put(id, mission.watch());
-            mission.watch().whenExpired(() -> endedWatches.remove(id));
+            whereabouts().entered(id, lease.shard());
+            mission.watch().whenExpired(() -> {
+                endedWatches.remove(id);
+                whereabouts().left(id, lease.shard());
+            });
         }
-        withQueue(mission, queue -> queue.remove(mission));
+        withQueue(mission, RobotQueue::dispatch);
     }
 
     @Override
@@ -255,8 +308,65 @@ public final class Shard implements MissionHost {
         }
     }
 
+    Whereabouts whereabouts() {
+        return services.whereabouts();
+    }
+
     ShardWriter writer() {
         return writer;
+    }
+
+    /** Comes before the missions are recovered. {@code outage} is the hold that the time without an owner calls for. */
+    void restoreDocuments(List<Document> documents, @Nullable Hold outage) {
+        moves.restore(documents);
+        if (pool != null) {
+            pool.restore(documents, outage);
+        }
+        if (places != null) {
+            places.restore(documents);
+        }
+    }
+
+    /** Sets a mission going that has just been restored here after a move, unless it was parked. */
+    void arrived(String id, long lastEventId) {
+        Mission mission = missions.get(id);
+        if (mission != null) {
+            mission.continueEventsAfter(lastEventId);
+            returnIfUnfit(mission);
+            withQueue(mission, RobotQueue::dispatch);
+            mission.reconcile();
+        }
+    }
+
+    /** The mission has ended or is about to move. */
+    void takeOut(Mission mission) {
+        missions.remove(mission.id());
+        whereabouts().left(mission.id(), lease.shard());
+        release(mission);
+        dequeue(mission);
+        withQueue(mission, RobotQueue::turnsMayChange);
+    }
+
+    /** The same mission with another tree. It is neither live nor counted yet. */
+    Mission successor(
+            Mission mission,
+            @Nullable RobotQueue queue,
+            Admission.Account account,
+            MissionSummary summary,
+            TreeChange change,
+            ShardCalls.LoadedTree tree,
+            String verb,
+            String by) {
+        mission.saveAndLeave();
+        Checkpoint checkpoint = change.checkpoint(mission.snapshot().progress());
+        Mission later = new Mission(
+                this,
+                queue,
+                account,
+                MissionSetup.replaced(
+                        summary, tree.recipe().hash(), tree.checked().require(), checkpoint));
+        later.succeed(mission, tree.recipe().body(), verb, by);
+        return later;
     }
 
     /** Takes in a recovered mission, which does nothing until {@link #open}. */
@@ -273,6 +383,7 @@ public final class Shard implements MissionHost {
 
     /** Sets everything going that was recovered. */
     void open() {
+        List.copyOf(missions.values()).forEach(this::returnIfUnfit);
         robots.queues().forEach(RobotQueue::dispatch);
         List.copyOf(missions.values()).forEach(Mission::reconcile);
     }
@@ -298,11 +409,33 @@ public final class Shard implements MissionHost {
 
     private void enter(Mission mission) {
         admit(mission);
+        enqueue(mission);
+    }
+
+    private void enqueue(Mission mission) {
         withQueue(mission, queue -> queue.add(mission));
+        withPool(mission, its -> its.add(mission));
+    }
+
+    private void dequeue(Mission mission) {
+        withQueue(mission, queue -> queue.remove(mission));
+        withPool(mission, its -> its.remove(mission));
+    }
+
+    /** The robot that a pool chose for a mission may have changed or gone since. */
+    private void returnIfUnfit(Mission mission) {
+        RobotQueue queue = queueOf(mission);
+        if (mission.summary().awaitsPool()
+                && mission.summary().robot() != null
+                && mission.stage() == MissionStage.QUEUED
+                && (queue == null || !poolRobots.fits(mission, queue))) {
+            poolRobots.sendBack(mission);
+        }
     }
 
     private void admit(Mission mission) {
         missions.put(mission.id(), mission);
+        whereabouts().entered(mission.id(), lease.shard());
         mission.goLive();
         if (mission.summary().retryOf() != null) {
             retried.putIfAbsent(mission.summary().retryOf(), new Retrying(mission.id(), null));
@@ -314,6 +447,14 @@ public final class Shard implements MissionHost {
         writer.close();
         schedules.close();
         robots.close();
+        moves.close();
+        whereabouts().shardClosed(lease.shard());
+        if (pool != null) {
+            pool.close();
+        }
+        if (places != null) {
+            places.keeper().close();
+        }
         for (Mission mission : missions.values()) {
             mission.leave(save);
             release(mission);
@@ -337,9 +478,19 @@ public final class Shard implements MissionHost {
     }
 
     private void withQueue(Mission mission, Consumer<RobotQueue> change) {
-        String robot = mission.summary().robot();
-        if (robot != null) {
-            change.accept(robots.queue(robot));
+        RobotQueue queue = queueOf(mission);
+        if (queue != null) {
+            change.accept(queue);
         }
+    }
+
+    private void withPool(Mission mission, Consumer<PoolQueue> change) {
+        if (mission.summary().robot() == null && mission.summary().pool() != null) {
+            change.accept(pool());
+        }
+    }
+
+    private static @Nullable RobotQueue queueOf(Mission mission) {
+        return (RobotQueue) mission.robot();
     }
 }

@@ -22,11 +22,13 @@ public final class ShardHolds {
     private final RobotRegistry robots;
     private final ShardWriter writer;
     private final HoldPolicy policy;
+    private final @Nullable PoolQueue pool;
 
     /** Also read on the journal's thread. */
     private volatile @Nullable Hold fleet;
 
-    ShardHolds(RobotRegistry robots, ShardWriter writer, HoldPolicy policy) {
+    ShardHolds(RobotRegistry robots, ShardWriter writer, HoldPolicy policy, @Nullable PoolQueue pool) {
+        this.pool = pool;
         this.robots = robots;
         this.writer = writer;
         this.policy = policy;
@@ -45,6 +47,7 @@ public final class ShardHolds {
     public CompletableFuture<RobotView> resume(String robot) {
         RobotQueue queue = robots.queue(robot);
         writer.requireHealthy();
+        queue.allowIdleTree();
         queue.lift(any -> true);
         return writer.whenStored().thenApply(unused -> queue.view(true));
     }
@@ -61,6 +64,9 @@ public final class ShardHolds {
     public CompletableFuture<@Nullable Void> resumeFleet() {
         writer.requireHealthy();
         setFleetHold(null);
+        if (pool != null) {
+            pool.resume();
+        }
         robots.queues().forEach(queue -> queue.lift(hold -> hold.kind() == Hold.Kind.OUTAGE));
         return writer.whenStored();
     }
@@ -72,16 +78,13 @@ public final class ShardHolds {
         if (state.fleetHold() != null) {
             setFleetHold(Json.read(state.fleetHold(), Hold.class));
         }
-        if (isStale(state)) {
-            String reason = state.restored()
-                    ? "The store was restored from a backup, so missions may be further on than it says."
-                    : "Sortie was down for " + DurationFormatUtils.formatDurationWords(state.outageMillis(), true, true)
-                            + ", so the site may have changed.";
+        Hold outage = outage(state, now);
+        if (outage != null) {
+            String reason = outage.reason();
             Set<String> busy = new TreeSet<>(missing);
-            missing.forEach(
-                    robot -> robots.absent().hold(robot, new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now)));
+            missing.forEach(robot -> robots.absent().hold(robot, outage));
             for (RobotQueue queue : robots.queues()) {
-                if (queue.hasMissions()) {
+                if (queue.hasMissions() || queue.session().spec().idle() != null) {
                     queue.hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE);
                     busy.add(queue.session().spec().id());
                 }
@@ -101,6 +104,19 @@ public final class ShardHolds {
     /** Whether the site may have changed since the shard was last owned. */
     boolean isStale(ShardState state) {
         return state.restored() || state.outageMillis() > policy.resumeWithinMillis();
+    }
+
+    /** The hold that the time without an owner, or a restore, calls for. */
+    @Nullable
+    Hold outage(ShardState state, Instant now) {
+        if (!isStale(state)) {
+            return null;
+        }
+        String reason = state.restored()
+                ? "The store was restored from a backup, so missions may be further on than it says."
+                : "Sortie was down for " + DurationFormatUtils.formatDurationWords(state.outageMillis(), true, true)
+                        + ", so the site may have changed.";
+        return new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now);
     }
 
     private void setFleetHold(@Nullable Hold hold) {

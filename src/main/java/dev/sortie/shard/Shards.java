@@ -25,6 +25,8 @@ public final class Shards {
     private final AtomicReferenceArray<@Nullable Shard> owned = new AtomicReferenceArray<>(MissionStore.SHARDS);
     private final AtomicInteger turn = new AtomicInteger();
     private volatile @Nullable ScheduleSetup scheduling;
+    private final Whereabouts whereabouts = new Whereabouts();
+    private volatile @Nullable ShardServices services;
     private volatile IntConsumer whenLost = shard -> {};
 
     public Shards(List<LoopContext> loops, ShardLoader loader, RobotSetup robots, Admission admission) {
@@ -34,6 +36,15 @@ public final class Shards {
         this.admission = admission;
     }
 
+    /** Gives the shards their way to each other. It must come before any is acquired. */
+    public void connect(ShardCalls calls) {
+        services = new ShardServices(robots, admission, loader, whereabouts, calls);
+    }
+
+    public Whereabouts whereabouts() {
+        return whereabouts;
+    }
+
     /** Takes a shard over from whoever had it, and recovers its robots and missions. One call at a time for a shard. */
     public CompletableFuture<@Nullable Void> acquire(int number) {
         LoopContext context = loops.get(number % loops.size());
@@ -41,7 +52,11 @@ public final class Shards {
                 .thenComposeAsync(
                         stored -> {
                             Shard shard = new Shard(
-                                    stored.lease(), context, robots, admission, requireNonNull(scheduling), this::lost);
+                                    stored.lease(),
+                                    context,
+                                    requireNonNull(services),
+                                    requireNonNull(scheduling),
+                                    this::lost);
                             Shard earlier = owned.getAndSet(number, shard);
                             if (earlier != null) {
                                 earlier.fenced();

@@ -16,20 +16,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A robot's missions, and whose turn it is: the one that has the robot, those that it preempted, and the queue. */
 final class TurnOrder {
-    /** By priority and then by age, which ids sort by. */
-    private static final Comparator<Mission> QUEUE_ORDER =
-            Comparator.<Mission>comparingInt(TurnOrder::priority).reversed().thenComparing(Mission::id);
 
     /** The one that had the robot last comes first. */
     private static final Comparator<Mission> RECOVERED_ORDER = Comparator.<Mission, Boolean>comparing(
                     mission -> mission.stage().isPreempted())
             .thenComparing(Mission::startedAt, Comparator.nullsLast(Comparator.reverseOrder()))
-            .thenComparing(QUEUE_ORDER);
+            .thenComparing(Mission.QUEUE_ORDER);
 
-    private final NavigableSet<Mission> queued = new TreeSet<>(QUEUE_ORDER);
+    private final NavigableSet<Mission> queued = new TreeSet<>(Mission.QUEUE_ORDER);
 
     /** Those of the queued missions that may preempt. */
-    private final NavigableSet<Mission> preempting = new TreeSet<>(QUEUE_ORDER);
+    private final NavigableSet<Mission> preempting = new TreeSet<>(Mission.QUEUE_ORDER);
+
+    /** Those of the queued missions that came from a pool. */
+    private final List<Mission> pooled = new ArrayList<>(0);
 
     /** The first has the robot, or is next to have it back. Each of the others was preempted by the one before it. */
     private final List<Mission> started = new ArrayList<>(1);
@@ -52,6 +52,20 @@ final class TurnOrder {
         return List.copyOf(started);
     }
 
+    List<Mission> pooled() {
+        return List.copyOf(pooled);
+    }
+
+    /** The first of the queued missions, other than an idle tree's, that no hold keeps back. */
+    @Nullable
+    Mission nextInLine(Holds holds) {
+        return find(
+                queued,
+                mission -> mission.stage() == MissionStage.QUEUED
+                        && !mission.summary().idle()
+                        && !holds.keepBack(mission.summary()));
+    }
+
     List<Mission> all() {
         return Stream.concat(started.stream(), queued.stream()).toList();
     }
@@ -68,6 +82,9 @@ final class TurnOrder {
             started.sort(RECOVERED_ORDER);
         } else {
             queued.add(mission);
+            if (mission.summary().pool() != null) {
+                pooled.add(mission);
+            }
             if (mission.summary().preempt()) {
                 preempting.add(mission);
             }
@@ -87,6 +104,7 @@ final class TurnOrder {
         queued.remove(mission);
         preempting.remove(mission);
         started.remove(mission);
+        pooled.remove(mission);
     }
 
     /**
@@ -114,6 +132,7 @@ final class TurnOrder {
         if (next != null && (first == null || first.preemption().ask())) {
             queued.remove(next);
             preempting.remove(next);
+            pooled.remove(next);
             started.add(0, next);
             next.start();
             waitingBehind().forEach(Mission::reconcile);

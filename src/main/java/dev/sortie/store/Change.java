@@ -34,6 +34,12 @@ public sealed interface Change {
     /** The shard's robots have been held for its last outage or restore, if that was needed. */
     record OutageHandled() implements Change {}
 
+    /** Without a body it removes the document. It may be addressed to another shard. */
+    record PutDocument(Document document) implements Change {}
+
+    /** Gives a mission to a shard, and to a robot or none. */
+    record MoveMission(String id, int shard, @Nullable String robot) implements Change {}
+
     record PutRobot(String id, String spec) implements Change {}
 
     record PutRobotState(String id, String state) implements Change {}

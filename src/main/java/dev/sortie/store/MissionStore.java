@@ -50,6 +50,13 @@ public interface MissionStore {
     /** The specs of a shard's robots. One whose secrets cannot be decrypted is marked {@link RobotSecrets#LOCKED}. */
     List<String> robots(int shard);
 
+    List<Document> documents(int shard);
+
+    /** Those of one kind, as of one moment. */
+    List<Document> documents(String kind);
+
+    boolean has(Document document);
+
     /** The shard's missions that are not final, oldest first. */
     List<MissionRow> liveMissions(int shard);
 

@@ -29,6 +29,8 @@ final class NetChanges {
     private final Map<String, Robot> robots = new LinkedHashMap<>();
     private final Map<String, @Nullable Object[]> robotStates = new LinkedHashMap<>();
     private final List<Change.ReplaceRecipe> replacements = new ArrayList<>();
+    private final DocumentTable documents = new DocumentTable();
+    private final List<Change.MoveMission> moves = new ArrayList<>();
     private final List<Change.Announce> events = new ArrayList<>();
 
     private int lockedShard;
@@ -63,6 +65,10 @@ final class NetChanges {
                 all = HistoryTable.removeRecords(sql, List.of(delete.id()));
             }
             deleteMissions(sql, List.of(delete.id()));
+        } else if (change instanceof Change.PutDocument put) {
+            documents.put(put.document());
+        } else if (change instanceof Change.MoveMission move) {
+            moves.add(move);
         } else if (change instanceof Change.PutRobot put) {
             robots.put(put.id(), new Robot(shard, put));
         } else if (change instanceof Change.ReplaceRecipe replace) {
@@ -163,6 +169,11 @@ final class NetChanges {
                 replace -> Sql.row(replace.mission(), replace.earlier()));
         HistoryTable.append(sql, history, segments, lockedShard);
         schedules.finish();
+        sql.batch(
+                "update missions set shard = ?, robot = ? where id = ?",
+                moves,
+                move -> Sql.row(move.shard(), move.robot(), move.id()));
+        documents.write(sql);
         FleetEventTable.append(sql, events, wallMillis);
     }
 }

@@ -140,6 +140,21 @@ final class SqlMissionStore implements MissionStore {
     }
 
     @Override
+    public List<Document> documents(int shard) {
+        return DocumentTable.ofShard(database.read(), shard);
+    }
+
+    @Override
+    public List<Document> documents(String kind) {
+        return DocumentTable.ofKind(database.read(), kind);
+    }
+
+    @Override
+    public boolean has(Document document) {
+        return DocumentTable.has(database.read(), document);
+    }
+
+    @Override
     public List<MissionRow> liveMissions(int shard) {
         return database.read()
                 .list(SELECT_MISSION + "where shard = ? and ended_at is null order by id", MISSION, shard);

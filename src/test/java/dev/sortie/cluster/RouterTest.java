@@ -8,6 +8,7 @@ import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.FleetCall;
+import dev.sortie.fleet.LocateMission;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.memory.Reservation;
 import dev.sortie.model.Command;
@@ -67,6 +68,8 @@ class RouterTest {
                 Call call = new Call(arguments(request), new CompletableFuture<>());
                 if (request instanceof FleetCall.Ping) {
                     call.result().complete(true);
+                } else if (request instanceof LocateMission) {
+                    call.result().complete(List.of());
                 } else {
                     calls.add(call);
                 }

@@ -10,6 +10,7 @@ import dev.sortie.mission.checkpoint.HistoryRecorder;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.session.RobotTimeouts;
+import dev.sortie.store.Change;
 import dev.sortie.store.Journal;
 import dev.sortie.store.Lease;
 import java.time.Instant;
@@ -33,6 +34,11 @@ final class LoopFixture {
 
     /** Counts requests, and stores a revision when the test says so. */
     static final class ManualCheckpoints implements Checkpoints {
+        @Override
+        public void attach(Change change, Runnable then) {
+            throw new UnsupportedOperationException();
+        }
+
         long requested;
         long stored;
 

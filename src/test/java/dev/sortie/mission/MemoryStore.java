@@ -3,6 +3,7 @@ package dev.sortie.mission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.store.Change;
+import dev.sortie.store.Document;
 import dev.sortie.store.FleetEvent;
 import dev.sortie.store.Ids;
 import dev.sortie.store.KeyClaim;
@@ -15,6 +16,7 @@ import dev.sortie.store.ShardState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -49,6 +51,7 @@ final class MemoryStore implements MissionStore {
     private final Map<Integer, String> fleetHolds = new HashMap<>();
     private final Set<Integer> restored = new HashSet<>();
     private final Map<String, KeyClaim> keys = new HashMap<>();
+    final Map<List<String>, Document> documents = new LinkedHashMap<>();
     private final List<FleetEvent> events = new ArrayList<>();
 
     @Override
@@ -111,6 +114,23 @@ final class MemoryStore implements MissionStore {
                 records.append(part);
             } else if (change instanceof Change.BeginSegment begin) {
                 records.begin(begin.segment());
+            } else if (change instanceof Change.PutDocument put) {
+                Document document = put.document();
+                documents.compute(
+                        List.of(document.kind(), document.id()),
+                        (key, earlier) -> document.body() == null ? null : document);
+            } else if (change instanceof Change.MoveMission move) {
+                missions.compute(
+                        move.id(),
+                        (id, row) -> new MissionRow(
+                                id,
+                                move.shard(),
+                                move.robot(),
+                                row.state(),
+                                row.endedAt(),
+                                row.recipe(),
+                                row.summary(),
+                                row.checkpoint()));
             } else if (change instanceof Change.PutRobot robot) {
                 robots.put(robot.id(), robot.spec());
             } else if (change instanceof Change.DeleteRobot robot) {
@@ -150,12 +170,13 @@ final class MemoryStore implements MissionStore {
                 copy(fleetHolds, fleetHolds),
                 copy(schedules.states, schedules.states),
                 copy(schedules.missions, schedules.missions),
+                copy(documents, documents),
                 copy(keys, keys));
         return () -> tables.forEach(Runnable::run);
     }
 
     private static <K, V> Runnable copy(Map<K, V> from, Map<K, V> to) {
-        Map<K, V> saved = new HashMap<>(from);
+        Map<K, V> saved = new LinkedHashMap<>(from);
         return () -> {
             to.clear();
             to.putAll(saved);
@@ -195,6 +216,27 @@ final class MemoryStore implements MissionStore {
                 .filter(id -> Ids.shardOf(id) == shard)
                 .map(robots::get)
                 .toList();
+    }
+
+    @Override
+    public List<Document> documents(int shard) {
+        return documents.values().stream()
+                .filter(document -> document.shard() == shard)
+                .toList();
+    }
+
+    @Override
+    public List<Document> documents(String kind) {
+        requireUp();
+        return documents.values().stream()
+                .filter(document -> document.kind().equals(kind))
+                .toList();
+    }
+
+    @Override
+    public boolean has(Document document) {
+        requireUp();
+        return documents.containsKey(List.of(document.kind(), document.id()));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.sortie.engine.TestRun;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.action.ActionIds;
+import dev.sortie.mission.action.MissionClaims;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.action.ServiceCalls;
 import dev.sortie.robot.Answer;
@@ -125,5 +126,10 @@ class OpenActionsTest implements OpenActions.Owner {
     @Override
     public void cancelOverdue(RemoteAction node) {
         throw new AssertionError("overdue");
+    }
+
+    @Override
+    public MissionClaims claims() {
+        throw new UnsupportedOperationException();
     }
 }

@@ -1,6 +1,5 @@
 package dev.sortie.mission;
 
-import dev.sortie.store.Ids;
 import java.util.List;
 import java.util.Random;
 
@@ -50,8 +49,8 @@ final class ProcessFaults {
             return;
         }
         if (random.nextBoolean()) {
-            World.ROBOTS.forEach(robot -> {
-                var unused = old.shards.release(Ids.shardOf(robot));
+            world.shardsInUse.forEach(shard -> {
+                var unused = old.shards.release(shard);
             });
             world.after(200, old::kill);
             bootAfter(200);

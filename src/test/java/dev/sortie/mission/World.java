@@ -9,6 +9,8 @@ import ch.qos.logback.core.spi.FilterReply;
 import dev.sortie.archive.Archive;
 import dev.sortie.archive.Recipes;
 import dev.sortie.archive.ShardLoader;
+import dev.sortie.claim.Claims;
+import dev.sortie.dispatch.PoolDispatcher;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.NodeTypes;
 import dev.sortie.engine.Programs;
@@ -16,6 +18,7 @@ import dev.sortie.engine.nodes.BuiltInNodes;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Pools;
 import dev.sortie.executor.Time;
+import dev.sortie.fleet.FleetCall;
 import dev.sortie.fleet.LocalFleet;
 import dev.sortie.gateway.ServiceDirectory;
 import dev.sortie.history.History;
@@ -49,11 +52,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import org.slf4j.Marker;
@@ -78,6 +86,11 @@ final class World implements Time {
 
     HoldPolicy holdPolicy = HoldPolicy.DEFAULT;
     List<String> configured = ROBOTS;
+    Function<String, RobotSpec> specs = id -> RobotSpec.of(id, "model", null);
+
+    /** The shards that are owned at all. Most tests need only their robots', which saves time. */
+    final Set<Integer> shardsInUse = ROBOTS.stream().map(Ids::shardOf).collect(Collectors.toCollection(TreeSet::new));
+
     LongSupplier commitMillis = () -> 2;
     /** So small that most missions have several segments. */
     SegmentSize segmentSize = new SegmentSize(600, 40);
@@ -117,6 +130,16 @@ final class World implements Time {
         return world;
     }
 
+    /** Like {@link #started}, with the shards that have the pools and the resources. */
+    static World site(Consumer<World> setUp) {
+        World world = new World(1);
+        world.shardsInUse.addAll(List.of(PoolDispatcher.SHARD, Claims.SHARD));
+        setUp.accept(world);
+        world.boot();
+        world.run(100);
+        return world;
+    }
+
     final class Instance {
         final Loop loop = new Loop(World.this);
         final ModelNetwork network = new ModelNetwork(World.this);
@@ -130,13 +153,7 @@ final class World implements Time {
                 List.of(new LoopContext(
                         loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT, directory, segmentSize)),
                 new ShardLoader(store, recipes, World.this, pool),
-                new RobotSetup(
-                        adapters,
-                        configured.stream()
-                                .map(id -> RobotSpec.of(id, "model", null))
-                                .toList(),
-                        random,
-                        holdPolicy),
+                new RobotSetup(adapters, configured.stream().map(specs).toList(), random, holdPolicy),
                 new Admission(maxMissions, new MemoryBudget(heap)));
         final LocalFleet fleet = new LocalFleet(
                 shards, new Archive(store, recipes), recipes, adapters, journal, new Pools(pool, pool, pool), random);
@@ -147,7 +164,7 @@ final class World implements Time {
             return task -> schedule(delay.getAsLong(), task);
         }
 
-        private void schedule(long delay, Runnable task) {
+        void schedule(long delay, Runnable task) {
             after(delay, () -> {
                 if (!dead && now < frozenUntil) {
                     schedule(frozenUntil - now, task);
@@ -175,12 +192,17 @@ final class World implements Time {
         }
     }
 
-    /** Starts a process, which takes over from any that still runs. It owns only the robots' shards, to save time. */
+    /** Starts a process, which takes over from any that still runs. */
     void boot() {
+        shardsInUse.forEach(bootIdle()::acquire);
+    }
+
+    /** Starts a process that owns nothing yet. */
+    Instance bootIdle() {
         instance = new Instance();
         instances.add(instance);
         instance.shards.runSchedulesWith(schedules.setup(instance));
-        ROBOTS.forEach(robot -> instance.acquire(Ids.shardOf(robot)));
+        return instance;
     }
 
     /** Kills the process, and starts another after a while. */
@@ -326,6 +348,12 @@ final class World implements Time {
         for (boolean more = true; more; ) {
             more = upkeep.run(wallMillis());
         }
+    }
+
+    <T> T call(FleetCall<T> call) {
+        T result = await(instance.fleet.call(call));
+        run(50);
+        return result;
     }
 
     RobotView robotView() {

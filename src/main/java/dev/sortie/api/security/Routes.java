@@ -34,7 +34,7 @@ public final class Routes {
                             "/simulations",
                             "/explorations",
                             "/missions/{id}/replay"),
-                    rules(POST, Role.OPERATOR, "/missions/**", "/robots/{id}/release"),
+                    rules(POST, Role.OPERATOR, "/missions/**", "/robots/{id}/release", "/resources/{name}/release"),
                     rules(
                             POST,
                             Role.OPERATOR,

@@ -39,6 +39,7 @@ public final class BuiltInNodes {
                         Throttle.TYPES,
                         CachedCondition.TYPES,
                         InterruptionNodes.TYPES,
+                        SharingNodes.TYPES,
                         Nav2Nodes.TYPES,
                         SequenceStar.TYPES,
                         BlackboardCheck.TYPES,

@@ -76,8 +76,7 @@ public abstract class Attempt {
     /** Asks the target to stop. Returns true if it has, and otherwise {@link OpenActions#ended} follows. */
     abstract boolean cancel();
 
-    /** Whether a pause has to stop it. */
-    abstract boolean movesRobot();
+    abstract boolean stopsForPause();
 
     /** Whether its target cannot have heard of it. */
     boolean isUnsent() {
@@ -98,6 +97,14 @@ public abstract class Attempt {
     boolean isForgotten() {
         return false;
     }
+
+    /** Whether the next attempt counts as started when this one was, and so keeps its place in a queue. */
+    boolean keepsAge() {
+        return false;
+    }
+
+    /** Its node's time is up. {@link OpenActions#ended} follows. */
+    void expire() {}
 
     /** The mission no longer waits for it to stop. */
     void abandon() {}

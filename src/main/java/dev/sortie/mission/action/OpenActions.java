@@ -2,9 +2,11 @@ package dev.sortie.mission.action;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.claim.ClaimNotice;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.Commands;
+import dev.sortie.engine.GrantEnd;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
@@ -48,6 +50,8 @@ public final class OpenActions implements Commands {
 
         ServiceCalls serviceCalls();
 
+        MissionClaims claims();
+
         /** Gives the tree an action's result. */
         void finished(
                 RemoteAction node, long run, boolean success, Map<String, @Nullable Object> outputs, String message);
@@ -89,6 +93,9 @@ public final class OpenActions implements Commands {
     private final HeldInputs held = new HeldInputs();
     private long questionsAsked;
 
+    /** The mission has given up on its robot, so nobody knows that it has stopped. */
+    private boolean abandoned;
+
     public OpenActions(
             ActionIds ids,
             Loop loop,
@@ -109,7 +116,7 @@ public final class OpenActions implements Commands {
         Map<String, Object> inputs = node.inputs(values);
         held.requireRoom(inputs);
         listener.startedByTree(node, run, inputs);
-        begin(node, run, 1, inputs);
+        begin(node, run, 1, inputs, loop.time().wallMillis());
     }
 
     @Override
@@ -125,6 +132,16 @@ public final class OpenActions implements Commands {
     @Override
     public void standIn(RemoteAction node, @Nullable Object[] values) {
         listener.stoodIn(node, owner.tree().runs(), values);
+    }
+
+    @Override
+    public void release(RemoteAction node, long run, GrantEnd end) {
+        owner.claims().send(ClaimNotice.release(ids.mission(), run, abandoned ? GrantEnd.KEPT : end), () -> {});
+    }
+
+    @Override
+    public void expire(TreeState state, RemoteAction node) {
+        matching(attempt -> attempt.run() == node.awaitedRun(state)).forEach(Attempt::expire);
     }
 
     @Override
@@ -215,7 +232,7 @@ public final class OpenActions implements Commands {
 
     /** Stops the robot's actions for a pause, and leaves the tree waiting for them. */
     public void suspend() {
-        matching(Attempt::movesRobot).forEach(attempt -> stop(attempt, Intent.SUSPEND));
+        matching(Attempt::stopsForPause).forEach(attempt -> stop(attempt, Intent.SUSPEND));
     }
 
     /**
@@ -226,7 +243,7 @@ public final class OpenActions implements Commands {
         TreeState tree = owner.tree();
         for (Attempt attempt : matching(any -> true)) {
             if (!tree.isTicked(attempt.node().id())) {
-                if (attempt.movesRobot()) {
+                if (attempt.stopsForPause()) {
                     stop(attempt, Intent.SUSPEND);
                 }
             } else if (attempt.phase() == MissionView.Phase.SUSPENDED && attempt.restartAt() <= loop.now()) {
@@ -263,6 +280,7 @@ public final class OpenActions implements Commands {
 
     /** Stops waiting for the actions, which must have been halted. The robot's ledger goes on cancelling them. */
     public void abandon() {
+        abandoned = true;
         Collection<Attempt> attempts = byRun.values();
         byRun = Map.of();
         attempts.forEach(attempt -> held.remove(attempt, owner.tree()));
@@ -348,7 +366,12 @@ public final class OpenActions implements Commands {
 
     private void restart(Attempt last) {
         if (last.isUnsent() || isRepeatable(last.node())) {
-            begin(last.node(), last.run(), last.spec.number() + 1, last.inputs());
+            begin(
+                    last.node(),
+                    last.run(),
+                    last.spec.number() + 1,
+                    last.inputs(),
+                    last.keepsAge() ? last.startedAt() : loop.time().wallMillis());
         } else {
             held.remove(byRun.remove(last.run()), owner.tree());
             checkpoints.request();
@@ -356,15 +379,9 @@ public final class OpenActions implements Commands {
         }
     }
 
-    private void begin(RemoteAction node, long run, int number, Map<String, Object> inputs) {
-        Attempt attempt = add(new Attempt.Spec(
-                ids.id(run, number),
-                ids.mission(),
-                node,
-                run,
-                number,
-                inputs,
-                loop.time().wallMillis()));
+    private void begin(RemoteAction node, long run, int number, Map<String, Object> inputs, long startedAt) {
+        Attempt attempt =
+                add(new Attempt.Spec(ids.id(run, number), ids.mission(), node, run, number, inputs, startedAt));
         attempt.revision = checkpoints.request();
         attempt.begin();
         listener.began(attempt);
@@ -373,6 +390,7 @@ public final class OpenActions implements Commands {
     private Attempt add(Attempt.Spec spec) {
         Attempt attempt = switch (spec.node().target()) {
             case ROBOT -> new RobotAttempt(spec, this, requireNonNull(ledger), loop);
+            case RESOURCE, RENDEZVOUS -> new ClaimAttempt(spec, this, owner.claims(), loop);
             case SERVICE -> new ServiceAttempt(spec, this, owner, checkpoints);
             case OPERATOR -> {
                 questionsAsked++;

@@ -52,7 +52,7 @@ final class OperatorAttempt extends Attempt {
     }
 
     @Override
-    boolean movesRobot() {
+    boolean stopsForPause() {
         return false;
     }
 }

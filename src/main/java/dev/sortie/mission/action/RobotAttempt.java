@@ -78,7 +78,7 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     }
 
     @Override
-    boolean movesRobot() {
+    boolean stopsForPause() {
         return phase() == MissionView.Phase.STARTING || phase() == MissionView.Phase.RUNNING;
     }
 

@@ -98,7 +98,7 @@ final class ServiceAttempt extends Attempt {
     }
 
     @Override
-    boolean movesRobot() {
+    boolean stopsForPause() {
         return false;
     }
 

@@ -59,6 +59,8 @@ public final class CheckpointSaver implements Checkpoints {
         }
     }
 
+    record Attachment(Change change, Runnable then) {}
+
     private record Waiter(long revision, CompletableFuture<@Nullable Void> stored) {}
 
     private final SaveScheduler scheduler;
@@ -69,7 +71,7 @@ public final class CheckpointSaver implements Checkpoints {
     /** Null once the mission is in the store. */
     private @Nullable Insertion insertion;
 
-    private Change.@Nullable ReplaceRecipe replacement;
+    private List<Attachment> attachments = List.of();
     private List<MissionSummary> announcements = List.of();
     private List<Waiter> waiters = List.of();
     private boolean requested;
@@ -102,7 +104,13 @@ public final class CheckpointSaver implements Checkpoints {
 
     /** Has the next checkpoint store the mission's recipe in place of an earlier one. */
     public void replaceRecipe(String mission, String earlier, String body) {
-        replacement = new Change.ReplaceRecipe(mission, earlier, recipe, body);
+        attach(new Change.ReplaceRecipe(mission, earlier, recipe, body), () -> {});
+    }
+
+    @Override
+    public void attach(Change change, Runnable then) {
+        attachments = attachments.isEmpty() ? new ArrayList<>(2) : attachments;
+        attachments.add(new Attachment(change, then));
         request();
     }
 
@@ -222,8 +230,8 @@ public final class CheckpointSaver implements Checkpoints {
                 content,
                 announcements,
                 takenRevision == 1 ? insertion : null,
-                replacement);
-        replacement = null;
+                attachments);
+        attachments = List.of();
         requested = false;
         closed = content.snapshot().summary().state().isFinal();
         announcements = List.of();

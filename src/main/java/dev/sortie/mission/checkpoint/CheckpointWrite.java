@@ -40,7 +40,7 @@ final class CheckpointWrite implements Journal.Write {
     private final boolean beginsSegment;
     private final List<MissionSummary> announcements;
     private final CheckpointSaver.@Nullable Insertion insertion;
-    private final Change.@Nullable ReplaceRecipe replacement;
+    private final List<CheckpointSaver.Attachment> attachments;
     private final long bytes;
 
     /** The submitter was refused, so whatever may have reached the disk is to be deleted. */
@@ -60,8 +60,8 @@ final class CheckpointWrite implements Journal.Write {
             CheckpointSaver.Content content,
             List<MissionSummary> announcements,
             CheckpointSaver.@Nullable Insertion insertion,
-            Change.@Nullable ReplaceRecipe replacement) {
-        this.replacement = replacement;
+            List<CheckpointSaver.Attachment> attachments) {
+        this.attachments = attachments;
         this.saver = saver;
         this.loop = loop;
         this.lease = lease;
@@ -98,9 +98,7 @@ final class CheckpointWrite implements Journal.Write {
         List<Change> changes = new ArrayList<>();
         if (insertion == null) {
             changes.add(new Change.UpdateMission(row));
-            if (replacement != null) {
-                changes.add(replacement);
-            }
+            attachments.forEach(attachment -> changes.add(attachment.change()));
         } else {
             Submission.Key key = insertion.key();
             changes.add(new Change.CreateMission(
@@ -130,6 +128,9 @@ final class CheckpointWrite implements Journal.Write {
                 saver.storedWithoutTree(error, snapshot.progress().ending() != null);
             }
             saver.done(revision, snapshot.summary().state().isFinal(), outcome);
+            if (outcome == MissionStore.Outcome.COMMITTED) {
+                attachments.forEach(attachment -> attachment.then().run());
+            }
         });
     }
 
@@ -177,6 +178,10 @@ final class CheckpointWrite implements Journal.Write {
                 Json.write(new Checkpoint(Checkpoint.FORMAT, snapshot.progress().bare(), null)));
         List<Change> changes = new ArrayList<>(
                 List.of(new Change.UpdateMission(row), MissionRows.announcement(summary, row.summary())));
+        attachments.stream()
+                .map(CheckpointSaver.Attachment::change)
+                .filter(change -> !(change instanceof Change.ReplaceRecipe))
+                .forEach(changes::add);
         if (history != null) {
             changes.add(breakOff(lastPart() - (beginsSegment ? 1 : 0), REJECTED));
         }

@@ -2,6 +2,7 @@ package dev.sortie.mission.checkpoint;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.model.MissionSummary;
+import dev.sortie.store.Change;
 
 /** How the parts of a mission ask for a checkpoint. Checkpoints are numbered by their revision, from 1. */
 public interface Checkpoints {
@@ -11,6 +12,9 @@ public interface Checkpoints {
 
     /** Requests a checkpoint that also tells the fleet's event stream of a change of state. */
     void announce(MissionSummary summary);
+
+    /** Requests a checkpoint that stands or falls with a change. {@code then} runs on the loop once both are on disk. */
+    void attach(Change change, Runnable then);
 
     boolean isStored(long revision);
 

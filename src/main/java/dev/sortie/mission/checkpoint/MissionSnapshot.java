@@ -50,7 +50,7 @@ public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progre
                             path,
                             String.valueOf(open.inputs().get(AskOperator.QUESTION)),
                             AskOperator.options(open.inputs())));
-                case ROBOT, SERVICE ->
+                case ROBOT, SERVICE, RESOURCE, RENDEZVOUS ->
                     actions.add(new MissionView.Activity(
                             open.id(),
                             open.node(),

@@ -150,6 +150,11 @@ final class Link extends Timer {
         }
     }
 
+    /** For settings that the connection does not depend on. */
+    void amend(RobotSpec other) {
+        robot = other;
+    }
+
     void replace(RobotSpec other, RobotAdapter itsAdapter) {
         drop("the robot's settings changed");
         forget();

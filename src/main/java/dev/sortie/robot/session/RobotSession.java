@@ -127,6 +127,12 @@ public final class RobotSession {
         link.replace(robot, adapter);
     }
 
+    /** Takes settings that the connection does not depend on. */
+    public void amend(RobotSpec robot) {
+        memory.setSpec(robot);
+        link.amend(robot);
+    }
+
     /** Lets go of the robot, and cancels nothing. */
     public void close() {
         link.close();

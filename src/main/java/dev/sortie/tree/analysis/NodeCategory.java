@@ -42,7 +42,7 @@ enum NodeCategory {
     WATCH("WasEntryUpdated", "SkipUnlessUpdated", "WaitValueUpdate"),
     FINALLY("Finally"),
     /** Decorators that give their child's result. */
-    TRANSPARENT("Uninterruptible", "Restartable", "RestartOnChange"),
+    TRANSPARENT("Uninterruptible", "Restartable", "RestartOnChange", "WithResource"),
     SUBTREE,
     OTHER;
 

@@ -81,7 +81,7 @@ final class AttributeReader {
         element.attributes().forEach((name, text) -> {
             if (name.startsWith("_")) {
                 readGuard(element, name, text, guards);
-            } else if (Element.isPort(name) && !(name.equals(Element.REPEATABLE) && takesRepeatable(model))) {
+            } else if (isPort(name, model)) {
                 PortModel port = requireNonNullElseGet(model.port(name), () -> undeclared(element, model, name));
                 bind(element, model, port, text, ports);
             }
@@ -129,6 +129,13 @@ final class AttributeReader {
         Map<String, Object> values = new LinkedHashMap<>();
         defaults.forEach((name, port) -> values.put(name, requireNonNullElse(port.literal(), port.text())));
         return new MainInputs(tree.place(), required, values);
+    }
+
+    /** {@code WithResource} and {@code Rendezvous} take their own name as an input. No palette can declare such a port. */
+    private static boolean isPort(String attribute, NodeModel model) {
+        return Element.isPort(attribute)
+                ? !(attribute.equals(Element.REPEATABLE) && takesRepeatable(model))
+                : (model.has(NodeModel.Trait.YIELDS_NAME) && model.port(attribute) != null);
     }
 
     /** Whether the attribute {@code repeatable} is Sortie's to read, and not a port of the robot's. */

@@ -46,7 +46,8 @@ public final class PaletteWriter {
         if (model.has(NodeModel.Trait.UNREPEATABLE)) {
             element.attributes.put(Element.REPEATABLE, "false");
         }
-        model.ports().forEach(port -> addPort(element, port));
+        // An editor has a field for the name already, and BehaviorTree.CPP refuses a port that is so called.
+        model.ports().stream().filter(port -> Element.isPort(port.name())).forEach(port -> addPort(element, port));
         if (!model.description().isEmpty()) {
             add(add(element, "MetadataFields"), "Metadata").attributes.put("description", model.description());
         }
