@@ -1,6 +1,7 @@
 package dev.sortie.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.common.Refusal;
 import dev.sortie.schedule.ScheduleDefinition;
 import dev.sortie.schedule.ScheduleRun;
 import dev.sortie.schedule.ScheduleState;
@@ -47,7 +48,7 @@ record ScheduleView(
                 definition.cron(),
                 definition.zone(),
                 definition.by(),
-                definition.timetable().after(ObjectUtils.max(Instant.now(), state.through())),
+                next(state),
                 runs.fired(),
                 runs.skipped(),
                 runs.lastMission(),
@@ -55,5 +56,14 @@ record ScheduleView(
                 mission == null ? null : runs.latest(),
                 mission,
                 warnings);
+    }
+
+    /** A zone may be unknown to this process's Java, and that must not hide the other schedules. */
+    private static @Nullable Instant next(ScheduleState state) {
+        try {
+            return state.definition().timetable().after(ObjectUtils.max(Instant.now(), state.through()));
+        } catch (Refusal unreadable) {
+            return null;
+        }
     }
 }

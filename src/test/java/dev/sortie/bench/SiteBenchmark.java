@@ -87,7 +87,7 @@ public final class SiteBenchmark {
         });
         String tree = Client.tree("<Sequence><Sleep msec='{wait}'/>" + CALL + "</Sequence>");
         for (int round = 1; round <= ROUNDS; round++) {
-            long moment = System.currentTimeMillis() + 1000 + count * (round == 1 ? 12L : 6L);
+            long moment = System.currentTimeMillis() + 1000 + count * 20L;
             Map<String, String> labels = Map.of("round", "r" + round);
             Callable<JsonNode> submit = () -> api.json(
                             "POST",
