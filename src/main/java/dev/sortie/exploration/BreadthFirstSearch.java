@@ -191,10 +191,13 @@ final class BreadthFirstSearch implements AutoCloseable {
         LongPages findings = chunk.scout().findings;
         int source = 0;
         int before = table.size();
-        for (long at = chunk.from(); at < chunk.to(); ) {
+        for (long at = chunk.from(), prefetchedTo = at; at < chunk.to(); ) {
+            if (at == prefetchedTo) {
+                prefetchedTo = chunk.scout().prefetch(at, chunk.to());
+            }
             long head = findings.get(at++);
-            int kind = (int) head & ((1 << Scout.KIND_BITS) - 1);
-            int number = (int) (head >> Scout.KIND_BITS);
+            int kind = Scout.kind(head);
+            int number = Scout.number(head);
             switch (kind) {
                 case Scout.SOURCE -> source = number;
                 case Scout.BREAKS_RULE -> breakingState = source;

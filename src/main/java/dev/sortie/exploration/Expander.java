@@ -47,6 +47,7 @@ final class Expander implements Commands {
 
     // Unless the tick has broken a rule or ended the mission, the state after it. Its key is in the codec.
     int keyLength;
+    boolean keepsKey;
     final long[] zone = new long[Zones.storedSize(StateCodec.MAX_TIMERS)];
 
     /** The actions that were ever started. */
@@ -261,10 +262,8 @@ final class Expander implements Commands {
 
     private void pack() {
         keyLength = codec.pack();
-        waits = !acted
-                && codec.timers() > 0
-                && Arrays.equals(codec.packed(), 0, keyLength, sourceKey, 0, sourceLength)
-                && timerCases.allowsWaiting();
+        keepsKey = Arrays.equals(codec.packed(), 0, keyLength, sourceKey, 0, sourceLength);
+        waits = keepsKey && !acted && timerCases.allowsWaiting();
         if (codec.packedTimers() > 0) {
             timerCases.zoneAfter(waits, zone);
         }

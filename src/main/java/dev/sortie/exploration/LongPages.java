@@ -39,7 +39,16 @@ final class LongPages {
     }
 
     void add(long[] values, int count) {
-        for (int i = 0; i < count; i++) {
+        int offset = (int) size & (PAGE - 1);
+        boolean fits = size + count < capacity && offset + count < PAGE;
+        if (fits) {
+            long[] page = pages[(int) (size >>> PAGE_BITS)];
+            for (int i = 0; i < count; i++) {
+                page[offset + i] = values[i];
+            }
+            size += count;
+        }
+        for (int i = 0; !fits && i < count; i++) {
             add(values[i]);
         }
     }

@@ -5,6 +5,7 @@ import dev.sortie.engine.TreeState;
 import dev.sortie.script.Blackboard;
 import dev.sortie.script.Reference;
 import dev.sortie.script.ScriptException;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,8 @@ final class RuleChecker {
     // A note on success is one of these, or while the latest run goes on, twice its node's id.
     private static final long NO = 0;
     private static final long YES = 1;
+
+    private static final int MAX_FLAGS = 14;
 
     /** Part of the state. */
     final long[] notes;
@@ -24,6 +27,12 @@ final class RuleChecker {
     /** By node id, the facts about its past. */
     private final RuleSet.Fact[][] remembered;
 
+    /** What the rules for every tick read, if that is a few facts about actions and nothing else. Otherwise null. */
+    private final RuleSet.Fact @Nullable [] flags;
+
+    /** For each combination of those, whether the rules are known to hold in it. */
+    private final boolean[] holdsFor;
+
     private String complaint = "";
 
     RuleChecker(Environment environment) {
@@ -32,6 +41,11 @@ final class RuleChecker {
         facts = rules.facts.toArray(RuleSet.Fact[]::new);
         checks = rules.checks.toArray(RuleSet.Check[]::new);
         board = new Blackboard(facts.length);
+        RuleSet.Fact[] read =
+                rules.readAlways.stream().mapToObj(rules.facts::get).toArray(RuleSet.Fact[]::new);
+        boolean few = read.length <= MAX_FLAGS && Stream.of(read).allMatch(fact -> fact.actions().length > 0);
+        flags = few ? read : null;
+        holdsFor = new boolean[few ? 1 << read.length : 0];
         remembered = new RuleSet.Fact[environment.program.size() + 1][0];
         for (RuleSet.Fact fact : facts) {
             if (fact.source() != RuleSet.Source.RUNNING) {
@@ -65,9 +79,19 @@ final class RuleChecker {
      */
     @Nullable
     String brokenRule(TreeState state, boolean ticked, boolean canceled, @Nullable Object[] signals) {
-        if (checks.length == 0) {
-            return null;
+        if (flags == null || state.isOver()) {
+            return evaluate(state, ticked, canceled, signals);
         }
+        int combination = 0;
+        for (RuleSet.Fact flag : flags) {
+            combination = combination << 1 | (isTrue(flag, state) ? 1 : 0);
+        }
+        String broken = holdsFor[combination] ? null : evaluate(state, ticked, canceled, signals);
+        holdsFor[combination] = broken == null;
+        return broken;
+    }
+
+    private @Nullable String evaluate(TreeState state, boolean ticked, boolean canceled, @Nullable Object[] signals) {
         boolean over = state.isOver();
         board.beginTick();
         for (int slot = 0; slot < facts.length; slot++) {
@@ -95,15 +119,9 @@ final class RuleChecker {
     private void gather(int slot, TreeState state, boolean canceled, @Nullable Object[] signals) {
         RuleSet.Fact fact = facts[slot];
         switch (fact.source()) {
-            case STARTED, SUCCEEDED -> set(slot, notes[fact.index()] == YES);
-            case RUNNING -> {
-                boolean running = false;
-                for (RemoteAction action : fact.actions()) {
-                    running |= action.awaitedRun(state) != 0;
-                }
-                set(slot, running);
-            }
-            case MISSION_SUCCEEDED -> set(slot, state.isOver() && !canceled && state.rootFailure() == null);
+            case STARTED, RUNNING, SUCCEEDED -> set(slot, isTrue(fact, state));
+            case MISSION_SUCCEEDED ->
+                set(slot, state.isOver() && !canceled && state.outcome().equals("SUCCESS"));
             case MISSION_CANCELED -> set(slot, canceled);
             case TELEMETRY -> board.set(slot, Reference.follow(signals[fact.index()], fact.fields()));
             case ENTRY -> {
@@ -116,6 +134,18 @@ final class RuleChecker {
                 }
             }
         }
+    }
+
+    private boolean isTrue(RuleSet.Fact aboutActions, TreeState state) {
+        if (aboutActions.source() != RuleSet.Source.RUNNING) {
+            return notes[aboutActions.index()] == YES;
+        }
+        for (RemoteAction action : aboutActions.actions()) {
+            if (action.awaitedRun(state) != 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void set(int slot, boolean value) {

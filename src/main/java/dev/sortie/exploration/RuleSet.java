@@ -1,5 +1,6 @@
 package dev.sortie.exploration;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Refusal;
@@ -15,6 +16,7 @@ import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Spelling;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -59,6 +61,9 @@ final class RuleSet {
 
     final List<Fact> facts = new ArrayList<>();
     final List<Check> checks = new ArrayList<>();
+
+    /** The facts that the rules for every tick read. */
+    final BitSet readAlways = new BitSet();
 
     private final Environment environment;
     private final Program program;
@@ -106,7 +111,8 @@ final class RuleSet {
         if (text == null) {
             return;
         }
-        Expression script = Script.parse(text, program.constants()).compile(new Names() {
+        Script parsed = Script.parse(text, program.constants());
+        Expression script = parsed.compile(new Names() {
             @Override
             public @Nullable Object constant(String name) {
                 return program.constants().get(name);
@@ -135,6 +141,9 @@ final class RuleSet {
                 Work.count(bytes);
             }
         });
+        if (!atEnd) {
+            parsed.reads().forEach(name -> readAlways.set(requireNonNull(slots.get(name))));
+        }
         checks.add(new Check(rule, atEnd, text, script));
     }
 

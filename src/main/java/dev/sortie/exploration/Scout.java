@@ -16,9 +16,11 @@ final class Scout implements Expander.Visitor {
     static final int NEW = 4;
 
     static final int NEW_BY_CANCEL = 5;
-    static final int KIND_BITS = 3;
+    private static final int KIND_BITS = 3;
 
     private static final int TICKS_BETWEEN_CHECKS = 16;
+
+    private static final int LOOKUPS_AT_ONCE = 64;
 
     final Expander expander;
     final LongPages findings;
@@ -27,8 +29,18 @@ final class Scout implements Expander.Visitor {
     private final StateTable table;
     private final SearchBudget budget;
     private final LongSupplier newValueBytes;
+
+    /** Findings whose new states have yet to be looked up, and the hashes of those. */
+    private final LongPages unchecked;
+
+    private final int[] hashes = new int[LOOKUPS_AT_ONCE];
+    private final long[] key;
+    private final long[] zone;
+    private int hashCount;
     private long sliceBegan;
-    private int source;
+
+    @SuppressWarnings("UnusedVariable") // See StateTable.prefetch.
+    private long prefetched;
 
     /** {@code newValueBytes} gives what the numbered values have grown by since any scout last asked. */
     Scout(Expander expander, StateTable table, SearchBudget budget, LongSupplier newValueBytes) {
@@ -37,17 +49,28 @@ final class Scout implements Expander.Visitor {
         this.budget = budget;
         this.newValueBytes = newValueBytes;
         findings = new LongPages(budget::count);
+        unchecked = new LongPages(budget::count);
+        key = new long[expander.codec.packed().length];
+        zone = new long[expander.zone.length];
+    }
+
+    static int kind(long head) {
+        return (int) head & ((1 << KIND_BITS) - 1);
+    }
+
+    static int number(long head) {
+        return (int) (head >> KIND_BITS);
     }
 
     /** Stops at the first tick that breaks a rule, and then returns false. */
     boolean expand(int from, int to) {
-        for (source = from; source < to; source++) {
-            note(SOURCE, source);
-            if (!expander.expand(table, source, this)) {
-                return false;
-            }
+        boolean unbroken = true;
+        for (int source = from; unbroken && source < to; source++) {
+            unchecked.add(head(SOURCE, source));
+            unbroken = expander.expand(table, source, this);
         }
-        return true;
+        lookUp();
+        return unbroken;
     }
 
     @Override
@@ -56,36 +79,80 @@ final class Scout implements Expander.Visitor {
             sliceBegan = budget.checkTime(sliceBegan);
         }
         if (tick.brokenRule != null) {
-            note(BREAKS_RULE, 0);
+            unchecked.add(head(BREAKS_RULE, 0));
             return false;
         }
-        if (!tick.state.isOver()) {
-            lookUp(tick);
-        } else if (!tick.cancels) {
-            note(ENDS, 0);
+        if (tick.state.isOver()) {
+            if (!tick.cancels) {
+                unchecked.add(head(ENDS, 0));
+            }
+        } else if (!tick.keepsKey || tick.codec.packedTimers() > 0) {
+            addState(tick);
         }
         return true;
     }
 
-    private void lookUp(Expander tick) {
-        long[] key = tick.codec.packed();
-        int hash = StateTable.hash(key, tick.keyLength);
-        int known = table.find(hash, key, tick.keyLength, tick.zone);
-        if (known == StateTable.NONE) {
-            long growth = newValueBytes.getAsLong();
-            if (growth > 0) {
-                budget.count(growth);
+    /** Prefetches for the next few findings, and returns where they end. */
+    long prefetch(long from, long to) {
+        long at = from;
+        int count = 0;
+        while (at < to && count < LOOKUPS_AT_ONCE) {
+            long head = findings.get(at++);
+            if (kind(head) >= NEW) {
+                long sizes = findings.get(at++);
+                at += (sizes >>> Integer.SIZE) + Zones.storedSize((int) sizes);
+                hashes[count++] = number(head);
             }
-            note(tick.cancels ? NEW_BY_CANCEL : NEW, hash);
-            findings.add((long) tick.keyLength << Integer.SIZE | tick.codec.packedTimers());
-            findings.add(key, tick.keyLength);
-            findings.add(tick.zone, Zones.storedSize(tick.codec.packedTimers()));
-        } else if (!tick.cancels && known != source) {
-            note(KNOWN, known);
+        }
+        prefetched += table.prefetch(hashes, count);
+        return at;
+    }
+
+    private void addState(Expander tick) {
+        int hash = StateTable.hash(tick.codec.packed(), tick.keyLength);
+        unchecked.add(head(tick.cancels ? NEW_BY_CANCEL : NEW, hash));
+        unchecked.add((long) tick.keyLength << Integer.SIZE | tick.codec.packedTimers());
+        unchecked.add(tick.codec.packed(), tick.keyLength);
+        unchecked.add(tick.zone, Zones.storedSize(tick.codec.packedTimers()));
+        hashes[hashCount++] = hash;
+        long growth = newValueBytes.getAsLong();
+        if (growth > 0) {
+            budget.count(growth);
+        }
+        if (hashCount == LOOKUPS_AT_ONCE) {
+            lookUp();
         }
     }
 
-    private void note(int kind, int number) {
-        findings.add((long) number << KIND_BITS | kind);
+    private void lookUp() {
+        prefetched += table.prefetch(hashes, hashCount);
+        for (long at = 0; at < unchecked.size(); ) {
+            long head = unchecked.get(at++);
+            if (kind(head) < NEW) {
+                findings.add(head);
+                continue;
+            }
+            long sizes = unchecked.get(at++);
+            int length = (int) (sizes >>> Integer.SIZE);
+            int zoneSize = Zones.storedSize((int) sizes);
+            unchecked.read(at, key, length);
+            unchecked.read(at + length, zone, zoneSize);
+            at += length + zoneSize;
+            int known = table.find(number(head), key, length, zone);
+            if (known == StateTable.NONE) {
+                findings.add(head);
+                findings.add(sizes);
+                findings.add(key, length);
+                findings.add(zone, zoneSize);
+            } else if (kind(head) == NEW) {
+                findings.add(head(KNOWN, known));
+            }
+        }
+        unchecked.clear();
+        hashCount = 0;
+    }
+
+    private static long head(int kind, int number) {
+        return (long) number << KIND_BITS | kind;
     }
 }

@@ -13,19 +13,21 @@ final class StateTable {
     private static final long INT_MASK = 0xFFFF_FFFFL;
     private static final long MULTIPLIER = 0x9E37_79B9_7F4A_7C15L;
     private static final int FIRST_SLOTS = 256;
-    private static final int HEADER = 1;
+    private static final int HEADER = 2;
+    private static final long MAX_ADDRESS = INT_MASK - 1;
 
     private final LongConsumer memory;
 
-    /** For each state: its key's length, its timers and the last state before it with the same key; its key; its zone. */
+    /**
+     * For each state: its key's length, its timers and a link to the last state before it with the same key; its number
+     * and its parent's; its key; its zone. A link is one more than the address of a record.
+     */
     private final LongPages records;
 
     /** For each state, where its record is. */
     private final LongPages addresses;
 
-    private final LongPages parents;
-
-    /** Open addressing. A slot has a key's hash, and one more than the number of the last state with that key. */
+    /** Open addressing. A slot has a key's hash, and a link to the last state with that key. */
     private LongPages slots;
 
     private int keys;
@@ -34,7 +36,6 @@ final class StateTable {
         this.memory = memory;
         records = new LongPages(memory);
         addresses = new LongPages(memory);
-        parents = new LongPages(memory);
         slots = new LongPages(memory);
         slots.extendTo(FIRST_SLOTS);
     }
@@ -54,7 +55,7 @@ final class StateTable {
 
     /** The state that this one was first reached from. */
     int parent(int id) {
-        return (int) (parents.get(id >> 1) >> ((id & 1) * Integer.SIZE));
+        return (int) (records.get(addresses.get(id) + 1) >> Integer.SIZE);
     }
 
     /** Returns the key's length. */
@@ -65,6 +66,24 @@ final class StateTable {
         records.read(address + HEADER, key, length);
         records.read(address + HEADER + length, zone, Zones.storedSize(timers(header)));
         return length;
+    }
+
+    /**
+     * Loads what looking these hashes up will need. A look-up waits for memory twice, and here the processor can wait for
+     * many at once. The result means nothing, and only keeps the loads from being optimized away.
+     */
+    long prefetch(int[] hashes, int count) {
+        long mask = slots.size() - 1;
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += slots.get(hashes[i] & mask);
+        }
+        for (int i = 0; i < count; i++) {
+            long entry = slots.get(hashes[i] & mask);
+            sum += records.get(
+                    (int) (entry >>> Integer.SIZE) == hashes[i] ? Math.max(0, addressIn(entry)) + HEADER : 0);
+        }
+        return sum;
     }
 
     /** A state with this key whose zone covers this one, or {@link #NONE}. */
@@ -85,16 +104,15 @@ final class StateTable {
         }
         int id = size();
         long address = records.size();
+        if (address > MAX_ADDRESS) {
+            throw new SearchCut("The search reached its limit of 32 GiB of states.");
+        }
         records.add((long) length << 40 | (long) timers << Integer.SIZE | (entry & INT_MASK));
+        records.add((long) parent << Integer.SIZE | id);
         records.add(key, length);
         records.add(zone, Zones.storedSize(timers));
-        if ((id & 1) == 0) {
-            parents.add(parent & INT_MASK);
-        } else {
-            parents.set(id >> 1, parents.get(id >> 1) | (long) parent << Integer.SIZE);
-        }
         addresses.add(address);
-        slots.set(slot, (long) hash << Integer.SIZE | (id + 1));
+        slots.set(slot, (long) hash << Integer.SIZE | (address + 1));
         keys += entry == 0 ? 1 : 0;
         return id;
     }
@@ -104,14 +122,13 @@ final class StateTable {
         long mask = slots.size() - 1;
         for (long slot = hash & mask; ; slot = (slot + 1) & mask) {
             long entry = slots.get(slot);
-            if (entry == 0 || ((int) (entry >>> Integer.SIZE) == hash && hasKey((int) entry - 1, key, length))) {
+            if (entry == 0 || ((int) (entry >>> Integer.SIZE) == hash && hasKey(addressIn(entry), key, length))) {
                 return slot;
             }
         }
     }
 
-    private boolean hasKey(int id, long[] key, int length) {
-        long address = addresses.get(id);
+    private boolean hasKey(long address, long[] key, int length) {
         boolean same = length(records.get(address)) == length;
         for (int i = 0; same && i < length; i++) {
             same = records.get(address + HEADER + i) == key[i];
@@ -120,9 +137,8 @@ final class StateTable {
     }
 
     private int covering(long entry, int length, long[] zone) {
-        int id = (int) entry - 1;
-        while (id != NONE) {
-            long address = addresses.get(id);
+        long address = addressIn(entry);
+        while (address != NONE) {
             long header = records.get(address);
             int size = Zones.storedSize(timers(header));
             int covered = 0;
@@ -130,9 +146,9 @@ final class StateTable {
                 covered++;
             }
             if (covered == size) {
-                return id;
+                return (int) records.get(address + 1);
             }
-            id = (int) header - 1;
+            address = addressIn(header);
         }
         return NONE;
     }
@@ -153,6 +169,10 @@ final class StateTable {
         }
         memory.accept(-slots.size() * Long.BYTES);
         slots = larger;
+    }
+
+    private static long addressIn(long link) {
+        return (link & INT_MASK) - 1;
     }
 
     private static int length(long header) {

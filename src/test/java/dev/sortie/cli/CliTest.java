@@ -151,4 +151,29 @@ class CliTest {
         assertThat(sortie("simulate", "--help")).isZero();
         assertThat(out.toString()).contains("--scenario");
     }
+
+    @Test
+    void exploresATreeAndSavesTheScenarioThatBreaksARule() throws IOException {
+        Path tree = write("carry.xml", file("<Sequence><Pick/><DriveTo/><Drop/></Sequence>"));
+        Path rules =
+                write("rules.json", "{\"rules\": [{\"name\": \"r\", \"atEnd\": \"!succeeded.Pick || started.Drop\"}]}");
+        Path saved = folder.resolve("fault.json");
+        assertThat(sortie("explore", tree, "--rules", rules, "--save", saved)).isEqualTo(1);
+        assertThat(sortie("simulate", "--scenario", saved)).isEqualTo(1);
+        assertThat(err.toString())
+                .contains("The rule 'r' is broken at tick 2", "carry.xml:1: The tree returned FAILURE: DriveTo");
+        assertThat(sortie("explore", tree)).isZero();
+        assertThat(sortie("explore", tree, "--strict")).isEqualTo(1);
+        assertThat(sortie("explore", tree, "--rules", write("few.json", "{\"maxStates\": 1}")))
+                .isEqualTo(3);
+        assertThat(sortie("explore", tree, "--rules", write("bad.json", "{\"rules\": [{\"name\": \"r\"}]}")))
+                .isEqualTo(2);
+    }
+
+    @Test
+    void theDeliveryExampleKeepsItsRules() {
+        assertThat(sortie("explore", "trees/delivery.xml", "--rules", "trees/delivery.rules.json", "--strict"))
+                .as(err.toString())
+                .isZero();
+    }
 }
