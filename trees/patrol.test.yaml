@@ -41,3 +41,10 @@ tests:
     telemetry: {battery: 10}
     actions: {Dock: FAILURE}
     expect: {status: FAILURE, commands: [Dock]}
+
+  - name: whatever happens, it docks before it charges
+    telemetry: {battery: [10, 80]}
+    cancel: true
+    rules:
+      - {name: charges only at the dock, always: '!running.Charge || succeeded.Dock'}
+      - {name: never drives on a low battery, always: '!running.DriveTo || robot.battery > 30 || succeeded.Charge'}

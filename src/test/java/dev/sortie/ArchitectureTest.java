@@ -79,7 +79,7 @@ class ArchitectureTest {
         "request, request exploration simulation model tree script common",
         "plugin, plugin",
         "monitor, monitor engine",
-        "treetest, treetest history request simulation archive mission model engine tree script common",
+        "treetest, treetest exploration history request simulation archive mission model engine tree script common",
         "gateway, gateway adapter robot executor engine script common",
         "schedule, schedule model store executor tree script common",
         "metrics, metrics dispatch claim resource rendezvous common schedule gateway fleet shard mission model robot store executor",

@@ -52,7 +52,9 @@ final class RunTests implements Callable<Integer> {
             description = "Runs only the tests with this in their names.")
     String name = "";
 
-    @CommandLine.Option(names = "--strict", description = "Fails too if a node or an outcome is not reached.")
+    @CommandLine.Option(
+            names = "--strict",
+            description = "Fails too if a node or an outcome is not reached, or if an exploration warns.")
     boolean strict;
 
     @CommandLine.Mixin
@@ -91,7 +93,12 @@ final class RunTests implements Callable<Integer> {
         out.println((results.size() - failed - unusable) + " passed, " + failed + " failed"
                 + (unusable == 0 ? "" : ", " + unusable + " could not be run"));
         writeReport(results);
-        return failed > 0 ? 1 : unusable > 0 ? Cli.UNUSABLE : strict && !gaps.isEmpty() ? 1 : 0;
+        if (failed == 0 && unusable > 0) {
+            return Cli.UNUSABLE;
+        }
+        boolean incomplete = !gaps.isEmpty()
+                || results.stream().anyMatch(result -> !result.notes().isEmpty());
+        return failed > 0 || (strict && incomplete) ? 1 : 0;
     }
 
     private static void print(TestResult result, PrintWriter out) {

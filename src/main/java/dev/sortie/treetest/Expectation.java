@@ -8,6 +8,7 @@ import dev.sortie.engine.TreeState;
 import dev.sortie.script.Values;
 import dev.sortie.simulation.SimulationResult;
 import dev.sortie.simulation.Simulator;
+import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.MainInputs;
 import dev.sortie.tree.Spelling;
 import dev.sortie.tree.analysis.HaltHandlers;
@@ -44,7 +45,8 @@ final class Expectation {
         expected.refuseOthersThan(KEYS);
         testLine = test.line();
         if (KEYS.stream().allMatch(key -> expected.get(key) == null)) {
-            throw test.bad("The test checks nothing. Give it 'expect' with one of " + String.join(", ", KEYS) + ".");
+            throw test.bad("The test checks nothing. Give it 'expect' with one of " + String.join(", ", KEYS)
+                    + ", or give it 'rules'.");
         }
     }
 
@@ -60,7 +62,10 @@ final class Expectation {
         Mismatch status = status(result);
         // An error cuts a run short, and so explains the commands that are missing.
         return Stream.of(
-                        Arrays.asList(refusal(result), unscripted(result), result.error() != null ? status : null),
+                        Arrays.asList(
+                                refusal(testLine, result.diagnostics()),
+                                unscripted(result),
+                                result.error() != null ? status : null),
                         ofCommands,
                         Arrays.asList(
                                 status,
@@ -77,14 +82,11 @@ final class Expectation {
         return given == null ? null : check.apply(given);
     }
 
-    private @Nullable Mismatch refusal(SimulationResult result) {
-        return result.diagnostics().stream()
+    static @Nullable Mismatch refusal(int line, List<Diagnostic> diagnostics) {
+        return diagnostics.stream()
                 .filter(found -> REFUSALS.contains(found.code()))
                 .findFirst()
-                .map(found -> new Mismatch(
-                        testLine,
-                        "A mission would be refused.",
-                        found.file() + ":" + found.line() + ": " + found.message()))
+                .map(found -> new Mismatch(line, "A mission would be refused.", Mismatch.withPlace(found)))
                 .orElse(null);
     }
 

@@ -220,16 +220,23 @@ final class ExpectedCommands {
         if (culprit != null) {
             details.add(program.definition(culprit.nodeId()).place() + ": " + program.path(culprit.nodeId()));
         }
-        int first = culprit == null ? 0 : Math.max(0, actual.indexOf(culprit) - MAX_LISTED + 1);
-        details.add(
-                actual.isEmpty()
+        details.addAll(listing(actual, culprit == null ? 0 : actual.indexOf(culprit)));
+        return new Mismatch(line, message, details);
+    }
+
+    /** A run in words, or of a long one the part that leads up to the command at {@code index}. */
+    static List<String> listing(List<Command> commands, int index) {
+        List<String> lines = new ArrayList<>();
+        int first = Math.max(0, Math.min(index, commands.size() - 1) - MAX_LISTED + 1);
+        lines.add(
+                commands.isEmpty()
                         ? "The run started no action."
                         : first == 0 ? "The run:" : "The run, after " + first + " commands:");
-        actual.stream().skip(first).limit(MAX_LISTED).forEach(command -> details.add("  " + describe(command)));
-        if (actual.size() > first + MAX_LISTED) {
-            details.add("  and " + (actual.size() - first - MAX_LISTED) + " more");
+        commands.stream().skip(first).limit(MAX_LISTED).forEach(command -> lines.add("  " + describe(command)));
+        if (commands.size() > first + MAX_LISTED) {
+            lines.add("  and " + (commands.size() - first - MAX_LISTED) + " more");
         }
-        return new Mismatch(line, message, details);
+        return lines;
     }
 
     private static String describe(Command command) {

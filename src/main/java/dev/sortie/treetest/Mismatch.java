@@ -1,5 +1,6 @@
 package dev.sortie.treetest;
 
+import dev.sortie.tree.Diagnostic;
 import java.util.List;
 
 /**
@@ -11,5 +12,9 @@ import java.util.List;
 public record Mismatch(int line, String message, List<String> details) {
     Mismatch(int line, String message, String... details) {
         this(line, message, List.of(details));
+    }
+
+    static String withPlace(Diagnostic found) {
+        return found.file() + ":" + found.line() + ": " + found.message();
     }
 }

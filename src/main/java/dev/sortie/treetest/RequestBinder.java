@@ -10,6 +10,7 @@ import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotEmpty;
 import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Size;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.InvocationTargetException;
@@ -73,6 +74,14 @@ final class RequestBinder {
         if (declared instanceof AnnotatedParameterizedType generic) {
             AnnotatedType[] arguments = generic.getAnnotatedActualTypeArguments();
             AnnotatedType member = arguments[arguments.length - 1];
+            Size size = declared.getAnnotation(Size.class);
+            if (size != null
+                    && (type == List.class
+                                    ? item.asList().size()
+                                    : item.asFields(name).fields().size())
+                            > size.max()) {
+                throw item.bad("'" + name + "' has more than the limit of " + size.max() + " members.");
+            }
             if (type == List.class) {
                 List<@Nullable Object> items = new ArrayList<>();
                 item.asList().forEach(each -> items.add(convert(each, member, name)));

@@ -1,5 +1,8 @@
 package dev.sortie.treetest;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.request.ExplorationRequest;
 import dev.sortie.request.SimulationRequest;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
@@ -23,10 +26,15 @@ record TestCase(String name, Item.Fields fields) {
                     && !Set.of("treeName", "treeVersion", "trace", "log").contains(key))
             .toList();
 
-    private static final List<String> KEYS = Stream.of(
-                    List.of("name", "description", "expect"), OF_THE_TREE, OF_A_SCENARIO)
-            .flatMap(List::stream)
+    private static final List<String> OF_AN_EXPLORATION = RequestBinder.keys(ExplorationRequest.class).stream()
+            .filter(key -> !OF_THE_TREE.contains(key) && !key.startsWith("tree"))
             .toList();
+
+    private static final List<String> KEYS = keys(List.of("expect"), OF_A_SCENARIO);
+    private static final List<String> KEYS_WITH_RULES = keys(OF_AN_EXPLORATION);
+
+    /** Not the file's telemetry, since an exploration would then try no other values. */
+    private static final List<String> SHARED_WITH_RULES = keys(List.of("blackboard", "tickPeriodMs"));
 
     private static final List<String> TIMELINES = List.of("telemetry", "writes");
 
@@ -38,21 +46,59 @@ record TestCase(String name, Item.Fields fields) {
         List<TestCase> cases = new ArrayList<>();
         for (Item top : document.asList()) {
             Item.Fields suite = top.asFields("test");
-            suite.refuseOthersThan(
-                    Stream.concat(KEYS.stream(), Stream.of("tests")).toList());
             Item tests = suite.fields().get("tests");
-            Item.Fields shared = expand(suite.only(KEYS));
             if (tests == null) {
-                cases.add(new TestCase(nameOf(suite), shared));
+                cases.add(of(new Item.Fields(suite.line(), Map.of()), suite));
                 continue;
             }
-            for (Item test : tests.asList()) {
-                Item.Fields own = test.asFields("tests");
-                own.refuseOthersThan(KEYS);
-                cases.add(new TestCase(nameOf(own), merge(shared, expand(own))));
+            if (hasRules(suite)) {
+                throw requireNonNull(suite.fields().get("rules"))
+                        .bad("In a file with 'tests', 'rules' belongs to one of them.");
             }
+            suite.refuseOthersThan(keys(KEYS, List.of("tests")));
+            Item.Fields shared = expand(suite.only(KEYS));
+            tests.asList().forEach(test -> cases.add(of(shared, test.asFields("tests"))));
         }
         return cases;
+    }
+
+    private static TestCase of(Item.Fields shared, Item.Fields own) {
+        if (hasRules(own)) {
+            own.only(KEYS).fields().forEach((key, item) -> {
+                if (!KEYS_WITH_RULES.contains(key)) {
+                    throw item.bad("A test with 'rules' tries every scenario, and so has no '" + key + "'.");
+                }
+            });
+            own.refuseOthersThan(KEYS_WITH_RULES);
+            return new TestCase(nameOf(own), merge(shared.only(SHARED_WITH_RULES), own));
+        }
+        own.refuseOthersThan(keys(KEYS, List.of("rules", "tests")));
+        if (own.fields().containsKey("tests")) {
+            throw own.bad("A test cannot have 'tests' of its own.");
+        }
+        return new TestCase(nameOf(own), merge(shared, expand(own)));
+    }
+
+    @SafeVarargs
+    private static List<String> keys(List<String>... more) {
+        List<String> keys = new ArrayList<>(List.of("name", "description"));
+        keys.addAll(OF_THE_TREE);
+        for (List<String> each : more) {
+            keys.addAll(each);
+        }
+        return keys;
+    }
+
+    private static boolean hasRules(Item.Fields test) {
+        return test.fields().containsKey("rules");
+    }
+
+    boolean explores() {
+        return hasRules(fields);
+    }
+
+    ExplorationRequest exploration() {
+        return RequestBinder.bind(fields.only(OF_AN_EXPLORATION), ExplorationRequest.class);
     }
 
     Scenario scenario() {
@@ -64,10 +110,10 @@ record TestCase(String name, Item.Fields fields) {
         }
     }
 
-    /** The line of the name in the scenario that a message begins by quoting, or else of the test. */
+    /** The line of the name in the scenario that a message quotes last, or else of the test. */
     int lineOf(String message) {
         String blamed = StringUtils.substringBefore(message, " Did you mean");
-        return Stream.of("actions", "conditions", "telemetry", "answers")
+        return Stream.of("actions", "conditions", "telemetry", "answers", "outputs", "rules")
                 .flatMap(key -> Stream.ofNullable(fields.get(key)))
                 .flatMap(TestCase::names)
                 .filter(name -> blamed.contains(Values.describe(name.getKey())))

@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Programs;
+import dev.sortie.exploration.ExplorationResult;
+import dev.sortie.exploration.Explorer;
+import dev.sortie.exploration.SearchLimits;
+import dev.sortie.request.ExplorationRequest;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import dev.sortie.simulation.Scenario;
@@ -95,9 +99,27 @@ public final class TestRunner {
             coverage.add(sources, run.tree());
             return run;
         } catch (Refusal | ScriptException e) {
-            String message = StringUtils.capitalize(String.valueOf(e.getMessage()));
-            throw new BadTestFile(test.lineOf(message), message);
+            throw blame(test, e);
         }
+    }
+
+    private ExplorationResult explore(Path file, TestCase test) {
+        ExplorationRequest request = test.exploration();
+        Sources sources = trees.of(file, test.fields());
+        try {
+            return new Explorer(programs(test))
+                    .explore(
+                            sources,
+                            request.exploration(),
+                            SearchLimits.ofProcess(request.timeLimit(), request.stateLimit()));
+        } catch (Refusal | ScriptException e) {
+            throw blame(test, e);
+        }
+    }
+
+    private static BadTestFile blame(TestCase test, RuntimeException refusal) {
+        String message = StringUtils.capitalize(String.valueOf(refusal.getMessage()));
+        return new BadTestFile(test.lineOf(message), message);
     }
 
     private TestResult run(Path file, TestCase test) {
@@ -106,14 +128,20 @@ public final class TestRunner {
         TestResult.Verdict unlessPassed = TestResult.Verdict.FAILED;
         Mismatch mismatch;
         try {
-            mismatch = new Expectation(test.fields()).check(simulate(file, test));
+            if (test.explores()) {
+                ExplorationResult result = explore(file, test);
+                notes.addAll(RuleTest.findings(result));
+                mismatch = RuleTest.check(test, result);
+            } else {
+                mismatch = new Expectation(test.fields()).check(simulate(file, test));
+            }
         } catch (InvalidTreeException e) {
             mismatch = new Mismatch(
                     test.fields().line(),
                     "The tree has errors.",
                     e.diagnostics().stream()
                             .filter(found -> found.severity() == Diagnostic.Severity.ERROR)
-                            .map(found -> found.file() + ":" + found.line() + ": " + found.message())
+                            .map(Mismatch::withPlace)
                             .toList());
         } catch (BadTestFile e) {
             unlessPassed = TestResult.Verdict.UNUSABLE;

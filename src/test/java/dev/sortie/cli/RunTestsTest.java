@@ -85,11 +85,17 @@ class RunTestsTest {
             1 | expect: {blackboard: {sya: null}} | The main tree has no entry 'sya'. Did you mean 'say'?
             1 | tests: {maxTicks: 3, expect: {notStarted: Drop}} | the run was still RUNNING after 3 ticks
             1 | tests: {conditions: {Clear: no}, expect: {message: Drive}} | but it is: The tree returned FAILURE: Clear::2
+            0 | tests: {rules: {name: arrives, always: '!started.Drop'}, maxSeconds: 60, tree: '<root><BehaviorTree><Fallback><AlwaysSuccess/><Drop/></Fallback></BehaviorTree></root>'} | job.test.yaml:4: 'Drop::3' can never run.
+            0 | tests: {cancel: yes, rules: {name: in order, always: 'started.Drop <= succeeded.Drive'}} | 1 passed
+            1 | tests: {rules: {name: drops, atEnd: started.Drop}} | job.test.yaml:4: The rule 'drops' is broken at tick 0
+            1 | tests: {rules: [], maxStates: 1} | Not everything could be tried
+            2 | tests: {rules: {name: drops, atEnd: started.Dorp}} | Drop'?
+            2 | tests: {rules: [], expect: {status: SUCCESS}} | tries every scenario, and so has no 'expect'.
             2 | expect: {notStarted: Dorp} | job.test.yaml:4: The tree has no action 'Dorp'. Did you mean 'Drop'?
             2 | expect: {notStarted: {start: Drive, inputs: {sped: 1}}} | Did you mean 'speed'?
             2 | expect: {stauts: SUCCESS} | job.test.yaml:4: There is no key 'stauts' here. Did you mean 'status'?
             2 | expcet: {status: SUCCESS} | job.test.yaml:4: There is no key 'expcet' here. Did you mean 'expect'?
-            2 | expect: | The test checks nothing.
+            2 | expect: | The test checks nothing
             2 | tests: [] | The file holds no test.
             2 | tree: other.xml | job.test.yaml:4: The key 'tree' also stands in line 1.
             2 | tests: {tree: other.xml, expect: {status: SUCCESS}} | job.test.yaml:4: other.xml: no such file
