@@ -1,5 +1,6 @@
 package dev.sortie.exploration;
 
+import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.engine.Counters;
 import dev.sortie.engine.RemoteAction;
@@ -19,8 +20,9 @@ import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Expands states in the order of their finding. All threads expand a batch while the table stands still, and one then
- * enters their findings in order. So no thread waits for a lock, and the result is that of a search on one thread.
+ * Expands states in the order of their finding, a batch at a time. While the other threads tick one batch, the caller's
+ * enters the findings of the batch before into the table, in order, and then joins them. So no thread waits for a lock,
+ * and the result is that of a search on one thread.
  */
 final class BreadthFirstSearch implements AutoCloseable {
     /** A batch is sized so that its findings stay in the cores' caches. */
@@ -28,7 +30,6 @@ final class BreadthFirstSearch implements AutoCloseable {
 
     private static final int MAX_BATCH = 1 << 14;
     private static final int CHUNKS_FOR_A_THREAD = 16;
-    private static final int STATES_BETWEEN_CHECKS = 256;
 
     /** Less work than this is over before another thread has woken. */
     private static final int TICKS_WORTH_SHARING = 2000;
@@ -38,8 +39,7 @@ final class BreadthFirstSearch implements AutoCloseable {
 
     private static final int BYTES_OF_A_SCOUT = 32 << 10;
 
-    /** Where a scout has written the findings of some states. */
-    private record Chunk(Scout scout, long from, long to) {}
+    private static final int LOOKUPS_AT_ONCE = 64;
 
     final StateTable table;
 
@@ -54,7 +54,11 @@ final class BreadthFirstSearch implements AutoCloseable {
     private final long[] zone = new long[Zones.storedSize(StateCodec.MAX_TIMERS)];
     private @Nullable ExecutorService helpers;
     private int breakingState = StateTable.NONE;
+    private final int[] hashes = new int[LOOKUPS_AT_ONCE];
     private long sliceBegan;
+
+    @SuppressWarnings("UnusedVariable") // See StateTable.prefetch.
+    private long prefetched;
 
     BreadthFirstSearch(Environment environment, SearchLimits limits, SearchBudget budget) {
         this.environment = environment;
@@ -70,20 +74,19 @@ final class BreadthFirstSearch implements AutoCloseable {
 
     /** Returns the nearest state from which a tick breaks a rule, or {@link StateTable#NONE}. Throws {@link SearchCut}. */
     int run() {
-        int batch = 1;
-        for (int next = 0; next < table.size() && breakingState == StateTable.NONE; ) {
-            int count = Math.min(batch, table.size() - next);
+        long batch = 1;
+        List<Scout.Chunk> unentered = List.of();
+        for (int next = 0; breakingState == StateTable.NONE && (next < table.size() || !unentered.isEmpty()); ) {
+            // Half of a level is kept back, to be ticked while the findings of the other half are entered.
+            int count = (int) Math.min(batch, unentered.isEmpty() ? (table.size() - next + 1) / 2 : table.size() - next);
             boolean shared = next > 0 && count > 1 && transitions() * count / next >= TICKS_WORTH_SHARING;
-            long longs = 0;
-            for (Chunk chunk : expand(next, count, shared ? limits.threads() : 1)) {
-                if (chunk != null && breakingState == StateTable.NONE) {
-                    enter(chunk);
-                    longs += chunk.to() - chunk.from();
-                }
-            }
+            unentered = new Batch(next, count, shared ? limits.threads() : 1).expandBeside(unentered);
             next += count;
-            batch = (int) Math.max(
-                    1, Math.min(Math.min(2L * batch, MAX_BATCH), LONGS_IN_A_BATCH * (long) count / Math.max(1, longs)));
+            long longs = 1;
+            for (Scout.Chunk chunk : unentered) {
+                longs += chunk.to() - chunk.from();
+            }
+            batch = count == 0 ? batch : Math.max(1, Math.min(Math.min(2 * batch, MAX_BATCH), (long) LONGS_IN_A_BATCH * count / longs));
         }
         return breakingState;
     }
@@ -125,7 +128,7 @@ final class BreadthFirstSearch implements AutoCloseable {
     @CanIgnoreReturnValue
     private Scout addScout() {
         budget.count(BYTES_OF_A_SCOUT + STATES_IN_A_SCOUT * environment.program.stateBytes());
-        Scout scout = new Scout(new Expander(environment, values), table, budget, this::newValueBytes);
+        Scout scout = new Scout(new Expander(environment, values), budget, this::newValueBytes);
         scouts.add(scout);
         return scout;
     }
@@ -135,36 +138,62 @@ final class BreadthFirstSearch implements AutoCloseable {
         return now == countedValueBytes.get() ? 0 : now - countedValueBytes.getAndAccumulate(now, Math::max);
     }
 
-    /** A chunk is null if one before it breaks a rule. */
-    private @Nullable Chunk[] expand(int first, int count, int threads) {
-        int size = threads == 1 ? count : (count - 1) / (threads * CHUNKS_FOR_A_THREAD) + 1;
-        @Nullable Chunk[] chunks = new Chunk[(count - 1) / size + 1];
-        AtomicInteger taken = new AtomicInteger();
-        Consumer<Scout> work = scout -> {
-            scout.findings.clear();
+    /** Some states in a row, which the threads take chunk by chunk. */
+    private final class Batch {
+        private final StateTable.Snapshot states = table.snapshot();
+        private final int first;
+        private final int count;
+        private final int threads;
+        private final int chunkSize;
+        private final Scout.@Nullable Chunk[] chunks;
+        private final AtomicInteger taken = new AtomicInteger();
+
+        Batch(int first, int count, int threads) {
+            this.first = first;
+            this.count = count;
+            this.threads = threads;
+            chunkSize = threads == 1 ? Math.max(1, count) : (count - 1) / (threads * CHUNKS_FOR_A_THREAD) + 1;
+            chunks = new Scout.Chunk[(count + chunkSize - 1) / chunkSize];
+        }
+
+        /** Returns its findings, up to the first that breaks a rule. */
+        List<Scout.Chunk> expandBeside(List<Scout.Chunk> earlier) {
+            while (scouts.size() < threads) {
+                addScout();
+            }
+            scouts.forEach(Scout::beginBatch);
+            List<CompletableFuture<Void>> others = new ArrayList<>();
+            for (Scout scout : scouts.subList(1, threads)) {
+                others.add(CompletableFuture.runAsync(() -> work(scout), helpers()));
+            }
+            try {
+                earlier.forEach(BreadthFirstSearch.this::enter);
+                if (breakingState == StateTable.NONE) {
+                    work(scouts.get(0));
+                }
+            } finally {
+                taken.set(chunks.length);
+                await(others);
+            }
+            List<Scout.Chunk> found = new ArrayList<>(chunks.length);
+            for (int i = 0; i < chunks.length && chunks[i] != null && (i == 0 || !found.get(i - 1).breaksRule()); i++) {
+                found.add(requireNonNull(chunks[i]));
+            }
+            return found;
+        }
+
+        private void work(Scout scout) {
             try {
                 boolean goesOn = true;
-                for (int chunk; goesOn && (chunk = taken.getAndIncrement()) < chunks.length; ) {
-                    long from = scout.findings.size();
-                    goesOn = scout.expand(first + chunk * size, first + Math.min(count, (chunk + 1) * size));
-                    chunks[chunk] = new Chunk(scout, from, scout.findings.size());
+                for (int i; goesOn && (i = taken.getAndIncrement()) < chunks.length; ) {
+                    Scout.Chunk chunk = scout.expand(states, first + i * chunkSize, first + Math.min(count, (i + 1) * chunkSize));
+                    chunks[i] = chunk;
+                    goesOn = !chunk.breaksRule();
                 }
             } finally {
                 taken.set(chunks.length);
             }
-        };
-        while (scouts.size() < threads) {
-            addScout();
         }
-        CompletableFuture<?>[] others = scouts.subList(1, threads).stream()
-                .map(scout -> CompletableFuture.runAsync(() -> work.accept(scout), helpers()))
-                .toArray(CompletableFuture[]::new);
-        try {
-            work.accept(scouts.get(0));
-        } finally {
-            await(others);
-        }
-        return chunks;
     }
 
     private ExecutorService helpers() {
@@ -179,42 +208,40 @@ final class BreadthFirstSearch implements AutoCloseable {
         return helpers;
     }
 
-    private static void await(CompletableFuture<?>[] others) {
+    /** A limit that a helper meets does not matter if a nearer state breaks a rule. */
+    private void await(List<CompletableFuture<Void>> others) {
         try {
-            CompletableFuture.allOf(others).join();
+            CompletableFuture.allOf(others.toArray(CompletableFuture[]::new)).join();
         } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            if (breakingState == StateTable.NONE) {
+                throw e.getCause() instanceof RuntimeException cause ? cause : e;
+            }
         }
     }
 
-    private void enter(Chunk chunk) {
-        LongPages findings = chunk.scout().findings;
+    private void enter(Scout.Chunk chunk) {
+        LongPages findings = chunk.findings();
         int source = 0;
         int before = table.size();
         for (long at = chunk.from(), prefetchedTo = at; at < chunk.to(); ) {
             if (at == prefetchedTo) {
-                prefetchedTo = chunk.scout().prefetch(at, chunk.to());
+                prefetchedTo = prefetch(chunk, at);
+                sliceBegan = budget.checkTime(sliceBegan);
             }
             long head = findings.get(at++);
-            int kind = Scout.kind(head);
-            int number = Scout.number(head);
-            switch (kind) {
-                case Scout.SOURCE -> source = number;
+            switch (Scout.kind(head)) {
+                case Scout.SOURCE -> source = Scout.number(head);
                 case Scout.BREAKS_RULE -> breakingState = source;
                 case Scout.ENDS -> ways.canEnd(source);
-                case Scout.KNOWN -> ways.leadsTo(source, number);
                 default -> {
                     int length = (int) (findings.get(at) >>> Integer.SIZE);
                     int timers = (int) findings.get(at++);
                     findings.read(at, key, length);
                     findings.read(at + length, zone, Zones.storedSize(timers));
                     at += length + Zones.storedSize(timers);
-                    int target = table.findOrAdd(number, key, length, timers, zone, source);
-                    if (kind == Scout.NEW) {
+                    int target = table.findOrAdd(Scout.number(head), key, length, timers, zone, source);
+                    if (Scout.kind(head) == Scout.STATE) {
                         ways.leadsTo(source, target);
-                    }
-                    if (timers > 0 || target % STATES_BETWEEN_CHECKS == 0) {
-                        sliceBegan = budget.checkTime(sliceBegan);
                     }
                 }
             }
@@ -226,5 +253,21 @@ final class BreadthFirstSearch implements AutoCloseable {
                 throw new SearchCut("The search reached its limit of " + most + " states.");
             }
         }
+    }
+
+    /** Prefetches for the next few findings, and returns where they end. */
+    private long prefetch(Scout.Chunk chunk, long from) {
+        long at = from;
+        int count = 0;
+        while (at < chunk.to() && count < LOOKUPS_AT_ONCE) {
+            long head = chunk.findings().get(at++);
+            if (Scout.kind(head) >= Scout.STATE) {
+                long sizes = chunk.findings().get(at++);
+                at += (sizes >>> Integer.SIZE) + Zones.storedSize((int) sizes);
+                hashes[count++] = Scout.number(head);
+            }
+        }
+        prefetched += table.prefetch(hashes, count);
+        return at;
     }
 }

@@ -97,7 +97,7 @@ final class Expander implements Commands {
 
     /** Returns false if the visitor has stopped it. */
     @CanIgnoreReturnValue
-    boolean expand(StateTable table, int id, Visitor ticks) {
+    boolean expand(StateTable.Snapshot table, int id, Visitor ticks) {
         visitor = ticks;
         load(table, id);
         runningCount = 0;
@@ -109,7 +109,7 @@ final class Expander implements Commands {
         return timerCases.forEach(sourceZone);
     }
 
-    void load(StateTable table, int id) {
+    void load(StateTable.Snapshot table, int id) {
         sourceLength = table.read(id, sourceKey, sourceZone);
         codec.unpack(sourceKey, sourceLength);
     }

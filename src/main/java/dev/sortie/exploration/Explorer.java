@@ -95,7 +95,7 @@ public final class Explorer {
                 // A scenario has at least one tick, and if the first state is a dead end then so is the second.
                 int nearest = Math.max(1, deadEnds.nextSetBit(0));
                 Scenario way = new Witness(environment, over, nearest).scenario();
-                over.expander().load(over.table, nearest);
+                over.expander().load(over.table.snapshot(), nearest);
                 neverEnds = new ExplorationResult.DeadEnd(
                         deadEnds.cardinality(), innermostRunning(over.expander().state), ScenarioBody.of(way));
             }

@@ -10,13 +10,23 @@ final class LongPages {
     private static final int FIRST_SIZE = 256;
 
     private final LongConsumer memory;
-    private long[][] pages = {new long[FIRST_SIZE]};
+    private long[][] pages;
     private long capacity = FIRST_SIZE;
     private long size;
 
     /** {@code memory} is told of the bytes that are about to be added. */
     LongPages(LongConsumer memory) {
+        this(memory, new long[][] {new long[FIRST_SIZE]});
+    }
+
+    private LongPages(LongConsumer memory, long[][] pages) {
         this.memory = memory;
+        this.pages = pages;
+    }
+
+    /** For another thread to read what has been added so far, while this one adds more. */
+    LongPages snapshot() {
+        return new LongPages(memory, pages);
     }
 
     long size() {
@@ -77,7 +87,7 @@ final class LongPages {
         memory.accept(more * Long.BYTES);
         int page = (int) (capacity >>> PAGE_BITS);
         if (page == 0) {
-            pages[0] = Arrays.copyOf(pages[0], (int) (capacity + more));
+            pages = new long[][] {Arrays.copyOf(pages[0], (int) (capacity + more))};
         } else {
             pages = page < pages.length ? pages : Arrays.copyOf(pages, 2 * page);
             pages[page] = new long[PAGE];

@@ -2,7 +2,7 @@ package dev.sortie.exploration;
 
 import java.util.function.LongSupplier;
 
-/** One thread's part in a search: it expands states, and writes down what the table does not hold yet. */
+/** One thread's part in a search: it expands states, and writes down where their ticks lead. */
 final class Scout implements Expander.Visitor {
     // A finding begins with a long that has its kind in the lowest bits.
     /** The findings that follow are of the state with this number. */
@@ -10,48 +10,36 @@ final class Scout implements Expander.Visitor {
 
     static final int BREAKS_RULE = 1;
     static final int ENDS = 2;
-    /** Leads to the state with this number. */
-    static final int KNOWN = 3;
     /** Leads to a state with this hash. The next long has its key's length and its timers, and its key and zone follow. */
-    static final int NEW = 4;
+    static final int STATE = 3;
 
-    static final int NEW_BY_CANCEL = 5;
+    static final int STATE_BY_CANCEL = 4;
+
     private static final int KIND_BITS = 3;
-
     private static final int TICKS_BETWEEN_CHECKS = 16;
 
-    private static final int LOOKUPS_AT_ONCE = 64;
+    /** Where the findings of some states are. */
+    record Chunk(LongPages findings, long from, long to, boolean breaksRule) {}
 
     final Expander expander;
-    final LongPages findings;
     long transitions;
 
-    private final StateTable table;
     private final SearchBudget budget;
     private final LongSupplier newValueBytes;
+    private LongPages findings;
 
-    /** Findings whose new states have yet to be looked up, and the hashes of those. */
-    private final LongPages unchecked;
+    /** Those of the batch before, which another thread may be reading. */
+    private LongPages earlierFindings;
 
-    private final int[] hashes = new int[LOOKUPS_AT_ONCE];
-    private final long[] key;
-    private final long[] zone;
-    private int hashCount;
     private long sliceBegan;
 
-    @SuppressWarnings("UnusedVariable") // See StateTable.prefetch.
-    private long prefetched;
-
     /** {@code newValueBytes} gives what the numbered values have grown by since any scout last asked. */
-    Scout(Expander expander, StateTable table, SearchBudget budget, LongSupplier newValueBytes) {
+    Scout(Expander expander, SearchBudget budget, LongSupplier newValueBytes) {
         this.expander = expander;
-        this.table = table;
         this.budget = budget;
         this.newValueBytes = newValueBytes;
         findings = new LongPages(budget::count);
-        unchecked = new LongPages(budget::count);
-        key = new long[expander.codec.packed().length];
-        zone = new long[expander.zone.length];
+        earlierFindings = new LongPages(budget::count);
     }
 
     static int kind(long head) {
@@ -62,15 +50,22 @@ final class Scout implements Expander.Visitor {
         return (int) (head >> KIND_BITS);
     }
 
-    /** Stops at the first tick that breaks a rule, and then returns false. */
-    boolean expand(int from, int to) {
+    void beginBatch() {
+        LongPages free = earlierFindings;
+        earlierFindings = findings;
+        findings = free;
+        findings.clear();
+    }
+
+    /** Stops at the first tick that breaks a rule. */
+    Chunk expand(StateTable.Snapshot states, int from, int to) {
+        long start = findings.size();
         boolean unbroken = true;
         for (int source = from; unbroken && source < to; source++) {
-            unchecked.add(head(SOURCE, source));
-            unbroken = expander.expand(table, source, this);
+            note(SOURCE, source);
+            unbroken = expander.expand(states, source, this);
         }
-        lookUp();
-        return unbroken;
+        return new Chunk(findings, start, findings.size(), !unbroken);
     }
 
     @Override
@@ -79,12 +74,12 @@ final class Scout implements Expander.Visitor {
             sliceBegan = budget.checkTime(sliceBegan);
         }
         if (tick.brokenRule != null) {
-            unchecked.add(head(BREAKS_RULE, 0));
+            note(BREAKS_RULE, 0);
             return false;
         }
         if (tick.state.isOver()) {
             if (!tick.cancels) {
-                unchecked.add(head(ENDS, 0));
+                note(ENDS, 0);
             }
         } else if (!tick.keepsKey || tick.codec.packedTimers() > 0) {
             addState(tick);
@@ -92,67 +87,18 @@ final class Scout implements Expander.Visitor {
         return true;
     }
 
-    /** Prefetches for the next few findings, and returns where they end. */
-    long prefetch(long from, long to) {
-        long at = from;
-        int count = 0;
-        while (at < to && count < LOOKUPS_AT_ONCE) {
-            long head = findings.get(at++);
-            if (kind(head) >= NEW) {
-                long sizes = findings.get(at++);
-                at += (sizes >>> Integer.SIZE) + Zones.storedSize((int) sizes);
-                hashes[count++] = number(head);
-            }
-        }
-        prefetched += table.prefetch(hashes, count);
-        return at;
-    }
-
     private void addState(Expander tick) {
-        int hash = StateTable.hash(tick.codec.packed(), tick.keyLength);
-        unchecked.add(head(tick.cancels ? NEW_BY_CANCEL : NEW, hash));
-        unchecked.add((long) tick.keyLength << Integer.SIZE | tick.codec.packedTimers());
-        unchecked.add(tick.codec.packed(), tick.keyLength);
-        unchecked.add(tick.zone, Zones.storedSize(tick.codec.packedTimers()));
-        hashes[hashCount++] = hash;
+        note(tick.cancels ? STATE_BY_CANCEL : STATE, StateTable.hash(tick.codec.packed(), tick.keyLength));
+        findings.add((long) tick.keyLength << Integer.SIZE | tick.codec.packedTimers());
+        findings.add(tick.codec.packed(), tick.keyLength);
+        findings.add(tick.zone, Zones.storedSize(tick.codec.packedTimers()));
         long growth = newValueBytes.getAsLong();
         if (growth > 0) {
             budget.count(growth);
         }
-        if (hashCount == LOOKUPS_AT_ONCE) {
-            lookUp();
-        }
     }
 
-    private void lookUp() {
-        prefetched += table.prefetch(hashes, hashCount);
-        for (long at = 0; at < unchecked.size(); ) {
-            long head = unchecked.get(at++);
-            if (kind(head) < NEW) {
-                findings.add(head);
-                continue;
-            }
-            long sizes = unchecked.get(at++);
-            int length = (int) (sizes >>> Integer.SIZE);
-            int zoneSize = Zones.storedSize((int) sizes);
-            unchecked.read(at, key, length);
-            unchecked.read(at + length, zone, zoneSize);
-            at += length + zoneSize;
-            int known = table.find(number(head), key, length, zone);
-            if (known == StateTable.NONE) {
-                findings.add(head);
-                findings.add(sizes);
-                findings.add(key, length);
-                findings.add(zone, zoneSize);
-            } else if (kind(head) == NEW) {
-                findings.add(head(KNOWN, known));
-            }
-        }
-        unchecked.clear();
-        hashCount = 0;
-    }
-
-    private static long head(int kind, int number) {
-        return (long) number << KIND_BITS | kind;
+    private void note(int kind, int number) {
+        findings.add((long) number << KIND_BITS | kind);
     }
 }

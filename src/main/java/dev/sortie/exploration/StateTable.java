@@ -4,7 +4,7 @@ import java.util.function.LongConsumer;
 
 /**
  * The states found so far, numbered in the order of their finding. A hash only leads to a state, which is then compared
- * whole, so a collision cannot hide one. Any number of threads may look states up while none adds one.
+ * whole, so a collision cannot hide one. It belongs to one thread, and others read its snapshots.
  */
 final class StateTable {
     static final int NONE = -1;
@@ -15,6 +15,19 @@ final class StateTable {
     private static final int FIRST_SLOTS = 256;
     private static final int HEADER = 2;
     private static final long MAX_ADDRESS = INT_MASK - 1;
+
+    /** The states up to some moment. Later additions do not disturb it. */
+    record Snapshot(LongPages records, LongPages addresses) {
+        /** Returns the key's length. */
+        int read(int id, long[] key, long[] zone) {
+            long address = addresses.get(id);
+            long header = records.get(address);
+            int length = length(header);
+            records.read(address + HEADER, key, length);
+            records.read(address + HEADER + length, zone, Zones.storedSize(timers(header)));
+            return length;
+        }
+    }
 
     private final LongConsumer memory;
 
@@ -58,14 +71,8 @@ final class StateTable {
         return (int) (records.get(addresses.get(id) + 1) >> Integer.SIZE);
     }
 
-    /** Returns the key's length. */
-    int read(int id, long[] key, long[] zone) {
-        long address = addresses.get(id);
-        long header = records.get(address);
-        int length = length(header);
-        records.read(address + HEADER, key, length);
-        records.read(address + HEADER + length, zone, Zones.storedSize(timers(header)));
-        return length;
+    Snapshot snapshot() {
+        return new Snapshot(records.snapshot(), addresses.snapshot());
     }
 
     /**
@@ -86,12 +93,7 @@ final class StateTable {
         return sum;
     }
 
-    /** A state with this key whose zone covers this one, or {@link #NONE}. */
-    int find(int hash, long[] key, int length, long[] zone) {
-        return covering(slots.get(slotOf(hash, key, length)), length, zone);
-    }
-
-    /** The same, but a state that is not there is added. */
+    /** The number of a state with this key whose zone covers this one. If there is none, the state is added. */
     int findOrAdd(int hash, long[] key, int length, int timers, long[] zone, int parent) {
         if (keys * 2L >= slots.size()) {
             rehash();

@@ -37,20 +37,20 @@ final class Witness {
 
     private final List<Move> path = new ArrayList<>();
     private final Environment environment;
-    private final StateTable table;
+    private final StateTable.Snapshot table;
     private final Expander expander;
 
     /** Retraces the way to a state. Throws {@link NoRoom} if that is too long. */
     Witness(Environment environment, BreadthFirstSearch search, int state) {
         this.environment = environment;
-        table = search.table;
+        table = search.table.snapshot();
         expander = search.expander();
         expander.recordMoves();
         long[] key = new long[expander.codec.packed().length];
         long[] zone = new long[expander.zone.length];
-        for (int id = state; id != 0; id = table.parent(id)) {
+        for (int id = state; id != 0; id = search.table.parent(id)) {
             int length = table.read(id, key, zone);
-            addStep(table.parent(id), tick -> {
+            addStep(search.table.parent(id), tick -> {
                 int size = Zones.storedSize(tick.codec.packedTimers());
                 return tick.brokenRule == null
                         && !tick.state.isOver()

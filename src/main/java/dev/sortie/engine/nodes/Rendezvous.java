@@ -19,7 +19,7 @@ public final class Rendezvous extends RemoteAction {
     Rendezvous(NodeContext context) {
         super(context);
         timeout = context.input("timeout_ms");
-        deadline = context.word("deadline");
+        deadline = context.runWord("deadline");
     }
 
     @Override
