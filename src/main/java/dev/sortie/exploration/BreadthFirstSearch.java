@@ -1,6 +1,7 @@
 package dev.sortie.exploration;
 
 import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.engine.Counters;
 import dev.sortie.engine.RemoteAction;
@@ -15,7 +16,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +78,8 @@ final class BreadthFirstSearch implements AutoCloseable {
         List<Scout.Chunk> unentered = List.of();
         for (int next = 0; breakingState == StateTable.NONE && (next < table.size() || !unentered.isEmpty()); ) {
             // Half of a level is kept back, to be ticked while the findings of the other half are entered.
-            int count = (int) Math.min(batch, unentered.isEmpty() ? (table.size() - next + 1) / 2 : table.size() - next);
+            int count =
+                    (int) Math.min(batch, unentered.isEmpty() ? (table.size() - next + 1) / 2 : table.size() - next);
             boolean shared = next > 0 && count > 1 && transitions() * count / next >= TICKS_WORTH_SHARING;
             unentered = new Batch(next, count, shared ? limits.threads() : 1).expandBeside(unentered);
             next += count;
@@ -86,7 +87,9 @@ final class BreadthFirstSearch implements AutoCloseable {
             for (Scout.Chunk chunk : unentered) {
                 longs += chunk.to() - chunk.from();
             }
-            batch = count == 0 ? batch : Math.max(1, Math.min(Math.min(2 * batch, MAX_BATCH), (long) LONGS_IN_A_BATCH * count / longs));
+            batch = count == 0
+                    ? batch
+                    : Math.max(1, Math.min(Math.min(2 * batch, MAX_BATCH), (long) LONGS_IN_A_BATCH * count / longs));
         }
         return breakingState;
     }
@@ -176,7 +179,11 @@ final class BreadthFirstSearch implements AutoCloseable {
                 await(others);
             }
             List<Scout.Chunk> found = new ArrayList<>(chunks.length);
-            for (int i = 0; i < chunks.length && chunks[i] != null && (i == 0 || !found.get(i - 1).breaksRule()); i++) {
+            for (int i = 0;
+                    i < chunks.length
+                            && chunks[i] != null
+                            && (i == 0 || !found.get(i - 1).breaksRule());
+                    i++) {
                 found.add(requireNonNull(chunks[i]));
             }
             return found;
@@ -186,7 +193,8 @@ final class BreadthFirstSearch implements AutoCloseable {
             try {
                 boolean goesOn = true;
                 for (int i; goesOn && (i = taken.getAndIncrement()) < chunks.length; ) {
-                    Scout.Chunk chunk = scout.expand(states, first + i * chunkSize, first + Math.min(count, (i + 1) * chunkSize));
+                    Scout.Chunk chunk =
+                            scout.expand(states, first + i * chunkSize, first + Math.min(count, (i + 1) * chunkSize));
                     chunks[i] = chunk;
                     goesOn = !chunk.breaksRule();
                 }

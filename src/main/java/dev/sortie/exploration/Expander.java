@@ -171,6 +171,12 @@ final class Expander implements Commands {
     }
 
     @Override
+    public void expire(TreeState tree, RemoteAction action) {
+        Commands.super.expire(tree, action);
+        halt(action, 0);
+    }
+
+    @Override
     public boolean confirmsStop(RemoteAction action) {
         boolean slow = !awaitsStops() && signals.stopsSlowly();
         if (slow && starts != null) {

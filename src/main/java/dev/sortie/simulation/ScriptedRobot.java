@@ -144,6 +144,14 @@ final class ScriptedRobot implements Commands {
     }
 
     @Override
+    public void expire(TreeState tree, RemoteAction action) {
+        ActionProgress progress = progressOf(action.id());
+        remove(progress);
+        plan(progress, new Scenario.ActionRun(0, false, Map.of(), TIMED_OUT, 0));
+        finish(progress);
+    }
+
+    @Override
     public boolean confirmsStop(RemoteAction action) {
         ActionProgress progress = progressOf(action.id());
         return stoppedBy > clock.now || (progress.index != NOWHERE && progress.plan.stopMs() > 0);
@@ -243,10 +251,6 @@ final class ScriptedRobot implements Commands {
     }
 
     private void begin(ActionProgress progress) {
-        if (progress.index != NOWHERE) {
-            // The node ended its last run by itself.
-            remove(progress);
-        }
         progress.attempt++;
         if (trace != null) {
             trace.start(clock.tick, progress.action, progress.action.inputs(progress.inputs));

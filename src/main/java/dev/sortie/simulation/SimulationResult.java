@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record SimulationResult(
-        @Schema(allowableValues = {"RUNNING", "SUCCESS", "FAILURE", "SKIPPED", "ERROR", "CANCELED"})
+        @Schema(allowableValues = {"RUNNING", "SUCCESS", "FAILURE", "SKIPPED", "ERROR", "CANCELED", "PAUSED"})
         String status,
 
         long ticks,

@@ -263,14 +263,19 @@ class ExplorerTest {
 
     @Test
     void resourcesAndRendezvousAreActionsLikeAnyOther() {
-        String tree = file("<Sequence><WithResource name='lift'><Ride/></WithResource>"
-                + "<RetryUntilSuccessful num_attempts='2'><Rendezvous name='r' parties='2' timeout_ms='500'/></RetryUntilSuccessful><Go/></Sequence>");
+        String tree = file(
+                "<Sequence><WithResource name='lift'><Ride/></WithResource>"
+                        + "<RetryUntilSuccessful num_attempts='2'><Rendezvous name='r' parties='2' timeout_ms='500'/></RetryUntilSuccessful><Go/></Sequence>");
         assertThat(commands(simulate(tree, Map.of()))).endsWith("Go");
-        ExplorationResult kept = explore(tree, "{'cancel': true, " + always("!running.Ride || succeeded.WithResource").substring(1));
+        ExplorationResult kept = explore(
+                tree,
+                "{'cancel': true, "
+                        + always("!running.Ride || succeeded.WithResource").substring(1));
         assertThat(kept.verdict()).isEqualTo(Verdict.HOLDS);
         assertThat(kept.neverRuns()).isEmpty();
         assertThat(kept.neverEnds()).isNull();
-        assertThat(commands(simulate(tree, explore(tree, always("!started.Go")).scenario()))).endsWith("Go");
+        assertThat(commands(simulate(tree, explore(tree, always("!started.Go")).scenario())))
+                .endsWith("Go");
         SimulationResult late = simulate(tree, Map.of("actions", Map.of("Rendezvous", List.of(Map.of("ms", 700)))));
         assertThat(late.status()).isEqualTo("FAILURE");
         assertThat(late.ticks()).isBetween(100L, 105L);
