@@ -7,6 +7,8 @@ import dev.sortie.model.EventBatch;
 import dev.sortie.model.EventData;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
+import dev.sortie.rendezvous.RendezvousPoints;
+import dev.sortie.resource.Resources;
 import dev.sortie.schedule.ScheduleChange;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -87,7 +89,9 @@ class EventController {
                 @SendsEvents.Event(name = "mission", data = MissionSummary.class),
                 @SendsEvents.Event(name = "robot", data = EventData.RobotChange.class),
                 @SendsEvents.Event(name = "service", data = EventData.ServiceChange.class),
-                @SendsEvents.Event(name = "schedule", data = ScheduleChange.class)
+                @SendsEvents.Event(name = "schedule", data = ScheduleChange.class),
+                @SendsEvents.Event(name = "resource", data = Resources.State.class),
+                @SendsEvents.Event(name = "rendezvous", data = RendezvousPoints.Met.class)
             })
     Mono<Void> fleet(
             @RequestParam(required = false) @Nullable String robot,

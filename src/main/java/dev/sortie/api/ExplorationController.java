@@ -17,8 +17,6 @@ import dev.sortie.request.JsonBody;
 import dev.sortie.request.TreeBody;
 import dev.sortie.tree.Sources;
 import io.swagger.v3.oas.annotations.Operation;
-import io.swagger.v3.oas.annotations.media.Content;
-import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
 import java.util.Map;
@@ -62,8 +60,10 @@ class ExplorationController implements AutoCloseable {
     }
 
     @PostMapping("/explorations")
-    @Operation(summary = "Try every way that a tree can go, and check rules in all of them")
-    @TakesJson(@Content(schema = @Schema(implementation = ExplorationRequest.class)))
+    @Operation(
+            operationId = "exploreTree",
+            summary = "Try every way that a tree can go, and check rules in all of them")
+    @TakesTree(ExplorationRequest.class)
     Mono<ExplorationResult> explore(ServerWebExchange exchange) {
         return trees.read(exchange, ExplorationRequest.class).flatMap(sent -> {
             ExplorationRequest request = sent.fields();

@@ -22,6 +22,7 @@ import reactor.core.publisher.Mono;
 @RestController
 @Tag(name = "Missions")
 class QueueController {
+    @Schema(example = "{\"priority\": 5}")
     record MoveRequest(
             @Schema(description = "The robot whose queue it joins.") @Nullable
             String robot,
@@ -40,7 +41,7 @@ class QueueController {
     }
 
     @PatchMapping("/missions/{id}")
-    @Operation(summary = "Give a queued mission another robot, pool or priority")
+    @Operation(operationId = "updateMission", summary = "Give a queued mission another robot, pool or priority")
     @TakesJson(@Content(schema = @Schema(implementation = MoveRequest.class)))
     Mono<MissionView> move(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.renderer(), body -> JsonBody.read(body, MoveRequest.class))

@@ -57,9 +57,6 @@ final class RequestDescription {
                     "JSON. Or the tree file itself, or a project's files, with the other fields in the query.");
         } else if (body != null) {
             Stream.of(body.content()).forEach(this::addBody);
-            if (AnnotatedElementUtils.hasAnnotation(route, FieldsInQuery.class)) {
-                addTreeForms(body.content()[0].schema().implementation());
-            }
             setBody(body.required(), StringUtils.trimToNull(body.description()));
         }
     }

@@ -32,6 +32,7 @@ import reactor.core.publisher.Mono;
 @RequestMapping("/resources")
 @Tag(name = "Resources")
 class ResourceController {
+    @Schema(example = "{\"capacity\": 1}")
     record ResourceRequest(
             @Schema(defaultValue = "1", description = "How many robots may be in it at once.")
             @Min(1)
@@ -39,7 +40,8 @@ class ResourceController {
             @Nullable
             Integer capacity) {}
 
-    record ResourceRelease(
+    @Schema(example = "{\"robot\": \"sim-1\"}")
+    record ResourceReleaseRequest(
             @Schema(description = "The robot that has left. Needed if several keep the resource.") @Nullable
             String robot,
 
@@ -55,19 +57,19 @@ class ResourceController {
     }
 
     @GetMapping
-    @Operation(summary = "List the resources")
+    @Operation(operationId = "listResources", summary = "List the resources")
     Mono<Replies.Items<ResourceView>> list() {
         return Replies.of(fleet.call(new ResourceCall.GetResources())).map(Replies.Items::new);
     }
 
     @GetMapping("/{name}")
-    @Operation(summary = "Get who holds a resource and who waits for it")
+    @Operation(operationId = "getResource", summary = "Get who holds a resource and who waits for it")
     Mono<ResourceView> get(@PathVariable String name) {
         return Replies.of(fleet.call(new ResourceCall.GetResource(name)));
     }
 
     @PutMapping("/{name}")
-    @Operation(summary = "Add a resource, or change its capacity")
+    @Operation(operationId = "putResource", summary = "Add a resource, or change its capacity")
     @RequestBody(content = @Content(schema = @Schema(implementation = ResourceRequest.class)))
     Mono<ResponseEntity<ResourceView>> put(@PathVariable String name, ServerWebExchange exchange) {
         return Bodies.optional(exchange, pools.renderer(), ResourceRequest.class)
@@ -79,16 +81,16 @@ class ResourceController {
 
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(summary = "Delete a resource that nobody holds or waits for")
+    @Operation(operationId = "deleteResource", summary = "Delete a resource that nobody holds or waits for")
     Mono<Void> delete(@PathVariable String name) {
         return Replies.of(fleet.call(new ResourceCall.DeleteResource(name))).then();
     }
 
     @PostMapping("/{name}/release")
-    @Operation(summary = "Vouch that a robot has left a resource that stayed with it")
-    @RequestBody(content = @Content(schema = @Schema(implementation = ResourceRelease.class)))
+    @Operation(operationId = "releaseResource", summary = "Vouch that a robot has left a resource that stayed with it")
+    @RequestBody(content = @Content(schema = @Schema(implementation = ResourceReleaseRequest.class)))
     Mono<ResourceView> release(@PathVariable String name, ServerWebExchange exchange) {
-        return Bodies.optional(exchange, pools.renderer(), ResourceRelease.class)
+        return Bodies.optional(exchange, pools.renderer(), ResourceReleaseRequest.class)
                 .flatMap(request -> Replies.asCaller(
                         exchange,
                         by -> fleet.call(

@@ -23,8 +23,6 @@ import dev.sortie.tree.analysis.TreeShape;
 import dev.sortie.tree.load.Outline;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
-import io.swagger.v3.oas.annotations.media.Content;
-import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
@@ -103,9 +101,8 @@ class ValidationController {
     }
 
     @PostMapping("/simulations")
-    @FieldsInQuery
     @Operation(operationId = "simulateTree", summary = "Run a tree on a virtual clock, with scripted leaves")
-    @TakesJson(@Content(schema = @Schema(implementation = SimulationRequest.class)))
+    @TakesTree(SimulationRequest.class)
     Mono<SimulationResult> simulate(ServerWebExchange exchange) {
         return trees.read(exchange, SimulationRequest.class).flatMap(sent -> {
             Sources sources = trees.resolve(sent).sources();

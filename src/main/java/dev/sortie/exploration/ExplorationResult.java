@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sortie.simulation.SimulationResult;
 import dev.sortie.tree.Diagnostic;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +31,7 @@ public record ExplorationResult(
         long transitions,
         long elapsedNanos,
         @Nullable String rule,
-        @Nullable Map<String, Object> scenario,
+        @Schema(ref = "SimulationRequest") @Nullable Map<String, Object> scenario,
         @Nullable List<SimulationResult.Command> commands,
         @Nullable List<SimulationResult.NodePlace> neverRuns,
         @Nullable DeadEnd neverEnds,
@@ -52,7 +53,10 @@ public record ExplorationResult(
      * @param running the innermost nodes that run in the nearest such state
      * @param scenario a shortest way there
      */
-    public record DeadEnd(long states, List<SimulationResult.NodePlace> running, Map<String, Object> scenario) {}
+    public record DeadEnd(
+            long states,
+            List<SimulationResult.NodePlace> running,
+            @Schema(ref = "SimulationRequest") Map<String, Object> scenario) {}
 
     /** The diagnostics, and one for each node that never runs or is left running for good. */
     public List<Diagnostic> warnings() {

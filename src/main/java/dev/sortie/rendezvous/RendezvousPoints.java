@@ -6,6 +6,7 @@ import dev.sortie.claim.Claims;
 import dev.sortie.common.Json;
 import dev.sortie.script.Values;
 import dev.sortie.store.Change;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts who has come to each rendezvous, and lets them all go on together. */
 public final class RendezvousPoints implements Arbiter {
     /** The data of a {@code rendezvous} event. */
+    @Schema(name = "Meeting")
     public record Met(String name, List<String> missions) {}
 
     private final Claims claims;

@@ -22,6 +22,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The body of {@code POST /explorations}. */
+@Schema(example = """
+        {"tree": "<root BTCPP_format='4'><BehaviorTree ID='Main'><Sequence><DriveTo/><Drop/></Sequence></BehaviorTree></root>",
+         "rules": [{"name": "drop only on arrival", "always": "!running.Drop || succeeded.DriveTo"}]}
+        """)
 public record ExplorationRequest(
         @Nullable String tree,
         @Nullable Map<String, @NotNull String> files,

@@ -12,6 +12,7 @@ import dev.sortie.script.Values;
 import dev.sortie.store.Change;
 import dev.sortie.store.Document;
 import dev.sortie.tree.Spelling;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -41,6 +42,7 @@ public final class Resources implements Arbiter {
     private static final int WAITERS_IN_A_LIST = 20;
 
     /** The data of a {@code resource} event. {@code holders} and {@code kept} count occupants. */
+    @Schema(name = "ResourceChange")
     public record State(String name, int capacity, int holders, int kept, int waiting, boolean deleted) {}
 
     private record Definition(int capacity) {}

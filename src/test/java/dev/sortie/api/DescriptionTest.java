@@ -173,6 +173,14 @@ class DescriptionTest {
     }
 
     private static void tryOut(Route route, String type, String body) {
+        if (route.id().equals("releaseResource")) {
+            String leaves =
+                    "<WithResource name='example'><Sequence><ScanArea ms='1'/><AlwaysFailure/></Sequence></WithResource>";
+            api.awaitState(api.submit(Client.tree(leaves), "robot=sim-1&overrideHold=true"), "FAILED");
+            api.awaitAt(
+                    "/resources/example",
+                    resource -> resource.at("/holders/0/kept").asBoolean(false));
+        }
         String path = route.path();
         StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
         for (JsonNode parameter : route.operation().path("parameters")) {

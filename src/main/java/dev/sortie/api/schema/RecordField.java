@@ -6,7 +6,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.swagger.v3.oas.annotations.media.ArraySchema;
-import io.swagger.v3.oas.models.media.JsonSchema;
 import io.swagger.v3.oas.models.media.Schema;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
@@ -88,9 +87,6 @@ public record RecordField(RecordComponent component, ResolvableType type) {
         find(ArraySchema.class).ifPresent(said -> {
             add(said.arraySchema(), schema);
             add(said.schema(), schema.getItems());
-            if (!said.schema().ref().isEmpty()) {
-                schema.setItems(new JsonSchema().$ref(said.schema().ref()));
-            }
         });
         find(Min.class).ifPresent(min -> schema.minimum(BigDecimal.valueOf(min.value())));
         find(Max.class).ifPresent(max -> schema.maximum(BigDecimal.valueOf(max.value())));
@@ -112,6 +108,10 @@ public record RecordField(RecordComponent component, ResolvableType type) {
                 ? ""
                 : " The default is " + said.defaultValue() + ".";
         schema.description(StringUtils.trimToNull(said.description() + fallback));
+        if (!said.ref().isEmpty()) {
+            // For a map that has the fields of a record which its own package cannot use.
+            schema.types(null).additionalProperties(null).$ref(said.ref());
+        }
         if (!said.format().isEmpty()) {
             schema.format(said.format());
         }
