@@ -60,6 +60,21 @@ class ScheduleApiTest {
     }
 
     @Test
+    void givesItsMissionToAPool() {
+        Map<String, Object> pool = Map.of("labels", Map.of("kind", "no-such-kind"));
+        put("pooled", "* * * * * *", Map.of("tree", Client.tree("<Mop/>"), "pool", pool))
+                .expect(201);
+        String id = API.awaitAt("/schedules/pooled", view -> view.hasNonNull("lastMission"))
+                .get("lastMission")
+                .asString();
+        API.delete("/schedules/pooled");
+        JsonNode waiting = API.mission(id);
+        API.post("/missions/" + id + "/cancel").expect(200);
+        assertThat(waiting.get("state").asString()).isEqualTo("QUEUED");
+        assertThat(waiting.at("/pool/labels/kind").asString()).isEqualTo("no-such-kind");
+    }
+
+    @Test
     void listsInPages() {
         List.of("page-b", "page-a", "page-c")
                 .forEach(name -> put(name, NEVER_SOON, QUICK).expect(201));
@@ -80,6 +95,7 @@ class ScheduleApiTest {
                 Map.of("tree", Client.tree("<Sequense><AlwaysSuccess/></Sequense>")),
                 Map.of("tree", Client.tree("<DriveTo/>"), "robot", "no-such-robot"),
                 Map.of("tree", Client.tree("<HttpRequest service='wms'/>")),
+                Map.of("tree", Client.tree("<Mop/>"), "pool", Map.of("when", "robot.battery >")),
                 Map.of("treeName", "no-such-tree"));
         for (Map<String, Object> mission : faulty) {
             Client.Reply direct = API.json("POST", "/missions", mission);
