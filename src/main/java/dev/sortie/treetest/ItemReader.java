@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -95,7 +94,8 @@ final class ItemReader {
         } catch (JacksonException e) {
             throw new BadTestFile(
                     e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr()),
-                    "This is not JSON: " + StringUtils.substringBefore(e.getOriginalMessage(), " (start marker") + ".");
+                    "This is not JSON: " + e.getOriginalMessage().replaceFirst(" \\(start marker.*|: enable `.*", "")
+                            + ".");
         }
         return documents;
     }

@@ -1,5 +1,6 @@
 package dev.sortie.treetest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Refusal;
@@ -54,12 +55,20 @@ public final class TestRunner {
         try {
             cases = read(file, content);
         } catch (BadTestFile e) {
+            // Text that was copied from a web page looks right, and so needs a word of its own.
+            boolean pasted = new String(content, UTF_8).indexOf('\u00A0') >= 0;
+            Mismatch fault = pasted
+                    ? new Mismatch(
+                            e.line,
+                            String.valueOf(e.getMessage()),
+                            "The file has no-break spaces, which do not count as spaces.")
+                    : mismatch(e);
             return List.of(new TestResult(
                     nameOf(file),
                     e.line,
                     String.valueOf(file.getFileName()),
                     TestResult.Verdict.UNUSABLE,
-                    mismatch(e),
+                    fault,
                     List.of(),
                     0));
         }

@@ -102,6 +102,7 @@ class RunTestsTest {
             2 | tests: {actions: {Dirve: {}}, expect: {status: SUCCESS}} | job.test.yaml:4: 'actions' names 'Dirve', which the tree does not have. Did you mean 'Drive'?
             2 | tests: {actions: {Drive: {ms: 1.5}}, expect: {status: SUCCESS}} | 'ms' must be a whole number from 0, not '1.5'.
             2 | tests: {actions: {Drive: maybe}, expect: {status: SUCCESS}} | It is one of SUCCESS, FAILURE.
+            2 | expect:\u00A0{status: SUCCESS} | no-break spaces
             2 | expect: {status: [ | This is not YAML
             2 | tests: &self [*self] | passes the limit
             """)
