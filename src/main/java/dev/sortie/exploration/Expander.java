@@ -78,7 +78,7 @@ final class Expander implements Commands {
     /** Null unless a path is being retraced. */
     private @Nullable List<RemoteAction> starts;
 
-    private final List<Move.SlowStop> slowStops = new ArrayList<>();
+    private final List<PathStep.SlowStop> slowStops = new ArrayList<>();
 
     /** Throws {@link StateCodec.Opaque}, and {@link ScriptException} for first entries that the tree cannot take. */
     Expander(Environment environment, ValueNumbers values) {
@@ -114,8 +114,8 @@ final class Expander implements Commands {
         codec.unpack(sourceKey, sourceLength);
     }
 
-    /** From now on {@link #move} may be called. */
-    void recordMoves() {
+    /** From now on {@link #step} may be called. */
+    void recordSteps() {
         starts = new ArrayList<>();
     }
 
@@ -125,7 +125,7 @@ final class Expander implements Commands {
     }
 
     /** The tick that is being visited. */
-    Move move() {
+    PathStep step() {
         Map<Integer, ActionOutcomes.Outcome> results = new HashMap<>();
         for (int i = 0; i < runningCount; i++) {
             if (endings[i] > 0) {
@@ -134,7 +134,7 @@ final class Expander implements Commands {
         }
         int timers = codec.timers();
         boolean goesOn = brokenRule == null && !state.isOver();
-        return new Move(
+        return new PathStep(
                 results,
                 signals.read(codec, state.error() != null),
                 confirmsStops,
@@ -144,7 +144,7 @@ final class Expander implements Commands {
                         .filter(timer -> timerCases.ranks[timer] != TimerCases.PENDING && codec.isAlarm(timer))
                         .boxed()
                         .sorted(Comparator.comparingInt(timer -> timerCases.ranks[timer]))
-                        .map(timer -> new Move.ExpiredAlarm(timer, codec.nodeOf(timer)))
+                        .map(timer -> new PathStep.ExpiredAlarm(timer, codec.nodeOf(timer)))
                         .toList(),
                 List.copyOf(requireNonNull(starts)),
                 List.copyOf(slowStops),
@@ -180,7 +180,7 @@ final class Expander implements Commands {
     public boolean confirmsStop(RemoteAction action) {
         boolean slow = !awaitsStops() && signals.stopsSlowly();
         if (slow && starts != null) {
-            slowStops.add(new Move.SlowStop(action.id(), starts.lastIndexOf(action)));
+            slowStops.add(new PathStep.SlowStop(action.id(), starts.lastIndexOf(action)));
         }
         return slow;
     }

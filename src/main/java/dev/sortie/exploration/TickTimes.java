@@ -19,28 +19,28 @@ final class TickTimes {
     private final List<Bound> bounds = new ArrayList<>();
     private final int steps;
 
-    private TickTimes(List<Move> path, int period) {
+    private TickTimes(List<PathStep> path, int period) {
         steps = path.size();
         List<StartedTimer> timers = List.of();
         for (int step = 0; step < steps; step++) {
-            Move move = path.get(step);
+            PathStep taken = path.get(step);
             if (step > 0) {
                 bounds.add(new Bound(step - 1, step, 1));
-                if (!move.waits()) {
+                if (!taken.waits()) {
                     bounds.add(new Bound(step, step - 1, -period));
                 }
             }
-            addTimers(step, move, timers);
+            addTimers(step, taken, timers);
             List<StartedTimer> before = timers;
             int now = step;
-            timers = move.origins().stream()
+            timers = taken.origins().stream()
                     .map(origin -> origin < 0 ? before.get((int) ~origin) : new StartedTimer(now, origin))
                     .toList();
         }
     }
 
     /** The earliest times, and multiples of the period if there are such. */
-    static long[] of(List<Move> path, int period) {
+    static long[] of(List<PathStep> path, int period) {
         TickTimes system = new TickTimes(path, period);
         long[] regular = system.solve(period, PASSES_ON_THE_GRID);
         return regular != null
@@ -48,19 +48,19 @@ final class TickTimes {
                 : requireNonNull(system.solve(1, path.size() + 2), "The zones let a path through that has no times");
     }
 
-    private void addTimers(int step, Move move, List<StartedTimer> timers) {
+    private void addTimers(int step, PathStep taken, List<StartedTimer> timers) {
         for (int i = 0; i < timers.size(); i++) {
             StartedTimer timer = timers.get(i);
-            if (move.ranks().get(i) != TimerCases.PENDING) {
+            if (taken.ranks().get(i) != TimerCases.PENDING) {
                 bounds.add(new Bound(timer.step(), step, timer.ms()));
-            } else if (!move.waits() || move.origins().get(i) < 0) {
+            } else if (!taken.waits() || taken.origins().get(i) < 0) {
                 bounds.add(new Bound(step, timer.step(), 1 - timer.ms()));
             }
         }
-        for (int i = 1; i < move.alarms().size(); i++) {
-            StartedTimer first = timers.get(move.alarms().get(i - 1).timer());
-            StartedTimer second = timers.get(move.alarms().get(i).timer());
-            int lead = move.alarms().get(i - 1).node() < move.alarms().get(i).node() ? 0 : 1;
+        for (int i = 1; i < taken.alarms().size(); i++) {
+            StartedTimer first = timers.get(taken.alarms().get(i - 1).timer());
+            StartedTimer second = timers.get(taken.alarms().get(i).timer());
+            int lead = taken.alarms().get(i - 1).node() < taken.alarms().get(i).node() ? 0 : 1;
             bounds.add(new Bound(first.step(), second.step(), first.ms() - second.ms() + lead));
         }
     }

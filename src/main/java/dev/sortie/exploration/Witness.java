@@ -35,7 +35,7 @@ final class Witness {
         }
     }
 
-    private final List<Move> path = new ArrayList<>();
+    private final List<PathStep> path = new ArrayList<>();
     private final Environment environment;
     private final StateTable.Snapshot table;
     private final Expander expander;
@@ -45,7 +45,7 @@ final class Witness {
         this.environment = environment;
         table = search.table.snapshot();
         expander = search.expander();
-        expander.recordMoves();
+        expander.recordSteps();
         long[] key = new long[expander.codec.packed().length];
         long[] zone = new long[expander.zone.length];
         for (int id = state; id != 0; id = search.table.parent(id)) {
@@ -67,7 +67,7 @@ final class Witness {
         if (expander.expand(table, from, tick -> !wanted.test(tick))) {
             throw new IllegalStateException("A tick did not repeat what it did in the search");
         }
-        path.add(expander.move());
+        path.add(expander.step());
     }
 
     Scenario scenario() {
@@ -129,13 +129,13 @@ final class Witness {
         Environment.Signal signal = environment.signals.get(index);
         List<Scenario.Write> changes = new ArrayList<>();
         for (int step = 0; step < times.length; step++) {
-            Move move = path.get(step);
-            Object value = move.signals().get(index);
-            if (move.signals().containsKey(index)
+            PathStep taken = path.get(step);
+            Object value = taken.signals().get(index);
+            if (taken.signals().containsKey(index)
                     && (changes.isEmpty()
                             || !Objects.equals(
                                     value, changes.get(changes.size() - 1).value()))) {
-                long at = changes.isEmpty() ? 0 : move.waits() ? times[step - 1] + 1 : times[step];
+                long at = changes.isEmpty() ? 0 : taken.waits() ? times[step - 1] + 1 : times[step];
                 changes.add(new Scenario.Write(at, signal.key(), value));
             }
         }
@@ -148,20 +148,20 @@ final class Witness {
         Map<String, List<Run>> byType = new HashMap<>();
         Map<Integer, Run> latest = new HashMap<>();
         for (int step = 0; step < times.length; step++) {
-            Move move = path.get(step);
+            PathStep taken = path.get(step);
             long now = times[step];
-            move.results().forEach((node, outcome) -> {
+            taken.results().forEach((node, outcome) -> {
                 Run run = requireNonNull(latest.get(node));
                 run.outcome = outcome;
                 run.endedAt = now;
             });
-            List<Run> runs = move.starts().stream().map(action -> new Run(now)).toList();
-            for (Move.SlowStop stop : move.slowStops()) {
+            List<Run> runs = taken.starts().stream().map(action -> new Run(now)).toList();
+            for (PathStep.SlowStop stop : taken.slowStops()) {
                 Run halted = stop.startInTick() < 0 ? latest.get(stop.node()) : runs.get(stop.startInTick());
                 requireNonNull(halted).stopMs = confirmedAt(step, times, end) - now;
             }
             for (int i = 0; i < runs.size(); i++) {
-                RemoteAction action = move.starts().get(i);
+                RemoteAction action = taken.starts().get(i);
                 latest.put(action.id(), runs.get(i));
                 byType.computeIfAbsent(action.type(), unused -> new ArrayList<>())
                         .add(runs.get(i));

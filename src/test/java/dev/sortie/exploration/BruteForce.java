@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.engine.Interruptions;
 import dev.sortie.engine.Program;
+import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeCheckpoint;
 import dev.sortie.engine.TreeState;
 import dev.sortie.model.Command;
@@ -110,9 +111,12 @@ final class BruteForce {
     private void visit(Prefix prefix, Prefix longer, boolean byCancel, List<Prefix> next) {
         TreeState tree = longer.run().tree;
         String source = prefix == null ? "" : prefix.key();
+        ran.or(longer.run().sent);
         broken.addAll(longer.run().broken(example.rules()));
         for (int id = 1; id <= program.size(); id++) {
-            if (!ran.get(id) && tree.counters(id).ticks() > tree.counters(id).skipped()) {
+            if (!ran.get(id)
+                    && !(program.node(id) instanceof RemoteAction)
+                    && tree.counters(id).ticks() > tree.counters(id).skipped()) {
                 ran.set(id);
             }
         }

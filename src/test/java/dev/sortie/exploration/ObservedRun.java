@@ -7,6 +7,7 @@ import dev.sortie.script.Values;
 import dev.sortie.simulation.DryRun;
 import dev.sortie.simulation.RunListener;
 import dev.sortie.simulation.Scenario;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ final class ObservedRun implements RunListener {
     final Map<Long, Started> starts = new TreeMap<>();
 
     final Map<String, Object> telemetry = new HashMap<>();
+    final BitSet sent = new BitSet();
     final TreeState tree;
     boolean canceled;
 
@@ -62,6 +64,7 @@ final class ObservedRun implements RunListener {
     @Override
     public void entry(long atMs, HistoryEntry entry) {
         if (entry instanceof HistoryEntry.Start start) {
+            sent.set(start.node());
             starts.put(start.run(), new Started(start.type(), atMs));
         } else if (entry instanceof HistoryEntry.Result result) {
             starts.get(result.run()).open = false;

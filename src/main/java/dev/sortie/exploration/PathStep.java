@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param origins see {@link StateCodec#timerOrigin}
  * @param waits whether this tick is repeated, with no effect, for any length of time
  */
-record Move(
+record PathStep(
         Map<Integer, ActionOutcomes.Outcome> results,
         Map<Integer, @Nullable Object> signals,
         boolean confirmsStops,
