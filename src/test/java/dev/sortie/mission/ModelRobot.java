@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.robot.Answer;
@@ -63,6 +64,9 @@ final class ModelRobot {
 
     /** Whether a mission's tree may run two actions at once. */
     Predicate<String> runsInParallel = mission -> true;
+
+    Consumer<Run> whenStarted = run -> {};
+Consumer<Run> whenEnded = run -> {};
 
     private final World world;
     private final List<Report.ActionStatus> ended = new ArrayList<>();
@@ -161,6 +165,7 @@ final class ModelRobot {
                 .isTrue();
         Run run = new Run(start, boot);
         runs.put(start.id(), run);
+whenStarted.accept(run);
         heard();
         watchHeartbeats(run);
         send(Report.ActionStatus.of(start.id(), Report.ActionState.RUNNING, ""));
@@ -214,6 +219,7 @@ final class ModelRobot {
     private void end(Run run, Report.ActionStatus status) {
         if (run.isRunning()) {
             run.state = status.state();
+whenEnded.accept(run);
             ended.add(status);
             if (memoryMillis != NEVER) {
                 world.after(memoryMillis, () -> run.forgotten = ended.remove(status));
