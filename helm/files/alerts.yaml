@@ -27,6 +27,15 @@ groups:
           summary: "Robots that were told to stop and may still be moving: {{ $value }}"
           description: Find the blocked robots in GET /robots. Once one stands still, POST /robots/{id}/release.
 
+      - alert: SortieResourceKept
+        expr: sortie_resource_kept{job="sortie"} > 0 and sortie_resource_waiting{job="sortie"} > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Missions wait for {{ $labels.resource }}, which a robot has kept"
+          description: Find the robot in GET /resources/{name}. Drive it out, or move it by hand and POST /resources/{name}/release.
+
       - alert: SortieRobotsHeld
         expr: sum by (kind) (sortie_robots_held{job="sortie", kind=~"failure|outage|fleet"}) > 0
         for: 1m

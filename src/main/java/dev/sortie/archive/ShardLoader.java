@@ -48,7 +48,7 @@ public final class ShardLoader {
     }
 
     /** The mission that a move brings, or none if it has been taken in before. Does not block. */
-    public CompletableFuture<StoredShard.Missions> arrival(Move move) {
+    public CompletableFuture<StoredShard.Missions> arrival(MissionMove move) {
         return CompletableFuture.supplyAsync(
                 () -> read(
                         store.has(move.toDocument())
@@ -75,8 +75,9 @@ public final class ShardLoader {
         }
         // The moves are read second, so that they cover every row that has just come.
         List<MissionRow> rows = store.liveMissions(shard);
-        Set<String> moving =
-                Move.among(store.documents(Move.KIND)).map(Move::mission).collect(Collectors.toSet());
+        Set<String> moving = MissionMove.among(store.documents(MissionMove.KIND))
+                .map(MissionMove::mission)
+                .collect(Collectors.toSet());
         return new StoredShard(
                 lease,
                 store.shardState(shard),

@@ -32,7 +32,7 @@ public final class Labels {
             if (!NAME.matcher(name).matches()) {
                 throw Refusal.invalid(label + " needs a name of up to 64 letters, digits, spaces and _ . / -");
             }
-            if (!isShortLine(value)) {
+            if (value == null || !isShortLine(value)) {
                 throw Refusal.invalid(
                         label + " needs one line of text of up to " + MAX_VALUE_LENGTH + " characters as its value.");
             }

@@ -1,6 +1,6 @@
 package dev.sortie.fleet;
 
-import dev.sortie.archive.Move;
+import dev.sortie.archive.MissionMove;
 import dev.sortie.archive.Recipes;
 import dev.sortie.claim.ClaimAnswer;
 import dev.sortie.dispatch.Candidate;
@@ -67,7 +67,7 @@ final class RoutedShardCalls implements ShardCalls {
     }
 
     @Override
-    public CompletableFuture<List<Candidate>> announce(Move move) {
+    public CompletableFuture<List<Candidate>> announce(MissionMove move) {
         return local.wholeFleet().call(new ShardCall.ReceiveMission(move));
     }
 

@@ -1,6 +1,6 @@
 package dev.sortie.fleet;
 
-import dev.sortie.archive.Move;
+import dev.sortie.archive.MissionMove;
 import dev.sortie.claim.ClaimAnswer;
 import dev.sortie.claim.Claims;
 import dev.sortie.dispatch.Candidate;
@@ -57,7 +57,7 @@ public sealed interface ShardCall<T> extends FleetCall<T> {
         }
     }
 
-    record ReceiveMission(Move move) implements ShardCall<List<Candidate>> {
+    record ReceiveMission(MissionMove move) implements ShardCall<List<Candidate>> {
         @Override
         public int shard() {
             return move.to();

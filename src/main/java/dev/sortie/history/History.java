@@ -167,7 +167,9 @@ public final class History {
                 failed.priority(),
                 failed.preempt(),
                 failed.timeoutMs(),
-                key != null || pool == null ? key : Submission.Key.of("retry of " + mission, mission),
+                key != null || pool == null
+                        ? key
+                        : Submission.Key.of("retry of " + mission, Map.of("retryOf", mission)),
                 by,
                 new MissionOptions(failed.cleanupTimeoutMs(), failed.onPreempt(), null, failed.overrideHold(), mission)
                         .with(failed.labels(), pool),

@@ -1,6 +1,6 @@
 package dev.sortie.shard;
 
-import dev.sortie.archive.Move;
+import dev.sortie.archive.MissionMove;
 import dev.sortie.archive.StoredShard;
 import dev.sortie.common.Refusal;
 import dev.sortie.dispatch.Candidate;
@@ -22,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes queued missions to other shards, and takes them in. The old shard commits a {@link Move} with the mission's
+ * Passes queued missions to other shards, and takes them in. The old shard commits a {@link MissionMove} with the mission's
  * last checkpoint, and then tells the new one until that confirms. Since it tells nobody before its commit is confirmed,
  * a repeat of that commit can never overwrite what the new shard has done.
  */
@@ -35,7 +35,7 @@ public final class Moves {
     private final Shard shard;
     private final ShardServices services;
     private final Map<String, CompletableFuture<?>> receiving = new HashMap<>();
-    private final Set<Move> unconfirmed = new HashSet<>();
+    private final Set<MissionMove> unconfirmed = new HashSet<>();
     private long count;
 
     Moves(Shard shard, ShardServices services) {
@@ -59,7 +59,7 @@ public final class Moves {
         } else {
             mission.amend(moved, verb, by);
         }
-        Move move = new Move(
+        MissionMove move = new MissionMove(
                 mission.id() + " " + from + " " + shard.lease().epoch() + " " + count++,
                 mission.id(),
                 robot,
@@ -76,7 +76,7 @@ public final class Moves {
     }
 
     /** Takes a mission in, unless that has been done. Completes once it is on disk that it has. */
-    public CompletableFuture<?> receive(Move move) {
+    public CompletableFuture<?> receive(MissionMove move) {
         CompletableFuture<?> underWay = receiving.get(move.id());
         if (underWay != null) {
             return underWay;
@@ -91,7 +91,7 @@ public final class Moves {
     }
 
     void restore(List<Document> documents) {
-        Move.among(documents).forEach(move -> {
+        MissionMove.among(documents).forEach(move -> {
             services.whereabouts().moveBegan(move.mission());
             unconfirmed.add(move);
             announce(move, new CompletableFuture<>());
@@ -104,7 +104,8 @@ public final class Moves {
         List.copyOf(receiving.values()).forEach(received -> received.completeExceptionally(Refusal.notOwner()));
     }
 
-    private void takeIn(Move move, StoredShard.@Nullable Missions stored, CompletableFuture<@Nullable Void> received) {
+    private void takeIn(
+            MissionMove move, StoredShard.@Nullable Missions stored, CompletableFuture<@Nullable Void> received) {
         if (stored == null || shard.writer().isClosed()) {
             receiving.remove(move.id());
             received.completeExceptionally(Refusal.notOwner());
@@ -118,7 +119,7 @@ public final class Moves {
         shard.recovery().takeIn(stored, move.lastEventId());
     }
 
-    private void announce(Move move, CompletableFuture<List<Candidate>> arrived) {
+    private void announce(MissionMove move, CompletableFuture<List<Candidate>> arrived) {
         Loop loop = shard.context().loop();
         if (unconfirmed.contains(move)) {
             var unused = services.calls().announce(move).handle((robot, failure) -> {

@@ -1,6 +1,6 @@
 package dev.sortie.shard;
 
-import dev.sortie.archive.Move;
+import dev.sortie.archive.MissionMove;
 import dev.sortie.archive.Recipes;
 import dev.sortie.claim.ClaimCalls;
 import dev.sortie.dispatch.Candidate;
@@ -27,7 +27,7 @@ public interface ShardCalls extends ClaimCalls {
     CompletableFuture<LoadedTree> loadFor(@Nullable String robot, String recipe, Program present);
 
     /** Tells the new shard of a move that is on disk. It answers with what it knows of the mission's robot. */
-    CompletableFuture<List<Candidate>> announce(Move move);
+    CompletableFuture<List<Candidate>> announce(MissionMove move);
 
     CompletableFuture<?> submitIdleTree(String robot, IdleTree tree);
 

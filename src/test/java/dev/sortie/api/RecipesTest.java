@@ -136,6 +136,29 @@ class RecipesTest {
         API.delete("/schedules/night-patrol");
     }
 
+    @Test
+    void takeARobotOutOfAPool() throws Exception {
+        begin("Take a robot out of a pool");
+        assertThat(API.awaitState(id("mission"), "SUCCEEDED").at("/pool/prefer").asString())
+                .isEqualTo("robot.battery");
+    }
+
+    @Test
+    void freeALiftThatARobotIsStuckIn() throws Exception {
+        begin("Free a lift that a robot is stuck in");
+        API.awaitAt("/resources/lift-2", lift -> lift.at("/holders/0/kept").asBoolean(false));
+        nextBlock();
+        API.awaitState(id("mission"), "SUCCEEDED");
+        API.awaitAt("/resources/lift-2", lift -> lift.get("holders").isEmpty());
+    }
+
+    @Test
+    void twoRobotsThatWaitForEachOther() throws Exception {
+        begin("Two robots that wait for each other");
+        API.awaitState(id("mission"), "SUCCEEDED");
+        API.awaitState(id("urgent"), "SUCCEEDED");
+    }
+
     private void begin(String heading) throws Exception {
         blocks = blocksOf(StringUtils.substringBetween(page() + "\n## ", "## " + heading, "\n## "))
                 .iterator();

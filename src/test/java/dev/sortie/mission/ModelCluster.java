@@ -1,25 +1,27 @@
 package dev.sortie.mission;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sortie.common.Refusal;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.FleetCall;
-import java.util.function.Function;
-import java.util.HashMap;
+import dev.sortie.fleet.MissionCall;
+import dev.sortie.fleet.Routing;
+import dev.sortie.fleet.ShardCall;
 import dev.sortie.store.Ids;
-import java.util.stream.IntStream;
-import java.util.function.IntSupplier;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sortie.fleet.MissionCall;
 import java.util.Objects;
 import java.util.Random;
-import dev.sortie.common.Refusal;
-import dev.sortie.fleet.Routing;
 import java.util.Set;
-import dev.sortie.fleet.ShardCall;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
+
 /** Several simulated processes that share the shards, and whose calls to each other are delayed, repeated and lost. */
 final class ModelCluster {
     private static final long PATIENCE_MILLIS = 15_000;
@@ -175,7 +177,8 @@ final class ModelCluster {
                     var unused = to.fleet.call(call).whenComplete((value, failure) -> {
                         if (!weather.loses.getAsBoolean()) {
                             self.schedule(weather.delay.getAsLong(), () -> {
-                                var unusedResult = failure == null ? reply.complete(value) : reply.completeExceptionally(failure);
+                                var unusedResult =
+                                        failure == null ? reply.complete(value) : reply.completeExceptionally(failure);
                             });
                         }
                     });
@@ -186,8 +189,12 @@ final class ModelCluster {
                     var unused = to.fleet.call(call);
                 });
             }
-            self.schedule(SILENCE_MILLIS, () -> reply.completeExceptionally(
-                    call.repeatable() ? Refusal.notOwner() : new Refusal(Refusal.Kind.UNAVAILABLE, "The replica was lost")));
+            self.schedule(
+                    SILENCE_MILLIS,
+                    () -> reply.completeExceptionally(
+                            call.repeatable()
+                                    ? Refusal.notOwner()
+                                    : new Refusal(Refusal.Kind.UNAVAILABLE, "The replica was lost")));
             return reply;
         }
     }

@@ -1,6 +1,5 @@
 package dev.sortie.mission;
 
-import java.util.function.Consumer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.robot.Answer;
@@ -13,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -66,7 +66,7 @@ final class ModelRobot {
     Predicate<String> runsInParallel = mission -> true;
 
     Consumer<Run> whenStarted = run -> {};
-Consumer<Run> whenEnded = run -> {};
+    Consumer<Run> whenEnded = run -> {};
 
     private final World world;
     private final List<Report.ActionStatus> ended = new ArrayList<>();
@@ -165,7 +165,7 @@ Consumer<Run> whenEnded = run -> {};
                 .isTrue();
         Run run = new Run(start, boot);
         runs.put(start.id(), run);
-whenStarted.accept(run);
+        whenStarted.accept(run);
         heard();
         watchHeartbeats(run);
         send(Report.ActionStatus.of(start.id(), Report.ActionState.RUNNING, ""));
@@ -219,7 +219,7 @@ whenStarted.accept(run);
     private void end(Run run, Report.ActionStatus status) {
         if (run.isRunning()) {
             run.state = status.state();
-whenEnded.accept(run);
+            whenEnded.accept(run);
             ended.add(status);
             if (memoryMillis != NEVER) {
                 world.after(memoryMillis, () -> run.forgotten = ended.remove(status));

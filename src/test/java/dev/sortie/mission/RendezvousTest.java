@@ -9,6 +9,7 @@ import dev.sortie.model.Wait;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RendezvousTest {
@@ -60,6 +61,17 @@ class RendezvousTest {
             outcomes.add(world.state(first));
         }
         assertThat(outcomes).containsOnly(MissionState.SUCCEEDED, MissionState.FAILED);
+    }
+
+    @Test
+    void aTimeoutThatComesWhileAPauseIsBeingUndoneStillCounts() {
+        String id = arrive("timeout_ms='200'");
+        world.commitMillis = () -> 500;
+        Stream.of(Command.PAUSE, Command.RESUME).forEach(command -> {
+            var unused = world.fleet().command(id, command, "tester");
+        });
+        world.run(5000);
+        assertThat(world.state(id)).isEqualTo(MissionState.FAILED);
     }
 
     @Test

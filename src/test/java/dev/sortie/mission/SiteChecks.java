@@ -1,18 +1,20 @@
 package dev.sortie.mission;
 
-import java.util.stream.Collectors;
-import dev.sortie.engine.Failure;
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sortie.common.Json;
-import java.util.Map;
+import dev.sortie.engine.Failure;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.PoolRule;
 import dev.sortie.robot.Report;
-import java.util.Set;
 import dev.sortie.robot.Start;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Collectors;
+
 /** What must hold in a {@link SiteSchedule}, judged by what the robots do and not by what the service believes. */
 final class SiteChecks {
     /** The robots that may be standing in each resource. */
@@ -43,14 +45,21 @@ final class SiteChecks {
 
     void checkEnd(String id, boolean mayDeadlock) {
         MissionSummary mission = stored(id);
-        assertThat(mission.state().isFinal()).as("no mission is lost or starved: %s", mission).isTrue();
+        assertThat(mission.state().isFinal())
+                .as("no mission is lost or starved: %s", mission)
+                .isTrue();
         assertThat(mission.error() == null ? null : mission.error().kind())
                 .as("%s", mission)
-                .isNotIn(Failure.Kind.RECOVERY, Failure.Kind.ERROR, mayDeadlock ? Failure.Kind.ERROR : Failure.Kind.DEADLOCK);
+                .isNotIn(
+                        Failure.Kind.RECOVERY,
+                        Failure.Kind.ERROR,
+                        mayDeadlock ? Failure.Kind.ERROR : Failure.Kind.DEADLOCK);
         if (mission.state() == MissionState.SUCCEEDED && mission.robot() != null) {
             assertThat(world.robot(mission.robot()).runs.values())
                     .as("%s has done its last step", id)
-                    .anyMatch(run -> run.start.missionId().equals(id) && run.start.type().equals("Lift") && run.state == Report.ActionState.SUCCEEDED);
+                    .anyMatch(run -> run.start.missionId().equals(id)
+                            && run.start.type().equals("Lift")
+                            && run.state == Report.ActionState.SUCCEEDED);
         }
     }
 
@@ -58,9 +67,13 @@ final class SiteChecks {
     void checkRendezvous() {
         assertThat(world.store.missions.keySet().stream()
                         .map(this::stored)
-                        .filter(mission -> mission.labels().containsKey("party") && mission.state() == MissionState.SUCCEEDED)
-                        .collect(Collectors.groupingBy(mission -> mission.labels().get("party"), Collectors.counting())))
-                .allSatisfy((name, succeeded) -> assertThat(succeeded).as("the parties that met at %s", name).isEven());
+                        .filter(mission ->
+                                mission.labels().containsKey("party") && mission.state() == MissionState.SUCCEEDED)
+                        .collect(Collectors.groupingBy(
+                                mission -> mission.labels().get("party"), Collectors.counting())))
+                .allSatisfy((name, succeeded) -> assertThat(succeeded)
+                        .as("the parties that met at %s", name)
+                        .isEven());
     }
 
     private void started(String robot, Start start) {
@@ -74,7 +87,9 @@ final class SiteChecks {
         for (String name : SiteTrees.split(start.inputs().get("enter"))) {
             Set<String> robots = inside.computeIfAbsent(name, unused -> new TreeSet<>());
             robots.add(robot);
-            assertThat(robots).as("the robots in %s when %s starts", name, start.id()).hasSizeLessThanOrEqualTo(SiteTrees.CAPACITIES.get(name));
+            assertThat(robots)
+                    .as("the robots in %s when %s starts", name, start.id())
+                    .hasSizeLessThanOrEqualTo(SiteTrees.CAPACITIES.get(name));
         }
     }
 }

@@ -1,39 +1,41 @@
 package dev.sortie.mission;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sortie.claim.Claims;
-import dev.sortie.model.Command;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import dev.sortie.common.Refusal;
+import dev.sortie.dispatch.PoolDispatcher;
 import dev.sortie.fleet.FleetCall;
-import java.util.HashSet;
+import dev.sortie.fleet.MissionCall;
+import dev.sortie.fleet.MoveMission;
+import dev.sortie.fleet.ResourceCall;
+import dev.sortie.fleet.RobotCall;
+import dev.sortie.fleet.Submit;
+import dev.sortie.model.Command;
 import dev.sortie.model.Hold;
+import dev.sortie.model.MissionOptions;
+import dev.sortie.model.MissionState;
+import dev.sortie.model.OnPreempt;
+import dev.sortie.model.PoolRule;
+import dev.sortie.model.ResourceView;
+import dev.sortie.model.Submission;
 import dev.sortie.robot.IdleTree;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.shard.Shard;
 import dev.sortie.store.Ids;
+import dev.sortie.store.MissionRow;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.sortie.fleet.MissionCall;
-import dev.sortie.model.MissionOptions;
-import dev.sortie.store.MissionRow;
-import dev.sortie.model.MissionState;
-import dev.sortie.fleet.MoveMission;
-import dev.sortie.model.OnPreempt;
-import dev.sortie.dispatch.PoolDispatcher;
-import dev.sortie.model.PoolRule;
 import java.util.Random;
-import dev.sortie.common.Refusal;
-import dev.sortie.fleet.ResourceCall;
-import dev.sortie.model.ResourceView;
-import dev.sortie.fleet.RobotCall;
-import dev.sortie.robot.RobotSpec;
 import java.util.Set;
-import dev.sortie.shard.Shard;
 import java.util.SplittableRandom;
-import java.util.stream.Stream;
-import dev.sortie.model.Submission;
-import dev.sortie.fleet.Submit;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /**
  * One seeded run of a site on one to three processes: orders for pools and for named robots through shared resources,
  * under a storm of faults and commands, and then calm in which all must end.
@@ -59,19 +61,33 @@ final class SiteSchedule {
         world.configured = ROBOTS;
         IdleTree idle = random.nextInt(3) == 0 ? new IdleTree("charge", "robot.battery < 50") : null;
         world.specs = id -> new RobotSpec(
-                id, "model", null, null, null, Map.of(), id.equals("amr-1") ? "hold" : "continue", Map.of("kind", ROBOTS.indexOf(id) < 2 ? "tug" : "cart"), idle);
+                id,
+                "model",
+                null,
+                null,
+                null,
+                Map.of(),
+                id.equals("amr-1") ? "hold" : "continue",
+                Map.of("kind", ROBOTS.indexOf(id) < 2 ? "tug" : "cart"),
+                idle);
         ROBOTS.forEach(robot -> world.shardsInUse.add(Ids.shardOf(robot)));
         world.shardsInUse.addAll(List.of(PoolDispatcher.SHARD, Claims.SHARD));
         checks = new SiteChecks(world);
-        cluster = new ModelCluster(world, random, process -> process.fleet.findIdleTreesWith((robot, tree) ->
-                World.mission("<Finally><Dock/><Lift/></Finally>", robot, 0, false, null, null).with(MissionOptions.IDLE, null)));
+        cluster = new ModelCluster(
+                world,
+                random,
+                process -> process.fleet.findIdleTreesWith(
+                        (robot, tree) -> World.mission("<Finally><Dock/><Lift/></Finally>", robot, 0, false, null, null)
+                                .with(MissionOptions.IDLE, null)));
     }
 
     /** Gives the kind of error, or else the state, of each mission. */
     List<String> run() {
         cluster.start(random.nextInt(1, 4));
         world.run(50);
-        new TreeMap<>(SiteTrees.CAPACITIES).forEach((name, capacity) -> world.await(cluster.fleet().call(new ResourceCall.PutResource(name, capacity))));
+        new TreeMap<>(SiteTrees.CAPACITIES)
+                .forEach((name, capacity) ->
+                        world.await(cluster.fleet().call(new ResourceCall.PutResource(name, capacity))));
         setWeather();
         storm = true;
         for (int count = random.nextInt(3, 9); count > 0; count--) {
@@ -96,21 +112,30 @@ final class SiteSchedule {
         assertThat(surprises).isEmpty();
         assertThat(accepted).as("no accepted mission is lost").allMatch(world.store.missions::containsKey);
         world.store.missions.keySet().forEach(id -> checks.checkEnd(id, nests));
-        assertThat(isQuiet()).as("no claim or move is left: %s", world.store.documents.values()).isTrue();
-checks.checkRendezvous();
+        assertThat(isQuiet())
+                .as("no claim or move is left: %s", world.store.documents.values())
+                .isTrue();
+        checks.checkRendezvous();
         accepted.stream().findFirst().ifPresent(id -> RecordCheck.of(world, id));
         return accepted.stream()
                 .map(checks::stored)
-                .map(mission -> mission.error() == null ? mission.state().name() : mission.error().kind().name())
+                .map(mission -> mission.error() == null
+                        ? mission.state().name()
+                        : mission.error().kind().name())
                 .toList();
     }
 
     private List<String> unfinished() {
-        return world.store.missions.values().stream().filter(row -> row.endedAt() == null).map(MissionRow::id).toList();
+        return world.store.missions.values().stream()
+                .filter(row -> row.endedAt() == null)
+                .map(MissionRow::id)
+                .toList();
     }
 
     private boolean isQuiet() {
-        return unfinished().isEmpty() && !world.store.down && world.store.documents.size() == SiteTrees.CAPACITIES.size();
+        return unfinished().isEmpty()
+                && !world.store.down
+                && world.store.documents.size() == SiteTrees.CAPACITIES.size();
     }
 
     private void setWeather() {
@@ -139,7 +164,9 @@ checks.checkRendezvous();
 
     private PoolRule pool() {
         return new PoolRule(
-                pick(Map.of(), Map.of("kind", "tug"), Map.of("kind", "cart")), pick(null, null, "robot.battery > 30"), pick(null, "robot.battery"));
+                pick(Map.of(), Map.of("kind", "tug"), Map.of("kind", "cart")),
+                pick(null, null, "robot.battery > 30"),
+                pick(null, "robot.battery"));
     }
 
     private String anyRobot() {
@@ -148,32 +175,48 @@ checks.checkRendezvous();
 
     private void submitOrder() {
         boolean named = random.nextInt(3) == 0;
-        Submission order = World.mission(SiteTrees.order(random, nests), named ? anyRobot() : null, random.nextInt(3), random.nextBoolean(), null, Submission.Key.of("key-" + random.nextLong(), ""))
-                .with(new MissionOptions(300_000, pick(OnPreempt.values()), null, named && chance(0.2), null).with(Map.of(), named ? null : pool()), null);
+        Submission order = World.mission(
+                        SiteTrees.order(random, nests),
+                        named ? anyRobot() : null,
+                        random.nextInt(3),
+                        random.nextBoolean(),
+                        null,
+                        Submission.Key.of("key-" + random.nextLong(), Map.of()))
+                .with(
+                        new MissionOptions(300_000, pick(OnPreempt.values()), null, named && chance(0.2), null)
+                                .with(Map.of(), named ? null : pool()),
+                        null);
         Set<String> ids = new HashSet<>();
         for (long delay : List.of(0L, pick(3L, 4000L))) {
-            world.after(delay, () -> call(new Submit(order), made -> {
-                if (ids.add(made.mission().summary().id())) {
-                    accepted.add(made.mission().summary().id());
-                }
-                assertThat(ids).as("one key makes one mission").hasSize(1);
-            }));
+            world.after(
+                    delay,
+                    () -> call(new Submit(order), made -> {
+                        if (ids.add(made.mission().summary().id())) {
+                            accepted.add(made.mission().summary().id());
+                        }
+                        assertThat(ids).as("one key makes one mission").hasSize(1);
+                    }));
         }
     }
 
     /** These are only ever paused, since a party that is cancelled as the other one arrives may count or not. */
     private void arrive(String name) {
         String tree = "<Rendezvous name='" + name + "' timeout_ms='" + random.nextInt(1, 2000) + "'/>";
-        world.after(random.nextLong(2000), () -> unfinished().stream()
-                .filter(id -> !accepted.contains(id))
-                .findFirst()
-                .ifPresent(id -> call(new MissionCall.Give(id, Command.PAUSE, "tester"), view -> {})));
+        world.after(
+                random.nextLong(2000),
+                () -> unfinished().stream()
+                        .filter(id -> !accepted.contains(id))
+                        .findFirst()
+                        .ifPresent(id -> call(new MissionCall.Give(id, Command.PAUSE, "tester"), view -> {})));
         // A mission without a robot goes to the shard of its key.
-        Submission.Key key = Stream.generate(() -> Submission.Key.of("key-" + random.nextLong(), ""))
+        Submission.Key key = Stream.generate(() -> Submission.Key.of("key-" + random.nextLong(), Map.of()))
                 .filter(any -> world.shardsInUse.contains(Ids.shardOf(any.key())))
                 .findFirst()
                 .orElseThrow();
-        call(new Submit(World.mission(tree, null, 0, false, null, key).with(MissionOptions.DEFAULT.with(Map.of("party", name), null), null)), made -> {});
+        call(
+                new Submit(World.mission(tree, null, 0, false, null, key)
+                        .with(MissionOptions.DEFAULT.with(Map.of("party", name), null), null)),
+                made -> {});
     }
 
     /** The operator pushes the robot out at the moment at which the owner takes the release. */
@@ -183,15 +226,19 @@ checks.checkRendezvous();
             return;
         }
         Shard shard = owner.shards.get(Claims.SHARD);
-        watch(shard.ask(() -> shard.places().change(resources -> {
-            resources.list().forEach(resource -> resource.holders().stream()
-                    .filter(ResourceView.Holder::kept)
-                    .forEach(holder -> {
-                        resources.release(resource.name(), holder.robot(), holder.mission(), "tester");
-                        checks.takeOut(holder.robot(), resource.name());
-                    }));
-            return true;
-        })), released -> {});
+        watch(
+                shard.ask(() -> shard.places().change(resources -> {
+                    resources
+                            .list()
+                            .forEach(resource -> resource.holders().stream()
+                                    .filter(ResourceView.Holder::kept)
+                                    .forEach(holder -> {
+                                        resources.release(resource.name(), holder.robot(), holder.mission(), "tester");
+                                        checks.takeOut(holder.robot(), resource.name());
+                                    }));
+                    return true;
+                })),
+                released -> {});
     }
 
     private void disturb() {
@@ -211,19 +258,37 @@ checks.checkRendezvous();
                 world.store.down = true;
                 world.after(random.nextLong(3000), () -> world.store.down = false);
             }
-            case 6 -> call(new RobotCall.HoldRobot(name, pick(Hold.Kind.OPERATOR, Hold.Kind.DRAIN), "a test", "tester"), view -> {});
+            case 6 ->
+                call(
+                        new RobotCall.HoldRobot(name, pick(Hold.Kind.OPERATOR, Hold.Kind.DRAIN), "a test", "tester"),
+                        view -> {});
             case 7, 8 -> call(new RobotCall.ResumeRobot(name, "tester"), view -> {});
             case 9 -> robot.set("battery", pick(10.0, 40.0, 90.0));
             case 10 -> robot.set("PathClear", random.nextBoolean());
             case 11 -> releaseWhatIsKept();
             case 12, 13, 14, 15, 16, 17, 18 ->
-                call(new MissionCall.Give(id, pick(Command.CANCEL, Command.CANCEL, Command.FORCE_CANCEL, Command.PAUSE, Command.PAUSE, Command.RESUME, Command.RESUME), "tester"), view -> {});
+                call(
+                        new MissionCall.Give(
+                                id,
+                                pick(
+                                        Command.CANCEL,
+                                        Command.CANCEL,
+                                        Command.FORCE_CANCEL,
+                                        Command.PAUSE,
+                                        Command.PAUSE,
+                                        Command.RESUME,
+                                        Command.RESUME),
+                                "tester"),
+                        view -> {});
             case 19, 20 -> call(new MoveMission(id, name, null, null, "tester"), view -> {});
             case 21 -> call(new MoveMission(id, null, pool(), random.nextInt(3), "tester"), view -> {});
             case 22 -> call(new MoveMission(id, null, null, random.nextInt(3), "tester"), view -> {});
             default -> {
                 if (!world.store.down && checks.stored(id).state() == MissionState.FAILED) {
-                    watch(CompletableFuture.completedFuture(id).thenApply(failed -> world.retryOf(failed, false, Map.of())), retry -> call(new Submit(retry), made -> {}));
+                    watch(
+                            CompletableFuture.completedFuture(id)
+                                    .thenApply(failed -> world.retryOf(failed, false, Map.of())),
+                            retry -> call(new Submit(retry), made -> {}));
                 }
             }
         }
@@ -236,7 +301,8 @@ checks.checkRendezvous();
     /** A refusal or an outage is a fair answer to any request. Nothing else is. */
     private <T> void watch(CompletableFuture<T> request, Consumer<T> answered) {
         var unused = request.thenAccept(answered).exceptionally(failure -> {
-            if (!(failure.getCause() instanceof Refusal) && !String.valueOf(failure.getCause().getMessage()).startsWith("The store")) {
+            if (!(failure.getCause() instanceof Refusal)
+                    && !String.valueOf(failure.getCause().getMessage()).startsWith("The store")) {
                 surprises.add(failure);
             }
             return null;

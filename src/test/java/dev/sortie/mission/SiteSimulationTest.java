@@ -1,11 +1,13 @@
 package dev.sortie.mission;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
 /** Pools, resources and rendezvous under random faults. It takes the same options as {@link FaultSimulationTest}. */
 class SiteSimulationTest {
     private static final int SCHEDULES = Integer.getInteger("schedules", 500);

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+
 /** Orders whose actions say which resources they drive into and out of. */
 final class SiteTrees {
     static final Map<String, Integer> CAPACITIES = Map.of("lift", 1, "ramp", 1, "aisle", 2);
@@ -28,8 +29,12 @@ final class SiteTrees {
     }
 
     private static String passage(Random random, String names, boolean nests) {
-        List<String> others = NAMES.stream().filter(other -> Collections.disjoint(split(other), split(names))).toList();
-        String inside = nests && random.nextBoolean() ? passage(random, others.get(random.nextInt(others.size())), false) : "<Drive/>";
+        List<String> others = NAMES.stream()
+                .filter(other -> Collections.disjoint(split(other), split(names)))
+                .toList();
+        String inside = nests && random.nextBoolean()
+                ? passage(random, others.get(random.nextInt(others.size())), false)
+                : "<Drive/>";
         String enter = "<Drive enter='" + names + "'/>";
         String leave = "<Drive leave='" + names + "'/>";
         String child = switch (random.nextInt(4)) {

@@ -41,6 +41,9 @@ public abstract class Attempt {
     /** The checkpoint that must be on disk before the start leaves. */
     long revision = Long.MAX_VALUE;
 
+    /** Whether its node's time is up. A sleeping tree does not say so again to the next attempt. */
+    boolean expired;
+
     Attempt(Spec spec) {
         this.spec = spec;
     }
@@ -104,7 +107,9 @@ public abstract class Attempt {
     }
 
     /** Its node's time is up. {@link OpenActions#ended} follows. */
-    void expire() {}
+    void expire() {
+        expired = true;
+    }
 
     /** The mission no longer waits for it to stop. */
     void abandon() {}

@@ -84,7 +84,7 @@ final class ClaimAttempt extends Attempt {
     boolean cancel() {
         if (!isResource() && intent == Intent.SUSPEND && !over) {
             phase = MissionView.Phase.CANCELING;
-            expire();
+            withdraw();
             return false;
         }
         close();
@@ -93,6 +93,11 @@ final class ClaimAttempt extends Attempt {
 
     @Override
     void expire() {
+        super.expire();
+        withdraw();
+    }
+
+    private void withdraw() {
         if (!withdrawing && !over) {
             withdrawing = true;
             claims.send(ClaimNotice.of(ClaimNotice.Type.WITHDRAW, id()), () -> {});

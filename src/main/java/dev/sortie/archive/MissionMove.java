@@ -14,13 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id differs from move to move
  */
-public record Move(String id, String mission, @Nullable String robot, int from, int to, long lastEventId) {
+public record MissionMove(
+        String id, String mission, @Nullable String robot, int from, int to, long lastEventId) {
     static final String KIND = "move";
 
-    public static Stream<Move> among(List<Document> documents) {
+    public static Stream<MissionMove> among(List<Document> documents) {
         return documents.stream()
                 .filter(document -> document.kind().equals(KIND))
-                .map(document -> Json.read(requireNonNull(document.body()), Move.class));
+                .map(document -> Json.read(requireNonNull(document.body()), MissionMove.class));
     }
 
     public Document toDocument() {
