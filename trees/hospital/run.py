@@ -48,7 +48,7 @@ class Sortie:
             return False
 
     def order(self, name: str, tree: str, kind: str, blackboard: dict[str, object], priority: int = 0) -> str:
-        pool = {"labels": {"kind": kind}, "when": "robot.battery > 40", "prefer": "robot.battery"}
+        pool = {"labels": {"kind": kind}, "when": "robot.battery > 70", "prefer": "robot.battery"}
         mission = {"name": name, "treeName": tree, "pool": pool, "blackboard": blackboard, "priority": priority}
         return str(self.call("POST", "/missions", mission)["id"])
 
@@ -57,7 +57,7 @@ def morning(sortie: Sortie) -> bool:
     """Returns whether every order has succeeded."""
     sortie.call("PUT", "/resources/lift-1", {"capacity": 1})
     sortie.call("PUT", "/resources/corridor", {"capacity": 2})
-    rounds = {"treeName": "round", "pool": {"labels": {"kind": "cart"}}}
+    rounds = {"treeName": "round", "pool": {"labels": {"kind": "cart"}, "when": "robot.battery > 40"}}
     sortie.call("PUT", "/schedules/round", {"cron": "* * * * *", "zone": "Europe/Berlin", "mission": rounds})
     orders = [
         sortie.order(f"sample ({kind})", "handover", kind, {"order": "S-1", "item": "sample", "gives": kind == "tug"})

@@ -372,6 +372,9 @@ public final class OpenActions implements Commands {
                     last.spec.number() + 1,
                     last.inputs(),
                     last.keepsAge() ? last.startedAt() : loop.time().wallMillis());
+            if (last.expired) {
+                requireNonNull(byRun.get(last.run())).expire();
+            }
         } else {
             held.remove(byRun.remove(last.run()), owner.tree());
             checkpoints.request();
