@@ -1,5 +1,7 @@
 package dev.sortie.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +56,12 @@ public final class MissionSearch {
             Listing.outcomes(sql, filter, OUTCOME + ", @." + grouping.column, grouping.condition, row -> {
                 long outcome = row.getLong(1);
                 if (outcome != 0) {
-                    tally.add(row.getString(2), STATES.get((int) (outcome % 4)), outcome / 4 - 2);
+                    // SQLite's driver gives bytes sooner than text.
+                    byte[] key = row.getBytes(2);
+                    tally.add(
+                            key == null ? null : new String(key, UTF_8),
+                            STATES.get((int) (outcome % 4)),
+                            outcome / 4 - 2);
                 }
             });
             return tally;

@@ -50,8 +50,9 @@ final class PostgresDatabase {
             ; set enable_hashjoin = off;
             set enable_mergejoin = off;
             set plan_cache_mode = force_custom_plan;
-            set max_parallel_workers_per_gather = 0
-            """;
+            set max_parallel_workers_per_gather = 0;
+            set statement_timeout = %d
+            """.formatted(SearchConnections.LIMIT.toMillis());
 
     private static final Map<String, String> DIALECT = Map.of("name", "text collate \"C\"", "clustered", "");
 

@@ -16,8 +16,7 @@ import org.sqlite.SQLiteErrorCode;
 
 /** Runs searches on connections of their own, and stops one that takes too long. */
 final class SearchConnections implements AutoCloseable {
-    /** The same as PostgreSQL's {@code statement_timeout}. */
-    static final Duration LIMIT = Duration.ofSeconds(4);
+    static final Duration LIMIT = Duration.ofSeconds(10);
 
     private static final int STEPS_BETWEEN_CHECKS = 20_000;
     private static final String QUERY_CANCELED = "57014";
@@ -34,6 +33,10 @@ final class SearchConnections implements AutoCloseable {
             BooleanSupplier late = () -> System.nanoTime() - deadline >= 0;
             if (connection.isWrapperFor(SQLiteConnection.class)) {
                 interruptWhen(late, connection.unwrap(SQLiteConnection.class));
+            } else {
+                // The server stops the statement, and its answer must still be waited for.
+                connection.setNetworkTimeout(
+                        Runnable::run, (int) LIMIT.plusSeconds(1).toMillis());
             }
             // PostgreSQL's driver streams rows only in a transaction. The pool rolls it back.
             connection.setAutoCommit(false);
