@@ -185,7 +185,7 @@ public final class PoolDispatcher {
         Demand demand = requireNonNull(backlog.demandOf(mission));
         int checks = demand.reason == null ? roster.size() : 0;
         demand.reason = demand.reason != null ? demand.reason : WaitingReasons.of(demand, roster);
-        mission.explainWait(Wait.ROBOT, demand.reason);
+        mission.commands().explainWait(Wait.ROBOT, demand.reason);
         return checks + CHECKS_AT_ONCE / NEW_REASONS_A_SURVEY;
     }
 
@@ -234,7 +234,7 @@ public final class PoolDispatcher {
             String reason = WaitingReasons.of(demand, roster);
             demand.reason = reason;
             for (Mission mission : demand.missions) {
-                if (mission.explainWait(Wait.ROBOT, reason) && ++told == NEW_REASONS_A_SURVEY) {
+                if (mission.commands().explainWait(Wait.ROBOT, reason) && ++told == NEW_REASONS_A_SURVEY) {
                     return;
                 }
             }

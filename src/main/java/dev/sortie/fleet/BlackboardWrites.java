@@ -24,7 +24,10 @@ final class BlackboardWrites {
         return CompletableFuture.supplyAsync(
                         () -> values(entries), fleet.pools().renderer())
                 .thenCompose(values -> fleet.changeMission(
-                        id, mission -> mission.write(values, kind, by), null, BlackboardWrites::viewWithWarnings));
+                        id,
+                        mission -> mission.commands().write(values, kind, by),
+                        null,
+                        BlackboardWrites::viewWithWarnings));
     }
 
     static Map<String, @Nullable Object> values(Map<String, @Nullable Object> entries) {

@@ -111,7 +111,8 @@ public sealed interface MissionCall<T> extends FleetCall<T>
                 LocalFleet fleet, Shard shard, @Nullable Mission mission) {
             Supplier<CompletableFuture<EventBatch>> stored =
                     () -> fleet.readArchive(archive -> archive.events(id, seen));
-            MissionWatch watch = mission != null ? mission.watch() : shard.endedWatch(id);
+            MissionWatch watch =
+                    mission != null ? mission.watch() : shard.missions().endedWatch(id);
             if (watch != null) {
                 return watch.after(seen)
                         .thenApply(batch ->
@@ -147,7 +148,9 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         @Override
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return fleet.changeMission(
-                    id, mission -> mission.command(command, by), command.cancels() ? MissionState.CANCELED : null);
+                    id,
+                    mission -> mission.commands().command(command, by),
+                    command.cancels() ? MissionState.CANCELED : null);
         }
 
         @Override
@@ -192,7 +195,7 @@ public sealed interface MissionCall<T> extends FleetCall<T>
     record Reply(String id, @Nullable String question, String answer, String by) implements MissionCall<MissionView> {
         @Override
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
-            return fleet.changeMission(id, mission -> mission.answer(question, answer, by), null);
+            return fleet.changeMission(id, mission -> mission.commands().answer(question, answer, by), null);
         }
 
         @Override

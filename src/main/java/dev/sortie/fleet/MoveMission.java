@@ -29,11 +29,12 @@ public record MoveMission(
                     requireQueued(mission);
                     return isElsewhere(mission.summary())
                             ? move(fleet, shard, mission)
-                            : shard.setPriority(
-                                    mission,
-                                    requireNonNullElse(
-                                            priority, mission.summary().priority()),
-                                    by);
+                            : shard.missions()
+                                    .setPriority(
+                                            mission,
+                                            requireNonNullElse(
+                                                    priority, mission.summary().priority()),
+                                            by);
                 })
                 .thenApply(MissionSnapshot::view);
     }

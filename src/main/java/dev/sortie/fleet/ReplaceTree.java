@@ -90,8 +90,8 @@ public record ReplaceTree(
             if (dryRun) {
                 return CompletableFuture.completedFuture(now);
             }
-            Mission replaced = shard.replaceTree(
-                    mission, change, loaded, mission.summary().withTree(libraryTree, libraryTrees), by);
+            Mission replaced = shard.missions()
+                    .replaceTree(mission, change, loaded, mission.summary().withTree(libraryTree, libraryTrees), by);
             return replaced.whenStored().thenApply(unused -> replaced.snapshot());
         });
     }

@@ -167,7 +167,7 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
         return requireResources(fleet, checked.require())
                 .thenCompose(unused -> {
                     String id = fleet.newMissionId(shard);
-                    return fleet.offLoop(shard.ask(() -> shard.create(id, checkedValues, checked, recipe)));
+                    return fleet.offLoop(shard.ask(() -> shard.missions().create(id, checkedValues, checked, recipe)));
                 })
                 .thenApply(snapshot -> new Submitted(snapshot.view().with(null, warnings), false));
     }

@@ -2,14 +2,13 @@ package dev.sortie.mission;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.BlackboardPatch;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
-import dev.sortie.engine.nodes.http.HttpRequest;
 import dev.sortie.mission.action.ActionIds;
+import dev.sortie.mission.action.ActionOwner;
 import dev.sortie.mission.action.MissionClaims;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.action.ServiceCalls;
@@ -19,12 +18,8 @@ import dev.sortie.mission.checkpoint.Ending;
 import dev.sortie.mission.checkpoint.HistoryRecorder;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
-import dev.sortie.model.Command;
-import dev.sortie.model.Hold;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
-import dev.sortie.model.Wait;
-import dev.sortie.script.Values;
 import dev.sortie.store.Change;
 import java.time.Duration;
 import java.time.Instant;
@@ -147,6 +142,10 @@ public final class Mission {
         return runner.blackboardBytes();
     }
 
+    public MissionCommands commands() {
+        return new MissionCommands(this, host, lifecycle, runner, actions, endings, reporter, saver, memory);
+    }
+
     public Preemption preemption() {
         return new Preemption(lifecycle, runner, endings, reporter, this::reconcile);
     }
@@ -187,31 +186,6 @@ public final class Mission {
         reporter.watchClosed(Math.max(eventId, lastEventId()));
     }
 
-    /** Gives a queued mission another place. It must be in no queue meanwhile. */
-    public void amend(MissionSummary placed, String verb, String by) {
-        reporter.commandGiven(verb, by);
-        reporter.placed(placed);
-    }
-
-    /** Says why it waits in its pool. Returns whether that is news. */
-    @CanIgnoreReturnValue
-    public boolean explainWait(Wait wait, String reason) {
-        MissionSummary before = summary();
-        if (stage() == MissionStage.QUEUED) {
-            reporter.state(MissionState.QUEUED, wait, reason, null);
-        }
-        return !summary().equals(before);
-    }
-
-    /** Cancels an idle tree's mission for another one. */
-    public void giveWay() {
-        if (lifecycle.ending() == null && lifecycle.state() != MissionState.CANCELING && !lifecycle.keepsRobot()) {
-            reporter.commandGiven(Command.CANCEL.verb(), Hold.SERVICE);
-            endings.cancel();
-            reconcile();
-        }
-    }
-
     /** Its turn on the robot has come. */
     public void start() {
         Instant now = Instant.ofEpochMilli(host.context().wallMillis());
@@ -222,61 +196,12 @@ public final class Mission {
         reconcile();
     }
 
-    public void command(Command command, String by) {
-        if (command.cancels() && summary().idle() && robot != null) {
-            robot.idleTreeCanceled();
-        }
-        if (!lifecycle.isChangedBy(command)) {
-            return;
-        }
-        // A cancel or a pause must stop the robot even while the store is down.
-        if (command == Command.RESUME) {
-            host.context().journal().requireHealthy();
-        }
-        reporter.commandGiven(command.verb(), by);
-        switch (command) {
-            case CANCEL -> endings.cancel();
-            case FORCE_CANCEL -> endings.force(Ending.CANCELED);
-            case PAUSE -> lifecycle.pause();
-            case RESUME -> lifecycle.resume();
-        }
-        changed();
-    }
-
-    public void write(Map<String, @Nullable Object> given, BlackboardPatch.Kind kind, String by) {
-        requireOpenForInput();
-        Map<String, @Nullable Object> entries = BlackboardPatch.entries(runner.tree(), given, kind);
-        memory.requireRoomToWrite(Values.bytesOfEach(entries));
-        runner.write(entries);
-        reporter.commandGiven("write", by);
-        reporter.blackboardMayHaveChanged();
-        if (summary().awaitsPool()) {
-            host.rewritten(this);
-        }
-    }
-
-    public void answer(@Nullable String question, String answer, String by) {
-        requireOpenForInput();
-        actions.answer(question, answer);
-        reporter.commandGiven("answer", by);
-    }
-
     public void telemetryChanged(Map<String, @Nullable Object> changes) {
         Failure error = runner.telemetry(changes);
         if (error != null) {
             // A clean-up would be guarded by stale values.
             endings.abort(error);
             changed();
-        }
-    }
-
-    /** The store was restored. A mission with a robot is held with it, but one without could repeat its calls. */
-    public void pauseIfItCalls() {
-        if (robot == null && stage().ticks() && HttpRequest.isIn(runner.tree().program())) {
-            lifecycle.askOperator("The store was restored from a backup, so the mission may have made calls that it"
-                    + " would now repeat. Resume or cancel it.");
-            saver.request();
-            saver.saveIfRequested();
         }
     }
 
@@ -355,21 +280,16 @@ public final class Mission {
     }
 
     /** Reconciles after a change that may also bear on whose turn it is on the robot. */
-    private void changed() {
+    void changed() {
         reconcile();
         if (robot != null) {
             robot.turnsMayChange();
         }
     }
 
-    private void requireOpenForInput() {
-        lifecycle.requireOpenForInput();
-        host.context().journal().requireHealthy();
-    }
-
     /** All that the parts may ask of the mission or tell it. One object serves them all, to keep a mission small. */
     private final class Callbacks
-            implements TreeRunner.Listener, OpenActions.Owner, MissionTimeouts.Listener, CheckpointSaver.Subject {
+            implements TreeRunner.Listener, ActionOwner, MissionTimeouts.Listener, CheckpointSaver.Subject {
         @Override
         public boolean mayTick() {
             return robot == null || robot.session().verifyLink();

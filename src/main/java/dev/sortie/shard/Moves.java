@@ -51,13 +51,14 @@ public final class Moves {
         int from = shard.lease().shard();
         int to = robot == null ? PoolDispatcher.SHARD : Ids.shardOf(robot);
         services.whereabouts().moveBegan(mission.id());
-        shard.takeOut(mission);
+        shard.missions().takeOut(mission);
         Mission leaving = mission;
         if (tree != null && change != null) {
-            leaving = shard.successor(
-                    mission, null, services.admission().account(tree.checked()), moved, change, tree, verb, by);
+            leaving = shard.missions()
+                    .successor(
+                            mission, null, services.admission().account(tree.checked()), moved, change, tree, verb, by);
         } else {
-            mission.amend(moved, verb, by);
+            mission.commands().amend(moved, verb, by);
         }
         MissionMove move = new MissionMove(
                 mission.id() + " " + from + " " + shard.lease().epoch() + " " + count++,

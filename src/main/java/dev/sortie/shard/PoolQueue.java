@@ -86,7 +86,8 @@ public final class PoolQueue implements PoolDispatcher.Host {
         Hold hold = outage;
         if (hold != null && mission.summary().createdAt().isBefore(hold.at())) {
             held.add(mission);
-            mission.explainWait(Wait.HOLD, hold.reason() + " Cancel it if it is stale, then POST /fleet/resume.");
+            mission.commands()
+                    .explainWait(Wait.HOLD, hold.reason() + " Cancel it if it is stale, then POST /fleet/resume.");
         } else {
             dispatcher.add(mission);
         }

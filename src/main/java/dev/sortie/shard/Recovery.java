@@ -79,7 +79,7 @@ public final class Recovery {
             canceling.remove(id);
             shard.whereabouts().left(id, shard.lease().shard());
             keepRobot(mission.summary(), false);
-            shard.open();
+            shard.missions().open();
         });
         canceling.put(id, written);
         return written;
@@ -92,7 +92,7 @@ public final class Recovery {
         restore(stored.missions());
         shard.robots().restoreStates(stored.robotStates());
         if (stored.state().restored()) {
-            shard.pauseCallers();
+            shard.missions().pauseCallers();
         }
         shard.schedules().restore(stored.schedules(), shard.holds().isStale(stored.state()));
         shard.holds().restore(stored.state(), missingRobots(), now());
@@ -105,7 +105,8 @@ public final class Recovery {
     void takeIn(StoredShard.Missions stored, long lastEventId) {
         restore(stored);
         writes.clear();
-        stored.readable().forEach(mission -> shard.arrived(mission.row().id(), lastEventId));
+        stored.readable()
+                .forEach(mission -> shard.missions().arrived(mission.row().id(), lastEventId));
     }
 
     private void restore(StoredShard.Missions stored) {
@@ -140,7 +141,7 @@ public final class Recovery {
     }
 
     private CompletableFuture<@Nullable Void> open() {
-        shard.open();
+        shard.missions().open();
         CompletableFuture<?>[] all = writes.toArray(CompletableFuture<?>[]::new);
         writes.clear();
         return CompletableFuture.allOf(all).<@Nullable Void>handle((written, delayed) -> null);
@@ -177,15 +178,16 @@ public final class Recovery {
         if (queue != null && !queue.canRun(stored.checked())) {
             throw new Unsupported("its robot '" + robot + "' has changed between simulated and real");
         }
-        shard.restore(
-                queue,
-                stored.checked(),
-                MissionSetup.recovered(
-                        stored.summary(),
-                        stored.row().recipe(),
-                        stored.checked().require(),
-                        stored.checkpoint(),
-                        shard.lease()));
+        shard.missions()
+                .restore(
+                        queue,
+                        stored.checked(),
+                        MissionSetup.recovered(
+                                stored.summary(),
+                                stored.row().recipe(),
+                                stored.checked().require(),
+                                stored.checkpoint(),
+                                shard.lease()));
     }
 
     /** What the robot still does for the mission is cancelled as a stray, since no tree guards it. */

@@ -6,7 +6,6 @@ import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.MissionRobot;
-import dev.sortie.mission.MissionStage;
 import dev.sortie.model.Capabilities;
 import dev.sortie.model.EventData;
 import dev.sortie.model.Hold;
@@ -51,9 +50,8 @@ public final class RobotQueue implements MissionRobot {
     private final HoldPolicy policy;
     private final TurnOrder turns = new TurnOrder();
     private final Timer dispatchSoon;
-    private final PoolRobots pools;
+    private final RobotAvailability availability;
     private final IdleRuns idle;
-    private Candidate.Availability availabilityTold = Candidate.Availability.OFFLINE;
 
     /** All its missions, also the new ones that are not yet in the store and so have no turn. */
     private int missionCount;
@@ -84,12 +82,12 @@ public final class RobotQueue implements MissionRobot {
         this.loop = loop;
         directory = setup.directory();
         policy = setup.holds();
-        this.pools = pools;
         dispatchSoon = Timer.of(loop, this::dispatch);
         this.configured = configured;
         session = open.apply(new SessionListener(writer));
         state = new RobotStateKeeper(session.spec().id(), session.actions(), writer);
         idle = new IdleRuns(loop, this, state, pools.calls());
+        availability = new RobotAvailability(this, idle, pools);
         events = new RobotEvents(
                 writer,
                 () -> new EventData.RobotChange(
@@ -146,22 +144,11 @@ public final class RobotQueue implements MissionRobot {
     }
 
     Candidate.Availability availability() {
-        Mission idling = idle.mission();
-        if (closed || !session.isOnline()) {
-            return Candidate.Availability.OFFLINE;
-        }
-        if (hold() != null) {
-            return Candidate.Availability.HELD;
-        }
-        if (hasParked()
-                || missionCount > (idling == null ? 0 : 1)
-                || session.actions().isBlocked()) {
-            return Candidate.Availability.BUSY;
-        }
-        if (idling != null) {
-            return idling.preemption().keepsRobot() ? Candidate.Availability.BUSY : Candidate.Availability.IDLING;
-        }
-        return session.actions().hasUnconfirmedCancels() ? Candidate.Availability.BUSY : Candidate.Availability.FREE;
+        return availability.now();
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     /** The strongest of its holds, or null. */
@@ -335,7 +322,7 @@ public final class RobotQueue implements MissionRobot {
         queueWait = wait;
         holdsTold = holds;
         turns.started().forEach(Mission::reconcile);
-        makeWay();
+        availability.makeWay(turns, holds);
         turns.dispatch(
                 session.isOnline() && parked.isEmpty(),
                 session.actions(),
@@ -347,30 +334,7 @@ public final class RobotQueue implements MissionRobot {
         if (wait != null || hold() != null) {
             events.announceIfChanged();
         }
-        idle.review();
-        if (availability() != availabilityTold) {
-            availabilityTold = availability();
-            pools.availabilityChanged(this);
-        }
-    }
-
-    /** A mission from a pool stays only if it can begin now, or as soon as the idle tree has stopped for it. */
-    private void makeWay() {
-        Mission idling = idle.mission();
-        Mission first = turns.first();
-        boolean open = session.isOnline()
-                && !hasParked()
-                && !session.actions().isBlocked()
-                && (first == null
-                        || (first.equals(idling) && !first.preemption().keepsRobot()));
-        for (Mission mission : turns.pooled()) {
-            if (mission.stage() == MissionStage.QUEUED && !(open && mission.equals(turns.nextInLine(holds)))) {
-                pools.sendBack(mission);
-            }
-        }
-        if (idling != null && turns.nextInLine(holds) != null) {
-            idling.giveWay();
-        }
+        availability.review();
     }
 
     private Instant now() {

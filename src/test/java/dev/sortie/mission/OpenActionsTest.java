@@ -9,6 +9,7 @@ import dev.sortie.engine.TestRun;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.action.ActionIds;
+import dev.sortie.mission.action.ActionOwner;
 import dev.sortie.mission.action.MissionClaims;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.action.ServiceCalls;
@@ -20,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class OpenActionsTest implements OpenActions.Owner {
+class OpenActionsTest implements ActionOwner {
     private final LoopFixture fixture = new LoopFixture();
     private final StubRobot robot = new StubRobot(fixture.time, fixture.loop);
     private final LoopFixture.ManualCheckpoints checkpoints = new LoopFixture.ManualCheckpoints();

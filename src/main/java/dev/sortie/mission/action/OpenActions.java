@@ -3,7 +3,6 @@ package dev.sortie.mission.action;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.claim.ClaimNotice;
-import dev.sortie.common.Refusal;
 import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.Commands;
 import dev.sortie.engine.GrantEnd;
@@ -17,7 +16,6 @@ import dev.sortie.mission.checkpoint.Checkpoints;
 import dev.sortie.model.MissionView;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.session.ActionLedger;
-import dev.sortie.script.Values;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,61 +29,13 @@ import org.jspecify.annotations.Nullable;
  * and the results back, through pauses and restarts.
  */
 public final class OpenActions implements Commands {
-    /** The mission. Its methods that change something are called only when a target or a timer has news. */
-    public interface Owner {
-        TreeState tree();
-
-        /** Whether the tree is being ticked and has seen every input, so that what it asked for still stands. */
-        boolean isTreeUpToDate();
-
-        /** Whether the tree is being ticked. */
-        default boolean isTreeRunning() {
-            return isTreeUpToDate();
-        }
-
-        /** Whether the mission only waits for its actions to stop, and has no clean-up left. */
-        default boolean isClosing() {
-            return false;
-        }
-
-        ServiceCalls serviceCalls();
-
-        MissionClaims claims();
-
-        /** Gives the tree an action's result. */
-        void finished(
-                RemoteAction node, long run, boolean success, Map<String, @Nullable Object> outputs, String message);
-
-        /** False if the robot says that this action is not repeatable. It may not have said so when the tree was loaded. */
-        default boolean robotRepeats(String type) {
-            return true;
-        }
-
-        default boolean isCanceled() {
-            return false;
-        }
-
-        /** A start is being sent to the robot. */
-        default void startLeaves() {}
-
-        /** An action is over, or one that a pause stopped may be started again. */
-        void actionsChanged();
-
-        /**
-         * An action from before a restart was {@code canceled} or is forgotten, and the mission does not know why. A
-         * canceled one is suspended, and a forgotten one fails.
-         */
-        void stopUnexplained(RemoteAction node, boolean canceled);
-
-        void cancelOverdue(RemoteAction node);
-    }
 
     private final ActionIds ids;
     private final Loop loop;
     private final @Nullable ActionLedger ledger;
     private final Checkpoints checkpoints;
     private final ActionListener listener;
-    private final Owner owner;
+    private final ActionOwner owner;
 
     /** The latest attempt of each run. The shared empty map saves memory in a mission that starts nothing. */
     private Map<Long, Attempt> byRun = Map.of();
@@ -102,7 +52,7 @@ public final class OpenActions implements Commands {
             @Nullable ActionLedger ledger,
             Checkpoints checkpoints,
             ActionListener listener,
-            Owner owner) {
+            ActionOwner owner) {
         this.ids = ids;
         this.loop = loop;
         this.ledger = ledger;
@@ -291,20 +241,8 @@ public final class OpenActions implements Commands {
     public void answer(@Nullable String question, String answer) {
         List<Attempt> asked = matching(attempt -> attempt.node().target() == ActionTarget.OPERATOR
                 && (question == null || question.equals(attempt.id())));
-        if (asked.size() > 1) {
-            throw Refusal.conflict("Several questions are open. Name one in 'question'.");
-        }
-        if (asked.isEmpty()) {
-            throw Refusal.conflict(
-                    question == null
-                            ? "The mission has no open question."
-                            : "The question " + Values.describe(question) + " is not open.");
-        }
-        if (question == null && questionsAsked > 1) {
-            throw Refusal.conflict("This is not the mission's first question, so name it in 'question': "
-                    + asked.get(0).id() + ".");
-        }
-        ended(asked.get(0), OperatorAttempt.result(asked.get(0), answer));
+        Attempt meant = OperatorAttempt.theOne(asked, question, questionsAsked);
+        ended(meant, OperatorAttempt.result(meant, answer));
     }
 
     boolean mayStart(Attempt attempt) {

@@ -8,6 +8,7 @@ import dev.sortie.robot.Report;
 import dev.sortie.script.Values;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A question to an operator. It is open from the start, also through a pause, until it is answered or halted. */
 final class OperatorAttempt extends Attempt {
@@ -15,6 +16,24 @@ final class OperatorAttempt extends Attempt {
 
     OperatorAttempt(Spec spec) {
         super(spec);
+    }
+
+    /** Throws {@link Refusal} unless an answer can only be meant for one of the open questions that its id, if any, matches. */
+    static Attempt theOne(List<Attempt> asked, @Nullable String question, long questionsAsked) {
+        if (asked.size() > 1) {
+            throw Refusal.conflict("Several questions are open. Name one in 'question'.");
+        }
+        if (asked.isEmpty()) {
+            throw Refusal.conflict(
+                    question == null
+                            ? "The mission has no open question."
+                            : "The question " + Values.describe(question) + " is not open.");
+        }
+        if (question == null && questionsAsked > 1) {
+            throw Refusal.conflict("This is not the mission's first question, so name it in 'question': "
+                    + asked.get(0).id() + ".");
+        }
+        return asked.get(0);
     }
 
     /** The result that an answer gives a question. Throws {@link Refusal} if the question does not take that answer. */

@@ -42,7 +42,7 @@ final class ServiceAttempt extends Attempt {
     private static final long COMMIT_GOOD_FOR_MILLIS = 3000;
 
     private final OpenActions actions;
-    private final OpenActions.Owner mission;
+    private final ActionOwner mission;
     private final Checkpoints checkpoints;
     private final ServiceCalls calls;
     private final RequestParts request;
@@ -58,7 +58,7 @@ final class ServiceAttempt extends Attempt {
     private @Nullable Timer queueLimit;
     private ServiceClient.@Nullable Exchange exchange;
 
-    ServiceAttempt(Spec spec, OpenActions actions, OpenActions.Owner mission, Checkpoints checkpoints) {
+    ServiceAttempt(Spec spec, OpenActions actions, ActionOwner mission, Checkpoints checkpoints) {
         super(spec);
         this.actions = actions;
         this.mission = mission;
