@@ -26,6 +26,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Many missions on the packaged jar, with default settings and a heap of 1 GB. Arguments: a scenario, and optionally the
@@ -35,6 +36,7 @@ import org.apache.commons.lang3.StringUtils;
  *   <li>{@code busy}: 20,000 missions of fleet.xml, none of whose ticks can be skipped;
  *   <li>{@code waiting}: 100,000 patrols that wait;
  *   <li>{@code streams}: 5,000 busy missions and 2,000 SSE clients, of which 100 never read;
+ *   <li>{@code exploring}: 5,000 busy missions, first alone and then beside one exploration after another;
  *   <li>{@code overload}: busy missions until the service refuses more.
  * </ul>
  */
@@ -51,7 +53,7 @@ public final class FleetBenchmark {
         String scenario = args.length > 0 ? args[0] : "busy";
         int count = args.length > 1
                 ? Integer.parseInt(args[1])
-                : Map.of("busy", 20_000, "waiting", 100_000, "streams", 5000, "overload", 200_000)
+                : Map.of("busy", 20_000, "waiting", 100_000, "streams", 5000, "exploring", 5000, "overload", 200_000)
                         .get(scenario);
         String busy = Files.readString(Path.of("src/test/resources/bench/fleet.xml"));
         String tree = scenario.equals("waiting")
@@ -72,12 +74,29 @@ public final class FleetBenchmark {
             Samples before = Samples.of(sortie);
             long bytes = drain(streams, SECONDS);
             Samples.of(sortie).printSince(before);
+            if (scenario.equals("exploring")) {
+                explore(sortie, api);
+            }
             System.out.printf(
                     "%d bytes of heap a mission; %d streams got %d kB a second%n",
                     (liveHeap(sortie) - heapBefore) / ids.size(), sockets.size(), bytes / 1000 / SECONDS);
         } finally {
             FileUtils.deleteQuietly(folder.toFile());
         }
+    }
+
+    private static void explore(SortieProcess sortie, Client api) throws IOException {
+        Map<String, Object> request = Map.of(
+                "tree", Files.readString(Path.of("src/test/resources/bench/rounds.xml")),
+                "blackboard", Map.of("delivered", 0, "missed", 0));
+        Samples before = Samples.of(sortie);
+        for (long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS); System.nanoTime() < end; ) {
+            JsonNode result = api.json("POST", "/explorations", request).expect(200);
+            System.out.printf(
+                    "%s states in %s ns: %s%n",
+                    result.get("states"), result.get("elapsedNanos"), result.get("message"));
+        }
+        Samples.of(sortie).printSince(before);
     }
 
     /** A refused submission is repeated a little later, as a fleet backend would. */
