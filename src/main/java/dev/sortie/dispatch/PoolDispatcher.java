@@ -122,7 +122,10 @@ public final class PoolDispatcher {
         if (demand.missions.size() == 1) {
             newDemands.add(demand);
         }
-        unexplained.add(mission);
+        // A recovered mission keeps its reason for now, or each restart would store all that wait again.
+        if (mission.summary().waitingFor() != Wait.ROBOT || mission.summary().waitingReason() == null) {
+            unexplained.add(mission);
+        }
         matching.fireBy(loop.now());
     }
 

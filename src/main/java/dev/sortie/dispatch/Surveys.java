@@ -43,6 +43,7 @@ final class Surveys {
     private long beganAt = Long.MIN_VALUE / 2;
     private boolean underWay;
     private boolean wantedSoon;
+    private boolean missedOne;
 
     Surveys(Loop loop, PoolDispatcher.Host host, Roster roster, Listener listener) {
         this.loop = loop;
@@ -67,6 +68,7 @@ final class Surveys {
 
     private void begin() {
         wantedSoon = false;
+        missedOne = false;
         Set<String> keys = listener.surveyBegins();
         if (keys == null) {
             return;
@@ -93,6 +95,7 @@ final class Surveys {
         asked.remove(shard);
         if (robots == null) {
             roster.unreachable(shard);
+            missedOne = true;
         } else {
             roster.surveyed(shard, robots);
         }
@@ -106,7 +109,8 @@ final class Surveys {
         awaited.clear();
         // Surveys take a quarter of the time at most, however large the fleet is.
         long gap = Math.max(LEAST_GAP_MILLIS, 4 * (loop.now() - beganAt));
-        timer.fireAt(beganAt + (wantedSoon ? Math.min(gap, PERIOD_MILLIS) : PERIOD_MILLIS));
+        long period = missedOne ? PERIOD_MILLIS / 5 : PERIOD_MILLIS;
+        timer.fireAt(beganAt + (wantedSoon ? Math.min(gap, period) : period));
         listener.surveyEnded();
     }
 }
