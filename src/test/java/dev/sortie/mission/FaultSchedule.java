@@ -82,6 +82,9 @@ final class FaultSchedule {
         setWeather();
         world.store.whenEnded = checks::checkEnded;
         world.boot();
+        for (int third = 1; third <= 3; third++) {
+            at(third * STORM_MILLIS / 3, () -> world.keepRecordsWithin(Long.MAX_VALUE));
+        }
         for (int count = random.nextInt(2, 7); count > 0; count--) {
             at(random.nextLong(STORM_MILLIS / 2), this::submit);
         }

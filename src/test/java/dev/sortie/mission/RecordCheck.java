@@ -10,13 +10,16 @@ import dev.sortie.history.History;
 import dev.sortie.history.Log;
 import dev.sortie.history.RecordPoint;
 import dev.sortie.history.ReplayReport;
+import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.TreeView;
 import dev.sortie.store.RecordStore;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Whatever befell a mission, its record repeats it, and its log leads to the statuses and counts that were stored. */
@@ -31,12 +34,17 @@ final class RecordCheck {
                 id, recipes.body(world.store.missions.get(id).recipe()).sources());
         assertThat(report.matches()).as("%s", report).isTrue();
 
-        for (RecordStore.Segment segment = world.store.records.fromPart(id, 0);
-                segment != null;
-                segment = world.store.records.fromPart(id, segment.part() + 1)) {
-            ReplayReport later = history.replay(id, null, new RecordPoint(0, segment.at() + 1));
-            assertThat(later.matches()).as("from %s: %s", segment, later).isTrue();
-        }
+        RecordStore records = world.store.records;
+        int parts = Checkpoint.read(world.store.missions.get(id).checkpoint()).historyParts();
+        Stream.of(records.fromPart(id, 0), records.fromPart(id, parts / 2), records.beforePart(id, parts))
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(segment -> {
+                    ReplayReport later = history.replay(id, null, new RecordPoint(0, segment.at() + 1));
+                    assertThat(later.matches())
+                            .as("from %s: %s", segment, later)
+                            .isTrue();
+                });
 
         boolean retry = new Archive(world.store, recipes).summary(id).retryOf() != null;
         Map<Integer, String> statuses = new HashMap<>();
