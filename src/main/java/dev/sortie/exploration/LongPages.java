@@ -3,10 +3,14 @@ package dev.sortie.exploration;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 
-/** A list of longs that grows by pages, so that nothing is copied and no array is large enough to trouble the collector. */
+/**
+ * A list of longs that grows by pages. The collector never moves an array as large as a page, so the states of a search
+ * add nothing to its pauses, which stop every mission.
+ */
 final class LongPages {
-    private static final int PAGE_BITS = 14;
-    private static final int PAGE = 1 << PAGE_BITS;
+    /** With its header, a page just fits into 4 MiB, and so into whole regions of the heap. */
+    private static final int PAGE = (1 << 19) - 4;
+
     private static final int FIRST_SIZE = 256;
 
     private final LongConsumer memory;
@@ -34,45 +38,54 @@ final class LongPages {
     }
 
     long get(long index) {
-        return pages[(int) (index >>> PAGE_BITS)][(int) index & (PAGE - 1)];
+        return pages[(int) (index / PAGE)][(int) (index % PAGE)];
     }
 
     void set(long index, long value) {
-        pages[(int) (index >>> PAGE_BITS)][(int) index & (PAGE - 1)] = value;
+        pages[(int) (index / PAGE)][(int) (index % PAGE)] = value;
     }
 
     void add(long value) {
         if (size == capacity) {
-            grow();
+            grow(size + 1);
         }
         set(size++, value);
     }
 
     void add(long[] values, int count) {
-        int offset = (int) size & (PAGE - 1);
-        boolean fits = size + count < capacity && offset + count < PAGE;
-        if (fits) {
-            long[] page = pages[(int) (size >>> PAGE_BITS)];
+        long from = size;
+        extendTo(size + count);
+        int offset = (int) (from % PAGE);
+        if (count > 0 && offset + count <= PAGE) {
+            long[] page = pages[(int) (from / PAGE)];
             for (int i = 0; i < count; i++) {
                 page[offset + i] = values[i];
             }
-            size += count;
-        }
-        for (int i = 0; !fits && i < count; i++) {
-            add(values[i]);
+        } else {
+            for (int i = 0; i < count; i++) {
+                set(from + i, values[i]);
+            }
         }
     }
 
     void read(long from, long[] into, int count) {
-        for (int i = 0; i < count; i++) {
-            into[i] = get(from + i);
+        int offset = (int) (from % PAGE);
+        if (count > 0 && offset + count <= PAGE) {
+            long[] page = pages[(int) (from / PAGE)];
+            for (int i = 0; i < count; i++) {
+                into[i] = page[offset + i];
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                into[i] = get(from + i);
+            }
         }
     }
 
-    /** Adds zeros up to a size. */
+    /** What is added is zero, unless the list has been cleared. */
     void extendTo(long wanted) {
         while (capacity < wanted) {
-            grow();
+            grow(wanted);
         }
         size = wanted;
     }
@@ -82,10 +95,15 @@ final class LongPages {
         size = 0;
     }
 
-    private void grow() {
-        long more = Math.min(capacity, PAGE);
+    /** Gives the memory back. The list may not be used afterwards. */
+    void drop() {
+        memory.accept((FIRST_SIZE - capacity) * Long.BYTES);
+    }
+
+    private void grow(long wanted) {
+        int page = (int) (capacity / PAGE);
+        long more = page > 0 ? PAGE : Math.min(PAGE, Math.max(wanted, 2 * capacity)) - capacity;
         memory.accept(more * Long.BYTES);
-        int page = (int) (capacity >>> PAGE_BITS);
         if (page == 0) {
             pages = new long[][] {Arrays.copyOf(pages[0], (int) (capacity + more))};
         } else {

@@ -169,7 +169,7 @@ final class StateTable {
                 larger.set(slot, entry);
             }
         }
-        memory.accept(-slots.size() * Long.BYTES);
+        slots.drop();
         slots = larger;
     }
 
