@@ -7,18 +7,24 @@ import static dev.sortie.tree.Trees.tree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.adapter.net.Certificates;
 import dev.sortie.engine.Decorator;
 import dev.sortie.engine.Node;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.TreeState;
+import dev.sortie.robot.RobotSpec;
+import dev.sortie.testing.TestAuthority;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
+import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
@@ -26,6 +32,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import reactor.core.publisher.Mono;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.server.HttpServer;
 
 class CliTest {
     @TempDir
@@ -175,5 +184,43 @@ class CliTest {
         assertThat(sortie("explore", "trees/delivery.xml", "--rules", "trees/delivery.rules.json", "--strict"))
                 .as(err.toString())
                 .isZero();
+    }
+
+    @Test
+    void theMonitorSendsItsTokenOnlyToAServiceThatItTrusts() throws IOException {
+        TestAuthority authority = new TestAuthority();
+        List<String> tokens = new CopyOnWriteArrayList<>();
+        RobotSpec.Tls identity = authority.identity("127.0.0.1");
+        SslContext tls = Certificates.build(
+                Certificates.server(new RobotSpec.Tls(null, identity.certificate(), identity.privateKey())));
+        DisposableServer service = HttpServer.create()
+                .host("127.0.0.1")
+                .secure(spec -> spec.sslContext(tls))
+                .handle((request, response) -> {
+                    tokens.add(request.requestHeaders().get("Authorization"));
+                    return response.status(403)
+                            .header("Content-Type", "application/problem+json")
+                            .sendString(Mono.just("{\"detail\": \"Not yours.\"}"));
+                })
+                .bindNow();
+        String url = "https://127.0.0.1:" + service.port();
+        try {
+            assertThat(sortie("monitor", url, "m", "--token", "first")).isEqualTo(Cli.UNUSABLE);
+            assertThat(sortie(
+                            "monitor",
+                            url,
+                            "m",
+                            "--token",
+                            "second",
+                            "--ca-certificate",
+                            write("ca.pem", identity.caCertificate())))
+                    .isEqualTo(Cli.UNUSABLE);
+        } finally {
+            service.disposeNow();
+        }
+
+        assertThat(tokens).containsExactly("Bearer second");
+        assertThat(err.toString())
+                .contains("No mission could be read", "The service answers 403: Not yours.", "SORTIE_TOKEN");
     }
 }

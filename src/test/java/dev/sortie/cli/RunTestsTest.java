@@ -66,8 +66,8 @@ class RunTestsTest {
         assertThat(output()).doesNotContain("never ran");
         assertThat(TreeFolders.filesIn(Path.of("trees")))
                 .filteredOn(tree -> !tree.endsWith("palette.xml"))
-                .allSatisfy(
-                        tree -> assertThat(output()).contains(tree.toString().replace(".xml", ".test.yaml")));
+                .allSatisfy(tree -> assertThat(output())
+                        .contains(tree.getFileName().toString().replace(".xml", ".test.yaml")));
     }
 
     @ParameterizedTest

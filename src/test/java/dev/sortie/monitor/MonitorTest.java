@@ -138,7 +138,8 @@ class MonitorTest {
         assertThat(texts('T').get(1))
                 .contains(
                         "<SubTree ID=\"Leg\" _fullpath=\"leg\" _uid=\"5\"",
-                        "<BehaviorTree ID=\"Leg\" _fullpath=\"leg\">");
+                        "<BehaviorTree ID=\"Leg\" _fullpath=\"leg\">",
+                        "<input_port name=\"_autoremap\"");
         awaitStatuses("1:1 2:2 3:1 4:3 5:1 9:0 6:1 7:2 8:1");
         assertThat(blackboards("Main;leg;other"))
                 .isEqualTo("{\"Main\":{\"n\":2.5,\"place\":\"dock\"},\"leg\":{\"seen\":\"dock\",\"tries\":3},"

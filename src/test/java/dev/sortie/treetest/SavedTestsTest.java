@@ -103,4 +103,14 @@ public class SavedTestsTest {
                 .contains("status: CANCELED", "preemptions:")
                 .containsSubsequence("halt: Work", "start: Announce", "halt: Work", "start: Announce");
     }
+
+    @Test
+    void aResourceIsSavedAsAnActionThatEnds() {
+        api.json("PUT", "/resources/saved-lift", Map.of("capacity", 1)).expect(201);
+        String mission = api.submit(
+                file("<WithResource name='saved-lift'><Work ms='5'/></WithResource>"), robot("saved-resource"));
+        api.awaitState(mission, "SUCCEEDED");
+
+        assertThat(save(api, mission)).contains("WithResource:", "start: Work");
+    }
 }

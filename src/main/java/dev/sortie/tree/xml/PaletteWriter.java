@@ -47,7 +47,9 @@ public final class PaletteWriter {
             element.attributes.put(Element.REPEATABLE, "false");
         }
         // An editor has a field for the name already, and BehaviorTree.CPP refuses a port that is so called.
-        model.ports().stream().filter(port -> Element.isPort(port.name())).forEach(port -> addPort(element, port));
+        model.ports().stream()
+                .filter(port -> Element.isPort(port.name()) || port.name().equals(Element.AUTOREMAP))
+                .forEach(port -> addPort(element, port));
         if (!model.description().isEmpty()) {
             add(add(element, "MetadataFields"), "Metadata").attributes.put("description", model.description());
         }
