@@ -107,11 +107,20 @@ public final class Recipes {
 
     /** Loads these sources as the recipe's own were loaded. */
     public Programs.Checked check(Body body, Sources sources) {
+        return check(body, sources, body.offer());
+    }
+
+    /** Loads a recipe for another robot, with the constants that it was submitted with. */
+    public Programs.Checked check(Body body, Capabilities offer) {
+        return check(body, body.sources(), offer).forMission();
+    }
+
+    private Programs.Checked check(Body body, Sources sources, Capabilities offer) {
         Map<String, Object> constants = new HashMap<>();
         body.constants().forEach((name, value) -> constants.put(name, Values.of(value)));
         return programs.check(new Programs.Recipe(
                 sources,
-                body.offer().target(),
+                offer.target(),
                 Map.copyOf(constants),
                 body.nodeTypes() == null ? Dialect.RELEASE_0_1 : Dialect.CURRENT));
     }

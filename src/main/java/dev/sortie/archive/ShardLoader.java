@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -85,7 +86,12 @@ public final class ShardLoader {
                 store.robotStates(shard),
                 store.schedules().inShard(shard),
                 store.documents(shard),
-                read(rows.stream().filter(row -> !moving.contains(row.id())).toList()));
+                read(rows.stream().filter(row -> !moving.contains(row.id())).toList()),
+                rows.stream()
+                        .filter(row -> moving.contains(row.id()))
+                        .map(MissionRow::robot)
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.toSet()));
     }
 
     private StoredShard.Missions read(List<MissionRow> rows) {

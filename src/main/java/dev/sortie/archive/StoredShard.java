@@ -10,6 +10,7 @@ import dev.sortie.store.MissionRow;
 import dev.sortie.store.ShardState;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What the store holds of a shard that this process has just acquired. */
 public record StoredShard(
@@ -19,7 +20,8 @@ public record StoredShard(
         Map<String, String> robotStates,
         Map<String, String> schedules,
         List<Document> documents,
-        Missions missions) {
+        Missions missions,
+        Set<String> robotsExpectingMissions) {
     public record Missions(List<StoredMission> readable, List<Unreadable> unreadable) {}
 
     public record StoredMission(

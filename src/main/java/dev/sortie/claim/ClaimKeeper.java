@@ -13,17 +13,23 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
 
 /**
  * Works through the missions' notices in rounds: it reads them from the store, has the claims decided, and commits the
  * outcome. Only then does a mission hear of it. Belongs to the loop of the shard that owns the claims.
  */
 public final class ClaimKeeper {
+    private static final Logger LOG = LoggerFactory.getLogger(ClaimKeeper.class);
     private static final long LONGEST_WAIT_MILLIS = 5000;
     private static final long LOOK_MILLIS = 1000;
 
@@ -45,6 +51,7 @@ public final class ClaimKeeper {
     /** The claims whose latest change is on its way to the store. */
     private final Set<String> writing = new HashSet<>();
 
+    private final Set<String> unreadable = new HashSet<>();
     private CompletableFuture<@Nullable Void> nextCommit = new CompletableFuture<>();
     private boolean inRound;
     private boolean wantsRound;
@@ -109,12 +116,13 @@ public final class ClaimKeeper {
         if (closed) {
             return;
         }
-        notices.stream()
-                .map(document -> Json.read(requireNonNull(document.body()), ClaimNotice.class))
+        Map<Document, ClaimNotice> readable = new LinkedHashMap<>();
+        notices.forEach(document -> parse(document).ifPresent(notice -> readable.put(document, notice)));
+        readable.values().stream()
                 .sorted(Comparator.comparing(ClaimNotice::type))
                 .forEach(claims::apply);
         List<Change> changes = new ArrayList<>(claims.decide(claim -> writing.add(claim.id())));
-        notices.forEach(notice -> changes.add(new Change.PutDocument(notice.removed())));
+        readable.keySet().forEach(notice -> changes.add(new Change.PutDocument(notice.removed())));
         CompletableFuture<@Nullable Void> stored = nextCommit;
         nextCommit = new CompletableFuture<>();
         if (changes.isEmpty()) {
@@ -124,6 +132,18 @@ public final class ClaimKeeper {
                 loop.execute(() -> stored.completeExceptionally(delayed));
                 return null;
             });
+        }
+    }
+
+    /** One that is damaged, or of a later release, stays in the store and holds up only its own mission. */
+    private Optional<ClaimNotice> parse(Document document) {
+        try {
+            return Optional.of(Json.read(requireNonNull(document.body()), ClaimNotice.class));
+        } catch (JacksonException e) {
+            if (unreadable.add(document.id())) {
+                LOG.error("The stored notice '{}' of a claim cannot be read here", document.id());
+            }
+            return Optional.empty();
         }
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What a mission tells the owner of the claims. It is stored in the same commit as the mission's checkpoint and read
  * from there, so it is never lost, late or ahead of what a crash leaves of the mission. The names in here are stored.
  *
- * @param subject the id of a claim, or of a mission for {@code RELEASE} and {@code MISSION_ENDED}
+ * @param subject the id of a claim, or of a mission from {@code RELEASE} on
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ClaimNotice(
@@ -31,6 +31,8 @@ public record ClaimNotice(
         CLOSE,
         /** A {@code WithResource} is done with its grant. */
         RELEASE,
+        /** The mission cannot go on for now, so its waiting claims are withdrawn. */
+        MISSION_PARKED,
         /** The mission has ended without its tree being halted. */
         MISSION_ENDED
     }

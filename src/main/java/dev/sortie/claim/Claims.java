@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All claims of the fleet. They have one owner, so that several resources are granted at once and cycles are seen. */
@@ -91,11 +92,8 @@ public final class Claims {
                                             "the fleet is at its limit of " + MAX_CLAIMS + " claims"));
                 }
             }
-            case WITHDRAW -> {
-                if (known != null && known.status() == Claim.Status.WAITING) {
-                    put(known.with(Claim.Status.WITHDRAWN, null));
-                }
-            }
+            case WITHDRAW -> Stream.ofNullable(known).forEach(this::withdraw);
+            case MISSION_PARKED -> of(notice.subject()).forEach(this::withdraw);
             case CLOSE -> remove(notice.subject());
             case RELEASE ->
                 of(notice.subject()).stream()
@@ -123,6 +121,12 @@ public final class Claims {
 
     private List<Claim> of(String mission) {
         return byMission.getOrDefault(mission, Set.of()).stream().map(byId::get).toList();
+    }
+
+    private void withdraw(Claim claim) {
+        if (claim.status() == Claim.Status.WAITING) {
+            put(claim.with(Claim.Status.WITHDRAWN, null));
+        }
     }
 
     private void end(Claim claim, GrantEnd end) {

@@ -1,2 +1,2 @@
-/** The robots and missions that one loop owns together: queues, admission, recovery and handover. */
+/** How missions ask for resources and rendezvous, and how they are answered. */
 package dev.sortie.claim;

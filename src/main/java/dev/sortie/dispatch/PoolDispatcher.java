@@ -2,6 +2,7 @@ package dev.sortie.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.common.Refusal;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.Timer;
 import dev.sortie.mission.Mission;
@@ -10,6 +11,7 @@ import dev.sortie.model.Wait;
 import dev.sortie.tree.InvalidTreeException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -38,6 +40,10 @@ public final class PoolDispatcher {
     private static final int CHECKS_AT_ONCE = 20_000;
     private static final long PAUSE_MILLIS = 5;
     private static final int NEW_REASONS_A_SURVEY = 100;
+
+    private static final long SET_ASIDE_MILLIS = 2000;
+    private static final Set<Refusal.Kind> ABOUT_THE_ROBOT =
+            EnumSet.of(Refusal.Kind.MOVING, Refusal.Kind.UNAVAILABLE, Refusal.Kind.INVALID);
 
     public interface Host {
         /** The result comes on any thread. */
@@ -140,7 +146,7 @@ public final class PoolDispatcher {
 
     private void match() {
         for (int checks = 0; !closed && checks < CHECKS_AT_ONCE; ) {
-            if (!freedRobots.isEmpty() || (newDemands.isEmpty() && !changedRobots.isEmpty())) {
+            if (!freedRobots.isEmpty() || (newDemands.isEmpty() && unexplained.isEmpty() && !changedRobots.isEmpty())) {
                 checks += matchRobot(freedRobots.isEmpty() ? changedRobots : freedRobots);
             } else if (!newDemands.isEmpty()) {
                 checks += matchDemand(newDemands.iterator().next());
@@ -213,16 +219,33 @@ public final class PoolDispatcher {
             @Nullable List<Candidate> news,
             @Nullable Throwable failure) {
         Map<String, String> unfit = new HashMap<>(demand.terms.unfit());
+        Throwable cause = ExceptionUtils.getRootCause(failure);
+        long pause = 0;
         if (news != null) {
             news.forEach(roster::update);
-        } else if (ExceptionUtils.getRootCause(failure) instanceof InvalidTreeException invalid) {
+        } else if (cause instanceof InvalidTreeException invalid) {
             unfit.put(robot.traits().offer().hash(), String.valueOf(invalid.getMessage()));
-        } else {
+        } else if (cause instanceof Refusal refusal && ABOUT_THE_ROBOT.contains(refusal.kind())) {
             roster.doubt(robot.robot());
+        } else if (assigning.contains(mission)) {
+            // Tried again at once, it would keep every later mission from the robots.
+            pause = SET_ASIDE_MILLIS;
+            mission.commands()
+                    .explainWait(
+                            Wait.ROBOT,
+                            "Its tree could not be loaded for " + robot.robot() + ", and is tried again soon: "
+                                    + ExceptionUtils.getRootCauseMessage(failure));
         }
         roster.endPromise(robot.robot());
-        if (assigning.remove(mission) && !closed) {
-            enter(mission, new Demand(mission, unfit));
+        Runnable backToTheBacklog = () -> {
+            if (assigning.remove(mission) && !closed) {
+                enter(mission, new Demand(mission, unfit));
+            }
+        };
+        if (pause == 0) {
+            backToTheBacklog.run();
+        } else {
+            loop.after(pause, backToTheBacklog);
         }
     }
 

@@ -90,7 +90,9 @@ public final class RobotScript {
         @Override
         public Reference read(String written) {
             String name = Strings.CS.removeStart(written, "@");
-            int dot = name.indexOf('.', isTelemetry(name) ? Reference.TELEMETRY.length() : 0);
+            // The caller looks an entry's field up itself, so that missions which differ elsewhere in it count as
+            // alike.
+            int dot = isTelemetry(name) ? name.indexOf('.', Reference.TELEMETRY.length()) : -1;
             return dot <= 0
                     ? Reference.toEntry(name, slot(name))
                     : Reference.toField(

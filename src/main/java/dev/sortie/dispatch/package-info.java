@@ -1,2 +1,2 @@
-/** The robots and missions that one loop owns together: queues, admission, recovery and handover. */
+/** Which robot takes which mission of a pool. */
 package dev.sortie.dispatch;

@@ -125,7 +125,8 @@ public final class Finally extends Node {
         } else if (result != RUNNING) {
             enter(state, UNBEGUN);
             state.interruptions().cleanups.tidy |= afterTrouble && result == SUCCESS;
-            if (result == SUCCESS) {
+            // One that merely follows its work may be a step on the way in.
+            if (result == SUCCESS && (afterTrouble || running == DETACHED)) {
                 state.interruptions().grants.cleanupSucceeded(state, id);
             }
         }

@@ -59,7 +59,7 @@ final class RoutedShardCalls implements ShardCalls {
         return offer.thenApplyAsync(
                 capabilities -> {
                     Recipes.Body body = local.recipes().body(recipe);
-                    Programs.Checked checked = local.recipes().check(body.sources(), capabilities);
+                    Programs.Checked checked = local.recipes().check(body, capabilities);
                     NodeMatch match = new NodeMatch(present, checked.require());
                     return new LoadedTree(checked, local.recipes().toStore(checked, capabilities), match);
                 },

@@ -153,9 +153,10 @@ public final class History {
         TreeCheckpoint origin = fromStart ? null : retries.failedStep(mission);
         Map<String, @Nullable Object> blackboard = fromStart ? retries.firstEntries(mission) : new LinkedHashMap<>();
         blackboard.putAll(entries);
-        // One that goes on from a step needs the robot that has come that far. One for a pool soon leaves the shard
-        // that could refuse a double click, so a key does that.
-        PoolRule pool = fromStart || failed.startedAt() == null ? failed.pool() : null;
+        // A robot that has begun may carry the load. A retry for a pool soon leaves the shard that could refuse a
+        // double
+        // click, so a key does that.
+        PoolRule pool = failed.startedAt() == null ? failed.pool() : null;
         return new Submission(
                 recipes.body(row.recipe()).sources(),
                 failed.libraryTree(),

@@ -1,5 +1,7 @@
 package dev.sortie.mission;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Interruptions;
@@ -102,6 +104,10 @@ final class Reconciler {
         }
         if (offline) {
             runner.stop();
+            // Not for the moment that it takes to connect after a restart.
+            if (requireNonNull(robot).session().linkProblem() != null) {
+                actions.suspendClaims();
+            }
         } else if (runner.isActive()) {
             actions.restartSuspended();
         } else {

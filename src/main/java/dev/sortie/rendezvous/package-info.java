@@ -1,2 +1,2 @@
-/** The robots and missions that one loop owns together: queues, admission, recovery and handover. */
+/** Missions that wait for each other. */
 package dev.sortie.rendezvous;

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds claims that wait for each other. A grant cannot end while a claim inside it waits; any other grant ends in time,
+ * Finds claims that wait for each other. A grant cannot end while a claim inside it waits, or one of a mission that has taken its robot. Any other grant ends in time,
  * if only through an operator. So a claim is stuck if one of its resources is full of grants that are stuck.
  */
 final class Deadlocks {
@@ -29,15 +29,14 @@ final class Deadlocks {
 
     private final Map<String, Resource> resources;
 
-    /** The waiting claims that lie inside a grant and may be stuck, by their missions. */
+    /** The waiting claims that may be stuck, by their occupants. */
     private final Map<String, List<Claim>> stuck;
 
     private Deadlocks(Map<String, Resource> resources, Collection<Claim> waiting) {
         this.resources = resources;
         stuck = waiting.stream()
-                .filter(claim -> !claim.within().isEmpty())
                 .collect(Collectors.groupingBy(
-                        claim -> claim.by().mission(), TreeMap::new, Collectors.toCollection(ArrayList::new)));
+                        claim -> claim.by().occupant(), TreeMap::new, Collectors.toCollection(ArrayList::new)));
     }
 
     /** One cycle, in which each claim waits for a grant that the next one lies inside. Empty if there is none. */
@@ -69,7 +68,7 @@ final class Deadlocks {
         while (!toCheck.isEmpty()) {
             Claim claim = toCheck.remove();
             if (isStuck(claim) && obstacle(claim, freed).isEmpty()) {
-                requireNonNull(stuck.get(claim.by().mission())).remove(claim);
+                requireNonNull(stuck.get(claim.by().occupant())).remove(claim);
                 held.getOrDefault(claim.by().occupant(), Set.of()).stream()
                         .filter(resource -> !freed.contains(resource))
                         .forEach(resource -> toCheck.addAll(resource.waiting));
@@ -90,7 +89,7 @@ final class Deadlocks {
     }
 
     private boolean isStuck(Claim claim) {
-        return stuck.getOrDefault(claim.by().mission(), List.of()).contains(claim);
+        return stuck.getOrDefault(claim.by().occupant(), List.of()).contains(claim);
     }
 
     /** {@code freed} gathers the resources that are known to have room sooner or later. */
@@ -113,7 +112,8 @@ final class Deadlocks {
     private Stream<Claim> stuckInside(Collection<Claim> grants) {
         return grants.stream()
                 .filter(grant -> grant.status() == Claim.Status.GRANTED)
-                .flatMap(grant -> stuck.getOrDefault(grant.by().mission(), List.of()).stream()
-                        .filter(inner -> inner.within().contains(grant.run())));
+                .flatMap(grant -> stuck.getOrDefault(grant.by().occupant(), List.of()).stream()
+                        .filter(inner -> inner.within().contains(grant.run())
+                                || !inner.by().mission().equals(grant.by().mission())));
     }
 }

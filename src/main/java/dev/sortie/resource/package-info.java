@@ -1,2 +1,2 @@
-/** The robots and missions that one loop owns together: queues, admission, recovery and handover. */
+/** Shared lifts, aisles and zones: who is granted which. */
 package dev.sortie.resource;

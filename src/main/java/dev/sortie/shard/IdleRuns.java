@@ -66,7 +66,7 @@ final class IdleRuns {
             mission = null;
             if (other.summary().state() != MissionState.CANCELED) {
                 backOff();
-                state.setIdleDone(tree != null && tree.when() == null);
+                state.setIdleDone(state.isIdleDone() || (tree != null && tree.when() == null));
             }
         } else if (other.startedAt() != null) {
             startAfresh();

@@ -107,7 +107,8 @@ public final class Moves {
 
     private void takeIn(
             MissionMove move, StoredShard.@Nullable Missions stored, CompletableFuture<@Nullable Void> received) {
-        if (stored == null || shard.writer().isClosed()) {
+        // A robot that is being changed may no longer be the kind that the tree was loaded for.
+        if (stored == null || shard.writer().isClosed() || shard.robots().isChanging(move.robot())) {
             receiving.remove(move.id());
             received.completeExceptionally(Refusal.notOwner());
             return;

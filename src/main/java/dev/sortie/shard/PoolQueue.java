@@ -3,6 +3,7 @@ package dev.sortie.shard;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.common.Json;
+import dev.sortie.common.Refusal;
 import dev.sortie.dispatch.Candidate;
 import dev.sortie.dispatch.PoolDispatcher;
 import dev.sortie.mission.Mission;
@@ -53,6 +54,9 @@ public final class PoolQueue implements PoolDispatcher.Host {
 
     @Override
     public CompletableFuture<List<Candidate>> assign(Mission mission, String robot, BooleanSupplier stillWanted) {
+        if (!shard.context().journal().isHealthy()) {
+            return CompletableFuture.failedFuture(Refusal.storeDown());
+        }
         return calls.loadFor(robot, mission.recipe(), mission.tree().program())
                 .thenCompose(tree -> shard.ask(() -> {
                     shard.writer().requireHealthy();

@@ -57,7 +57,7 @@ public final class PoolRobots {
         }
     }
 
-    /** Whether a mission that has just come from its pool may stay. */
+    /** Whether a mission that has come from its pool may stay. */
     boolean fits(Mission mission, RobotQueue robot) {
         return Demand.stillFits(mission, keys -> traits(robot, keys));
     }

@@ -27,7 +27,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -95,7 +94,7 @@ public final class Recovery {
             shard.missions().pauseCallers();
         }
         shard.schedules().restore(stored.schedules(), shard.holds().isStale(stored.state()));
-        shard.holds().restore(stored.state(), missingRobots(), now());
+        shard.holds().restore(stored.state(), missingRobots(), stored.robotsExpectingMissions(), now());
         CompletableFuture<@Nullable Void> written = open();
         shard.writer().keepAlive();
         return written;
@@ -232,7 +231,7 @@ public final class Recovery {
     /** A write that was set aside is tried again after later ones, and must not undo a cancel or an unparking. */
     private List<Change> changesIfParked(String id) {
         Parked latest = parked.get(id);
-        return latest == null ? List.of() : changes(latest.row(), latest.summary());
+        return latest == null ? List.of() : changes(latest.row(), latest.summary(), ClaimNotice.Type.MISSION_PARKED);
     }
 
     private String withClocksStopped(String json) {
@@ -269,16 +268,17 @@ public final class Recovery {
         // The id before that of the final event is the snapshot's.
         long eventId = MissionWatch.firstEventId(shard.lease()) + 2;
         MissionSummary summary = summary(row).ended(state, error, now(), eventId);
-        return Stream.concat(
-                        changes(MissionRows.row(summary, row.shard(), row.recipe(), row.checkpoint()), summary)
-                                .stream(),
-                        Stream.of(ClaimNotice.of(ClaimNotice.Type.MISSION_ENDED, row.id())
-                                .toChange()))
-                .toList();
+        return changes(
+                MissionRows.row(summary, row.shard(), row.recipe(), row.checkpoint()),
+                summary,
+                ClaimNotice.Type.MISSION_ENDED);
     }
 
-    private static List<Change> changes(MissionRow row, MissionSummary summary) {
-        return List.of(new Change.UpdateMission(row), MissionRows.announcement(summary, row.summary()));
+    private static List<Change> changes(MissionRow row, MissionSummary summary, ClaimNotice.Type forClaims) {
+        return List.of(
+                new Change.UpdateMission(row),
+                MissionRows.announcement(summary, row.summary()),
+                ClaimNotice.of(forClaims, row.id()).toChange());
     }
 
     private static String reason(RuntimeException cause) {

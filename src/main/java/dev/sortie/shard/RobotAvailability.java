@@ -38,7 +38,7 @@ final class RobotAvailability {
                 : Candidate.Availability.FREE;
     }
 
-    /** A mission from a pool stays only if it can begin now, or as soon as the idle tree has stopped for it. */
+    /** A mission from a pool stays only if the robot still fits it, and it can begin now, or as soon as the idle tree has stopped for it. */
     void makeWay(TurnOrder turns, Holds holds) {
         Mission idling = idle.mission();
         Mission first = turns.first();
@@ -48,7 +48,8 @@ final class RobotAvailability {
                 && (first == null
                         || (first.equals(idling) && !first.preemption().keepsRobot()));
         for (Mission mission : turns.pooled()) {
-            if (mission.stage() == MissionStage.QUEUED && !(open && mission.equals(turns.nextInLine(holds)))) {
+            if (mission.stage() == MissionStage.QUEUED
+                    && !(open && mission.equals(turns.nextInLine(holds)) && pools.fits(mission, robot))) {
                 pools.sendBack(mission);
             }
         }

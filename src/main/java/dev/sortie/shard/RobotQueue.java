@@ -261,6 +261,7 @@ public final class RobotQueue implements MissionRobot {
 
     void unreserve() {
         missionCount--;
+        turnsMayChange();
     }
 
     void replace(RobotSpec robot, RobotAdapter adapter) {

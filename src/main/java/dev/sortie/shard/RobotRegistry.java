@@ -215,6 +215,10 @@ public final class RobotRegistry {
         queue(robot.id()).setFleetHold(fleetHold);
     }
 
+    boolean isChanging(@Nullable String id) {
+        return changing.contains(id);
+    }
+
     boolean hasAdapter(RobotQueue queue) {
         return setup.adapters().has(queue.session().spec().adapter());
     }

@@ -72,9 +72,9 @@ public final class ShardHolds {
     }
 
     /** Call it once the shard's missions are recovered, and before any of them goes on. {@code missing} are the robots
-     * that parked missions name, and that this process does not have.
+     * that parked missions name, and that this process does not have. {@code expecting} are those that a mission is on its way to.
      */
-    void restore(ShardState state, Set<String> missing, Instant now) {
+    void restore(ShardState state, Set<String> missing, Set<String> expecting, Instant now) {
         if (state.fleetHold() != null) {
             setFleetHold(Json.read(state.fleetHold(), Hold.class));
         }
@@ -84,7 +84,9 @@ public final class ShardHolds {
             Set<String> busy = new TreeSet<>(missing);
             missing.forEach(robot -> robots.absent().hold(robot, outage));
             for (RobotQueue queue : robots.queues()) {
-                if (queue.hasMissions() || queue.session().spec().idle() != null) {
+                if (queue.hasMissions()
+                        || expecting.contains(queue.session().spec().id())
+                        || queue.session().spec().idle() != null) {
                     queue.hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE);
                     busy.add(queue.session().spec().id());
                 }

@@ -160,7 +160,7 @@ public final class ShardMissions {
             its.remove(mission);
             its.add(mission);
         });
-        returnIfUnfit(mission);
+        withQueue(mission, RobotQueue::turnsMayChange);
     }
 
     void ended(Mission mission) {
@@ -182,7 +182,7 @@ public final class ShardMissions {
         Mission mission = missions.get(id);
         if (mission != null) {
             mission.continueEventsAfter(lastEventId);
-            returnIfUnfit(mission);
+            returnIfRobotIsGone(mission);
             withQueue(mission, RobotQueue::dispatch);
             mission.reconcile();
         }
@@ -194,7 +194,6 @@ public final class ShardMissions {
         shard.whereabouts().left(mission.id(), shard.lease().shard());
         release(mission);
         dequeue(mission);
-        withQueue(mission, RobotQueue::turnsMayChange);
     }
 
     /** The same mission with another tree. It is neither live nor counted yet. */
@@ -233,7 +232,7 @@ public final class ShardMissions {
 
     /** Sets everything going that was recovered. */
     void open() {
-        List.copyOf(missions.values()).forEach(this::returnIfUnfit);
+        List.copyOf(missions.values()).forEach(this::returnIfRobotIsGone);
         shard.robots().queues().forEach(RobotQueue::dispatch);
         List.copyOf(missions.values()).forEach(Mission::reconcile);
     }
@@ -275,12 +274,11 @@ public final class ShardMissions {
     }
 
     /** The robot that a pool chose for a mission may have changed or gone since. */
-    private void returnIfUnfit(Mission mission) {
-        RobotQueue queue = queueOf(mission);
+    private void returnIfRobotIsGone(Mission mission) {
         if (mission.summary().awaitsPool()
                 && mission.summary().robot() != null
                 && mission.stage() == MissionStage.QUEUED
-                && (queue == null || !shard.poolRobots().fits(mission, queue))) {
+                && queueOf(mission) == null) {
             shard.poolRobots().sendBack(mission);
         }
     }

@@ -254,6 +254,49 @@ class PoolTest {
     }
 
     @Test
+    void anOrderThatAnOutageFindsBetweenTwoShardsWaitsToo() {
+        String id = world.await(world.fleet().submit(order("<Drive/>", kind("tug"), 0)))
+                .mission()
+                .summary()
+                .id();
+        world.store.afterCommit = () -> {
+            if (world.store.missions.get(id).robot() != null) {
+                world.instance.kill();
+            }
+        };
+        world.run(200);
+        world.store.afterCommit = () -> {};
+        assertThat(world.store.documents).hasSize(1);
+        world.restart(3_600_000);
+        world.run(2000);
+        assertThat(world.summary(id).waitingFor()).isEqualTo(Wait.HOLD);
+        assertThat(world.robot().runs).isEmpty();
+    }
+
+    @Test
+    void whenIsCheckedAgainAfterTheIdleTreesCleanup() {
+        idle = new IdleTree("charge", null);
+        world = start();
+        world.run(1500);
+        String id = submit(new PoolRule(Map.of("kind", "tug"), "robot.battery > 50", null), 0);
+        world.robot().set("battery", 20.0);
+        finish(ONE);
+        assertThat(world.summary(id).robot()).isNull();
+        assertThat(world.robot().startedTypes()).doesNotContain("Drive");
+    }
+
+    @Test
+    void anOrderThatCannotBeLoadedKeepsNoOtherWaiting() {
+        submit(kind("tug"), 0);
+        String broken = submit(order("<Lift/>", kind("tug"), 0));
+        String next = submit(kind("tug"), 0);
+        world.store.recipes.remove(world.store.missions.get(broken).recipe());
+        finish(ONE);
+        assertThat(running(ONE)).containsExactly(next);
+        assertThat(world.summary(broken).waitingReason()).contains("could not be loaded");
+    }
+
+    @Test
     void theIdleTreeRunsWhenItIsDueAndGivesWayAfterItsCleanup() {
         idle = new IdleTree("charge", "robot.battery < 50");
         world = start();

@@ -3,14 +3,19 @@ package dev.sortie.mission;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sortie.claim.ClaimNotice;
+import dev.sortie.claim.Claims;
 import dev.sortie.engine.Failure;
 import dev.sortie.fleet.MissionCall;
 import dev.sortie.fleet.ResourceCall;
 import dev.sortie.model.Command;
+import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionState;
+import dev.sortie.model.OnPreempt;
 import dev.sortie.model.ResourceView;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.Report;
+import dev.sortie.store.Document;
 import dev.sortie.testing.Client;
 import java.util.List;
 import java.util.Map;
@@ -148,6 +153,55 @@ class ResourceTest {
         end(ONE, cleanup);
         assertThat(holders("lift")).isEqualTo(kept ? List.of(id + " kept") : List.of());
         RecordCheck.of(world, id);
+    }
+
+    @Test
+    void aCleanupOnTheWayInEndsNoGrant() {
+        String id = submit(
+                with("lift", "<Sequence><Finally><Drive/><AlwaysSuccess/></Finally>" + ASK + "</Sequence>"), ONE);
+        end(ONE, Report.ActionState.SUCCEEDED);
+        world.command(id, Command.CANCEL);
+        assertThat(holders("lift")).containsExactly(id + " kept");
+    }
+
+    @Test
+    void aWaiterThatIsOutOfReachOrParkedIsPassedOverUntilItIsBack() {
+        String holder = submit(with("lift", ASK), null);
+        String offline = submit(RIDE, ONE);
+        String parked = submit(RIDE, TWO);
+        world.configured = List.of(ONE);
+        world.restart(100);
+        world.robot().dropLinks();
+        world.robot().reachable = false;
+        world.run(5000);
+        answer(holder);
+        assertThat(holders("lift")).isEmpty();
+        world.robot().reachable = true;
+        world.run(5000);
+        assertThat(holders("lift")).containsExactly(offline);
+        world.configured = World.ROBOTS;
+        world.restart(100);
+        world.run(500);
+        end(ONE, Report.ActionState.SUCCEEDED);
+        assertThat(holders("lift")).containsExactly(parked);
+    }
+
+    @Test
+    void aRescueThatWaitsForThePausedHolderOfItsOwnRobotIsACycle() {
+        world.command(submit(with("a", "<Drive/>"), ONE), Command.PAUSE);
+        submit(with("b", with("a", "<Drive/>")), TWO);
+        String rescue = world.submit(World.mission(with("b", "<Dock/>"), ONE, 9, true, null, null)
+                .with(new MissionOptions(1, OnPreempt.ASK, null, true, null), null));
+        world.run(200);
+        assertThat(world.summary(rescue).error().kind()).isEqualTo(Failure.Kind.DEADLOCK);
+    }
+
+    @Test
+    void aDamagedNoticeHoldsUpNoOtherMission() {
+        world.store.documents.put(
+                List.of(ClaimNotice.KIND, "x"),
+                new Document(Claims.SHARD, ClaimNotice.KIND, "x", "{\"type\": \"LATER\"}"));
+        assertThat(world.state(submit(with("lift", "<AlwaysSuccess/>"), null))).isEqualTo(MissionState.SUCCEEDED);
     }
 
     @Test

@@ -163,6 +163,10 @@ final class ClaimAttempt extends Attempt {
             ask();
             return;
         }
+        if (answer.status() == Claim.Status.WITHDRAWN && !expired) {
+            // Also if it was withdrawn for a parked mission, which now asks again.
+            intent = Intent.SUSPEND;
+        }
         if (isResource() && answer.status() == Claim.Status.GRANTED) {
             over = true;
         } else {

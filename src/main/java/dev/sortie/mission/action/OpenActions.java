@@ -185,6 +185,12 @@ public final class OpenActions implements Commands {
         matching(Attempt::stopsForPause).forEach(attempt -> stop(attempt, Intent.SUSPEND));
     }
 
+    /** A robot that is out of reach could not use a grant, and cannot be counted on at a rendezvous. */
+    public void suspendClaims() {
+        matching(attempt -> attempt instanceof ClaimAttempt && attempt.stopsForPause())
+                .forEach(attempt -> stop(attempt, Intent.SUSPEND));
+    }
+
     /**
      * Begins a new attempt at each action that a pause has stopped. One that is still stopping follows later. An action
      * whose node is not being ticked is suspended instead, as nothing guards it.
