@@ -30,6 +30,8 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
     private static final Duration[] WAITS = millis(10, 100, 1000, 5000, 15_000, 60_000, 300_000, 900_000, 3_600_000);
     private static final Duration[] COMMITS = millis(1, 2, 5, 10, 25, 50, 100, 250, 1000, 5000);
 
+    private static final String NO_TREE = "(none)";
+
     private record MissionKind(String tree, MissionState outcome) {}
 
     private record MissionMeters(Counter ended, Timer duration) {}
@@ -66,6 +68,8 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
                         .description("Missions that ended")
                         .tag("outcome", state.name())
                         .register(registry);
+                // A rate shows only what is counted after a series' first scrape.
+                endings.computeIfAbsent(new MissionKind(NO_TREE, state), this::meters);
             }
         }
         queueWait = Timer.builder("sortie.queue.wait")
@@ -104,7 +108,7 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
     public void missionEnded(MissionSummary mission) {
         LibraryTree tree = mission.libraryTree();
         MissionMeters meters = endings.computeIfAbsent(
-                new MissionKind(tree == null ? "(none)" : trees.of(tree.name()), mission.state()), this::meters);
+                new MissionKind(tree == null ? NO_TREE : trees.of(tree.name()), mission.state()), this::meters);
         meters.ended().increment();
         if (mission.startedAt() != null) {
             meters.duration().record(Duration.between(mission.startedAt(), requireNonNull(mission.endedAt())));
