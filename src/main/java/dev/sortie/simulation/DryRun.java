@@ -179,7 +179,7 @@ public final class DryRun {
         }
         if (mission.isStopped()) {
             skipTo(TreeState.NEVER);
-        } else if (clock.treeTime() < TreeDriver.quietUntil(tree)) {
+        } else if (clock.treeTime() < TreeDriver.quietUntil(tree) && !mission.owesTick()) {
             skipTo(clock.whenTreeReaches(TreeDriver.quietUntil(tree)));
         } else {
             tick();
@@ -190,7 +190,7 @@ public final class DryRun {
         driver.tick(tree, clock.treeTime());
         if (followsTicks) {
             clock.ticked();
-            mission.reconcile();
+            mission.ticked();
             planNextEvent();
         }
         long before = clock.now;

@@ -48,6 +48,9 @@ final class SimulatedMission {
     /** Whether the pause is Sortie's own, for an operator to decide how to go on. */
     private boolean asking;
 
+    /** A mission that is resumed has one tick before a preemption that waited for that gets its turn. */
+    private boolean owesTick;
+
     private boolean canceled;
     private long cleanupsEndAt = TreeState.NEVER;
     private int failedCleanups;
@@ -74,6 +77,16 @@ final class SimulatedMission {
         return paused || turn == Turn.PREEMPTED;
     }
 
+    /** Whether the coming tick may not be skipped. */
+    boolean owesTick() {
+        return owesTick;
+    }
+
+    void ticked() {
+        owesTick = false;
+        reconcile();
+    }
+
     boolean isCanceled() {
         return canceled;
     }
@@ -84,9 +97,9 @@ final class SimulatedMission {
         return timeout;
     }
 
-    /** False while {@link #reconcile} has nothing to do before {@link #nextEventAt}, whatever the ticks do. */
+    /** False while {@link #ticked} has nothing to do before {@link #nextEventAt}, whatever the ticks do. */
     boolean followsTicks() {
-        return tree.interruptionState() != null || !answers.isEmpty() || clock.isFollowed();
+        return tree.interruptionState() != null || !answers.isEmpty() || owesTick || clock.isFollowed();
     }
 
     long nextEventAt() {
@@ -128,11 +141,9 @@ final class SimulatedMission {
     }
 
     /** Draws the consequences of a tick or an event. */
-    void reconcile() {
+    private void reconcile() {
         if (!tree.isOver()) {
-            if (turn != Turn.PREEMPTED
-                    && !preemptions.isEmpty()
-                    && preemptions.element().atMs() <= clock.now) {
+            if (isRobotWanted() && !owesTick) {
                 offerRobot();
             }
             if (tree.isDecided() && cleanupsEndAt == TreeState.NEVER) {
@@ -146,6 +157,10 @@ final class SimulatedMission {
         }
         showState();
         clock.flush();
+    }
+
+    private boolean isRobotWanted() {
+        return turn != Turn.PREEMPTED && !preemptions.isEmpty() && preemptions.element().atMs() <= clock.now;
     }
 
     private long timeLimit() {
@@ -184,6 +199,7 @@ final class SimulatedMission {
             }
             case PAUSE, RESUME -> {
                 paused = command == Command.PAUSE;
+                owesTick = !paused && isRobotWanted();
                 asking = false;
             }
         }
