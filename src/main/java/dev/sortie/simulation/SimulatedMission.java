@@ -160,7 +160,9 @@ final class SimulatedMission {
     }
 
     private boolean isRobotWanted() {
-        return turn != Turn.PREEMPTED && !preemptions.isEmpty() && preemptions.element().atMs() <= clock.now;
+        return turn != Turn.PREEMPTED
+                && !preemptions.isEmpty()
+                && preemptions.element().atMs() <= clock.now;
     }
 
     private long timeLimit() {

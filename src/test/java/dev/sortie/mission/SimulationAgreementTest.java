@@ -57,7 +57,8 @@ class SimulationAgreementTest {
             SimulationResult simulated = simulate(xml, scenario);
             // A mission is ticked at other moments. A tree that counts ticks, or a race of a few milliseconds, proves
             // nothing.
-            if (outline(simulated).equals(outline(simulate(xml, scenario(seed, 3, 20))))
+            if (outlasting(simulated, 0).size() == outlasting(simulated, 10).size()
+                    && outline(simulated).equals(outline(simulate(xml, scenario(seed, 3, 20))))
                     && outline(simulated).equals(outline(simulate(xml, scenario(seed, 2, -20))))) {
                 compare("seed " + seed + ": " + xml, xml, scenario, simulated);
                 tally.merge("compared", 1, Integer::sum);
@@ -111,7 +112,7 @@ class SimulationAgreementTest {
         Map<String, List<Scenario.ActionRun>> script = new HashMap<>();
         Map<String, Integer> counts = new HashMap<>();
         Set<SimulationResult.Command> sent = Collections.newSetFromMap(new IdentityHashMap<>());
-        sent.addAll(outlastingTheirTick(simulated));
+        sent.addAll(outlasting(simulated, 0));
         for (SimulationResult.Command start : starts(simulated)) {
             List<Scenario.ActionRun> runs = scenario.actions().get(start.start());
             Scenario.ActionRun run = runs.get(Math.min(counts.merge(start.start(), 1, Integer::sum), runs.size()) - 1);
@@ -204,18 +205,19 @@ class SimulationAgreementTest {
     }
 
     private static List<String> received(SimulationResult result) {
-        return outlastingTheirTick(result).stream()
+        return outlasting(result, 0).stream()
                 .map(start -> start.start() + new TreeMap<>(requireNonNullElse(start.inputs(), Map.of())))
                 .toList();
     }
 
-    private static List<SimulationResult.Command> outlastingTheirTick(SimulationResult result) {
+    /** The starts that are not halted in their own tick, or in so many after it. */
+    private static List<SimulationResult.Command> outlasting(SimulationResult result, int ticks) {
         List<SimulationResult.Command> starts = new ArrayList<>();
         for (SimulationResult.Command command : result.commands()) {
             if (command.start() != null) {
                 starts.add(command);
             } else {
-                starts.removeIf(start -> start.tick() == command.tick() && start.nodeId() == command.nodeId());
+                starts.removeIf(start -> start.tick() + ticks >= command.tick() && start.nodeId() == command.nodeId());
             }
         }
         return starts;
