@@ -57,7 +57,7 @@ class ScheduleController {
              "mission": {"tree": "<root BTCPP_format='4'><BehaviorTree ID='Main'><Sleep msec='1000'/></BehaviorTree></root>"}}
             """)
     record ScheduleRequest(
-            @Schema(description = "Five fields, or six with the second first.") @NotBlank
+            @Schema(description = "Five fields, six with the second first, or a name such as @daily.") @NotBlank
             String cron,
 
             @Schema(defaultValue = "UTC", description = "A time zone, such as Europe/Berlin.") @Nullable

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class Schedule {
     static final String PASSED_IN_OUTAGE = "The time passed while Sortie or its store was down, or before a restore.";
 
+    private static final String PASSED_IN_OVERLOAD =
+            "The time passed while an earlier one was being refused for overload.";
     private static final long RETRY_MILLIS = 500;
 
     /** The loop's clock does not follow when the wall clock is set, so a long wait is checked this often. */
@@ -52,6 +53,9 @@ final class Schedule {
     /** Why the pending time has not fired, as far as this process knows. */
     private @Nullable ScheduleRun obstacle;
 
+    /** The last time was held up by overload, so those that passed meanwhile fell into no outage. */
+    private boolean overloaded;
+
     Schedule(ShardSchedules shard, ScheduleSetup setup, ScheduleState state) {
         this.shard = shard;
         this.setup = setup;
@@ -69,6 +73,13 @@ final class Schedule {
     /** The caller stores the new state. */
     void redefine(ScheduleDefinition definition) {
         timetable = definition.timetable();
+        Instant pending = state.pending();
+        if (pending != null && !definition.hasTimesOf(state.definition())) {
+            obstacle = ScheduleRun.skip(
+                    pending,
+                    ScheduleRun.SkipReason.REFUSED,
+                    "The schedule was given other times before this one had fired.");
+        }
         set(state.redefined(definition, shard.now()));
         timer.fireNext();
     }
@@ -88,11 +99,13 @@ final class Schedule {
         Instant pending = state.pending();
         next = next != null ? next : timetable.after(state.through());
         if (pending == null && (next == null || next.isAfter(now))) {
+            overloaded = false;
             sleep(
                     next == null
                             ? LONGEST_SLEEP_MILLIS
                             : Duration.between(now, next).toMillis());
         } else if (!shard.journal.isHealthy()) {
+            overloaded = false;
             sleep(RETRY_MILLIS);
         } else if (pending == null) {
             takeUpDueTimes(now);
@@ -123,8 +136,12 @@ final class Schedule {
                 return;
             }
             Instant latest = both.getKey().latest();
-            List<ScheduleRun> skips =
-                    new ArrayList<>(Stream.ofNullable(both.getKey().missed()).toList());
+            ScheduleRun missed = both.getKey().missed();
+            List<ScheduleRun> skips = new ArrayList<>();
+            if (missed != null) {
+                skips.add(overloaded ? missed.because(ScheduleRun.SkipReason.REFUSED, PASSED_IN_OVERLOAD) : missed);
+            }
+            overloaded = false;
             if (latest != null && !both.getValue()) {
                 skips.add(ScheduleRun.skip(
                         latest, ScheduleRun.SkipReason.UNFINISHED, "The mission " + last + " has not ended."));
@@ -158,6 +175,7 @@ final class Schedule {
         }
         if (!isFinal) {
             inDoubt = true;
+            overloaded = skip.skipped() == ScheduleRun.SkipReason.REFUSED;
             obstacle = skip;
             retry(failure);
         } else if (inDoubt) {

@@ -24,6 +24,10 @@ public record ScheduleDefinition(String name, String cron, String zone, int miss
         }
     }
 
+    boolean hasTimesOf(ScheduleDefinition other) {
+        return cron.equals(other.cron) && zone.equals(other.zone);
+    }
+
     public Timetable timetable() {
         return new Timetable(cron, zone);
     }

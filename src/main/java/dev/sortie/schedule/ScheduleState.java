@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param through each time up to this one has fired, was skipped or is pending
  * @param pending a time whose mission may have been submitted
- * @param staleBefore times before this never fire, as they fell into a long outage or before a restore
+ * @param staleBefore times before this never fire, as a long outage, a restore or a change of the times came since
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ScheduleState(
@@ -48,12 +48,12 @@ public record ScheduleState(
         return new ScheduleState(definition, now, null, Instant.EPOCH, new Runs(0, 0, null, null, List.of()));
     }
 
-    /** Other times begin now. With the same ones, a time that is due stays due. */
+    /** Other times begin now, and end the pending one. With the same ones, a time that is due stays due. */
     ScheduleState redefined(ScheduleDefinition other, Instant now) {
-        boolean sameTimes =
-                other.cron().equals(definition.cron()) && other.zone().equals(definition.zone());
-        return new ScheduleState(
-                other, sameTimes ? through : ObjectUtils.max(through, now), pending, staleBefore, runs);
+        return other.hasTimesOf(definition)
+                ? new ScheduleState(other, through, pending, staleBefore, runs)
+                : new ScheduleState(
+                        other, ObjectUtils.max(through, now), pending, ObjectUtils.max(staleBefore, now), runs);
     }
 
     ScheduleState staleBefore(Instant time) {

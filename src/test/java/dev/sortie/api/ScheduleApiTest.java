@@ -1,6 +1,7 @@
 package dev.sortie.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Events;
@@ -113,5 +114,24 @@ class ScheduleApiTest {
         put("a@b", NEVER_SOON, QUICK).expect(422);
         API.json("PUT", "/schedules/faulty", Map.of("cron", NEVER_SOON)).expect(400);
         API.get("/schedules/faulty").expect(404);
+    }
+
+    @Test
+    void aTimeIsRefusedAtOnceIfItsTreeOrItsRobotIsGone() {
+        API.xml("PUT", "/trees/gone", Client.tree("<AlwaysSuccess/>")).expect(201);
+        API.json("PUT", "/robots/gone", Map.of("adapter", "sim")).expect(201);
+        put("no-tree", "* * * * * *", Map.of("treeName", "gone")).expect(201);
+        put("no-robot", "* * * * * *", Map.of("tree", Client.tree("<AlwaysSuccess/>"), "robot", "gone"))
+                .expect(201);
+        API.delete("/trees/gone").expect(204);
+        await().until(() -> API.delete("/robots/gone").status() == 204);
+
+        for (String name : List.of("no-tree", "no-robot")) {
+            JsonNode schedule = API.awaitAt(
+                    "/schedules/" + name,
+                    found -> found.at("/lastSkip/skipped").asString("").equals("refused"));
+            API.delete("/schedules/" + name).expect(204);
+            assertThat(schedule.at("/lastSkip/detail").asString()).contains("gone");
+        }
     }
 }

@@ -164,4 +164,30 @@ class ScheduleFiringTest {
         assertThat(runs()).containsExactly("120 fired");
         assertThatThrownBy(() -> world.await(schedules.delete())).hasMessageContaining("no schedule");
     }
+
+    @Test
+    void aTimeThatIsStillBeingTriedDoesNotFireOnceTheScheduleHasOtherTimes() {
+        world.maxMissions = 1;
+        world.restart(0);
+        put(EACH_MINUTE, QUICK);
+        world.submitWithoutRobot("<Sleep msec='70000'/>");
+        runToSecond(65);
+
+        put("0 0 29 2 *", "<Drive/>");
+        runToSecond(140);
+
+        assertThat(world.robot().startedTypes()).isEmpty();
+        assertThat(runs()).containsExactly("60 refused");
+    }
+
+    @Test
+    void timesThatPassWhileAnEarlierOneIsRefusedAreNoOutage() {
+        world.maxMissions = 1;
+        world.restart(0);
+        put("*/10 * * * * *", QUICK);
+        world.submitWithoutRobot("<Sleep msec='100000'/>");
+        runToSecond(72);
+
+        assertThat(runs()).containsExactly("10 refused", "20 refused x5");
+    }
 }

@@ -49,6 +49,14 @@ class TimetableTest {
             0 0 6 * * 0      | UTC                 | 01-01T00:00 | 01-03T06:00 01-10T06:00
             0 6 * * MON#1    | +05:30              | 01-01T00:00 | 01-04T00:30 02-01T00:30
             0 6 L * *        | UTC                 | 02-01T00:00 | 02-28T06:00 03-31T06:00
+            0 6 * * */2      | UTC                 | 01-01T00:00 | 01-02T06:00 01-03T06:00 01-05T06:00 01-07T06:00
+            30 4 1,13 * 5    | UTC                 | 01-01T00:00 | 01-01T04:30 01-08T04:30 01-13T04:30 01-15T04:30
+            0 6 30 2 mon     | UTC                 | 01-01T00:00 | 02-01T06:00 02-08T06:00
+            30 2 28 * SUN    | Europe/Berlin       | 03-27T00:00 | 03-28T01:00 04-04T00:30
+            @hourly          | Europe/Berlin       | 10-30T23:30 | 10-31T00:00 10-31T01:00 10-31T02:00
+            @daily           | Europe/Berlin       | 03-27T00:00 | 03-27T23:00 03-28T22:00
+            @weekly          | UTC                 | 01-01T00:00 | 01-03T00:00 01-10T00:00
+            @MONTHLY         | UTC                 | 01-01T00:00 | 02-01T00:00 03-01T00:00
             """)
     void givesTheseTimes(String cron, String zone, String after, String expected) {
         List<Instant> wanted =
@@ -99,7 +107,9 @@ class TimetableTest {
             * * * *       | UTC           | five fields
             61 * * * *    | UTC           | cannot be read
             */0 * * * *   | UTC           | cannot be read
-            0 2 1 * MON   | UTC           | both a day of the month and a day of the week
+            @reboot       | UTC           | five fields
+            0 0 2 1 * MON | UTC           | both a day of the month and a day of the week
+            0 2 */2 * MON | UTC           | both a day of the month and a day of the week
             0 2 30 2 *    | UTC           | never comes
             0 2 * * *     | Europe/Berlni | Did you mean 'Europe/Berlin'?
             """)

@@ -119,4 +119,42 @@ class ActionLedgerTest implements RobotAction.Owner {
         assertThat(robot.session.isOnline()).isFalse();
         assertThat(robot.sent).containsExactly("start a");
     }
+
+    @Test
+    void afterAReleaseNoStartLeavesWhileTheReleasedOneMayStillArrive() {
+        ledger.cancel(add("a"));
+        robot.run(2000);
+        ledger.release(List.of("a"));
+        add("b");
+
+        robot.run(5900);
+        assertThat(robot.sent).doesNotContain("start b");
+        robot.run(200);
+        assertThat(robot.sent).endsWith("start b");
+    }
+
+    @Test
+    void aReleasedStartThatArrivesAfterAllIsCanceledBeforeTheNext() {
+        ledger.cancel(add("a"));
+        ledger.release(List.of("a"));
+        add("b");
+        robot.run(3000);
+
+        robot.report("a", Report.ActionState.RUNNING);
+        robot.run(6000);
+        assertThat(robot.sent).endsWith("cancel a").doesNotContain("start b");
+        robot.report("a", Report.ActionState.CANCELED);
+        assertThat(robot.sent).endsWith("start b");
+    }
+
+    @Test
+    void theReleaseOfAnAcceptedActionDelaysNothing() {
+        ledger.cancel(running("a"));
+        add("b");
+
+        ledger.release(List.of("a"));
+        robot.run(1);
+
+        assertThat(robot.sent).containsExactly("start a", "cancel a", "start b");
+    }
 }
