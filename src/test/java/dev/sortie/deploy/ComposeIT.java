@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Postgres;
+import dev.sortie.testing.RecordingServer;
 import dev.sortie.testing.SortieProcess;
 import dev.sortie.testing.Tool;
 import java.io.File;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +39,10 @@ class ComposeIT {
 
     private final List<Process> processes = new ArrayList<>();
     private final Map<String, String> hosts = new HashMap<>();
+
+    @AutoClose
+    private final RecordingServer doors = new RecordingServer();
+
     private JsonNode services;
 
     @BeforeEach
@@ -86,12 +92,15 @@ class ComposeIT {
         startRobot("robot-grpc");
         Map<String, String> environment = environment("sortie");
         environment.replace("SPRING_DATASOURCE_URL", Postgres.shared().newDatabase());
+        environment.put("SORTIE_SERVICES_DOORS_URL", doors.url());
         try (SortieProcess sortie = Image.run(root, environment).awaitReady()) {
             hosts.put("sortie:8080", "127.0.0.1:" + sortie.port());
             assertThat(Image.isHealthy(sortie.port())).isTrue();
             Client prometheus = startPrometheus();
             hosts.putAll(Map.of("/demo.sh", "deploy/demo.sh", "/patrol.xml", "trees/patrol.xml"));
             start("demo", words("demo", "entrypoint"));
+            scheduleSiteWork(
+                    sortie.client().with("Authorization", "Bearer " + environment.get("SORTIE_SECURITY_ADMIN_TOKEN")));
 
             Client viewer =
                     sortie.client().with("Authorization", "Bearer " + environment.get("SORTIE_SECURITY_VIEWER_TOKEN"));
@@ -115,6 +124,14 @@ class ComposeIT {
             sortie.stop();
             assertThat(Image.isHealthy(sortie.port())).isFalse();
         }
+    }
+
+    /** The demo itself has no resource, service or schedule. */
+    private static void scheduleSiteWork(Client admin) {
+        admin.json("PUT", "/resources/lift", Map.of("capacity", 1)).expect(201);
+        String tree = Client.tree("<WithResource name='lift'><HttpRequest service='doors'/></WithResource>");
+        admin.json("PUT", "/schedules/rounds", Map.of("cron", "* * * * * *", "mission", Map.of("tree", tree)))
+                .expect(201);
     }
 
     private static void assertHasData(Client prometheus, String query) {
