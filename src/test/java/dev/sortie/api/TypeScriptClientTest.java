@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** A client that is generated from the description compiles strictly, passes the linter and runs a mission. */
 class TypeScriptClientTest {
-    private static final Path CLIENT = Path.of("clients/typescript");
+    private static final Path CLIENT = Path.of("deploy/typescript-client");
 
     @Test
     void aGeneratedClientRunsAMission() {
