@@ -5,6 +5,7 @@ import dev.sortie.engine.TreeState;
 import dev.sortie.script.Blackboard;
 import dev.sortie.script.Reference;
 import dev.sortie.script.ScriptException;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +18,29 @@ final class RuleChecker {
 
     private static final int MAX_FLAGS = 14;
 
+    /** The rules that are checked together, and the facts that they read. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Group(RuleSet.Check[] checks, int[] slots) {
+        static Group of(RuleSet rules, boolean atEnd) {
+            RuleSet.Check[] checks = rules.checks.stream()
+                    .filter(check -> check.atEnd() == atEnd)
+                    .toArray(RuleSet.Check[]::new);
+            return new Group(
+                    checks,
+                    Stream.of(checks)
+                            .flatMap(check -> check.slots().stream())
+                            .distinct()
+                            .mapToInt(Integer::intValue)
+                            .toArray());
+        }
+    }
+
     /** Part of the state. */
     final long[] notes;
 
     private final RuleSet.Fact[] facts;
-    private final RuleSet.Check[] checks;
+    private final Group always;
+    private final Group atEnd;
     private final Blackboard board;
 
     /** By node id, the facts about its past. */
@@ -39,10 +58,11 @@ final class RuleChecker {
         RuleSet rules = environment.rules;
         notes = new long[rules.notes()];
         facts = rules.facts.toArray(RuleSet.Fact[]::new);
-        checks = rules.checks.toArray(RuleSet.Check[]::new);
+        always = Group.of(rules, false);
+        atEnd = Group.of(rules, true);
         board = new Blackboard(facts.length);
         RuleSet.Fact[] read =
-                rules.readAlways.stream().mapToObj(rules.facts::get).toArray(RuleSet.Fact[]::new);
+                IntStream.of(always.slots()).mapToObj(rules.facts::get).toArray(RuleSet.Fact[]::new);
         boolean few = read.length <= MAX_FLAGS && Stream.of(read).allMatch(fact -> fact.actions().length > 0);
         flags = few ? read : null;
         holdsFor = new boolean[few ? 1 << read.length : 0];
@@ -79,27 +99,28 @@ final class RuleChecker {
      */
     @Nullable
     String brokenRule(TreeState state, boolean ticked, boolean canceled, @Nullable Object[] signals) {
-        if (flags == null || state.isOver()) {
-            return evaluate(state, ticked, canceled, signals);
+        String broken = null;
+        if (ticked && flags == null) {
+            broken = evaluate(always, state, canceled, signals);
+        } else if (ticked && flags != null) {
+            int combination = 0;
+            for (RuleSet.Fact flag : flags) {
+                combination = combination << 1 | (isTrue(flag, state) ? 1 : 0);
+            }
+            broken = holdsFor[combination] ? null : evaluate(always, state, canceled, signals);
+            holdsFor[combination] = broken == null;
         }
-        int combination = 0;
-        for (RuleSet.Fact flag : flags) {
-            combination = combination << 1 | (isTrue(flag, state) ? 1 : 0);
-        }
-        String broken = holdsFor[combination] ? null : evaluate(state, ticked, canceled, signals);
-        holdsFor[combination] = broken == null;
-        return broken;
+        return broken == null && state.isOver() ? evaluate(atEnd, state, canceled, signals) : broken;
     }
 
-    private @Nullable String evaluate(TreeState state, boolean ticked, boolean canceled, @Nullable Object[] signals) {
-        boolean over = state.isOver();
+    private @Nullable String evaluate(Group group, TreeState state, boolean canceled, @Nullable Object[] signals) {
         board.beginTick();
-        for (int slot = 0; slot < facts.length; slot++) {
+        for (int slot : group.slots()) {
             gather(slot, state, canceled, signals);
         }
-        for (RuleSet.Check check : checks) {
+        for (RuleSet.Check check : group.checks()) {
             try {
-                if ((check.atEnd() ? over : ticked) && !check.script().test(board)) {
+                if (!check.script().test(board)) {
                     complaint = check.text() + " is false" + (check.atEnd() ? " at the end" : "");
                     return check.rule();
                 }

@@ -16,7 +16,6 @@ import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Spelling;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -56,14 +55,11 @@ final class RuleSet {
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Fact(Source source, int index, RemoteAction[] actions, EntryName entry, String[] fields) {}
 
-    /** {@code text} is the script as it was written. */
-    record Check(String rule, boolean atEnd, String text, Expression script) {}
+    /** {@code text} is the script as it was written, and {@code slots} are the facts that it reads. */
+    record Check(String rule, boolean atEnd, String text, Expression script, List<Integer> slots) {}
 
     final List<Fact> facts = new ArrayList<>();
     final List<Check> checks = new ArrayList<>();
-
-    /** The facts that the rules for every tick read. */
-    final BitSet readAlways = new BitSet();
 
     private final Environment environment;
     private final Program program;
@@ -141,10 +137,14 @@ final class RuleSet {
                 Work.count(bytes);
             }
         });
-        if (!atEnd) {
-            parsed.reads().forEach(name -> readAlways.set(requireNonNull(slots.get(name))));
-        }
-        checks.add(new Check(rule, atEnd, text, script));
+        checks.add(new Check(
+                rule,
+                atEnd,
+                text,
+                script,
+                parsed.reads().stream()
+                        .map(name -> requireNonNull(slots.get(name)))
+                        .toList()));
     }
 
     private Fact fact(String name) {

@@ -11,7 +11,7 @@ import tools.jackson.databind.json.JsonMapper;
  * arguments are the jar and, to include Nav2's default tree, the folder of a checkout of Nav2.
  */
 public final class ExplorationBenchmark {
-    private static final int RUNS = 3;
+    private static final int RUNS = Integer.getInteger("runs", 3);
 
     private ExplorationBenchmark() {}
 
