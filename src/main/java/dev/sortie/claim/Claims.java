@@ -123,6 +123,14 @@ public final class Claims {
         return byMission.getOrDefault(mission, Set.of()).stream().map(byId::get).toList();
     }
 
+    /** Whether another mission has had the robot during this grant, and may have driven it in again. */
+    private boolean isKeptSince(Claim grant, String name) {
+        Claim kept = byId.get(grant.keptId(name));
+        return kept != null
+                && kept.since() > grant.since()
+                && !kept.by().mission().equals(grant.by().mission());
+    }
+
     private void withdraw(Claim claim) {
         if (claim.status() == Claim.Status.WAITING) {
             put(claim.with(Claim.Status.WITHDRAWN, null));
@@ -134,7 +142,7 @@ public final class Claims {
         for (String name : granted && claim.by().robot() != null ? claim.names() : List.<String>of()) {
             if (end == GrantEnd.KEPT) {
                 put(claim.kept(name, wallMillis.getAsLong()));
-            } else if (end == GrantEnd.VACATED) {
+            } else if (end == GrantEnd.VACATED && !isKeptSince(claim, name)) {
                 remove(claim.keptId(name));
             }
         }

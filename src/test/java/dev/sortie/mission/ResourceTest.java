@@ -197,6 +197,21 @@ class ResourceTest {
     }
 
     @Test
+    void whatARescueHasLeftInsideIsNotUndoneByTheMissionThatItInterrupted() {
+        String paused = submit(with("lift", "<Sequence><Drive/><Sleep msec='5000'/></Sequence>"), ONE);
+        end(ONE, Report.ActionState.SUCCEEDED);
+        world.command(paused, Command.PAUSE);
+        String rescue = world.submit(World.mission(RIDE, ONE, 9, true, null, null)
+                .with(new MissionOptions(1, OnPreempt.ASK, null, true, null), null));
+        world.run(100);
+        world.command(rescue, Command.CANCEL);
+        world.command(paused, Command.RESUME);
+        world.run(6000);
+        assertThat(world.state(paused)).isEqualTo(MissionState.SUCCEEDED);
+        assertThat(holders("lift")).containsExactly(rescue + " kept");
+    }
+
+    @Test
     void aDamagedNoticeHoldsUpNoOtherMission() {
         world.store.documents.put(
                 List.of(ClaimNotice.KIND, "x"),
