@@ -21,7 +21,7 @@ create index segments_to_remove on segments (began_at) where bytes_before <> 0;
 -- The size of all records is the sum of this column and the counter 'records'. Commits add to a shard's row, which they
 -- have locked anyway, so that replicas do not wait for each other. Removals go to the counter.
 alter table shards add column record_bytes bigint not null default 0;
-insert into counters (name, value)
-select 'records', coalesce(sum(octet_length(entries) + octet_length(entries) / 16 + 160), 0) from history;
--- The missions that ended up to this time have lost their records.
-insert into counters (name, value) values ('records_removed_until', 0);
+insert into counters (name, value) values ('records', 0);
+-- The cap on all records has nothing left to remove of the missions that ended up to this time. Those of 0.1.0 were
+-- promised their records for the retention period, so they neither count nor go.
+insert into counters (name, value) select 'records_removed_until', coalesce(max(ended_at), 0) from missions;

@@ -116,6 +116,9 @@ public final class History {
                 .filter(Objects::nonNull)
                 .toList();
         String incomplete = inTime ? playback.truncation() : playback.outOfTime(cpu);
+        if (incomplete == null && record.endsBefore(from)) {
+            incomplete = "The record ends at tick " + playback.ticks() + ", before the point that was asked for.";
+        }
         return new ReplayReport(
                 (found.isEmpty() && incomplete != null) ? null : found.isEmpty(),
                 edited != null,

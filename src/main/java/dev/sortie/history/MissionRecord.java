@@ -76,6 +76,11 @@ final class MissionRecord {
         return new RecordReader(store, summary.id(), segment == null ? 0 : segment.part(), checkpoint.historyParts());
     }
 
+    boolean endsBefore(RecordPoint point) {
+        Checkpoint.Progress end = checkpoint.progress();
+        return point.tick() > Math.max(1, end.ticks()) || point.at() > end.savedAt();
+    }
+
     /** The segment that it begins with, if it has lost its start. */
     RecordStore.@Nullable Segment firstKept() {
         return withinCheckpoint(store.firstKept(summary.id()));

@@ -48,17 +48,25 @@ public final class RecordUpkeep {
         List<RecordStore.Segment> waiting = new ArrayList<>(store.uncompacted(SEGMENTS_A_ROUND));
         // So that replicas seldom work on the same one.
         Collections.shuffle(waiting);
-        for (RecordStore.Segment next : waiting) {
-            compactBefore(next);
-            store.compacted(next);
+        try {
+            for (RecordStore.Segment next : waiting) {
+                compactBefore(next);
+                store.compacted(next);
+            }
+        } finally {
+            // Compacting fails on a full disk, which is when removing is needed most.
+            waiting.stream().map(RecordStore.Segment::mission).distinct().forEach(this::trim);
+            trimAll(wallMillis);
         }
-        waiting.stream().map(RecordStore.Segment::mission).distinct().forEach(this::trim);
+        return waiting.size() == SEGMENTS_A_ROUND;
+    }
+
+    private void trimAll(long wallMillis) {
         long total = store.totalBytes();
         while (total > caps.total() && store.removeOldestOfAll(total - caps.total(), wallMillis - GRACE.toMillis())) {
             total = store.totalBytes();
         }
         totalBytes = total;
-        return waiting.size() == SEGMENTS_A_ROUND;
     }
 
     private void trim(String mission) {

@@ -7,10 +7,13 @@ import java.util.stream.IntStream;
 final class HistoryTable {
     /**
      * A row's size in the store. Beside its content it has a header and an entry in the index, and pages are never quite
-     * full. The migration that began the count has the same formula.
+     * full.
      */
     static final String SIZE =
             "(%1$s + %1$s / 16 + 160)".formatted("coalesce(octet_length(packed), octet_length(entries))");
+
+    /** What a row adds to the count. Those of 0.1.0 add nothing, or an upgrade could remove them. */
+    static final String COUNTED = "(case when packed is null then 0 else " + SIZE + " end)";
 
     // The most that one transaction removes, so that commits hardly wait for it.
     static final int BATCH = 2000;
@@ -66,7 +69,7 @@ final class HistoryTable {
         }
         List<Long> removed = sql.list(
                 "delete from history where (mission, part) in (select mission, part" + rows + taken + ") returning "
-                        + SIZE,
+                        + COUNTED,
                 (row, n) -> row.getLong(1),
                 arguments);
         count(sql, -removed.stream().mapToLong(Long::longValue).sum());

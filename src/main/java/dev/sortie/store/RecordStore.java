@@ -48,7 +48,7 @@ public interface RecordStore {
     /** What a record takes in the store, with the rows' own bytes and their index. */
     long bytes(String mission);
 
-    /** What all records take. */
+    /** What all records take, without the parts that 0.1.0 wrote. */
     long totalBytes();
 
     /** The oldest segments before which there is one that has not been compacted. */

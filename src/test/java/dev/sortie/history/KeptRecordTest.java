@@ -14,17 +14,21 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** Records through the API, in a service with the smallest caps on a store that 0.1.0 wrote. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class KeptRecordTest {
     private static final String OLD_RUNNING = "01a2d0d3-1c2a-7000-be19-8904b1f51c00";
     private static final String OLD_PAUSED = "01a2d0d3-1fd9-7000-9794-9b08d6cd0a06";
@@ -129,14 +133,20 @@ class KeptRecordTest {
     }
 
     @Test
-    void aRecordThatWasRemovedWholeSaysSo() {
-        String path = "/missions/" + OLD_FAILED;
-        assertThat(api.post(path + "/replay").expect(200).get("matches").asBoolean())
-                .isTrue();
-        long ended =
-                Instant.parse(api.mission(OLD_FAILED).get("endedAt").asString()).toEpochMilli();
-        service.context().getBean(MissionStore.class).records().removeOldestOfAll(1, ended + 1);
+    @Order(Integer.MAX_VALUE) // It removes the records of the other tests too.
+    void theCapOnAllSparesTheFirstReleasesRecordsAndOneThatWasRemovedSaysSo() {
+        String id = api.submit(Client.tree("<AlwaysFailure/>"), "");
+        String path = "/missions/" + id;
+        api.awaitState(id, "FAILED");
+        RecordStore records = service.context().getBean(MissionStore.class).records();
+        await().pollInterval(Duration.ofMillis(1))
+                .until(() -> !records.removeOldestOfAll(Long.MAX_VALUE, Long.MAX_VALUE));
 
+        assertThat(api.post("/missions/" + OLD_FAILED + "/replay")
+                        .expect(200)
+                        .get("matches")
+                        .asBoolean())
+                .isTrue();
         assertThat(api.get(path + "/record").expect(200).get("from").isNull()).isTrue();
         assertThat(api.get(path + "/log").text()).contains("Nothing of the record is kept");
         assertThat(api.post(path + "/replay").expect(200).get("matches").isNull())

@@ -32,7 +32,7 @@ class SegmentsTest {
     private World world;
 
     @Test
-    void aPatrolAt50HzTakesUnder4MegabytesAnHour() {
+    void theBlocksOfAPatrolAt50HzTakeUnder4MebibytesAnHour() {
         NoisyPatrol patrol = new NoisyPatrol(true);
         world = patrol.world;
         String id = patrol.submit();
@@ -88,6 +88,23 @@ class SegmentsTest {
         assertThat(report.lost()).contains("before tick " + kept.fromTick());
         Sources stricter = Sources.of(Client.tree(NoisyPatrol.TREE.replace("&gt; 15", "&gt; 95")));
         assertThat(history().replay(id, stricter).difference().tick()).isEqualTo(kept.fromTick());
+    }
+
+    @Test
+    void aReplayFromAfterTheEndIsNoMatch() {
+        String id = failedPatrol();
+        RecordView kept = history().kept(id);
+        Sources stricter = Sources.of(Client.tree(NoisyPatrol.TREE.replace("&gt; 15", "&gt; 95")));
+
+        for (RecordPoint late : List.of(
+                new RecordPoint(kept.toTick() + 1, 0),
+                new RecordPoint(0, kept.to().toEpochMilli() + 1))) {
+            ReplayReport report = history().replay(id, stricter, late);
+            assertThat(report.matches()).isNull();
+            assertThat(report.incomplete()).contains("ends at tick " + kept.toTick());
+        }
+        assertThat(history().replay(id, null, new RecordPoint(kept.toTick(), 0)).matches())
+                .isTrue();
     }
 
     @Test

@@ -2,11 +2,13 @@ package dev.sortie.store;
 
 import static dev.sortie.store.Rows.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.history.RecordUpkeep;
 import dev.sortie.mission.checkpoint.BlockWriter;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.testing.Postgres;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,8 +50,8 @@ class RecordCapsTest {
     void theCountIsWhatIsStored() {
         try (database) {
             assertThat(records.totalBytes())
-                    .isEqualTo(
-                            database.read().number("select coalesce(sum(" + HistoryTable.SIZE + "), 0) from history"));
+                    .isEqualTo(database.read()
+                            .number("select coalesce(sum(" + HistoryTable.COUNTED + "), 0) from history"));
         }
     }
 
@@ -97,6 +99,36 @@ class RecordCapsTest {
         assertThat(records.firstKept("running").part()).isEqualTo(20);
         assertThat(records.bytes("later")).isZero();
         assertThat(store.mission("later")).isNotNull();
+    }
+
+    @Test
+    void whatTheFirstReleaseStoredDoesNotCountTowardsTheCapOnAll() {
+        commit(List.of(Rows.submit(Rows.ended("first", "hash", NOW - 9 * HOUR))));
+        database.write(sql ->
+                sql.update("insert into history (mission, part, entries) values ('first', 0, ?)", " ".repeat(100_000)));
+        commit(record(Rows.live("running", null, "RUNNING"), 1, NOW));
+
+        assertThat(records.bytes("first")).isGreaterThan(100_000);
+        assertThat(records.totalBytes()).isEqualTo(records.bytes("running"));
+        database.write(sql -> HistoryTable.removeRecords(sql, List.of("first")));
+        assertThat(records.totalBytes()).isEqualTo(records.bytes("running"));
+    }
+
+    @Test
+    void theCapsHoldWhileCompactingFails() {
+        commit(record(Rows.live("a", null, "RUNNING"), 6, NOW));
+        long cap = records.totalBytes() / 2;
+        RecordStore full = (RecordStore) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {RecordStore.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("merge")) {
+                        throw new IllegalStateException("The disk is full");
+                    }
+                    return method.invoke(records, arguments);
+                });
+        RecordUpkeep upkeep = new RecordUpkeep(full, new RecordUpkeep.Caps(Long.MAX_VALUE, cap));
+
+        assertThatThrownBy(() -> upkeep.run(NOW)).hasMessage("The disk is full");
+        assertThat(records.totalBytes()).isBetween(cap / 2, cap);
     }
 
     @Test
