@@ -31,6 +31,10 @@ class ApiDescription {
                                 new SecurityScheme()
                                         .type(SecurityScheme.Type.HTTP)
                                         .scheme("bearer")))
-                .addSecurityItem(new SecurityRequirement().addList("token"));
+                .addSecurityItem(token());
+    }
+
+    static SecurityRequirement token() {
+        return new SecurityRequirement().addList("token");
     }
 }

@@ -11,6 +11,7 @@ import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.PathItem;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.parameters.Parameter;
+import io.swagger.v3.oas.models.security.SecurityRequirement;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.TreeMap;
@@ -52,6 +53,10 @@ final class RouteDescriptions implements GlobalOperationCustomizer, GlobalOpenAp
 
         Role role = Routes.needed(HttpMethod.valueOf(method.name()), path);
         operation.description(role == null ? "Needs no token." : "Needs the " + role + " role.");
+        if (role == null) {
+            // An empty requirement makes the token optional.
+            operation.addSecurityItem(new SecurityRequirement()).addSecurityItem(ApiDescription.token());
+        }
         ErrorDescription.addTo(operation, path, method, role != null && role != Role.VIEWER);
         for (Parameter parameter : requireNonNullElse(operation.getParameters(), List.<Parameter>of())) {
             // A parameter can be left out, but it cannot be null.

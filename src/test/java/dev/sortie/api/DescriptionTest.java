@@ -121,6 +121,14 @@ class DescriptionTest {
     }
 
     @Test
+    void theTokenIsOptionalWhereAnyoneMayAsk() {
+        assertThat(routes)
+                .filteredOn(route -> route.operation().has("security"))
+                .extracting(route -> route.id() + " " + route.operation().get("security"))
+                .containsExactly("getIdentity [{},{\"token\":[]}]");
+    }
+
+    @Test
     void fieldsAreRequiredAndNullableAsTheirTypesSay() {
         JsonNode mission = description.at("/components/schemas/Mission");
         assertThat(mission.get("required").toString())
