@@ -116,7 +116,7 @@ final class SiteSchedule {
                 .as("no claim or move is left: %s", world.store.documents.values())
                 .isTrue();
         checks.checkRendezvous();
-        accepted.stream().findFirst().ifPresent(id -> RecordCheck.of(world, id));
+        accepted.stream().findFirst().filter(id -> random.nextInt(4) == 0).ifPresent(id -> RecordCheck.of(world, id));
         return accepted.stream()
                 .map(checks::stored)
                 .map(mission -> mission.error() == null

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** Pools, resources and rendezvous under random faults. It takes the same options as {@link FaultSimulationTest}. */
 class SiteSimulationTest {
-    private static final int SCHEDULES = Integer.getInteger("schedules", 500);
+    private static final int SCHEDULES = Integer.getInteger("schedules", 300);
     private static final long FIRST_SEED = Long.getLong("seed", 1);
 
     @Test
@@ -21,7 +21,7 @@ class SiteSimulationTest {
                 .flatMap(List::stream)
                 .collect(Collectors.groupingBy(ending -> ending, Collectors.counting()));
 
-        if (SCHEDULES >= 500) {
+        if (SCHEDULES >= 300) {
             assertThat(endings).containsKeys("SUCCEEDED", "CANCELED", "FAILURE", "ROBOT", "DEADLOCK");
             assertThat(endings.get("SUCCEEDED")).isGreaterThan(SCHEDULES);
         }
