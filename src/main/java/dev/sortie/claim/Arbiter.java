@@ -9,6 +9,11 @@ public interface Arbiter {
     /** Null stands for a claim that is new, or gone. */
     void changed(@Nullable Claim before, @Nullable Claim after);
 
+    /** A sentence for an operator if a waiting claim needs one to act, and otherwise empty. */
+    default String obstacle(Claim claim) {
+        return "";
+    }
+
     /** Decides what the changes since the last call allow. Returns what else belongs in the same commit. */
     List<Change> decide();
 }

@@ -90,7 +90,9 @@ public final class ClaimKeeper {
             CompletableFuture<ClaimAnswer> answer = new CompletableFuture<>();
             loop.after(LONGEST_WAIT_MILLIS, () -> {
                 asking.remove(id, answer);
-                answer.complete(ClaimAnswer.WAITING);
+                if (!answer.isDone()) {
+                    answer.complete(claims.stillWaiting(id));
+                }
             });
             return answer;
         });

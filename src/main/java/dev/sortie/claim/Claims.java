@@ -52,6 +52,14 @@ public final class Claims {
         return byId.get(id);
     }
 
+    /** The answer for a claim that has not been decided in time. */
+    ClaimAnswer stillWaiting(String id) {
+        Claim claim = byId.get(id);
+        return new ClaimAnswer(
+                Claim.Status.WAITING,
+                claim == null ? "" : requireNonNull(arbiters.get(claim.kind())).obstacle(claim));
+    }
+
     public boolean isEmpty() {
         return byId.isEmpty();
     }

@@ -16,7 +16,10 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What a mission asks of a robot. Missions that ask the same share one, so a robot is judged once for all of them. */
 public final class Demand {
@@ -36,6 +39,8 @@ public final class Demand {
         FITS
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Demand.class);
+
     final Terms terms;
     final NavigableSet<Mission> missions = new TreeSet<>(Mission.QUEUE_ORDER);
 
@@ -45,6 +50,7 @@ public final class Demand {
 
     private final @Nullable RobotScript when;
     private final @Nullable RobotScript prefer;
+    private boolean warned;
 
     Demand(Mission mission, Map<String, String> unfit) {
         PoolRule rule = requireNonNull(mission.summary().pool());
@@ -116,6 +122,13 @@ public final class Demand {
         try {
             return prefer == null ? 0 : prefer.number(robot.telemetry(), terms.entries());
         } catch (ScriptException e) {
+            if (!warned) {
+                warned = true;
+                LOG.warn(
+                        "The 'prefer' of mission {} cannot be evaluated for a robot, which comes last: {}",
+                        missions.first().id(),
+                        StringUtils.normalizeSpace(e.getMessage()));
+            }
             return Double.NEGATIVE_INFINITY;
         }
     }

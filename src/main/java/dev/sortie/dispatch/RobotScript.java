@@ -28,6 +28,10 @@ public final class RobotScript {
             throw new ScriptException("it is longer than the limit of " + MAX_LENGTH + " characters");
         }
         expression = Script.parse(source, constants).compile(new Slots(constants));
+        if (!expression.isSingle()) {
+            throw new ScriptException(
+                    "it is several statements, of which only the last would count. Join conditions with && or ||");
+        }
         values = new Blackboard(names.size());
     }
 

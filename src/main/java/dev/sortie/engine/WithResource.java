@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,13 +67,12 @@ public final class WithResource extends RemoteAction {
     }
 
     private static List<String> names(@Nullable Object value) {
-        return value instanceof List<?> names
-                ? names.stream()
-                        .map(name -> Values.text(Values.of(name)).strip())
-                        .filter(name -> !name.isEmpty())
-                        .distinct()
-                        .toList()
-                : List.of();
+        Stream<?> names = value instanceof List<?> list ? list.stream() : Stream.ofNullable(value);
+        return names.flatMap(name -> Stream.of(Values.text(Values.of(name)).split(";", 0)))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
     }
 
     @Override

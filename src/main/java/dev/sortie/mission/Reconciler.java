@@ -164,12 +164,9 @@ final class Reconciler {
                 // A restart does not rewrite a whole queue for the moment that it takes to connect.
                 turn != null || shown.waitingFor() == Wait.RECOVERY ? turn : shown.waitingFor(),
                 waitInTree()));
+        String reason = waitingFor == Wait.RESOURCE ? actions.obstacle() : lifecycle.waitingReason();
         boolean inPool = robot == null && lifecycle.stage() == MissionStage.QUEUED;
-        reporter.state(
-                lifecycle.state(),
-                waitingFor,
-                inPool ? shown.waitingReason() : lifecycle.waitingReason(),
-                lifecycle.startedAt());
+        reporter.state(lifecycle.state(), waitingFor, inPool ? shown.waitingReason() : reason, lifecycle.startedAt());
         if (lifecycle.stage() == MissionStage.ENDING && actions.isEmpty()) {
             endings.finish();
         }

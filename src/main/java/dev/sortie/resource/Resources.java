@@ -143,7 +143,10 @@ public final class Resources implements Arbiter {
         if (meant.isEmpty()) {
             throw Refusal.conflict((robot == null && mission == null ? "No robot keeps" : "That holder does not keep")
                     + " the resource from a mission that is done with it."
-                    + (resource.occupants.isEmpty()
+                    + (resource.occupants.values().stream()
+                                    .flatMap(Set::stream)
+                                    .noneMatch(grant -> robot == null
+                                            || robot.equals(grant.by().robot()))
                             ? ""
                             : " A grant that is in use ends only with its mission's step: cancel the mission first."));
         }
@@ -177,6 +180,18 @@ public final class Resources implements Arbiter {
             }
             forEachResource(after, Resource::add);
         }
+    }
+
+    @Override
+    public String obstacle(Claim claim) {
+        for (String name : claim.names()) {
+            Resource resource = resources.get(name);
+            if (resource != null && resource.kept().size() >= resource.capacity && !resource.isHeldBy(claim)) {
+                return "The robot " + resource.kept().get(0).by().robot() + " has kept " + name
+                        + ", and may stand in it. Drive it out, or move it by hand and release the resource.";
+            }
+        }
+        return "";
     }
 
     @Override

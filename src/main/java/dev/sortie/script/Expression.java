@@ -114,4 +114,9 @@ public abstract class Expression {
         }
         return number;
     }
+
+    /** False for several statements, of which only the last gives the value. */
+    public final boolean isSingle() {
+        return !(this instanceof Statements);
+    }
 }

@@ -53,7 +53,8 @@ final class RobotAvailability {
                 pools.sendBack(mission);
             }
         }
-        if (idling != null && turns.nextInLine(holds) != null) {
+        if (idling != null
+                && (turns.nextInLine(holds) != null || robot.session().spec().idle() == null)) {
             idling.commands().giveWay();
         }
     }

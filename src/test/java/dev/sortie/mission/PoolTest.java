@@ -155,6 +155,12 @@ class PoolTest {
         assertThatThrownBy(() -> submit(new PoolRule(null, null, "x = 1"), 0)).hasMessageContaining("may only read");
     }
 
+    @Test
+    void aForgottenOperatorDropsNoCondition() {
+        assertThatThrownBy(() -> submit(new PoolRule(null, "robot.battery > 90 robot.Charged", null), 0))
+                .hasMessageContaining("Join conditions");
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"OPERATOR", "DRAIN"})
     void aHeldRobotGetsNoWork(Hold.Kind kind) {

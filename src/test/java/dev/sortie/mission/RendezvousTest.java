@@ -1,6 +1,7 @@
 package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.engine.Commands;
 import dev.sortie.model.Command;
@@ -79,6 +80,12 @@ class RendezvousTest {
         String first = arrive("parties='3'");
         assertThat(world.summary(arrive("parties='2'")).error().message())
                 .contains("expects 2 parties", first, "waits for 3");
-        assertThat(world.summary(arrive("parties='0'")).error().message()).contains("'parties' must be 1 to");
+        assertThat(world.summary(arrive("parties='5000'")).error().message()).contains("'parties' must be 1 to");
+    }
+
+    @Test
+    void aNameThatLooksLikeATemplateIsRefused() {
+        assertThatThrownBy(() -> world.submitWithoutRobot("<Rendezvous name='order-{n}'/>"))
+                .hasMessageContaining("is not filled in");
     }
 }

@@ -109,6 +109,8 @@ class ResourceTest {
         world.restart(100);
         assertThat(holders("lift")).containsExactly(first + " kept");
         assertThat(world.robot(TWO).runs).isEmpty();
+        world.run(6000);
+        assertThat(world.summary(second).waitingReason()).startsWith("The robot amr-1 has kept lift");
         assertThatThrownBy(() -> world.call(new ResourceCall.ReleaseResource("lift", ONE, second, "tester")))
                 .hasMessageContaining("does not keep");
         world.call(new ResourceCall.ReleaseResource("lift", null, null, "tester"));
@@ -349,6 +351,13 @@ class ResourceTest {
                 .hasMessageContaining("'lift'");
         String id = submit("<Sequence><Script code=\"which := 'lyft'\"/>" + with("{which}", ASK) + "</Sequence>", null);
         assertThat(world.summary(id).error().message()).contains("there is no resource 'lyft'");
+    }
+
+    @Test
+    void aNumberCanNameAResource() {
+        world.call(new ResourceCall.PutResource("7", 1));
+        String id = submit("<Sequence><Script code='floor := 7'/>" + with("{floor}", ASK) + "</Sequence>", null);
+        assertThat(holders("7")).containsExactly(id);
     }
 
     @Test

@@ -22,7 +22,7 @@ final class SharingNodes {
                                     "Waits until it is granted resources, and then runs its child.",
                                     PortModel.required(
                                             WithResource.NAME,
-                                            PortType.TEXTS,
+                                            PortType.ANY,
                                             "The resources: a;b takes both or neither."),
                                     PortModel.optional(
                                             WithResource.ON_ABORT,
@@ -42,9 +42,23 @@ final class SharingNodes {
                                     PortModel.optional(
                                             "timeout_ms", PortType.UNSIGNED, "0", "How long to wait; 0 is for ever."))
                             .with(NodeModel.Trait.YIELDS_NAME),
-                    Rendezvous::new));
+                    Rendezvous::new,
+                    SharingNodes::problemAtRendezvous));
 
     private SharingNodes() {}
+
+    /** Missions whose names were meant to differ would all meet under the one literal. */
+    private static @Nullable String problemAtRendezvous(NodeDefinition node) {
+        Port name = node.ports().get(Rendezvous.NAME);
+        Port parties = node.ports().get(Rendezvous.PARTIES);
+        if (name != null && name.key() == null && name.text().contains("{")) {
+            return "The name " + Values.describe(name.text())
+                    + " is not filled in. Join its parts in a Script, and name that entry alone.";
+        }
+        return parties != null && Values.number(parties.literal()) == 0
+                ? "A rendezvous needs at least one party."
+                : null;
+    }
 
     private static @Nullable String problem(NodeDefinition node) {
         Port choice = node.ports().get(WithResource.ON_ABORT);

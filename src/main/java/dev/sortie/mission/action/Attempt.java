@@ -106,6 +106,12 @@ public abstract class Attempt {
         return false;
     }
 
+    /** Why it waits, if an operator has to do something about that. */
+    @Nullable
+    String obstacle() {
+        return null;
+    }
+
     /** Its node's time is up. {@link OpenActions#ended} follows. */
     void expire() {
         expired = true;

@@ -31,6 +31,7 @@ final class ClaimAttempt extends Attempt {
     private final MissionClaims claims;
     private final Loop loop;
     private MissionView.Phase phase = MissionView.Phase.RUNNING;
+    private String obstacle = "";
     private boolean withdrawing;
 
     /** It has an answer or needs none, or its mission has left this process. */
@@ -110,6 +111,12 @@ final class ClaimAttempt extends Attempt {
     }
 
     @Override
+    @Nullable
+    String obstacle() {
+        return over || obstacle.isEmpty() ? null : obstacle;
+    }
+
+    @Override
     boolean keepsAge() {
         return true;
     }
@@ -158,6 +165,10 @@ final class ClaimAttempt extends Attempt {
         if (answer.status() == Claim.Status.DEADLOCKED && !over) {
             // This halts the node, unless it is part of a clean-up.
             claims.deadlocked(node(), answer.message());
+        }
+        if (!over && answer.status() == Claim.Status.WAITING && !obstacle.equals(answer.message())) {
+            obstacle = answer.message();
+            claims.checkpoints().request();
         }
         if (over || answer.status() == Claim.Status.WAITING) {
             ask();

@@ -51,6 +51,7 @@ public record MissionClaims(
                 tree.program(),
                 node.id(),
                 "The mission is the youngest in a cycle of waits, at ",
-                ": " + cycle + "."));
+                ": " + cycle
+                        + ". A resource that its robot has entered and not left stays with it until it is released."));
     }
 }

@@ -170,6 +170,13 @@ public final class OpenActions implements Commands {
         return !matching(attempt -> attempt.node().target() == target).isEmpty();
     }
 
+    public @Nullable String obstacle() {
+        return matching(attempt -> attempt.obstacle() != null).stream()
+                .findFirst()
+                .map(Attempt::obstacle)
+                .orElse(null);
+    }
+
     /** Whether one that the tree has halted has yet to stop. */
     public boolean anyHalting() {
         return !matching(attempt -> attempt.intent == Intent.HALT).isEmpty();
