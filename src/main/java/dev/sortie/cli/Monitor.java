@@ -86,6 +86,9 @@ final class Monitor implements Callable<Integer> {
         try {
             Endpoint service = Endpoint.parse(url.contains("://") ? url : "http://" + url, "http");
             String base = (service.secure() ? "https://" : "http://") + service.authority() + service.path();
+            if (caCertificate != null && !service.secure()) {
+                throw new UnusableInput("--ca-certificate needs a URL that begins with https://.");
+            }
             String bearer = StringUtils.stripToNull(token);
             if (bearer != null && !StringUtils.isAsciiPrintable(bearer)) {
                 throw new UnusableInput("The token holds characters that no HTTP header can.");

@@ -53,16 +53,6 @@ public final class Programs {
             Map<Diagnostic, List<String>> remedies) {
         /** The diagnostics for a run whose blackboard is given these entries from outside. */
         public List<Diagnostic> diagnostics(Set<String> suppliedKeys) {
-            // A mission is refused for a missing input. A simulation goes on, to show what would happen.
-            List<Diagnostic> missing = program != null && recipe.target().mode().isDryRun()
-                    ? program.inputs().missingFrom(suppliedKeys)
-                    : List.of();
-            return Stream.concat(
-                            unsettled(suppliedKeys).stream(), missing.stream().map(Diagnostic::asWarning))
-                    .toList();
-        }
-
-        private List<Diagnostic> unsettled(Set<String> suppliedKeys) {
             if (remedies.isEmpty() || suppliedKeys.isEmpty()) {
                 return diagnostics;
             }

@@ -92,7 +92,12 @@ public final class BoundScenario {
                 .limit(Findings.MAX_OF_A_SEVERITY)
                 .map(place ->
                         warning("stand-in", place, "'" + place.node() + "' is not simulated and succeeds at once."));
-        return Stream.concat(Stream.concat(checked.diagnostics(supplied).stream(), leftOut), unusedScripts.stream())
+        // A mission is refused for a missing input, whatever is written later. A simulation goes on, to show what would
+        // happen.
+        Stream<Diagnostic> missing =
+                program.inputs().missingFrom(scenario.blackboard()).stream().map(Diagnostic::asWarning);
+        return Stream.of(checked.diagnostics(supplied).stream(), missing, leftOut, unusedScripts.stream())
+                .flatMap(found -> found)
                 .toList();
     }
 

@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
 public record MainInputs(Place place, List<String> required, Map<String, Object> defaults) {
     public static final String MISSING = "missing-input";
 
-    /** An error for each input that has neither a default nor one of these keys. */
-    public List<Diagnostic> missingFrom(Set<String> keys) {
-        return missing(keys, Set.of());
-    }
-
-    /** Throws {@link InvalidTreeException} if this blackboard leaves an input without a value. Null unsets an entry. */
-    public void requireIn(Map<String, ? extends @Nullable Object> blackboard) {
+    /** An error for each input that this blackboard leaves without a value. Null unsets an entry. */
+    public List<Diagnostic> missingFrom(Map<String, ? extends @Nullable Object> blackboard) {
         Map<Boolean, Set<String>> keys = blackboard.keySet().stream()
                 .collect(Collectors.partitioningBy(key -> blackboard.get(key) != null, Collectors.toSet()));
-        List<Diagnostic> missing = missing(requireNonNull(keys.get(true)), requireNonNull(keys.get(false)));
+        return missing(requireNonNull(keys.get(true)), requireNonNull(keys.get(false)));
+    }
+
+    /** Throws {@link InvalidTreeException} if an input is missing. */
+    public void requireIn(Map<String, ? extends @Nullable Object> blackboard) {
+        List<Diagnostic> missing = missingFrom(blackboard);
         if (!missing.isEmpty()) {
             throw new InvalidTreeException(missing);
         }

@@ -48,6 +48,11 @@ final class Expectation {
             throw test.bad("The test checks nothing. Give it 'expect' with one of " + String.join(", ", KEYS)
                     + ", or give it 'rules'.");
         }
+        expected.fields().forEach((key, item) -> {
+            if (item.isNull()) {
+                throw item.bad("'" + key + "' needs a value.");
+            }
+        });
     }
 
     /** The first difference, with causes before their effects. Null if there is none. */

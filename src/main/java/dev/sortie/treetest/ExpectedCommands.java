@@ -32,7 +32,7 @@ final class ExpectedCommands {
             boolean start,
             String action,
             Item.Fields inputs,
-            @Nullable Item tick) {
+            @Nullable Long tick) {
         @Override
         public String toString() {
             return (start ? "the start of " : "the halt of ") + action;
@@ -78,6 +78,9 @@ final class ExpectedCommands {
     /** These in this order, with any others between them. */
     @Nullable
     Mismatch checkInOrder(Item list) {
+        if (list.asList().isEmpty()) {
+            throw list.bad("An empty 'started' holds for every run. To expect no action, write 'commands: []'.");
+        }
         int from = 0;
         Wanted before = null;
         for (Wanted next : read(list)) {
@@ -157,7 +160,7 @@ final class ExpectedCommands {
                 : mismatch(
                         wanted.line(),
                         "Expected " + wanted + " in tick "
-                                + requireNonNull(wanted.tick()).asText("tick") + ", but it came in tick "
+                                + wanted.tick() + ", but it came in tick "
                                 + command.tick() + ".",
                         command);
     }
@@ -170,7 +173,7 @@ final class ExpectedCommands {
     }
 
     private static boolean isOnTime(Wanted wanted, Command command) {
-        return wanted.tick() == null || ExpectedValues.matches(wanted.tick(), command.tick());
+        return wanted.tick() == null || wanted.tick() == command.tick();
     }
 
     private List<Wanted> read(Item list) {
@@ -194,9 +197,18 @@ final class ExpectedCommands {
         Item given = fields.get("inputs");
         Item.Fields inputs = given == null ? new Item.Fields(item.line(), Map.of()) : given.asFields("inputs");
         if (given != null) {
+            if (start == null) {
+                throw given.bad("A halt has no 'inputs'.");
+            }
             inputs.refuseOthersThan(portsOf(action));
         }
-        return new Wanted(item.line(), start != null, action, inputs, fields.get("tick"));
+        Item tick = fields.get("tick");
+        return new Wanted(
+                item.line(),
+                start != null,
+                action,
+                inputs,
+                tick == null ? null : RequestBinder.whole(tick, "tick", 0, Long.MAX_VALUE));
     }
 
     private Set<String> portsOf(String action) {

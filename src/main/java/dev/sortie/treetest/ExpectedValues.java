@@ -32,7 +32,9 @@ final class ExpectedValues {
         if (value != null && actual instanceof String text) {
             return text.equals(expected.asText("value"));
         }
-        if (value instanceof Number number && actual instanceof Number other) {
+        Number number =
+                expected instanceof Item.Scalar scalar && !scalar.quoted() ? Values.parseNumber(scalar.text()) : null;
+        if (number != null && actual instanceof Number other) {
             return Values.equal(number.doubleValue(), other.doubleValue())
                     && Values.compareDigits(number.doubleValue(), number, other) == 0;
         }

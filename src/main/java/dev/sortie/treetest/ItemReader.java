@@ -10,10 +10,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.comments.CommentLine;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeId;
@@ -62,7 +64,13 @@ final class ItemReader {
         ItemReader reader = new ItemReader();
         List<Item> documents = new ArrayList<>();
         try {
-            Composer composer = new Composer(new ParserImpl(text, options), undecided, options);
+            Composer composer = new Composer(new ParserImpl(text, options), undecided, options) {
+                @Override
+                protected Node composeScalarNode(String anchor, List<CommentLine> comments) {
+                    refuseTag((ScalarEvent) parser.peekEvent());
+                    return super.composeScalarNode(anchor, comments);
+                }
+            };
             while (composer.checkNode()) {
                 Node document = composer.getNode();
                 documents.add(reader.read(document, line(document.getStartMark()), 0));
@@ -100,12 +108,17 @@ final class ItemReader {
         return documents;
     }
 
+    /** YAML takes the ! of {@code ! running.Drop} for a tag, and leaves the opposite of the rule. */
+    private static void refuseTag(ScalarEvent scalar) {
+        if (scalar.getTag() != null && !Tag.standardTags.contains(new Tag(scalar.getTag()))) {
+            throw new BadTestFile(line(scalar.getStartMark()), "In YAML, text that begins with ! needs quotes.");
+        }
+    }
+
     private Item read(Node node, int line, int depth) {
         count(line, depth);
         if (node instanceof ScalarNode scalar) {
-            if (!scalar.getTag().equals(UNDECIDED) && !scalar.getTag().startsWith(Tag.PREFIX)) {
-                throw new BadTestFile(line, "In YAML, text that begins with ! needs quotes.");
-            }
+
             int below = scalar.getScalarStyle() == DumperOptions.ScalarStyle.LITERAL ? 1 : 0;
             return new Item.Scalar(
                     line,

@@ -118,16 +118,17 @@ final class RequestBinder {
     private static long whole(Item item, AnnotatedType declared, String name, long largest) {
         Min min = declared.getAnnotation(Min.class);
         Max max = declared.getAnnotation(Max.class);
+        return whole(item, name, min == null ? -largest : min.value(), max == null ? largest : max.value());
+    }
+
+    static long whole(Item item, String name, long least, long most) {
         double number = item instanceof Item.Scalar scalar
                 ? requireNonNullElse(Values.parseNumber(scalar.text()), Double.NaN)
                         .doubleValue()
                 : Double.NaN;
-        long least = min == null ? -largest : min.value();
-        if (!Values.isWhole(number)
-                || number < (double) least
-                || number > (double) (max == null ? largest : max.value())) {
-            throw item.bad("'" + name + "' must be a whole number" + (min == null ? "" : " from " + least)
-                    + (max == null ? "" : " to " + max.value()) + ", not "
+        if (!Values.isWhole(number) || number < (double) least || number > (double) most) {
+            throw item.bad("'" + name + "' must be a whole number from " + least
+                    + (most == Long.MAX_VALUE ? "" : " to " + most) + ", not "
                     + (item instanceof Item.Scalar given ? Values.describe(given.text()) : "several values") + ".");
         }
         return (long) number;

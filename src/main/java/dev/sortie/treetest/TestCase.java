@@ -146,6 +146,11 @@ record TestCase(String name, Item.Fields fields) {
                     if (first instanceof Item.Fields under && second instanceof Item.Fields over) {
                         Map<String, Item> both = new LinkedHashMap<>(under.fields());
                         both.putAll(over.fields());
+                        // An empty value takes back what the file has said.
+                        both.entrySet()
+                                .removeIf(field -> key.equals("expect")
+                                        && field.getValue().isNull()
+                                        && under.get(field.getKey()) != null);
                         return new Item.Fields(second.line(), both);
                     }
                     return TIMELINES.contains(key)
@@ -165,6 +170,7 @@ record TestCase(String name, Item.Fields fields) {
         expanded.computeIfPresent("conditions", (key, leaves) -> expandEach(leaves.asFields(key), "value"));
         for (String key : TIMELINES) {
             if (test.get(key) instanceof Item.Fields values
+                    && !values.fields().containsKey("atMs")
                     && !values.fields().keySet().containsAll(List.of("key", "value"))) {
                 List<Item> writes = new ArrayList<>();
                 values.fields()

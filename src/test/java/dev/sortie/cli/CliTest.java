@@ -208,6 +208,15 @@ class CliTest {
             assertThat(sortie("monitor", url, "m", "--token", "first")).isEqualTo(Cli.UNUSABLE);
             assertThat(sortie(
                             "monitor",
+                            url.replace("https://", ""),
+                            "m",
+                            "--token",
+                            "plain",
+                            "--ca-certificate",
+                            write("ca.pem", identity.caCertificate())))
+                    .isEqualTo(Cli.UNUSABLE);
+            assertThat(sortie(
+                            "monitor",
                             url,
                             "m",
                             "--token",
@@ -221,6 +230,10 @@ class CliTest {
 
         assertThat(tokens).containsExactly("Bearer second");
         assertThat(err.toString())
-                .contains("No mission could be read", "The service answers 403: Not yours.", "SORTIE_TOKEN");
+                .contains(
+                        "No mission could be read",
+                        "needs a URL that begins with https://",
+                        "The service answers 403: Not yours.",
+                        "SORTIE_TOKEN");
     }
 }

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
 
 class RunTestsTest {
@@ -96,6 +97,15 @@ class RunTestsTest {
             2 | expect: {stauts: SUCCESS} | job.test.yaml:4: There is no key 'stauts' here. Did you mean 'status'?
             2 | expcet: {status: SUCCESS} | job.test.yaml:4: There is no key 'expcet' here. Did you mean 'expect'?
             2 | expect: | The test checks nothing
+            2 | tests: {rules: {name: never, always: ! started.Drop}} | job.test.yaml:4: In YAML, text that begins with ! needs quotes.
+            2 | expect: {message: !started.Drop } | needs quotes.
+            0 | expect: {blackboard: {n: !!int 2, say: !!str no}} | 1 passed
+            0 | expect: {blackboard: {n: +2.}} | 1 passed
+            2 | expect: {notStarted: {start: Drop, tick: 10ms}} | 'tick' must be a whole number from 0, not '10ms'.
+            2 | expect: {notStarted: {halt: Drive, inputs: {to: 007}}} | A halt has no 'inputs'.
+            2 | expect: {started: []} | write 'commands: []'.
+            2 | expect: {status: SUCCESS, commands: } | 'commands' needs a value.
+            2 | tests: {telemetry: {atMs: 50, battery: 10}, expect: {status: SUCCESS}} | There is no key 'battery' here.
             2 | tests: [] | The file holds no test.
             2 | tree: other.xml | job.test.yaml:4: The key 'tree' also stands in line 1.
             2 | tests: {tree: other.xml, expect: {status: SUCCESS}} | job.test.yaml:4: other.xml: no such file
@@ -119,9 +129,32 @@ class RunTestsTest {
     }
 
     @Test
-    void aTreeThatNoMissionWouldTakeFailsWithTheLineOfTheTestFile() throws IOException {
+    void anEmptyValueTakesBackAnExpectationOfTheFile() throws IOException {
+        assertThat(test(HEAD + "expect: {status: SUCCESS, notStarted: Drop}\ntests: {expect: {notStarted: }}"))
+                .as(output())
+                .isZero();
+    }
+
+    @Test
+    void aTreeInsideTheTestMayHaveAnXmlDeclaration() throws IOException {
         assertThat(test("""
                 expect: {status: SUCCESS}
+                tree: |
+                  <?xml version="1.0" encoding="UTF-8"?>
+                  <root BTCPP_format="4"><BehaviorTree ID="Main"><AlwaysSuccess/></BehaviorTree></root>
+                """)).as(output()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "expect: {status: SUCCESS}",
+                "tests: {blackboard: {to: }, expect: {status: SUCCESS}}",
+                "tests: {writes: {atMs: 50, key: to, value: a}, expect: {status: SUCCESS}}",
+                "tests: {blackboard: {to: }, rules: []}"
+            })
+    void aTreeThatNoMissionWouldTakeFailsWithTheLineOfTheTestFile(String firstLine) throws IOException {
+        assertThat(test(firstLine + "\n" + """
                 tree: |
                   <root BTCPP_format="4">
                     <BehaviorTree ID="Main"><AlwaysSuccess/></BehaviorTree>

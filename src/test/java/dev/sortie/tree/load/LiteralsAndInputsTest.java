@@ -28,7 +28,6 @@ import java.io.StringReader;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +72,7 @@ class LiteralsAndInputsTest {
         assertThat(sent("2.50", "<Go any='{v}'/>")).containsEntry("any", 2.5);
         assertThat(sent("False", "<Go any='{v}'/>")).containsEntry("any", false);
         assertThat(sent("007", "<Go any='{v}'/>")).containsEntry("any", "007");
+        assertThat(sent(".5", "<Go any='{v}'/>")).containsEntry("any", ".5");
     }
 
     @ParameterizedTest
@@ -112,11 +112,11 @@ class LiteralsAndInputsTest {
                 .isEqualTo("0 Go{text=a, number=0.5}");
         assertThat(commands(run(xml, "{'blackboard': {'to': 'a', 'speed': 2}, 'actions': {'Go': [{'ms': 0}]}}")))
                 .isEqualTo("0 Go{text=a, number=2}");
-        assertThat(inputs.missingFrom(Set.of("to"))).isEmpty();
+        assertThat(inputs.missingFrom(Map.of("to", "a"))).isEmpty();
         assertThatThrownBy(() -> inputs.requireIn(Collections.singletonMap("to", null)))
                 .hasMessageContaining("needs the input 'to'");
         assertThat(run(xml, GO).diagnostics()).extracting(Diagnostic::code).containsExactly("missing-input");
-        assertThat(inputs.missingFrom(Set.of("To")))
+        assertThat(inputs.missingFrom(Map.of("To", "a")))
                 .extracting(Diagnostic::message)
                 .containsExactly(
                         "The tree 'Main' needs the input 'to'. Give it in the blackboard, which has 'To' instead.");
