@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.sortie.archive.Archive;
 import dev.sortie.common.Refusal;
 import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
@@ -25,9 +26,12 @@ import jakarta.validation.constraints.NotNull;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -68,8 +72,11 @@ class BatchController {
             @Schema(description = "Only list the missions.") @Nullable
             Boolean dryRun) {}
 
-    /** {@code refused} counts the missions that did not take the command. */
-    record BatchReply(boolean dryRun, int refused, List<BatchItem> items) {}
+    /**
+     * @param refused counts the missions that did not take the command
+     * @param moreEnded whether the filter lists older missions that have ended, which are left out
+     */
+    record BatchReply(boolean dryRun, int refused, boolean moreEnded, List<BatchItem> items) {}
 
     /** {@code status} and {@code detail} are what the mission's own route would answer. A dry run has neither. */
     record BatchItem(
@@ -102,11 +109,15 @@ class BatchController {
     private enum Round {
         /** Were the robot's present mission cancelled first, one of these would start and move it. */
         NEXT_IN_LINE,
+        /** Were the holder cancelled first, one of these would get the lift and drive into it. */
+        NEXT_FOR_A_RESOURCE,
         UNFINISHED,
         ENDED
     }
 
     private record Target(BatchItem item, Round round) {}
+
+    private record Listed(List<Target> targets, boolean moreEnded) {}
 
     private final Fleet fleet;
     private final Searches searches;
@@ -128,15 +139,18 @@ class BatchController {
     Mono<BatchReply> batch(ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.compiler(), BatchController::read)
                 .flatMap(request -> list(request, exchange)
-                        .flatMap(targets -> Boolean.TRUE.equals(request.dryRun())
+                        .flatMap(listed -> Boolean.TRUE.equals(request.dryRun())
                                 ? Mono.just(new BatchReply(
                                         true,
                                         0,
-                                        targets.stream().map(Target::item).toList()))
+                                        listed.moreEnded(),
+                                        listed.targets().stream()
+                                                .map(Target::item)
+                                                .toList()))
                                 // As a future, it goes on to its end when the client hangs up.
                                 : Replies.asCaller(
                                         exchange,
-                                        by -> giveAll(targets, request.command(), by)
+                                        by -> giveAll(listed, request.command(), by)
                                                 .toFuture())));
     }
 
@@ -168,45 +182,65 @@ class BatchController {
                                 value.toString().replace(',', ' ').trim());
     }
 
-    private Mono<List<Target>> list(BatchRequest request, ServerWebExchange exchange) {
+    /** A site's history must not keep a command from its unfinished missions, so it is listed apart, and only in part. */
+    private Mono<Listed> list(BatchRequest request, ServerWebExchange exchange) {
         MissionFilter filter = request.filter().filter();
-        return searches.page(filter, null, SearchController.MAX_PAGE)
-                .expand(page -> page.next() == null
-                        ? Mono.empty()
-                        : searches.page(filter, page.next(), SearchController.MAX_PAGE))
-                .concatMapIterable(
-                        page -> {
-                            List<Target> targets = page.items().stream()
-                                    .map(mission ->
-                                            new Target(BatchItem.of(mission, null), round(mission, request.command())))
-                                    .toList();
-                            RequestLimits.take(exchange, 2 * HeapSize.of(targets));
-                            return targets;
-                        },
-                        1)
+        Function<Archive.Page, List<Target>> targetsOf = page -> {
+            List<Target> targets = page.items().stream()
+                    .map(mission -> new Target(BatchItem.of(mission, null), round(mission, request.command())))
+                    .toList();
+            RequestLimits.take(exchange, 2 * HeapSize.of(targets));
+            return targets;
+        };
+        return page(filter, false, null)
+                .expand(page -> page.next() == null ? Mono.empty() : page(filter, false, page.next()))
+                .concatMapIterable(targetsOf, 1)
                 .take(MAX_MISSIONS + 1)
                 .collectList()
-                .doOnNext(targets -> {
-                    if (targets.size() > MAX_MISSIONS) {
-                        throw Refusal.invalid(
-                                "The filter lists more than the limit of " + MAX_MISSIONS
-                                        + " missions, so nothing was done. Narrow it: without 'state' it also lists those that have ended.");
+                .flatMap(unfinished -> {
+                    if (unfinished.size() > MAX_MISSIONS) {
+                        throw Refusal.invalid("The filter lists more than the limit of " + MAX_MISSIONS
+                                + " unfinished missions, so nothing was done. Narrow it.");
                     }
+                    return page(filter, true, null).map(ended -> {
+                        // One that has ended meanwhile is in both lists.
+                        Map<String, Target> byId = new TreeMap<>(Comparator.reverseOrder());
+                        Stream.concat(unfinished.stream(), targetsOf.apply(ended).stream())
+                                .forEach(target -> byId.put(target.item().id(), target));
+                        return new Listed(List.copyOf(byId.values()), ended.next() != null);
+                    });
                 });
+    }
+
+    /** A page of the filter's missions that have ended, or of those that have not. */
+    private Mono<Archive.Page> page(MissionFilter filter, boolean ended, @Nullable String cursor) {
+        Set<String> states = Stream.of(MissionState.values())
+                .filter(state -> state.isFinal() == ended)
+                .map(MissionState::name)
+                .filter(state -> filter.states().isEmpty() || filter.states().contains(state))
+                .collect(Collectors.toSet());
+        return states.isEmpty()
+                ? Mono.just(new Archive.Page(List.of(), null))
+                : searches.page(filter.withStates(states), cursor, SearchController.MAX_PAGE);
     }
 
     private static Round round(MissionSummary mission, BatchCommand command) {
         if (mission.state().isFinal()) {
             return Round.ENDED;
         }
-        boolean waits = mission.state() == MissionState.QUEUED || mission.waitingFor() == Wait.PREEMPTION;
-        return waits && command == BatchCommand.CANCEL ? Round.NEXT_IN_LINE : Round.UNFINISHED;
+        if (command != BatchCommand.CANCEL) {
+            return Round.UNFINISHED;
+        }
+        if (mission.state() == MissionState.QUEUED || mission.waitingFor() == Wait.PREEMPTION) {
+            return Round.NEXT_IN_LINE;
+        }
+        return mission.waitingFor() == Wait.RESOURCE ? Round.NEXT_FOR_A_RESOURCE : Round.UNFINISHED;
     }
 
-    private Mono<BatchReply> giveAll(List<Target> targets, BatchCommand command, String by) {
+    private Mono<BatchReply> giveAll(Listed listed, BatchCommand command, String by) {
         int atOnce = command == BatchCommand.UPGRADE ? UPGRADES_AT_ONCE : COMMANDS_AT_ONCE;
-        Map<Round, List<Target>> rounds =
-                targets.stream().collect(Collectors.groupingBy(Target::round, TreeMap::new, Collectors.toList()));
+        Map<Round, List<Target>> rounds = listed.targets().stream()
+                .collect(Collectors.groupingBy(Target::round, TreeMap::new, Collectors.toList()));
         return Flux.fromIterable(rounds.values())
                 .concatMap(round ->
                         Flux.fromIterable(round).flatMap(target -> answer(target.item(), command, by), atOnce))
@@ -216,6 +250,7 @@ class BatchController {
                         (int) items.stream()
                                 .filter(item -> requireNonNull(item.status()) != HttpStatus.OK.value())
                                 .count(),
+                        listed.moreEnded(),
                         items));
     }
 

@@ -55,7 +55,8 @@ final class TreeUpgrades {
         TreeRequests.Resolved latest = own == null
                 ? trees.complete(withoutLibrary(present), null)
                 : trees.fromLibrary(own.name(), null, chosenTree(own, present));
-        return latest.sources().equals(present) && latest.libraryTrees().equals(mission.libraryTrees())
+        // A mission of 0.1.0 does not list the versions of its subtrees, and loading it again could change its meaning.
+        return latest.sources().equals(present) && latest.libraryTrees().containsAll(mission.libraryTrees())
                 ? new MissionCall.GetMission(id)
                 : new ReplaceTree(id, latest.sources(), latest.libraryTree(), latest.libraryTrees(), false, by);
     }

@@ -79,6 +79,9 @@ public final class BlackboardPatch {
         }
         Object held = current(holder);
         boolean hidden = dotted.contains(key);
+        if (!hidden && kind != Kind.FIRST && !dotted.isEmpty()) {
+            requireNoEntryOnTheWay(path);
+        }
         if (hidden || path.contains("") || (held == null ? kind == Kind.FIRST || value == null : !isContainer(held))) {
             written.put(key, changed(hidden ? current(key) : null, value));
             // Unsetting it must not uncover an older value.
@@ -90,6 +93,16 @@ public final class BlackboardPatch {
             throw new ScriptException(Values.describe(key) + " nests deeper than the limit of " + Values.MAX_DEPTH);
         }
         written.put(holder, withField(held, path, 1, value));
+    }
+
+    /** A tree that reads an entry named {@code order.stop} would not see a field that is written into {@code order}. */
+    private void requireNoEntryOnTheWay(List<String> path) {
+        for (int depth = 2; depth < Math.min(path.size(), Values.MAX_DEPTH); depth++) {
+            String name = String.join(".", path.subList(0, depth));
+            if (dotted.contains(name) && isContainer(current(name))) {
+                throw cannotWrite(path, depth, "is an entry of its own, which must be written whole");
+            }
+        }
     }
 
     /** Whether writing this value says anything of the field that the path leads to. */

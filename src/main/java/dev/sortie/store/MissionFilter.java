@@ -27,6 +27,10 @@ public record MissionFilter(
         return new MissionFilter(states, robot, null, List.of(), null, Set.of(), null, null, null);
     }
 
+    public MissionFilter withStates(Set<String> others) {
+        return new MissionFilter(others, robot, name, labels, tree, waits, createdAfter, createdBefore, endedAfter);
+    }
+
     /** Whether it asks only what one index answers, so that a page reads no more than it shows. */
     public boolean isByStateAndRobot() {
         return equals(of(states, robot));

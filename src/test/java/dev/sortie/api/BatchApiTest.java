@@ -6,6 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -70,6 +75,63 @@ class BatchApiTest {
     }
 
     @Test
+    void aCancelLetsNoneOfItsMissionsIntoAResource() {
+        API.json("PUT", "/resources/batch-lift", Map.of("capacity", 1)).expect(201);
+        String ride = tree("<WithResource name='batch-lift'><Sequence><Script code='rode := true'/>"
+                + "<Sleep msec='900000'/></Sequence></WithResource>");
+        String before = API.submit(ride, "name=earlier");
+        API.awaitAt("/missions/" + before, mission -> mission.get("blackboard").has("rode"));
+        List<String> waiting = IntStream.range(0, 200)
+                .mapToObj(i -> API.submit(ride, "name=batch-rider"))
+                .toList();
+        // The newest mission has the lift, and the oldest is next.
+        String holder = API.submit(ride, "name=batch-rider&priority=9");
+
+        String waiters = "/missions?name=batch-rider&waitingFor=resource&limit=1000";
+        API.awaitAt(waiters, page -> page.get("items").size() > waiting.size());
+        API.post("/missions/" + before + "/cancel").expect(200);
+        API.awaitAt(waiters, page -> page.get("items").size() == waiting.size());
+
+        batch(Map.of("name", "batch-rider"), "cancel");
+        API.awaitState(holder, "CANCELED");
+        assertThat(waiting)
+                .noneMatch(
+                        id -> API.awaitState(id, "CANCELED").get("blackboard").has("rode"));
+        API.delete("/resources/batch-lift");
+    }
+
+    @Test
+    void aLongHistoryKeepsNoCommandFromTheUnfinishedMissions() throws SQLException {
+        API.json("PUT", "/robots/veteran", Map.of("adapter", "sim")).expect(201);
+        String ended = API.submit(tree("<AlwaysSuccess/>"), "robot=veteran");
+        API.awaitState(ended, "SUCCEEDED");
+        String running = API.submit(ASLEEP, "robot=veteran");
+        API.awaitState(running, "RUNNING");
+        Map<String, Object> filter = Map.of("robot", "veteran");
+        assertThat(batch(filter, "resume").get("moreEnded").asBoolean()).isFalse();
+
+        try (Connection store = store();
+                Statement sql = store.createStatement()) {
+            sql.executeUpdate("""
+                    with recursive numbers (n) as (select 1 union all select n + 1 from numbers limit 10001),
+                        copies (id) as (select format('00000000-%%04x-', n) || substr('%1$s', 15) from numbers)
+                    insert into missions (id, shard, robot, state, ended_at, recipe, summary, checkpoint)
+                    select c.id, shard, robot, state, ended_at, recipe, replace(summary, m.id, c.id), checkpoint
+                    from copies c, missions m where m.id = '%1$s'
+                    """.formatted(ended));
+            try {
+                JsonNode reply = batch(filter, "cancel");
+                assertThat(reply.findValuesAsString("id")).hasSize(1001).startsWith(running, ended);
+                assertThat(reply.get("moreEnded").asBoolean()).isTrue();
+                API.awaitState(running, "CANCELED");
+            } finally {
+                sql.executeUpdate("delete from missions where id like '00000000-%' and robot = 'veteran'");
+            }
+        }
+        API.delete("/robots/veteran");
+    }
+
+    @Test
     void anUpgradeTakesTheLatestOfEveryLibraryTree() {
         String wait = "<Precondition if='go' else='RUNNING'><AlwaysSuccess/></Precondition>";
         String job = tree("<Sequence>" + wait + "<SubTree ID='Stamp' _autoremap='true'/></Sequence>");
@@ -104,6 +166,21 @@ class BatchApiTest {
         }
     }
 
+    @Test
+    void anUpgradeLeavesAloneAnUpToDateMissionOfAnEarlierRelease() throws SQLException {
+        API.xml("PUT", "/trees/elder", tree("<AlwaysSuccess/>").replace("Main", "Elder"))
+                .expect(201);
+        String id = API.submit(tree("<SubTree ID='Elder'/>"), "name=batch-elder");
+        API.awaitState(id, "SUCCEEDED");
+        try (Connection store = store();
+                Statement sql = store.createStatement()) {
+            sql.executeUpdate(
+                    "update missions set summary = json_remove(summary, '$.libraryTrees') where id = '" + id + "'");
+        }
+        assertThat(batch(Map.of("name", "batch-elder"), "upgrade").findValuesAsString("status"))
+                .containsExactly("200");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             null                               | 'filter'
@@ -125,6 +202,11 @@ class BatchApiTest {
                         .get("detail")
                         .asString())
                 .contains(detail);
+    }
+
+    private static Connection store() throws SQLException {
+        String data = Service.shared().context().getEnvironment().getProperty("sortie.data-dir");
+        return DriverManager.getConnection("jdbc:sqlite:" + Path.of(data, "sortie.db"));
     }
 
     private static String stamp(int value) {

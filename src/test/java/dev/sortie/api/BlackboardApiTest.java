@@ -48,9 +48,14 @@ class BlackboardApiTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"o.stops.1, a list of 1", "o.stops.last, a list of 1", "o.id.x, is no object"})
+    @CsvSource({
+        "o.stops.1, a list of 1",
+        "o.stops.last, a list of 1",
+        "o.id.x, is no object",
+        "p.stop.to, an entry of its own"
+    })
     void aFieldThatCannotBeThereIsRefusedWithAllOthers(String key, String reason) {
-        String before = "{\"o\": {\"id\": 1, \"stops\": [1]}}";
+        String before = "{\"o\": {\"id\": 1, \"stops\": [1]}, \"p.stop\": {\"to\": 1}}";
         String id = submit(before);
         assertThat(patch(id, "json", "{\"o.to\": 1, \"" + key + "\": 2}")
                         .expect(422)
