@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled tree: immutable, and shared by all its missions. */
@@ -104,12 +105,12 @@ public final class Program implements Measured {
         return nodes[id].definition();
     }
 
-    /** The parent's id, or zero for the root. */
     /** Whether {@code id} is {@code top} or lies below it. */
     boolean contains(int top, int id) {
         return id >= top && id < top + definition(top).size();
     }
 
+    /** The parent's id, or zero for the root. */
     public int parent(int id) {
         return nodes[id].parent();
     }
@@ -128,6 +129,14 @@ public final class Program implements Measured {
     /** The entry that {@code key} stands for in the given node's tree. */
     public EntryName resolve(int id, String key) {
         return nodes[id].scope().resolve(key);
+    }
+
+    /** In the order of their ids. */
+    public Stream<RemoteAction> actions() {
+        return Arrays.stream(nodes, 1, nodes.length)
+                .map(NodeInfo::node)
+                .filter(RemoteAction.class::isInstance)
+                .map(RemoteAction.class::cast);
     }
 
     /** The types of all {@link RemoteAction} nodes. */

@@ -146,6 +146,17 @@ public final class TreeState extends RunRecords {
         return interruptions;
     }
 
+    /** Whether a preemption no longer waits for anything in the tree. */
+    public boolean hasGivenWay() {
+        return interruptions == null
+                || (!hasCleanups() && (restarts() || interruptions.mode() == Interruptions.Mode.SUSPENDED));
+    }
+
+    /** Whether it is preempted, and all that ran will start over. */
+    public boolean restarts() {
+        return interruptions != null && interruptions.mode() == Interruptions.Mode.RESTARTING;
+    }
+
     /** False for the nodes outside the clean-ups while only those are ticked. */
     public boolean isTicked(int node) {
         return interruptions == null || interruptions.isTicked(this, node);

@@ -55,8 +55,16 @@ final class ActionOutcomes {
                     onSuccess.put(port.name(), unlisted(action, port));
                 }
             }
-            byNode[action.id()] = Stream.concat(outcomes(action, true, onSuccess), outcomes(action, false, given))
-                    .toArray(Outcome[]::new);
+            // A robot or a service may report outputs with a failure too. A question that fails has no answer.
+            Stream<Outcome> failures = Stream.concat(
+                    outcomes(action, false, given),
+                    action instanceof AskOperator
+                            ? Stream.empty()
+                            : outcomes(action, false, onSuccess)
+                                    .filter(failure -> !given.keySet()
+                                            .containsAll(failure.outputs().keySet())));
+            byNode[action.id()] =
+                    Stream.concat(outcomes(action, true, onSuccess), failures).toArray(Outcome[]::new);
         }
     }
 

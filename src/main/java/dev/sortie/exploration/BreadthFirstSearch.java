@@ -116,6 +116,13 @@ final class BreadthFirstSearch implements AutoCloseable {
         });
     }
 
+    /** Whether an action has failed in some tick, and was sent in none. */
+    boolean hasOnlyFailedUnsent(int id) {
+        return !hasRun(id)
+                && scouts.stream()
+                        .anyMatch(scout -> scout.expander.state.counters(id).failures() > 0);
+    }
+
     /** The states from which the mission cannot end without a cancel. Only after a whole search. */
     BitSet deadEnds() {
         return ways.deadEnds(table.size());

@@ -80,7 +80,7 @@ final class Environment {
         skeleton = skeleton(bare);
         BoundScenario bound = BoundScenario.of(programs, sources, skeleton);
         program = bound.program();
-        actions = actionsOf(program);
+        actions = program.actions().toList();
         diagnostics.addAll(bound.diagnostics());
         warnOfGuesses(bare);
         skeleton.conditions().keySet().forEach(key -> signals.add(signal(key, true, TRUE_OR_FALSE)));
@@ -97,18 +97,10 @@ final class Environment {
         return skeleton;
     }
 
-    static List<RemoteAction> actionsOf(Program program) {
-        return IntStream.rangeClosed(1, program.size())
-                .mapToObj(program::node)
-                .filter(RemoteAction.class::isInstance)
-                .map(RemoteAction.class::cast)
-                .toList();
-    }
-
     /** The actions of a type or, if there is no such type, of a name. */
     static List<RemoteAction> called(Program program, String name) {
         boolean isType = program.actionTypes().contains(name);
-        return actionsOf(program).stream()
+        return program.actions()
                 .filter(action -> name.equals(
                         isType ? action.type() : program.definition(action.id()).name()))
                 .toList();
@@ -116,7 +108,7 @@ final class Environment {
 
     static Set<String> actionNames(Program program) {
         Set<String> names = new TreeSet<>(program.actionTypes());
-        actionsOf(program)
+        program.actions()
                 .forEach(action -> names.add(program.definition(action.id()).name()));
         return names;
     }
@@ -133,11 +125,14 @@ final class Environment {
             called.forEach(action -> ports.keySet()
                     .forEach(port -> requireNonNull(outputs.get(action.type())).put(port, null)));
         });
+        Set<String> guards = GuardLeaves.of(bare, exploration);
+        outputs.keySet().removeAll(guards);
         Map<String, List<Scenario.ActionRun>> scripts = new TreeMap<>();
         outputs.forEach((type, ports) -> scripts.put(type, List.of(new Scenario.ActionRun(1, true, ports, "", 0))));
         Map<String, List<Scenario.Change>> conditions = new TreeMap<>();
         standIns(bare)
-                .filter(node -> node.model().kind() == NodeKind.CONDITION)
+                .filter(node -> node.model().kind() == NodeKind.CONDITION
+                        || guards.contains(node.model().id()))
                 .forEach(node -> conditions.put(node.model().id(), List.of()));
         List<Scenario.Write> telemetry = exploration.telemetry().keySet().stream()
                 .filter(key -> !conditions.containsKey(key))
@@ -188,8 +183,14 @@ final class Environment {
                         node.place().file(),
                         node.place().line(),
                         node.name(),
-                        "No palette declares '" + node.model().id() + "', so it is explored as an action. If it is a"
-                                + " condition, declare it, or list it under 'telemetry' with true and false.")));
+                        "No palette declares '" + node.model().id() + "', so it is explored as " + guess(node))));
+    }
+
+    private String guess(NodeDefinition undeclared) {
+        return skeleton.conditions().containsKey(undeclared.model().id())
+                ? "a condition, which a reactive control expects there. If it is an action, declare it."
+                : "an action that writes only the ports under 'outputs'. If it is a condition, declare it, or list it"
+                        + " under 'telemetry' with true and false.";
     }
 
     private void doubtTelemetry() {

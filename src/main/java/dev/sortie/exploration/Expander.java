@@ -170,11 +170,9 @@ final class Expander implements Commands {
         checker.ended(action.id(), false);
     }
 
+    /** A mission has to ask whether the others have come, and until it hears, the action may still end either way. */
     @Override
-    public void expire(TreeState tree, RemoteAction action) {
-        Commands.super.expire(tree, action);
-        halt(action, 0);
-    }
+    public void expire(TreeState tree, RemoteAction action) {}
 
     @Override
     public boolean confirmsStop(RemoteAction action) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
+import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.StateCodec;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
@@ -11,6 +12,7 @@ import dev.sortie.script.Values;
 import dev.sortie.simulation.Scenario;
 import dev.sortie.simulation.SimulationResult;
 import dev.sortie.simulation.Simulator;
+import dev.sortie.tree.PortModel;
 import dev.sortie.tree.Sources;
 import java.util.BitSet;
 import java.util.List;
@@ -80,14 +82,16 @@ public final class Explorer {
             return of(
                     ExplorationResult.Verdict.BROKEN,
                     "The rule " + Values.describe(rule) + " is broken at tick " + (shown.maxTicks() - 1) + ": "
-                            + complaint + ".");
+                            + complaint + "."
+                            + (rule.equals(Exploration.ERROR) && !environment.doubts.isEmpty() ? " " + doubts() : ""));
         }
 
         ExplorationResult unbroken(BreadthFirstSearch over) {
+            environment.actions.stream()
+                    .filter(action -> over.hasOnlyFailedUnsent(action.id()))
+                    .forEach(this::doubtPorts);
             if (!environment.doubts.isEmpty()) {
-                return of(
-                        ExplorationResult.Verdict.UNKNOWN,
-                        environment.doubts.stream().limit(MAX_DOUBTS).collect(Collectors.joining(" ")));
+                return of(ExplorationResult.Verdict.UNKNOWN, doubts());
             }
             neverRuns = neverRuns(over);
             BitSet deadEnds = over.deadEnds();
@@ -106,6 +110,10 @@ public final class Explorer {
                             : "Every rule holds, and no error can occur.");
         }
 
+        private String doubts() {
+            return environment.doubts.stream().limit(MAX_DOUBTS).collect(Collectors.joining(" "));
+        }
+
         ExplorationResult of(ExplorationResult.Verdict verdict, String message) {
             return new ExplorationResult(
                     verdict,
@@ -119,6 +127,15 @@ public final class Explorer {
                     neverRuns,
                     neverEnds,
                     environment.diagnostics);
+        }
+
+        /** If the robot has such a port as an output, a mission sends the action, and goes on where no search has been. */
+        private void doubtPorts(RemoteAction unsent) {
+            environment.program.definition(unsent.id()).ports().values().stream()
+                    .filter(port -> port.key() != null && port.model().direction() == PortModel.Direction.UNDECLARED)
+                    .forEach(port -> environment.doubts.add(
+                            "'" + unsent.type() + "' is never sent, and no palette declares its port '" + port.name()
+                                    + "'. List an output under 'outputs', and give an input's entry a value."));
         }
 
         private List<SimulationResult.NodePlace> neverRuns(BreadthFirstSearch over) {

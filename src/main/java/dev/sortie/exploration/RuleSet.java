@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -58,6 +59,8 @@ final class RuleSet {
     /** {@code text} is the script as it was written, and {@code slots} are the facts that it reads. */
     record Check(String rule, boolean atEnd, String text, Expression script, List<Integer> slots) {}
 
+    private static final List<Source> ABOUT_ACTIONS = List.of(Source.STARTED, Source.RUNNING, Source.SUCCEEDED);
+
     final List<Fact> facts = new ArrayList<>();
     final List<Check> checks = new ArrayList<>();
 
@@ -81,10 +84,31 @@ final class RuleSet {
                 add(rule.name(), false, rule.always());
                 add(rule.name(), true, rule.atEnd());
             } catch (ScriptException e) {
-                throw Refusal.invalid(
-                        subject + " cannot be used: " + Strings.CS.appendIfMissing(e.getMessage(), ".", "?"));
+                throw unusable(rule, e);
             }
         }
+    }
+
+    /** The types and names that the rules take for those of actions. It is asked before they can be compiled. */
+    static Set<String> actionsNamed(Exploration exploration, Program program) {
+        Set<String> named = new HashSet<>();
+        for (Exploration.Rule rule : exploration.rules()) {
+            try {
+                Stream.of(rule.always(), rule.atEnd())
+                        .filter(Objects::nonNull)
+                        .flatMap(text -> Script.parse(text, program.constants()).reads().stream())
+                        .filter(name -> ABOUT_ACTIONS.stream().anyMatch(source -> name.startsWith(source.prefix)))
+                        .forEach(name -> named.add(StringUtils.substringAfter(name, '.')));
+            } catch (ScriptException e) {
+                throw unusable(rule, e);
+            }
+        }
+        return named;
+    }
+
+    private static Refusal unusable(Exploration.Rule rule, ScriptException cause) {
+        return Refusal.invalid("The rule " + Values.describe(rule.name()) + " cannot be used: "
+                + Strings.CS.appendIfMissing(cause.getMessage(), ".", "?"));
     }
 
     boolean reads(EntryName entry) {
@@ -149,7 +173,7 @@ final class RuleSet {
 
     private Fact fact(String name) {
         EntryName entry = new EntryName(EntryName.MAIN, StringUtils.stripStart(name, "@"));
-        for (Source source : List.of(Source.STARTED, Source.RUNNING, Source.SUCCEEDED)) {
+        for (Source source : ABOUT_ACTIONS) {
             List<RemoteAction> actions = name.startsWith(source.prefix)
                     ? Environment.called(program, name.substring(source.prefix.length()))
                     : List.of();
@@ -191,7 +215,7 @@ final class RuleSet {
     private String unknown(String name, Set<String> entries) {
         Set<String> actions = Environment.actionNames(program);
         Set<String> known = new TreeSet<>(entries);
-        for (Source source : List.of(Source.STARTED, Source.RUNNING, Source.SUCCEEDED)) {
+        for (Source source : ABOUT_ACTIONS) {
             if (name.startsWith(source.prefix)) {
                 String action = name.substring(source.prefix.length());
                 return "the tree has no action " + Values.describe(action) + "." + Spelling.choice(action, actions);

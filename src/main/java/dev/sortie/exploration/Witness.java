@@ -2,6 +2,7 @@ package dev.sortie.exploration;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.memory.Work;
 import dev.sortie.model.Command;
@@ -162,6 +163,10 @@ final class Witness {
             }
             for (int i = 0; i < runs.size(); i++) {
                 RemoteAction action = taken.starts().get(i);
+                if (action.target() == ActionTarget.RENDEZVOUS) {
+                    // So that it ends when the path says, even if that is after its timeout.
+                    runs.get(i).stopMs = end - now;
+                }
                 latest.put(action.id(), runs.get(i));
                 byType.computeIfAbsent(action.type(), unused -> new ArrayList<>())
                         .add(runs.get(i));

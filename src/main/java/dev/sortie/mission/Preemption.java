@@ -75,7 +75,9 @@ public final class Preemption {
      * over although a hold keeps missions back, as after its clean-up has failed.
      */
     public void withdraw(boolean keptBack) {
-        if (keptBack && lifecycle.stage() == MissionStage.YIELDING && restarts()) {
+        if (keptBack
+                && lifecycle.stage() == MissionStage.YIELDING
+                && runner.tree().restarts()) {
             giveUpRobot(false);
         } else if (lifecycle.stage() == MissionStage.YIELDING
                 || (lifecycle.stage() == MissionStage.RUNNING && isInterrupted())) {
@@ -89,20 +91,14 @@ public final class Preemption {
         if (lifecycle.flags().displaced() && runner.ticks() > 0 && choice != OnPreempt.RESUME) {
             if (runner.tree().isCleaningUp()) {
                 lifecycle.askOperator(MOVED_IN_CLEANUP);
-            } else if (!restarts() && lifecycle.stage() == MissionStage.PREEMPTED && choice == OnPreempt.ASK) {
+            } else if (!runner.tree().restarts()
+                    && lifecycle.stage() == MissionStage.PREEMPTED
+                    && choice == OnPreempt.ASK) {
                 lifecycle.askOperator(MOVED);
             }
         }
         lifecycle.setDisplaced(false);
         proceed();
-    }
-
-    /** Whether a preemption no longer waits for anything in the tree. */
-    private boolean isReady() {
-        return runner.tree().interruptionState() == null
-                || (mode() != Interruptions.Mode.ACTIVE
-                        && mode() != Interruptions.Mode.ENDED
-                        && !runner.tree().hasCleanups());
     }
 
     @CanIgnoreReturnValue
@@ -119,15 +115,17 @@ public final class Preemption {
             if (runner.tree().isDecided()) {
                 // A cancel that was waiting has been carried out.
                 endings.end(Ending.CANCELED);
-            } else if ((atOnce || isReady())
-                    && !restarts()
+            } else if ((atOnce || runner.tree().hasGivenWay())
+                    && !runner.tree().restarts()
                     && reporter.summary().onPreempt() == OnPreempt.CANCEL) {
                 reporter.commandGiven(Command.CANCEL.verb(), "onPreempt");
                 endings.end(Ending.CANCELED);
             }
         }
         if (lifecycle.allows(Event.HAND_OVER)
-                && (atOnce || (lifecycle.stage() == MissionStage.YIELDING && isReady()))) {
+                && (atOnce
+                        || (lifecycle.stage() == MissionStage.YIELDING
+                                && runner.tree().hasGivenWay()))) {
             lifecycle.apply(Event.HAND_OVER);
             reporter.treeChanged();
         }
@@ -151,11 +149,7 @@ public final class Preemption {
         return interruptions != null
                 && (interruptions.wanted() == Interruption.PREEMPT
                         || mode() == Interruptions.Mode.SUSPENDED
-                        || restarts());
-    }
-
-    private boolean restarts() {
-        return mode() == Interruptions.Mode.RESTARTING;
+                        || runner.tree().restarts());
     }
 
     private Interruptions.@Nullable Mode mode() {

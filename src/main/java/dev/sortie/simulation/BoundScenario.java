@@ -51,7 +51,7 @@ public final class BoundScenario {
     public static BoundScenario of(Programs programs, Sources sources, Scenario scenario) {
         BoundScenario bound = new BoundScenario(scenario, programs.check(sources, scenario.target()));
         Map<String, Set<String>> namedTypes = new TreeMap<>();
-        bound.actions().forEach(action -> {
+        bound.program.actions().forEach(action -> {
             for (String name : names(bound.program, action, scenario)) {
                 namedTypes.computeIfAbsent(name, unused -> new TreeSet<>()).add(action.type());
             }
@@ -84,7 +84,7 @@ public final class BoundScenario {
     public List<Diagnostic> diagnostics() {
         Set<String> supplied = new HashSet<>(scenario.blackboard().keySet());
         scenario.writes().forEach(write -> supplied.add(write.key()));
-        Stream<Diagnostic> leftOut = actions()
+        Stream<Diagnostic> leftOut = program.actions()
                 .filter(action ->
                         program.robotLeaves().containsKey(action.type()) && scriptOf(program, action, scenario) == null)
                 .map(action -> program.definition(action.id()).place())
@@ -117,13 +117,6 @@ public final class BoundScenario {
                 .toList();
     }
 
-    private Stream<RemoteAction> actions() {
-        return IntStream.rangeClosed(1, program.size())
-                .mapToObj(program::node)
-                .filter(RemoteAction.class::isInstance)
-                .map(RemoteAction.class::cast);
-    }
-
     private Stream<NodeDefinition> definitions() {
         return IntStream.rangeClosed(1, program.size()).mapToObj(program::definition);
     }
@@ -149,7 +142,7 @@ public final class BoundScenario {
                 .filter(Set.copyOf(unused)::contains)
                 .collect(Collectors.toSet());
         boolean anyLeftOut = definitions().anyMatch(node -> node.model().has(NodeModel.Trait.STAND_IN))
-                || actions().anyMatch(action -> scriptOf(program, action, scenario) == null);
+                || program.actions().anyMatch(action -> scriptOf(program, action, scenario) == null);
         Set<String> actionNames = unscriptedNames(true);
         Set<String> conditionNames = unscriptedNames(false);
         for (String key : unused) {
@@ -186,7 +179,7 @@ public final class BoundScenario {
     /** A robot may report more than a tree uses, so only a name that is all but one that the tree waits for is refused. */
     private void checkOutputs() {
         Map<String, Set<String>> connected = new TreeMap<>();
-        actions().forEach(action -> {
+        program.actions().forEach(action -> {
             String key = scriptOf(program, action, scenario);
             if (key != null) {
                 program.definition(action.id()).ports().values().stream()

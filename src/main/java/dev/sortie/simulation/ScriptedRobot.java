@@ -146,9 +146,16 @@ final class ScriptedRobot implements Commands {
     @Override
     public void expire(TreeState tree, RemoteAction action) {
         ActionProgress progress = progressOf(action.id());
-        remove(progress);
-        plan(progress, new Scenario.ActionRun(0, false, Map.of(), TIMED_OUT, 0));
-        finish(progress);
+        long stopMs = progress.plan.stopMs();
+        if (progress.due > clock.after(stopMs)) {
+            plan(progress, new Scenario.ActionRun(0, false, Map.of(), TIMED_OUT, stopMs));
+            progress.due = clock.after(stopMs);
+            nextDue = Math.min(nextDue, progress.due);
+        }
+        if (progress.due <= clock.now) {
+            remove(progress);
+            finish(progress);
+        }
     }
 
     @Override
@@ -287,7 +294,9 @@ final class ScriptedRobot implements Commands {
     private void stop(ActionProgress progress) {
         if (progress.index != NOWHERE) {
             remove(progress);
-            stoppedBy = Math.max(stoppedBy, clock.after(progress.plan.stopMs()));
+            if (progress.action.target() != ActionTarget.RENDEZVOUS) {
+                stoppedBy = Math.max(stoppedBy, clock.after(progress.plan.stopMs()));
+            }
             noteAttempt(progress, Report.ActionState.CANCELED, "");
         }
         if (trace != null) {

@@ -235,13 +235,16 @@ final class SimulatedMission {
             if (interruptions(now -> now.mode() == Interruptions.Mode.ACTIVE && (paused || now.wanted() == null))) {
                 interrupt(paused ? Interruption.PREEMPT_AT_ONCE : Interruption.PREEMPT);
             }
-            if (!tree.isDecided() && (paused || isReady()) && !restarts() && plan.onPreempt() == OnPreempt.CANCEL) {
+            if (!tree.isDecided()
+                    && (paused || tree.hasGivenWay())
+                    && !tree.restarts()
+                    && plan.onPreempt() == OnPreempt.CANCEL) {
                 clock.note(new HistoryEntry.Given(clock.now, Command.CANCEL.verb(), "onPreempt"));
                 canceled = true;
                 halt();
             }
         }
-        if (!tree.isOver() && (paused || (!tree.isDecided() && isReady()))) {
+        if (!tree.isOver() && (paused || (!tree.isDecided() && tree.hasGivenWay()))) {
             turn = Turn.PREEMPTED;
             robotBackAt = clock.after(preemptions.remove().ms());
         }
@@ -252,7 +255,8 @@ final class SimulatedMission {
         int failed = interruptions == null ? 0 : interruptions.failedCleanups();
         boolean displaced = tree.ticks() > 0
                 && plan.onPreempt() != OnPreempt.RESUME
-                && (tree.isCleaningUp() || (!restarts() && !tree.isDecided() && plan.onPreempt() == OnPreempt.ASK));
+                && (tree.isCleaningUp()
+                        || (!tree.restarts() && !tree.isDecided() && plan.onPreempt() == OnPreempt.ASK));
         // A failed clean-up holds the robot, which also takes an operator to lift.
         if (displaced || failed > failedCleanups) {
             asking |= !paused;
@@ -267,17 +271,6 @@ final class SimulatedMission {
         if (tree.interruptionState() != null) {
             interrupt(Interruption.PROCEED);
         }
-    }
-
-    /** Whether a preemption no longer waits for anything in the tree. */
-    private boolean isReady() {
-        return tree.interruptionState() == null
-                || (!tree.hasCleanups()
-                        && (restarts() || interruptions(now -> now.mode() == Interruptions.Mode.SUSPENDED)));
-    }
-
-    private boolean restarts() {
-        return interruptions(now -> now.mode() == Interruptions.Mode.RESTARTING);
     }
 
     private boolean interruptions(Predicate<Interruptions> test) {

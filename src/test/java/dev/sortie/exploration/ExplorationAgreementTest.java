@@ -2,6 +2,7 @@ package dev.sortie.exploration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.common.Json;
 import dev.sortie.engine.Program;
 import dev.sortie.simulation.BoundScenario;
@@ -42,19 +43,44 @@ class ExplorationAgreementTest {
         assertThat(tally).containsKeys("dead end", "never runs", "timed");
     }
 
+    @Test
+    void counterexamplesWithResourcesRendezvousAndCallsShowTheirFaults() {
+        int shown = 0;
+        for (long seed = 0; shown < TREES; seed++) {
+            RandomCase plain = RandomCase.of(seed);
+            String xml = plain.xml()
+                    .replaceAll("<(Uninterruptible|RunOnce|Inverter)", "<WithResource name='lift'")
+                    .replaceAll("</(Uninterruptible|RunOnce|Inverter)", "</WithResource")
+                    .replace("<Sleep msec", "<Rendezvous name='door' parties='2' timeout_ms")
+                    .replaceFirst("<Drive(?=.*<Drive)", "<HttpRequest service='wms'");
+            RandomCase example = new RandomCase(xml, plain.cancel(), plain.rules());
+            ExplorationResult result = Explorations.explore(xml, Json.write(example.request()));
+            if (result.scenario() != null && !xml.equals(plain.xml())) {
+                showsItsFault(example, result);
+                shown++;
+            }
+        }
+    }
+
+    @CanIgnoreReturnValue
+    private static Scenario showsItsFault(RandomCase example, ExplorationResult result) {
+        Scenario shown = Explorations.scenario(result.scenario());
+        Program loaded = BoundScenario.of(ConformanceCase.PROGRAMS, Sources.of(example.xml()), shown)
+                .program();
+        assertThat(new ObservedRun(loaded, shown).broken(example.rules()))
+                .as("%s %s", example.xml(), result)
+                .contains(result.rule());
+        return shown;
+    }
+
     private static void compare(RandomCase example, Consumer<String> tally) {
         ExplorationResult result = Explorations.explore(example.xml(), Json.write(example.request()));
         assertThat(result.verdict()).as(result.message()).isNotEqualTo(ExplorationResult.Verdict.UNKNOWN);
         Program program = ConformanceCase.PROGRAMS
                 .check(Sources.of(example.xml()), Target.VALIDATION)
                 .require();
-        Scenario shown = result.scenario() == null ? null : Explorations.scenario(result.scenario());
+        Scenario shown = result.scenario() == null ? null : showsItsFault(example, result);
         if (shown != null) {
-            Program loaded = BoundScenario.of(ConformanceCase.PROGRAMS, Sources.of(example.xml()), shown)
-                    .program();
-            assertThat(new ObservedRun(loaded, shown).broken(example.rules()))
-                    .as("%s", result)
-                    .contains(result.rule());
             tally.accept("counterexamples simulated");
         }
         BruteForce force = new BruteForce(example, program);

@@ -11,6 +11,7 @@ import dev.sortie.common.Refusal;
 import dev.sortie.engine.Node;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.NodeTypes;
+import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
@@ -18,7 +19,9 @@ import dev.sortie.engine.nodes.BuiltInNodes;
 import dev.sortie.exploration.ExplorationResult.Verdict;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.memory.Reservation;
+import dev.sortie.simulation.BoundScenario;
 import dev.sortie.simulation.ConformanceCase;
+import dev.sortie.simulation.Scenario;
 import dev.sortie.simulation.SimulationResult;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
@@ -33,6 +36,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplorerTest {
     private static final String CARRY = "<Sequence><Pick/><DriveTo/><Drop/></Sequence>";
@@ -120,6 +124,14 @@ class ExplorerTest {
     }
 
     @Test
+    void anErrorThatUnlistedTelemetryMayHaveCausedSaysWhatToList() {
+        ExplorationResult result = explore(file("<ScriptCondition code='robot.battery > 20'/>"), "{}");
+
+        assertThat(result.rule()).isEqualTo("error");
+        assertThat(result.message()).contains("not listed: battery");
+    }
+
+    @Test
     void withoutRulesItFindsNodesThatNeverRunAndStatesThatNeverEnd() {
         String tree = file(
                 "<Sequence><Script code='n := 0'/><Fallback><Go/><WaitValueUpdate name='wait' entry='never'><Stop/>"
@@ -158,6 +170,7 @@ class ExplorerTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             <Sequence><Scan code='{c}'/><Go _skipIf='c == 0'/></Sequence>              | {} | List its values under 'outputs'
             <Sequence><Scan code='{c}'/><Go to='{c.x}'/></Sequence>                    | {} | List its values under 'outputs'
+            <Sequence><Look found='{f}'/><Go/></Sequence>                              | {} | 'Look' is never sent
             <Go to='{robot.home}'/>                                                    | {} | not listed: home
             <Sequence><Above level='1'/><Inverter><Above level='2'/></Inverter><Go/></Sequence> | {} | different ports
             <Repeat num_cycles='1000'><Go/></Repeat>                                   | {'maxStates': 100} | limit of 100 states
@@ -180,6 +193,67 @@ class ExplorerTest {
         ExplorationResult result = explore(tree, always("!running.Follow || succeeded.Plan"));
         assertThat(result.verdict()).isEqualTo(Verdict.HOLDS);
         assertThat(result.neverRuns()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<ReactiveSequence><Clear/>%s</ReactiveSequence>",
+                "<ReactiveFallback><Inverter><Sequence><Clear/><Ready/></Sequence></Inverter><Fallback><Docked/></Fallback>%s</ReactiveFallback>",
+                "<ReactiveSequence><Sequence><Clear/><Fallback><Full/><Charge/></Fallback></Sequence>%s</ReactiveSequence>",
+                "<WhileDoElse><Clear/>%s<Wait/></WhileDoElse>"
+            })
+    void anUndeclaredGuardDoesNotHideTheStepsBehindIt(String guarded) {
+        String rules = always("!running.Drop || succeeded.DriveTo");
+        String tree = file(guarded.formatted("<Sequence><ForceSuccess><DriveTo/></ForceSuccess><Drop/></Sequence>"));
+        ExplorationResult result = explore(tree, rules);
+
+        assertThat(result.verdict()).isEqualTo(Verdict.BROKEN);
+        assertThat(commands(simulate(tree, result.scenario()))).isEqualTo("0 DriveTo, 1 Drop");
+        ExplorationResult mended = explore(file(guarded.formatted(CARRY)), rules);
+        assertThat(mended.verdict()).isEqualTo(Verdict.HOLDS);
+        assertThat(mended.neverRuns()).isEmpty();
+    }
+
+    @Test
+    void aLeafThatARuleTakesForAnActionIsOneWhereverItStands() {
+        String tree = file("<ReactiveSequence><Open name='door'/><Go/></ReactiveSequence>");
+
+        assertThat(explore(tree, always("!running.Go || succeeded.door")).verdict())
+                .isEqualTo(Verdict.HOLDS);
+        assertThat(explore(tree, always("!running.Open || !started.Go")).verdict())
+                .isEqualTo(Verdict.BROKEN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<Plan path='{p}'/>", "<HttpRequest service='wms' response='{p}'/>"})
+    void aFailureMayBringOutputsToo(String source) {
+        String tree = file(
+                "<Fallback>" + source + "<Follow path='{p}'/></Fallback>",
+                "<TreeNodesModel><Action ID='Plan'><output_port name='path'/></Action><Action ID='Follow'><input_port name='path'/></Action></TreeNodesModel>");
+        ExplorationResult result = explore(tree, always("!started.Follow"));
+
+        assertThat(result.verdict()).isEqualTo(Verdict.BROKEN);
+        assertThat(commands(simulate(tree, result.scenario()))).contains("1 Follow");
+    }
+
+    @Test
+    void aRendezvousMayEndAfterItsTimeout() {
+        String tree = file("<Parallel><ForceSuccess><Rendezvous name='r' parties='2' timeout_ms='500'/></ForceSuccess>"
+                + "<Sequence><Sleep msec='520'/><Go/></Sequence></Parallel>");
+        ExplorationResult result = explore(tree, always("!(running.Go && running.Rendezvous)"));
+
+        assertThat(result.verdict()).isEqualTo(Verdict.BROKEN);
+        Scenario shown = Explorations.scenario(result.scenario());
+        Program program = BoundScenario.of(ConformanceCase.PROGRAMS, Sources.of(tree), shown)
+                .program();
+        assertThat(new ObservedRun(program, shown).value("running.Rendezvous")).isEqualTo(1);
+        String alone = file("<Rendezvous name='r' parties='2' timeout_ms='500'/>");
+        for (int ms : List.of(530, 900)) {
+            SimulationResult slow =
+                    simulate(alone, Map.of("actions", Map.of("Rendezvous", List.of(Map.of("ms", ms, "stopMs", 50)))));
+            assertThat(slow.status() + " " + slow.ticks()).isEqualTo(ms == 530 ? "SUCCESS 54" : "FAILURE 56");
+        }
     }
 
     @Test
