@@ -29,6 +29,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 
 /**
@@ -75,19 +76,9 @@ public final class PoolBenchmark {
                     }
                 });
             }
-            for (int i = 0; i < count; i++) {
-                api.json(
-                                "PUT",
-                                "/robots/r" + i,
-                                Map.of(
-                                        "adapter",
-                                        "grpc",
-                                        "url",
-                                        "grpc://127.0.0.1:" + grpc.port(),
-                                        "labels",
-                                        Map.of("kind", "k" + i % KINDS)))
-                        .expect(201);
-            }
+            clients.invokeAll(IntStream.range(0, count)
+                    .mapToObj(i -> Executors.callable(() -> register(api, i, grpc.port())))
+                    .toList());
             TimeUnit.SECONDS.sleep(WARM_UP_SECONDS);
             Samples before = Samples.of(sortie);
             gaps.clear();
@@ -111,6 +102,20 @@ public final class PoolBenchmark {
             FileUtils.deleteQuietly(folder.toFile());
         }
         System.exit(0);
+    }
+
+    private static void register(Client api, int number, int port) {
+        api.json(
+                        "PUT",
+                        "/robots/r" + number,
+                        Map.of(
+                                "adapter",
+                                "grpc",
+                                "url",
+                                "grpc://127.0.0.1:" + port,
+                                "labels",
+                                Map.of("kind", "k" + number % KINDS)))
+                .expect(201);
     }
 
     private static void submit(Client api, int number, boolean distinct) {
