@@ -17,6 +17,7 @@ import dev.sortie.store.MissionStore;
 import dev.sortie.tree.Dialect;
 import dev.sortie.tree.Sources;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,13 @@ public final class Recipes {
     /** The programs that are still on the heap, by their recipes' hashes. A large one is in no other cache. */
     private final Cache<String, Program> inUse =
             Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
+
+    /** Saves reading the same recipe for each order of a pool. */
+    private final Cache<List<Object>, Programs.Checked> forOtherRobots = Caffeine.newBuilder()
+            .weakValues()
+            .maximumSize(256)
+            .executor(Runnable::run)
+            .build();
 
     /** Lets shards that are recovered together share a tree. */
     private final Cache<String, Programs.Checked> loaded =
@@ -110,9 +118,16 @@ public final class Recipes {
         return check(body, sources, body.offer());
     }
 
-    /** Loads a recipe for another robot, with the constants that it was submitted with. */
-    public Programs.Checked check(Body body, Capabilities offer) {
-        return check(body, body.sources(), offer).forMission();
+    /** Loads a stored recipe for another robot, with the constants that it was submitted with. Blocks. */
+    public Programs.Checked checkFor(String hash, Capabilities offer) {
+        List<Object> key = List.of(hash, offer);
+        Programs.Checked checked = forOtherRobots.getIfPresent(key);
+        if (checked == null) {
+            Body body = body(hash);
+            checked = check(body, body.sources(), offer).forMission();
+            forOtherRobots.put(key, checked);
+        }
+        return checked;
     }
 
     private Programs.Checked check(Body body, Sources sources, Capabilities offer) {

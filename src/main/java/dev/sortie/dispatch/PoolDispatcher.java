@@ -77,6 +77,7 @@ public final class PoolDispatcher {
     /** Until when the roster is kept up to date. */
     private long followUntil = Long.MIN_VALUE;
 
+    private Set<String> surveyedKeys = Set.of();
     private boolean rosterIsCurrent;
     private boolean allSimulated;
     private boolean closed;
@@ -96,10 +97,9 @@ public final class PoolDispatcher {
         Demand demand = new Demand(mission, Map.of());
         followUntil = loop.now() + LINGER_MILLIS;
         // It may not overtake those that wait for a survey, nor be judged by telemetry from before it came.
-        if (rosterIsCurrent
-                && inSurvey.isEmpty()
-                && beforeSurvey.isEmpty()
-                && demand.telemetryKeys().findAny().isEmpty()) {
+        boolean needsNoTelemetry =
+                demand.telemetryKeys().allMatch(key -> roster.freeCount() == 0 && surveyedKeys.contains(key));
+        if (rosterIsCurrent && inSurvey.isEmpty() && beforeSurvey.isEmpty() && needsNoTelemetry) {
             enter(mission, demand);
         } else {
             beforeSurvey.put(mission, demand);
@@ -285,6 +285,7 @@ public final class PoolDispatcher {
             beforeSurvey.clear();
             Set<String> keys = new TreeSet<>(backlog.telemetryKeys());
             inSurvey.values().forEach(demand -> demand.telemetryKeys().forEach(keys::add));
+            surveyedKeys = keys;
             return keys;
         }
 

@@ -1,7 +1,6 @@
 package dev.sortie.fleet;
 
 import dev.sortie.archive.MissionMove;
-import dev.sortie.archive.Recipes;
 import dev.sortie.claim.ClaimAnswer;
 import dev.sortie.dispatch.Candidate;
 import dev.sortie.engine.NodeMatch;
@@ -58,8 +57,7 @@ final class RoutedShardCalls implements ShardCalls {
                 : local.wholeFleet().call(new RobotCall.GetOffer(robot));
         return offer.thenApplyAsync(
                 capabilities -> {
-                    Recipes.Body body = local.recipes().body(recipe);
-                    Programs.Checked checked = local.recipes().check(body, capabilities);
+                    Programs.Checked checked = local.recipes().checkFor(recipe, capabilities);
                     NodeMatch match = new NodeMatch(present, checked.require());
                     return new LoadedTree(checked, local.recipes().toStore(checked, capabilities), match);
                 },
