@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -35,9 +34,12 @@ final class RecordCheck {
         assertThat(report.matches()).as("%s", report).isTrue();
 
         RecordStore records = world.store.records;
-        int parts = Checkpoint.read(world.store.missions.get(id).checkpoint()).historyParts();
+        Checkpoint last = Checkpoint.read(world.store.missions.get(id).checkpoint());
+        int parts = last.historyParts();
         Stream.of(records.fromPart(id, 0), records.fromPart(id, parts / 2), records.beforePart(id, parts))
-                .filter(Objects::nonNull)
+                // A point after the last checkpoint is outside the record.
+                .filter(segment ->
+                        segment != null && segment.at() < last.progress().savedAt())
                 .distinct()
                 .forEach(segment -> {
                     ReplayReport later = history.replay(id, null, new RecordPoint(0, segment.at() + 1));
