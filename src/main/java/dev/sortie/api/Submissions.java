@@ -63,7 +63,10 @@ final class Submissions implements ScheduledMissions.MissionReader {
         Submission submission = of(TreeRequests.sent(request), null, schedule.by());
         MissionOptions options = submission.options();
         Map<String, String> labels = new HashMap<>(options.labels());
-        labels.put(SCHEDULE_LABEL, schedule.name());
+        if (labels.put(SCHEDULE_LABEL, schedule.name()) != null) {
+            throw Refusal.invalid(
+                    "A schedule's mission cannot have the label 'schedule', which is set to the schedule's name.");
+        }
         Labels.check("labels", labels);
         return submission.with(options.with(labels, options.pool()), null);
     }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.support.CronExpression;
@@ -41,6 +42,10 @@ final class Cron {
     Cron(String expression) {
         fields = new ArrayList<>(
                 List.of(StringUtils.split(SHORTHANDS.getOrDefault(expression.toLowerCase(Locale.ROOT), expression))));
+        if (fields.stream().anyMatch(field -> field.startsWith(",") || field.endsWith(","))) {
+            throw Refusal.invalid(
+                    "'cron' cannot be read: a comma needs a value on each side, without a space, as in 8,12.");
+        }
         boolean isCrontab = fields.size() == 5;
         if (isCrontab) {
             fields.add(0, "0");
@@ -51,6 +56,7 @@ final class Cron {
                             + " the second first, and at most " + MAX_LENGTH
                             + " characters. It can also be a name such as @daily.");
         }
+        Stream.of(CronField.values()).forEach(this::requireReadable);
         String days = fields.get(DAY_OF_MONTH);
         String weekdays = fields.get(DAY_OF_WEEK);
         if (ANY_DAY.contains(days) || ANY_DAY.contains(weekdays)) {
@@ -89,13 +95,35 @@ final class Cron {
     private CronExpression on(String days, String weekdays) {
         List<String> changed = new ArrayList<>(fields);
         changed.set(DAY_OF_MONTH, days);
-        // Spring would count a step from Monday.
-        changed.set(DAY_OF_WEEK, weekdays.replace("*/", "0-6/"));
-        try {
-            return CronExpression.parse(String.join(" ", changed));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.invalid("'cron' cannot be read: "
-                    + StringUtils.substringBefore(e.getMessage(), " in cron expression") + ".");
+        changed.set(DAY_OF_WEEK, weekdays);
+        return parse(changed);
+    }
+
+    /** Throws {@link Refusal} for a step that can be read, but would not fire as its writer expects. */
+    void requireStepsWithinFields() {
+        for (CronField field : CronField.values()) {
+            field.requireStepsWithin(textOf(field));
         }
+    }
+
+    /** Spring's messages name no field, so each is tried alone. */
+    private void requireReadable(CronField field) {
+        try {
+            parse(Stream.of(CronField.values())
+                    .map(other -> other == field ? textOf(field) : "*")
+                    .toList());
+        } catch (IllegalArgumentException e) {
+            throw field.unreadable(textOf(field));
+        }
+    }
+
+    private String textOf(CronField field) {
+        return fields.get(List.of(CronField.values()).indexOf(field));
+    }
+
+    private static CronExpression parse(List<String> fields) {
+        // Spring would count a step from Monday.
+        return CronExpression.parse(String.join(" ", fields.subList(0, DAY_OF_WEEK)) + " "
+                + fields.get(DAY_OF_WEEK).replace("*/", "0-6/"));
     }
 }

@@ -19,6 +19,7 @@ public record ScheduleDefinition(String name, String cron, String zone, int miss
             throw Refusal.invalid("A schedule's name has up to 64 letters, digits, dots, dashes and underscores, and"
                     + " begins with a letter or a digit.");
         }
+        new Cron(cron).requireStepsWithinFields();
         if (timetable().after(now) == null) {
             throw Refusal.invalid("'cron' names a day that never comes.");
         }

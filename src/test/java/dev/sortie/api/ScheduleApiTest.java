@@ -110,6 +110,11 @@ class ScheduleApiTest {
         assertThat(put("faulty", NEVER_SOON, Map.of("treeName", "x", "startBy", "2030-01-01T00:00:00Z"))
                         .detail())
                 .contains("startBy");
+        assertThat(put("faulty", NEVER_SOON, Map.of("tree", QUICK.get("tree"), "labels", Map.of("schedule", "mine")))
+                        .expect(422)
+                        .get("detail")
+                        .asString())
+                .contains("label 'schedule'");
         put("faulty", "daily", QUICK).expect(422);
         put("a@b", NEVER_SOON, QUICK).expect(422);
         API.json("PUT", "/schedules/faulty", Map.of("cron", NEVER_SOON)).expect(400);

@@ -107,6 +107,13 @@ class TimetableTest {
             * * * *       | UTC           | five fields
             61 * * * *    | UTC           | cannot be read
             */0 * * * *   | UTC           | cannot be read
+            */90 * * * *  | UTC           | starts over after 60
+            0 1,2/25 * * * | UTC          | starts over after 24
+            0 22-6 * * *  | UTC           | write 22-23,0-6.
+            0 2 * * FRI-MON | UTC         | write FRI-SAT,SUN-MON.
+            0 2 * dec-2 * | UTC           | write DEC,JAN-FEB.
+            0 8, 12 * * * | UTC           | without a space
+            0 noon * * *  | UTC           | for the hour, which takes 0 to 23
             @reboot       | UTC           | five fields
             0 0 2 1 * MON | UTC           | both a day of the month and a day of the week
             0 2 */2 * MON | UTC           | both a day of the month and a day of the week
@@ -117,5 +124,17 @@ class TimetableTest {
         assertThatThrownBy(() -> new ScheduleDefinition("a", cron, zone, 0, "").check(utc("01-01T00:00")))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            */60 */24 * * *         | 01-02T00:00
+            0 22-23,0-6 * * *       | 01-01T01:00
+            0 0 * * FRI-SAT,SUN-MON | 01-02T00:00
+            """)
+    void takesTheLargestStepsAndWhatItAdvises(String cron, String next) {
+        ScheduleDefinition schedule = new ScheduleDefinition("a", cron, "UTC", 0, "");
+        schedule.check(utc("01-01T00:00"));
+        assertThat(schedule.timetable().after(utc("01-01T00:00"))).isEqualTo(utc(next));
     }
 }
