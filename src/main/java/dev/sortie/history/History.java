@@ -107,7 +107,7 @@ public final class History {
                                 comparison.countMemory();
                             }
                         },
-                        () -> playback.isOver() || (comparison != null && comparison.inCommandsOrResult() != null));
+                        () -> playback.isOver() || (comparison != null && comparison.isOver()));
 
         List<Difference> found = Stream.of(
                         comparison == null ? null : comparison.inBlackboard(),
@@ -116,6 +116,9 @@ public final class History {
                 .filter(Objects::nonNull)
                 .toList();
         String incomplete = inTime ? playback.truncation() : playback.outOfTime(cpu);
+        if (reached && comparison != null && comparison.cannotFollow() != null) {
+            incomplete = comparison.cannotFollow();
+        }
         if (incomplete == null && record.endsBefore(from)) {
             incomplete = "The record ends at tick " + playback.ticks() + ", before the point that was asked for.";
         }

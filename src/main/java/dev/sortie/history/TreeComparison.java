@@ -23,6 +23,7 @@ final class TreeComparison implements Playback.Listener {
 
     private @Nullable Difference inBlackboard;
     private @Nullable Difference inCommandsOrResult;
+    private @Nullable String cannotFollow;
 
     /** Unless {@code fromStart}, the edited tree takes over the state that the playback has reached. */
     TreeComparison(Playback playback, Program program, boolean fromStart) {
@@ -44,6 +45,16 @@ final class TreeComparison implements Playback.Listener {
     @Nullable
     Difference inCommandsOrResult() {
         return inCommandsOrResult;
+    }
+
+    /** Why the edited tree could not take over the mission's state. Nothing is compared from there on. */
+    @Nullable
+    String cannotFollow() {
+        return cannotFollow;
+    }
+
+    boolean isOver() {
+        return inCommandsOrResult != null || cannotFollow != null;
     }
 
     @Override
@@ -110,7 +121,7 @@ final class TreeComparison implements Playback.Listener {
             editedRuns.clear();
             original.openRuns().forEach((run, action) -> editedRuns.put(action.id(), run));
         } catch (IllegalArgumentException e) {
-            inCommandsOrResult = now().of("result", original.result(), edited.result(), String.valueOf(e.getMessage()));
+            cannotFollow = "The edited tree cannot take over after tick " + playback.ticks() + ". " + e.getMessage();
         }
     }
 
@@ -119,6 +130,9 @@ final class TreeComparison implements Playback.Listener {
     }
 
     private void compare(Difference.Moment moment, List<TreeCommand> expected, boolean written) {
+        if (cannotFollow != null) {
+            return;
+        }
         inCommandsOrResult = moment.inCommands(expected, edited.issued, this::pairUp);
         if (inCommandsOrResult == null && !original.result().equals(edited.result())) {
             inCommandsOrResult = moment.of(

@@ -95,6 +95,16 @@ class ReplayTest {
     }
 
     @Test
+    void aTreeThatCannotTakeOverHasNotBeenCompared() {
+        JsonNode report = api.xml("POST", "/missions/" + errand + "/replay?fromTick=2", tree("<Announce text='done'/>"))
+                .expect(200);
+
+        assertThat(report.get("matches").isNull()).as("%s", report).isTrue();
+        assertThat(report.has("difference")).isFalse();
+        assertThat(report.get("incomplete").asString()).contains("cannot take over after tick 1");
+    }
+
+    @Test
     void anEditedTreeWithErrorsIsRefused() {
         JsonNode problem = api.xml("POST", "/missions/" + errand + "/replay", tree("<Sequence/>"))
                 .expect(422);
