@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,8 @@ public final class BlackboardPatch {
         /** RFC 7396. */
         MERGE
     }
+
+    private static final Pattern INDEX_IN_BRACKETS = Pattern.compile("\\[(\\d+)]");
 
     private final TreeState tree;
     private final Kind kind;
@@ -65,6 +69,10 @@ public final class BlackboardPatch {
         List<String> path = name.path();
         String key = name.key();
         String holder = path.get(0);
+        boolean mayBeEntry = kind == Kind.FIRST || tree.program().layout().find(name) != null;
+        if (!mayBeEntry && current(key) == null) {
+            requireWellFormed(key, value);
+        }
         // A slash follows the dot in the order of characters.
         dotted.subSet(key + ".", key + "/").removeIf(other -> {
             boolean replaced = replaces(value, other.substring(key.length() + 1));
@@ -82,7 +90,10 @@ public final class BlackboardPatch {
         if (!hidden && kind != Kind.FIRST && !dotted.isEmpty()) {
             requireNoEntryOnTheWay(path);
         }
-        if (hidden || path.contains("") || (held == null ? kind == Kind.FIRST || value == null : !isContainer(held))) {
+        boolean leadsNowhere = held == null
+                ? kind == Kind.FIRST || value == null || path.stream().skip(1).anyMatch(StringUtils::isNumeric)
+                : !isContainer(held);
+        if (hidden || path.contains("") || (leadsNowhere && (mayBeEntry || value == null))) {
             written.put(key, changed(hidden ? current(key) : null, value));
             // Unsetting it must not uncover an older value.
             if (value != null || !isContainer(held)) {
@@ -93,6 +104,19 @@ public final class BlackboardPatch {
             throw new ScriptException(Values.describe(key) + " nests deeper than the limit of " + Values.MAX_DEPTH);
         }
         written.put(holder, withField(held, path, 1, value));
+    }
+
+    /** Refuses a slip that would make an entry or a field which nothing reads. */
+    private static void requireWellFormed(String key, @Nullable Object value) {
+        Matcher brackets = INDEX_IN_BRACKETS.matcher(key);
+        if (brackets.find()) {
+            throw new ScriptException(
+                    Values.describe(key) + " cannot be written. An item's number follows a dot, as in "
+                            + Values.describe(brackets.replaceAll(".$1")));
+        }
+        if (value != null && (key.startsWith(".") || key.endsWith(".") || key.contains(".."))) {
+            throw new ScriptException(Values.describe(key) + " cannot be written, as a dot needs a name on each side");
+        }
     }
 
     /** A tree that reads an entry named {@code order.stop} would not see a field that is written into {@code order}. */
@@ -136,6 +160,9 @@ public final class BlackboardPatch {
         }
         if (container == null && value == null) {
             return null;
+        }
+        if (container == null && kind != Kind.FIRST && StringUtils.isNumeric(field)) {
+            throw cannotWrite(path, depth, "is not set. Write the whole list or object");
         }
         if (container != null && !(container instanceof Map)) {
             throw cannotWrite(path, depth, "is no object");

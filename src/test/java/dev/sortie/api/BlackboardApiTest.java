@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 class BlackboardApiTest {
     private static final Client API = Service.shared().client();
@@ -26,6 +27,9 @@ class BlackboardApiTest {
             json             | {"o": {"stops": [1, {"x": 1}]}}   | {"o.stops.1.x": 5}                | {"o": {"stops": [1, {"x": 5}]}}
             json             | {}                                | {"o.to": "b", "o": {"id": 1}}     | {"o": {"id": 1, "to": "b"}}
             json             | {"o": {"id": 1, "to": "a"}}       | {"o": {"to": "b"}}                | {"o": {"to": "b"}}
+            json             | {"a..b": 1, ".a": 1, "a[0]": 1}   | {"a..b": 2, ".a": 2, "a[0]": 2}   | {"a..b": 2, ".a": 2, "a[0]": 2}
+            json             | {"o": 1, "o.to": "a"}             | {"o.to": "b", "o.x": null}        | {"o": 1, "o.to": "b"}
+            json             | {"bays": {}}                      | {"bays.7": 1}                     | {"bays": {"7": 1}}
             json             | {"o.to": "a"}                     | {"o.to": "b"}                     | {"o.to": "b"}
             json             | {"o.to": "a", "ox.to": 1}         | {"o": {"to": "b"}}                | {"o": {"to": "b"}, "ox.to": 1}
             json             | {"o": 1, "o.to": "a"}             | {"o": 2}                          | {"o": 2, "o.to": "a"}
@@ -52,10 +56,18 @@ class BlackboardApiTest {
         "o.stops.1, a list of 1",
         "o.stops.last, a list of 1",
         "o.id.x, is no object",
+        "text.to, is no object",
+        "o.stops[0], o.stops.0",
+        "stops[0], stops.0",
+        "o., a name on each side",
+        ".a, a name on each side",
+        "a..b, a name on each side",
+        "o.legs.0, is not set",
+        "legs.0, is not set",
         "p.stop.to, an entry of its own"
     })
     void aFieldThatCannotBeThereIsRefusedWithAllOthers(String key, String reason) {
-        String before = "{\"o\": {\"id\": 1, \"stops\": [1]}, \"p.stop\": {\"to\": 1}}";
+        String before = "{\"o\": {\"id\": 1, \"stops\": [1]}, \"text\": \"A\", \"p.stop\": {\"to\": 1}}";
         String id = submit(before);
         assertThat(patch(id, "json", "{\"o.to\": 1, \"" + key + "\": 2}")
                         .expect(422)
@@ -64,6 +76,30 @@ class BlackboardApiTest {
                 .contains(reason);
         assertThat(API.post("/missions/" + id + "/cancel").expect(200).get("blackboard"))
                 .isEqualTo(JSON.readTree(before));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {"o": "A-1042"}                  | <AlwaysSuccess/>                           | o.to
+            {}                               | <AlwaysSuccess/>                           | o.0
+            {"o": {"to": "a"}, "o.to": "b"}  | <AlwaysSuccess/>                           | o.to
+            {"o": {"to": "a"}}               | <SetBlackboard output_key='o.to' value='b'/> | o.to
+            """)
+    void theTreeReadsWhatWasWrittenUnderANameOfItsOwn(String before, String first, String key) {
+        String xml = tree(
+                "<Sequence>" + first + "<Precondition if='go' else='RUNNING'><SetBlackboard output_key='went' value='{"
+                        + key + "}'/></Precondition></Sequence>");
+        ObjectNode blackboard = ((ObjectNode) JSON.readTree(before)).put("go", false);
+        String id = API.json("POST", "/missions", Map.of("tree", xml, "blackboard", blackboard))
+                .expect(201)
+                .get("id")
+                .asString();
+        API.awaitAt("/missions/" + id, mission -> mission.get("ticks").asInt() > 0);
+
+        patch(id, "json", "{\"go\": true, \"" + key + "\": \"w\"}").expect(200);
+
+        assertThat(API.awaitState(id, "SUCCEEDED").at("/blackboard/went").asString())
+                .isEqualTo("w");
     }
 
     @Test
