@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.sortie.api.schema.RefusesNull;
 import dev.sortie.archive.Archive;
 import dev.sortie.common.Refusal;
 import dev.sortie.executor.Pools;
@@ -13,10 +14,8 @@ import dev.sortie.memory.HeapSize;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
-import dev.sortie.model.MissionView;
 import dev.sortie.model.Wait;
 import dev.sortie.request.JsonBody;
-import dev.sortie.script.Values;
 import dev.sortie.store.MissionFilter;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -65,20 +64,34 @@ class BatchController {
     @Schema(
             example =
                     "{\"filter\": {\"robot\": \"sim-1\", \"state\": [\"QUEUED\"]}, \"command\": \"cancel\", \"dryRun\": true}")
+    @RefusesNull
     record BatchRequest(
             @NotNull MissionQuery filter,
             @NotNull BatchCommand command,
 
-            @Schema(description = "Only list the missions.") @Nullable
-            Boolean dryRun) {}
+            @Schema(description = "Change nothing. An upgrade is tried, and other commands only list the missions.")
+            @Nullable
+            Boolean dryRun) {
+        boolean isDry() {
+            return Boolean.TRUE.equals(dryRun);
+        }
+    }
 
     /**
-     * @param refused counts the missions that did not take the command
+     * @param refused counts the missions that did not take the command, if it was given or tried
+     * @param changed of an upgrade: counts the missions that got newer trees
      * @param moreEnded whether the filter lists older missions that have ended, which are left out
      */
-    record BatchReply(boolean dryRun, int refused, boolean moreEnded, List<BatchItem> items) {}
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record BatchReply(
+            boolean dryRun,
+            @Nullable Integer refused,
+            @Nullable Integer changed,
+            boolean moreEnded,
+            List<BatchItem> items) {}
 
-    /** {@code status} and {@code detail} are what the mission's own route would answer. A dry run has neither. */
+    /** {@code status} and {@code detail} are what the mission's own route would answer, if the command was given or tried.
+     * {@code changed} is of an upgrade that was not refused. */
     record BatchItem(
             String id,
             String name,
@@ -89,9 +102,12 @@ class BatchController {
             Integer status,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String detail) {
-        static BatchItem of(MissionSummary mission, @Nullable Integer status) {
-            return new BatchItem(mission.id(), mission.name(), mission.robot(), mission.state(), status, null);
+            String detail,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean changed) {
+        static BatchItem of(MissionSummary mission, @Nullable Integer status, @Nullable Boolean changed) {
+            return new BatchItem(mission.id(), mission.name(), mission.robot(), mission.state(), status, null, changed);
         }
 
         BatchItem refused(Problems.Verdict verdict) {
@@ -101,7 +117,8 @@ class BatchController {
                     robot,
                     state,
                     verdict.status().value(),
-                    StringUtils.abbreviate(verdict.detail(), LONGEST_DETAIL));
+                    StringUtils.abbreviate(verdict.detail(), LONGEST_DETAIL),
+                    null);
         }
     }
 
@@ -139,10 +156,11 @@ class BatchController {
     Mono<BatchReply> batch(ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.compiler(), BatchController::read)
                 .flatMap(request -> list(request, exchange)
-                        .flatMap(listed -> Boolean.TRUE.equals(request.dryRun())
+                        .flatMap(listed -> request.isDry() && request.command() != BatchCommand.UPGRADE
                                 ? Mono.just(new BatchReply(
                                         true,
-                                        0,
+                                        null,
+                                        null,
                                         listed.moreEnded(),
                                         listed.targets().stream()
                                                 .map(Target::item)
@@ -150,8 +168,7 @@ class BatchController {
                                 // As a future, it goes on to its end when the client hangs up.
                                 : Replies.asCaller(
                                         exchange,
-                                        by -> giveAll(listed, request.command(), by)
-                                                .toFuture())));
+                                        by -> giveAll(listed, request, by).toFuture())));
     }
 
     /** A variable that was not set must not widen the filter, so no value in it may be empty. */
@@ -163,9 +180,8 @@ class BatchController {
                     "'filter' is empty, which would be every mission. Give at least one of its fields.");
         }
         filter.forEach((name, value) -> {
-            if (isEmpty(value)) {
-                throw new JsonBody.Invalid(
-                        Values.describe("filter." + name) + " is empty. Give it a value, or leave it out.");
+            if (MissionQuery.isEmpty(value)) {
+                throw MissionQuery.empty("filter." + name);
             }
         });
         if (fields.containsKey("dryRun") && request.dryRun() == null) {
@@ -174,20 +190,12 @@ class BatchController {
         return request;
     }
 
-    private static boolean isEmpty(@Nullable Object value) {
-        return value instanceof List<?> values
-                ? values.isEmpty() || values.stream().anyMatch(BatchController::isEmpty)
-                : value == null
-                        || StringUtils.isBlank(
-                                value.toString().replace(',', ' ').trim());
-    }
-
     /** A site's history must not keep a command from its unfinished missions, so it is listed apart, and only in part. */
     private Mono<Listed> list(BatchRequest request, ServerWebExchange exchange) {
         MissionFilter filter = request.filter().filter();
         Function<Archive.Page, List<Target>> targetsOf = page -> {
             List<Target> targets = page.items().stream()
-                    .map(mission -> new Target(BatchItem.of(mission, null), round(mission, request.command())))
+                    .map(mission -> new Target(BatchItem.of(mission, null, null), round(mission, request.command())))
                     .toList();
             RequestLimits.take(exchange, 2 * HeapSize.of(targets));
             return targets;
@@ -237,35 +245,44 @@ class BatchController {
         return mission.waitingFor() == Wait.RESOURCE ? Round.NEXT_FOR_A_RESOURCE : Round.UNFINISHED;
     }
 
-    private Mono<BatchReply> giveAll(Listed listed, BatchCommand command, String by) {
-        int atOnce = command == BatchCommand.UPGRADE ? UPGRADES_AT_ONCE : COMMANDS_AT_ONCE;
+    private Mono<BatchReply> giveAll(Listed listed, BatchRequest request, String by) {
+        boolean upgrade = request.command() == BatchCommand.UPGRADE;
+        int atOnce = upgrade ? UPGRADES_AT_ONCE : COMMANDS_AT_ONCE;
         Map<Round, List<Target>> rounds = listed.targets().stream()
                 .collect(Collectors.groupingBy(Target::round, TreeMap::new, Collectors.toList()));
         return Flux.fromIterable(rounds.values())
                 .concatMap(round ->
-                        Flux.fromIterable(round).flatMap(target -> answer(target.item(), command, by), atOnce))
+                        Flux.fromIterable(round).flatMap(target -> answer(target.item(), request, by), atOnce))
                 .collectSortedList(Comparator.comparing(BatchItem::id).reversed())
                 .map(items -> new BatchReply(
-                        false,
+                        request.isDry(),
                         (int) items.stream()
                                 .filter(item -> requireNonNull(item.status()) != HttpStatus.OK.value())
                                 .count(),
+                        upgrade
+                                ? (int) items.stream()
+                                        .filter(item -> Boolean.TRUE.equals(item.changed()))
+                                        .count()
+                                : null,
                         listed.moreEnded(),
                         items));
     }
 
-    private Mono<BatchItem> answer(BatchItem mission, BatchCommand command, String by) {
-        return Mono.fromFuture(() -> give(mission.id(), command, by))
-                .map(view -> BatchItem.of(view.summary(), HttpStatus.OK.value()))
+    private Mono<BatchItem> answer(BatchItem mission, BatchRequest request, String by) {
+        return Mono.fromFuture(() -> switch (request.command()) {
+                    case CANCEL -> give(mission.id(), Command.CANCEL, by);
+                    case PAUSE -> give(mission.id(), Command.PAUSE, by);
+                    case RESUME -> give(mission.id(), Command.RESUME, by);
+                    case UPGRADE ->
+                        upgrades.upgrade(mission.id(), request.isDry(), by)
+                                .thenApply(upgrade ->
+                                        BatchItem.of(upgrade.mission(), HttpStatus.OK.value(), upgrade.changed()));
+                })
                 .onErrorResume(failure -> Mono.just(mission.refused(Problems.verdict(failure))));
     }
 
-    private CompletableFuture<MissionView> give(String id, BatchCommand command, String by) {
-        return switch (command) {
-            case CANCEL -> fleet.call(new MissionCall.Give(id, Command.CANCEL, by));
-            case PAUSE -> fleet.call(new MissionCall.Give(id, Command.PAUSE, by));
-            case RESUME -> fleet.call(new MissionCall.Give(id, Command.RESUME, by));
-            case UPGRADE -> upgrades.upgrade(id, by);
-        };
+    private CompletableFuture<BatchItem> give(String id, Command command, String by) {
+        return fleet.call(new MissionCall.Give(id, command, by))
+                .thenApply(view -> BatchItem.of(view.summary(), HttpStatus.OK.value(), null));
     }
 }

@@ -4,6 +4,7 @@ import static com.fasterxml.jackson.annotation.JsonFormat.Feature.ACCEPT_SINGLE_
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.sortie.api.schema.RefusesNull;
 import dev.sortie.common.Json;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.Wait;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.MultiValueMap;
 
 /** The filter of a list, of statistics or of a batch, as a client writes it. */
+@RefusesNull
 record MissionQuery(
         @ArraySchema(
                 arraySchema = @Schema(description = "Any of these states."),
@@ -61,17 +63,29 @@ record MissionQuery(
         return new MissionQuery(
                 query.get("state"),
                 query.getFirst("robot"),
-                query.getFirst("name"),
+                first(query, "name"),
                 query.get("label"),
-                query.getFirst("tree"),
+                first(query, "tree"),
                 query.get("waitingFor"),
-                query.getFirst("createdAfter"),
-                query.getFirst("createdBefore"),
-                query.getFirst("endedAfter"));
+                first(query, "createdAfter"),
+                first(query, "createdBefore"),
+                first(query, "endedAfter"));
     }
 
-    /** An empty value asks nothing. */
+    /** A parameter without an equals sign is as empty as one with nothing after it. */
+    private static @Nullable String first(MultiValueMap<String, String> query, String field) {
+        return query.containsKey(field) ? StringUtils.defaultString(query.getFirst(field)) : null;
+    }
+
+    /** A variable that was not set must not widen the filter. Only 0.1.0's 'state' and 'robot' may be empty, and ask nothing. */
     MissionFilter filter() {
+        requireValue("name", name);
+        requireValue("tree", tree);
+        requireValue("createdAfter", createdAfter);
+        requireValue("createdBefore", createdBefore);
+        requireValue("endedAfter", endedAfter);
+        requireValue("label", label);
+        requireValue("waitingFor", waitingFor);
         List<String> labels = given(label).distinct().toList();
         if (labels.size() > MAX_LABELS) {
             throw new JsonBody.Invalid("'label' is given more than the limit of " + MAX_LABELS + " times.");
@@ -88,13 +102,31 @@ record MissionQuery(
         return new MissionFilter(
                 among("state", state, MissionState.values()),
                 StringUtils.trimToNull(robot),
-                StringUtils.defaultIfEmpty(name, null),
+                name,
                 labels,
-                StringUtils.defaultIfBlank(tree, null),
+                tree,
                 among("waitingFor", waitingFor, Wait.values()),
                 time("createdAfter", createdAfter),
                 time("createdBefore", createdBefore),
                 time("endedAfter", endedAfter));
+    }
+
+    private static void requireValue(String field, @Nullable Object value) {
+        if (value != null && isEmpty(value)) {
+            throw empty(field);
+        }
+    }
+
+    static boolean isEmpty(@Nullable Object value) {
+        return value instanceof List<?> values
+                ? values.isEmpty() || values.stream().anyMatch(MissionQuery::isEmpty)
+                : value == null
+                        || StringUtils.isBlank(
+                                value.toString().replace(',', ' ').trim());
+    }
+
+    static JsonBody.Invalid empty(String field) {
+        return new JsonBody.Invalid(Values.describe(field) + " is empty. Give it a value, or leave it out.");
     }
 
     /** The constants as JSON spells them, from values that may be in any case and hold several with commas between. */
@@ -118,6 +150,6 @@ record MissionQuery(
     }
 
     private static @Nullable Instant time(String field, @Nullable String text) {
-        return text == null || text.isBlank() ? null : Rfc3339.parse(field, text);
+        return text == null ? null : Rfc3339.parse(field, text);
     }
 }

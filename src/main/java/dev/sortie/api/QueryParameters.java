@@ -111,7 +111,7 @@ final class QueryParameters implements WebFluxRegistrations, WebFluxConfigurer {
         if (type == null || type == Record.class) {
             return;
         }
-        // A form leaves filters empty. But with an empty 'version' or 'dryRun', a request would do more than was meant.
+        // A form leaves fields empty. But with an empty 'version' or 'dryRun', a request would do more than was meant.
         if (!reads && values.stream().anyMatch(StringUtils::isBlank)) {
             throw new JsonBody.Invalid(Values.describe(name) + " has no value.");
         }

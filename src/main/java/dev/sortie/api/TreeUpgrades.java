@@ -25,6 +25,8 @@ import org.springframework.stereotype.Component;
 /** Gives a mission the library's latest versions of its tree and of all that it takes from the library. */
 @Component
 final class TreeUpgrades {
+    record Upgrade(MissionSummary mission, boolean changed) {}
+
     private final Fleet fleet;
     private final Archive archive;
     private final Recipes recipes;
@@ -42,12 +44,13 @@ final class TreeUpgrades {
     }
 
     /** A mission that has them already is left alone, whatever its state. */
-    CompletableFuture<MissionView> upgrade(String id, String by) {
-        return CompletableFuture.supplyAsync(() -> call(id, by), pools.compiler())
-                .thenCompose(fleet::call);
+    CompletableFuture<Upgrade> upgrade(String id, boolean dryRun, String by) {
+        return CompletableFuture.supplyAsync(() -> call(id, dryRun, by), pools.compiler())
+                .thenCompose(call ->
+                        fleet.call(call).thenApply(view -> new Upgrade(view.summary(), call instanceof ReplaceTree)));
     }
 
-    private MissionCall<MissionView> call(String id, String by) {
+    private MissionCall<MissionView> call(String id, boolean dryRun, String by) {
         MissionRow row = archive.row(id);
         MissionSummary mission = Json.read(row.summary(), MissionSummary.class);
         Sources present = recipes.body(row.recipe()).sources();
@@ -58,7 +61,7 @@ final class TreeUpgrades {
         // A mission of 0.1.0 does not list the versions of its subtrees, and loading it again could change its meaning.
         return latest.sources().equals(present) && latest.libraryTrees().containsAll(mission.libraryTrees())
                 ? new MissionCall.GetMission(id)
-                : new ReplaceTree(id, latest.sources(), latest.libraryTree(), latest.libraryTrees(), false, by);
+                : new ReplaceTree(id, latest.sources(), latest.libraryTree(), latest.libraryTrees(), dryRun, by);
     }
 
     private static Sources withoutLibrary(Sources whole) {

@@ -188,7 +188,7 @@ final class MissionLifecycle {
             return true;
         }
         if (stage == MissionStage.QUEUED) {
-            throw Refusal.conflict("The mission is QUEUED. It can only be canceled.");
+            throw Refusal.conflict("The mission is QUEUED, so it cannot be paused or resumed.");
         }
         if (command == Command.RESUME && !paused && (held || stage.isPreempted())) {
             throw Refusal.conflict(

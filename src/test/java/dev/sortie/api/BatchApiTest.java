@@ -35,6 +35,7 @@ class BatchApiTest {
         JsonNode trial = API.json(
                         "POST", "/missions/batch", Map.of("filter", filter, "command", "cancel", "dryRun", true))
                 .expect(200);
+        assertThat(trial.has("refused")).as("nothing was tried").isFalse();
         assertThat(trial.findValuesAsString("id")).containsExactly(second, first, ended);
         assertThat(API.mission(first).get("state").asString()).isEqualTo("RUNNING");
 
@@ -62,6 +63,7 @@ class BatchApiTest {
                 .mapToObj(i -> API.submit(drive, "robot=batched"))
                 .skip(1)
                 .toList();
+        assertThat(API.post("/missions/" + queued.get(0) + "/pause").detail()).endsWith("cannot be paused or resumed.");
         // The newest mission has the robot, and the oldest is next.
         String urgent = API.submit(drive, "robot=batched&priority=9&preempt=true");
         API.awaitState(urgent, "RUNNING");
@@ -146,13 +148,24 @@ class BatchApiTest {
                 .as("nothing is newer")
                 .containsExactly("200", "200");
 
+        assertThat(batch(filter, "upgrade").findValuesAsString("changed")).containsExactly("0", "false", "false");
+
         API.xml("PUT", "/trees/stamp", stamp(2)).expect(200);
         API.xml("PUT", "/trees/stamped", job + " ").expect(200);
         assertThat(batch(filter, "upgrade").findValuesAsString("status"))
                 .as("they are running")
                 .containsExactly("409", "409");
+        Map<String, Object> trial = Map.of("filter", filter, "command", "upgrade", "dryRun", true);
+        assertThat(API.json("POST", "/missions/batch", trial)
+                        .expect(200)
+                        .get("refused")
+                        .asInt())
+                .isEqualTo(2);
         batch(filter, "pause");
-        assertThat(batch(filter, "upgrade").findValuesAsString("status")).containsExactly("200", "200");
+        assertThat(API.json("POST", "/missions/batch", trial).expect(200).findValuesAsString("changed"))
+                .containsExactly("2", "true", "true");
+        assertThat(API.mission(ids.get(0)).at("/libraryTree/version").asInt()).isOne();
+        assertThat(batch(filter, "upgrade").findValuesAsString("changed")).containsExactly("2", "true", "true");
         assertThat(API.mission(ids.get(0)).get("libraryTrees").toString())
                 .isEqualTo("[{\"name\":\"stamped\",\"version\":2},{\"name\":\"stamp\",\"version\":2}]");
         assertThat(batch(Map.of("tree", "stamped"), "resume").findValuesAsString("id"))
@@ -202,6 +215,20 @@ class BatchApiTest {
                         .get("detail")
                         .asString())
                 .contains(detail);
+    }
+
+    @Test
+    void aNullIsNeitherTakenNorDescribed() {
+        String body = "{\"command\": \"pause\", \"dryRun\": null, \"filter\": {\"name\": \"nobody\"}}";
+        API.send("POST", "/missions/batch", "application/json", body.getBytes(UTF_8))
+                .expect(400);
+
+        JsonNode schemas = API.get("/openapi").expect(200).at("/components/schemas");
+        assertThat(schemas.at("/BatchRequest/properties/dryRun/type").toString())
+                .isEqualTo("\"boolean\"");
+        String filter =
+                schemas.at("/BatchRequest/properties/filter/$ref").asString().replace("#/components/schemas", "");
+        assertThat(schemas.at(filter + "/properties/robot/type").toString()).isEqualTo("\"string\"");
     }
 
     private static Connection store() throws SQLException {

@@ -151,7 +151,10 @@ public final class TypeSchemas {
                         .addAnyOfItem(schema.description(null));
             }
             boolean omitted = direction == Direction.REQUEST ? field.isNullable() : field.isSometimesOmitted();
-            boolean nullable = field.isNullable() && (direction == Direction.REQUEST || !omitted);
+            boolean nullable = field.isNullable()
+                    && (direction == Direction.REQUEST
+                            ? !record.toClass().isAnnotationPresent(RefusesNull.class)
+                            : !omitted);
             object.addProperty(field.name(), nullable ? orNull(schema) : schema);
             if (!omitted) {
                 object.addRequiredItem(field.name());
