@@ -26,6 +26,7 @@ import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.config.WebFluxConfigurer;
+import org.springframework.web.server.NotAcceptableStatusException;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.json.JsonMapper;
@@ -43,6 +44,9 @@ final class JsonReplies implements HttpMessageWriter<Object>, WebFluxConfigurer 
 
     private static final List<MediaType> TYPES = List.of(MediaType.APPLICATION_JSON, Bodies.ANY_JSON);
 
+    /** Spring's own writers would give any reply in these types, if this one did not claim them. */
+    private static final List<MediaType> STREAM_TYPES =
+            List.of(MediaType.TEXT_EVENT_STREAM, MediaType.APPLICATION_NDJSON);
     /** Answers to requests that change nothing although they are no GET. */
     private static final Set<Class<?>> TRIALS = Set.of(
             SimulationResult.class, ExplorationResult.class, ValidationController.Validation.class, ReplayReport.class);
@@ -78,7 +82,7 @@ final class JsonReplies implements HttpMessageWriter<Object>, WebFluxConfigurer 
     @Override
     public boolean canWrite(ResolvableType element, @Nullable MediaType type) {
         return element.toClass().getName().startsWith("dev.sortie.")
-                && (type == null || TYPES.stream().anyMatch(type::isCompatibleWith));
+                && (type == null || TYPES.stream().anyMatch(type::isCompatibleWith) || type.isPresentIn(STREAM_TYPES));
     }
 
     @Override
@@ -100,10 +104,16 @@ final class JsonReplies implements HttpMessageWriter<Object>, WebFluxConfigurer 
             ServerHttpRequest request,
             ServerHttpResponse response,
             Map<String, Object> hints) {
+        boolean asStream = type != null && type.isPresentIn(STREAM_TYPES);
+        if (asStream
+                && request.getHeaders().getAccept().stream().noneMatch(MediaType.APPLICATION_JSON::isCompatibleWith)) {
+            return Mono.error(new NotAcceptableStatusException(List.of(MediaType.APPLICATION_JSON)));
+        }
         boolean reads = request.getMethod().equals(HttpMethod.GET)
                 || request.getMethod().equals(HttpMethod.HEAD);
         return Mono.from(values)
-                .flatMap(value -> send(response, type, value, reads || TRIALS.contains(value.getClass())));
+                .flatMap(value ->
+                        send(response, asStream ? null : type, value, reads || TRIALS.contains(value.getClass())));
     }
 
     /** A reply that is not {@code refusable} tells of a change, and is sent whether or not there is room. */

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
+import org.apache.commons.lang3.ClassUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,6 +35,7 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.reactive.resource.NoResourceFoundException;
+import org.springframework.web.server.MissingRequestValueException;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.ServerWebInputException;
 import org.springframework.web.server.WebExceptionHandler;
@@ -132,8 +134,8 @@ final class Problems implements WebExceptionHandler {
         if (failure instanceof ServerWebInputException input && input.getMethodParameter() != null) {
             return new Verdict(
                     HttpStatus.BAD_REQUEST,
-                    "'" + input.getMethodParameter().getParameterName()
-                            + "' is missing or has a value of the wrong kind.");
+                    "'" + input.getMethodParameter().getParameterName() + "' "
+                            + fault(input, input.getMethodParameter().getParameterType()) + ".");
         }
         if (failure instanceof ErrorResponse error) {
             return new Verdict(error.getStatusCode(), error.getBody().getDetail());
@@ -151,6 +153,17 @@ final class Problems implements WebExceptionHandler {
             LOG.error("A request failed", failure);
         }
         return new Verdict(HttpStatus.INTERNAL_SERVER_ERROR, "The service failed. Its log has the cause.");
+    }
+
+    private static String fault(ServerWebInputException input, Class<?> needed) {
+        if (input instanceof MissingRequestValueException) {
+            return "is missing";
+        }
+        Class<?> boxed = ClassUtils.primitiveToWrapper(needed);
+        String limit = boxed == Integer.class
+                ? " up to " + Integer.MAX_VALUE
+                : boxed == Long.class ? " up to " + Long.MAX_VALUE : "";
+        return "must be " + JsonBody.expected(needed) + limit;
     }
 
     private static HttpStatus status(Refusal.Kind kind) {

@@ -180,12 +180,21 @@ final class TreeRequests {
     }
 
     private static void option(Map<String, @Nullable Object> fields, String name, String text) {
-        Object value = isJsonInQuery(name) ? JsonBody.object(text.getBytes(UTF_8)) : text;
+        Object value = isJsonInQuery(name) ? object(name, text) : text;
         // An empty value gives none, but its name must still be known.
         fields.putIfAbsent(name, null);
         Object earlier = text.isEmpty() ? null : fields.put(name, value);
         if (earlier != null && !String.valueOf(earlier).equals(String.valueOf(value))) {
             throw new JsonBody.Invalid(Values.describe(name) + " is given twice, with different values.");
+        }
+    }
+
+    private static Map<String, @Nullable Object> object(String name, String text) {
+        try {
+            return JsonBody.object(text.getBytes(UTF_8));
+        } catch (JsonBody.Invalid e) {
+            throw new JsonBody.Invalid(
+                    Values.describe(name) + " takes a JSON object, also in a query or a form. " + e.getMessage());
         }
     }
 

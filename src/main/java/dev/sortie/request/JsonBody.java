@@ -159,7 +159,8 @@ public final class JsonBody {
                         : " is out of range.");
     }
 
-    private static String expected(Class<?> type) {
+    /** What a value of this type is, in the words of a refusal. */
+    public static String expected(Class<?> type) {
         Class<?> boxed = ClassUtils.primitiveToWrapper(type);
         if (type.isEnum()) {
             return "one of " + Json.write(type.getEnumConstants());

@@ -9,6 +9,7 @@ import dev.sortie.testing.Service;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -88,6 +89,21 @@ class QueryParametersTest {
     void anotherNumberIsNotRounded(String number, String hint) {
         assertThat(withTimeout(number).expect(400).get("detail").asString()).contains("'timeoutMs'", hint);
         API.get("/missions?limit=" + number.replace("\"", "")).expect(400);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"labels", "pool", "blackboard"})
+    void aFieldThatIsNoJsonIsNamed(String field) {
+        assertThat(API.xml("POST", "/missions?" + field + "=order:A", BRIEF)
+                        .expect(400)
+                        .get("detail")
+                        .asString())
+                .startsWith("'" + field + "' takes a JSON object");
+    }
+
+    @Test
+    void aSwitchSaysWhatItTakes() {
+        assertThat(API.post("/missions/x/cancel?force=maybe").detail()).isEqualTo("'force' must be true or false.");
     }
 
     private static Client.Reply withTimeout(String number) {

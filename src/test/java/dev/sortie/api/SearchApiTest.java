@@ -15,6 +15,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class SearchApiTest {
@@ -57,6 +58,19 @@ class SearchApiTest {
         assertThat(found("endedAfter=" + succeeded.get("endedAt").asString())).containsExactly(id(failed));
         assertThat(found("endedAfter=2020-01-01T00:00:00+01:00&state=&robot=&limit=&cursor="))
                 .hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"text/event-stream", "application/x-ndjson"})
+    void aReplyComesInNoTypeButJson(String type) {
+        for (String path : List.of("/missions?label=suite:search", "/missions/" + id(failed), "/schedules")) {
+            API.with("Accept", type).get(path).expect(406);
+            assertThat(API.with("Accept", type + ", */*;q=0.1")
+                            .get(path)
+                            .headers()
+                            .firstValue("Content-Type"))
+                    .contains("application/json");
+        }
     }
 
     @Test
@@ -132,6 +146,18 @@ class SearchApiTest {
         "/missions?waitingFor=lift, operator",
         "/missions?createdAfter=yesterday, 'createdAfter'",
         "/missions?tree=a&tree=b, more than once",
+        "/missions?label=, is empty",
+        "/missions?label=a:b&label, is empty",
+        "/missions?name=, is empty",
+        "/missions?name, is empty",
+        "/missions?tree=%20, is empty",
+        "/missions?waitingFor=%2C, is empty",
+        "/missions?createdAfter=, is empty",
+        "/missions?createdBefore=, is empty",
+        "/stats?endedAfter=, is empty",
+        "/stats?label=, is empty",
+        "/missions?limit=ten, must be a whole number",
+        "/missions?limit=1e30, up to 2147483647",
         "/stats?groupBy=name, failedNode",
         "/stats?format=xlsx, csv",
         "/stats?limit=5, no parameter"
