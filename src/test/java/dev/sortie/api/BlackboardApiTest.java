@@ -103,6 +103,23 @@ class BlackboardApiTest {
     }
 
     @Test
+    void aWriteGoesToTheEntryThatHidesAField() {
+        String xml = tree("<Sequence><SetBlackboard output_key='o' value='{job}'/><Sleep msec='900000'/></Sequence>");
+        Map<String, Object> blackboard = Map.of("job", Map.of("to", "a"), "o.to", "b");
+        String id = API.json("POST", "/missions", Map.of("tree", xml, "blackboard", blackboard))
+                .expect(201)
+                .get("id")
+                .asString();
+        API.awaitAt("/missions/" + id, mission -> mission.get("blackboard").has("o"));
+
+        JsonNode after = patch(id, "json", "{\"o.to\": \"w\"}").expect(200).get("blackboard");
+        API.post("/missions/" + id + "/cancel").expect(200);
+
+        assertThat(after.path("o.to").asString()).as("%s", after).isEqualTo("w");
+        assertThat(after.at("/o/to").asString()).isEqualTo("a");
+    }
+
+    @Test
     void aSimulationWritesAsAMissionDoes() {
         JsonNode result = API.json(
                         "POST",
