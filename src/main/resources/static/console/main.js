@@ -1,20 +1,10 @@
-import { showFleet } from './fleet/fleet-view.js';
 import { h } from './lib/dom.js';
-import { showMission } from './mission/mission-view.js';
-import { showReplay } from './replay/replay-view.js';
 import { get, patiently } from './service/api.js';
 import { session } from './service/session.js';
 import { drawBar } from './shell/bar.js';
+import { PAGES } from './shell/pages.js';
 import { currentRoute, setTitle } from './shell/route.js';
 import { showSignIn } from './shell/sign-in.js';
-import { showSubmit } from './submit/submit-view.js';
-
-const VIEWS = [
-  [/^\/$/, showFleet],
-  [/^\/submit$/, showSubmit],
-  [/^\/missions\/([\w-]+)$/, showMission],
-  [/^\/missions\/([\w-]+)\/replay$/, showReplay],
-];
 
 const main = document.getElementById('view');
 let leaving = new AbortController();
@@ -30,11 +20,11 @@ async function show() {
   try {
     session.identity ??= await patiently(() => get('whoami', { signal }), signal);
     drawBar(path);
-    const [pattern, view] = VIEWS.find(([candidate]) => candidate.test(path)) ?? [];
+    const page = PAGES.find((candidate) => candidate.path.test(path));
     if (!session.isSignedIn()) {
       showSignIn(root);
-    } else if (view) {
-      await view({ root, query, signal, id: pattern.exec(path)[1] });
+    } else if (page) {
+      await page.show({ root, query, signal, id: page.path.exec(path)[1] });
     } else {
       throw new Error('There is no such page.');
     }
