@@ -63,7 +63,7 @@ export function toEvent(line) {
 }
 
 /** Shows the latest of the events, which are in order, at the top. */
-export function eventList(events) {
+export function eventList(events, timeText = clock) {
   return events.length === 0
     ? empty('Nothing has happened yet.')
     : h(
@@ -82,7 +82,7 @@ export function eventList(events) {
                 event.text,
                 event.detail && h('span', { class: 'muted event-detail' }, event.detail),
               ),
-              h('time', { class: 'muted small nowrap' }, clock(event.at)),
+              h('time', { class: 'muted small nowrap' }, timeText(event.at)),
             ),
           ),
       );

@@ -26,19 +26,19 @@ export async function showMission({ root, id, query, signal }) {
   const [details, telemetry, events] = [h('div', {}), h('div', {}), h('div', {})];
   const blackboard = blackboardPanel(id);
   const tree = new TreeView({ onSelect, signal });
+  const side = h(
+    'aside',
+    {},
+    panel('Node', details),
+    blackboard.element,
+    mission.robot && panel('Telemetry', telemetry),
+    panel('Events', events),
+  );
   root.classList.add('mission');
   root.append(
     top,
     notices,
-    tree.element,
-    h(
-      'aside',
-      {},
-      panel('Node', details),
-      blackboard.element,
-      mission.robot ? panel('Telemetry', telemetry) : '',
-      panel('Events', events),
-    ),
+    h('div', { class: 'stage' }, h('div', { class: 'workspace' }, tree.element, side)),
   );
   tree.setNodes(nodes);
   const live = new LiveMission(mission, tree);

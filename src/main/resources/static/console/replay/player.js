@@ -63,7 +63,9 @@ export function player(recording, goTo, signal) {
     showStep() {
       const { at, tick } = recording.step;
       slider.value = recording.place;
-      reading.textContent = `${clock(at)} · ${duration(at - recording.steps[0].at)} · ${recording.place ? `tick ${tick.toLocaleString()}` : 'start'}`;
+      const place = recording.place ? `tick ${tick.toLocaleString()}` : 'start';
+      const times = recording.isVirtual ? [duration(at)] : [clock(at), duration(at - recording.steps[0].at)];
+      reading.textContent = [...times, place].join(' · ');
       slider.setAttribute('aria-valuetext', reading.textContent);
     },
   };

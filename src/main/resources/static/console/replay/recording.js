@@ -15,12 +15,17 @@ export class Recording {
   truncation = null;
   /** The lines that say what the record no longer has. */
   losses = [];
+  /** Whether it is a simulation's, whose wall clock begins at 0. */
+  isVirtual;
+  hasTelemetry;
   /** Maps by scope: 0 for the main tree's entries, a subtree's id for its own, and -1 for telemetry. */
   #scopes = new Map();
   #nodes = new Map();
 
   constructor(lines) {
     const open = new Map();
+    this.isVirtual = lines[0].by === undefined;
+    this.hasTelemetry = lines.some(line => line.type === 'telemetry');
     this.#addStep({ at: (lines[1] ?? lines[0]).at, tick: lines[1]?.tick ?? 0 });
     for (const line of lines.slice(1)) {
       const step = this.#stepFor(line);

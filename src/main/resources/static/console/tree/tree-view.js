@@ -68,6 +68,10 @@ export class TreeView {
     }
   }
 
+  get selectedId() {
+    return this.selected?.id;
+  }
+
   node(id) {
     return this.nodes[id - 1];
   }
