@@ -10,31 +10,90 @@ import java.util.Arrays;
  * with a copy, which costs the nodes nothing and cannot be got wrong by any of them. One ticker serves a thread.
  */
 public final class Ticker {
+    /** A loop that was found to make progress is looked at again after this many rounds. A power of two. */
+    private static final int ROUNDS_BETWEEN_WATCHES = 64;
+
     private byte[] statuses = {};
     private long[] words = {};
     private char[] counts = {};
-    private boolean isReplay;
+    private final boolean isReplay;
+    private final boolean watchesLoops;
+
+    /** A ticker after which skipped ticks are exactly as if they had been run. */
+    public Ticker() {
+        this(false, false);
+    }
+
+    private Ticker(boolean isReplay, boolean watchesLoops) {
+        this.isReplay = isReplay;
+        this.watchesLoops = watchesLoops;
+    }
+
+    /**
+     * A ticker that also lets a tree settle at the end of a round of several ticks, if the round changed nothing. Ticks that
+     * are run all the same go on through the round, so they must be recorded.
+     */
+    public static Ticker forMissions() {
+        return new Ticker(false, true);
+    }
 
     /**
      * A ticker that also lets trees with safety conditions settle. That is safe in a replay, because the record holds
      * every value that those conditions could have read.
      */
-    public static Ticker forReplay() {
-        Ticker ticker = new Ticker();
-        ticker.isReplay = true;
-        return ticker;
+    public static Ticker forReplay(boolean watchesLoops) {
+        return new Ticker(true, watchesLoops);
     }
 
     /** {@link TreeState#tick}, after which {@link TreeState#isSettled} is up to date. */
     public int tick(TreeState state, long time) {
-
+        int result;
         // A tick that wrote is most often followed by another that does, and then the copy would be wasted.
-        if (!state.skipsUnchanged || state.lastTickWrote || (state.program().hasSafetyCondition() && !isReplay)) {
-            int result = state.tick(time);
+        if (state.lastTickWrote || !state.skipsUnchanged || !maySettle(state)) {
+            result = state.tick(time);
             state.lastTickWrote = state.board.changed();
-            return result;
+        } else {
+            result = tickAndCompare(state, time);
         }
-        return tickAndCompare(state, time);
+        if ((state.roundEnded || state.loopWatch != null) && watchesLoops && state.skipsUnchanged) {
+            watchLoop(state, result);
+        }
+        return result;
+    }
+
+    private boolean maySettle(TreeState state) {
+        return isReplay || !state.program().hasSafetyCondition();
+    }
+
+    private void watchLoop(TreeState state, int result) {
+        LoopWatch watch = state.loopWatch;
+        if (result != RUNNING || state.settled) {
+            state.loopWatch = null;
+            state.rounds = 0;
+        } else if (watch == null) {
+            if ((state.rounds++ & (ROUNDS_BETWEEN_WATCHES - 1)) <= 1) {
+                state.loopWatch = new LoopWatch(state);
+            }
+        } else {
+            switch (watch.after(state)) {
+                case UNDECIDED -> {}
+                case PROGRESS -> state.loopWatch = null;
+                case SAME_SO_FAR -> state.waitUntil(state.now + 1);
+                case REPEATS -> {
+                    state.loopWatch = null;
+                    if (footprint(state).trace(state, watch.start.counts)) {
+                        state.rounds = 0;
+                        state.waitUntil(watch.deadline);
+                        state.settled = maySettle(state);
+                    }
+                }
+            }
+        }
+    }
+
+    private static Footprint footprint(TreeState state) {
+        state.footprint = state.footprint != null ? state.footprint : new Footprint();
+        return state.footprint;
     }
 
     private int tickAndCompare(TreeState state, long time) {
@@ -44,7 +103,8 @@ public final class Ticker {
         state.overflowed = false;
         state.cellChanged = false;
         long runs = state.runs;
-        long versions = watchedVersions(state);
+        long before = state.now;
+        long versions = state.watchedVersions();
         int result = state.tick(time);
         state.lastTickWrote = state.board.changed();
         if (result == RUNNING
@@ -52,12 +112,12 @@ public final class Ticker {
                 && !state.overflowed
                 && !state.cellChanged
                 && state.runs == runs
-                && watchedVersions(state) == versions
+                // Within one millisecond, a deadline that each round sets anew would look the same.
+                && (time != before || !(state.roundEnded || state.wantsTick()))
+                && state.watchedVersions() == versions
                 && Arrays.equals(state.statuses, 0, state.statuses.length, statuses, 0, state.statuses.length)
                 && Arrays.equals(state.words, 0, wordCount, words, 0, wordCount)) {
-            Footprint footprint = state.footprint != null ? state.footprint : new Footprint();
-            state.footprint = footprint;
-            state.settled = footprint.trace(state, counts);
+            state.settled = footprint(state).trace(state, counts);
         }
         return result;
     }
@@ -73,13 +133,5 @@ public final class Ticker {
         System.arraycopy(state.statuses, 0, statuses, 0, state.statuses.length);
         System.arraycopy(state.counts, 0, counts, 0, state.counts.length);
         System.arraycopy(state.words, 0, words, 0, wordCount);
-    }
-
-    private static long watchedVersions(TreeState state) {
-        long sum = 0;
-        for (int slot : state.program().watchedSlots) {
-            sum += state.board.version(slot);
-        }
-        return sum;
     }
 }

@@ -42,7 +42,7 @@ public final class TreeDriver {
      * deadline, or {@link TreeState#NEVER}.
      */
     public static long wantedAt(TreeState tree) {
-        return tree.wantsTick() ? 0 : tree.nextDeadline();
+        return tree.wantsTick() && !tree.isSettled() ? 0 : tree.nextDeadline();
     }
 
     /** Ticks before this time change nothing, unless an input comes first. It is 0 while every tick is needed. */

@@ -41,6 +41,14 @@ public final class TreeState extends RunRecords {
     @Nullable
     Footprint footprint;
 
+    @Nullable
+    LoopWatch loopWatch;
+
+    /** The rounds of endless loops since the tree last slept in one. */
+    byte rounds;
+
+    boolean roundEnded;
+
     long now;
     boolean settled;
     boolean lastTickWrote;
@@ -103,6 +111,7 @@ public final class TreeState extends RunRecords {
         now = time;
         wakeAt = NEVER;
         wantsTick = false;
+        roundEnded = false;
         settled = false;
         extraVisits = 0;
         board.beginTick();
@@ -122,7 +131,7 @@ public final class TreeState extends RunRecords {
 
     /** Halts every running node. An error in one node's halt does not spare the others. Clean-ups may be left to tick. */
     public void haltAll() {
-        settled = false;
+        wake();
         halted = true;
         Halting.haltAll(this);
         if (interruptions != null) {
@@ -133,7 +142,7 @@ public final class TreeState extends RunRecords {
 
     /** A tree without the nodes that deal with interruptions is halted by a cancel, and ignores a preemption. */
     public void interrupt(Interruption kind) {
-        settled = false;
+        wake();
         if (interruptions != null) {
             interruptions.interrupt(this, kind);
         } else if (kind == Interruption.CANCEL || kind == Interruption.FORCE) {
@@ -207,6 +216,11 @@ public final class TreeState extends RunRecords {
     /** Asks for the next tick to come promptly: the node has more to do and yields only so that it can be halted. */
     public void requestTick() {
         wantsTick = true;
+    }
+
+    /** Says that an endless loop begins anew. If its rounds change nothing, a mission sleeps here. */
+    public void endRound() {
+        roundEnded = true;
     }
 
     /** Accounts for visiting a node once more in this tick. */
@@ -331,6 +345,22 @@ public final class TreeState extends RunRecords {
 
     void wake() {
         settled = false;
+        loopWatch = null;
+    }
+
+    /** Takes back a request for a prompt tick, which would only repeat what has been. */
+    void waitUntil(long deadline) {
+        wantsTick = false;
+        wakeAt(deadline);
+    }
+
+    /** Rises when an entry is written whose version some node compares. */
+    long watchedVersions() {
+        long sum = 0;
+        for (int slot : program.watchedSlots) {
+            sum += board.version(slot);
+        }
+        return sum;
     }
 
     Map<Code, Code.Compiled> compiledCode() {
@@ -339,6 +369,7 @@ public final class TreeState extends RunRecords {
     }
 
     private void noticeInput(int slot) {
+        loopWatch = null;
         if (footprint == null || footprint.touches(slot)) {
             settled = false;
         }

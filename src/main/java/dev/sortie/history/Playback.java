@@ -77,8 +77,8 @@ final class Playback {
         this.record = record;
         RecordStore.Segment first = segment != null ? segment : record.firstKept();
         reader = record.read(first);
-        original =
-                new ReplayedTree(first == null ? record.firstProgram : record.program, record.summary.tickPeriodMs());
+        original = new ReplayedTree(
+                first == null ? record.firstProgram : record.program, record.summary.tickPeriodMs(), false);
         wallAtTimeZero = record.summary.createdAt().toEpochMilli();
         if (first != null) {
             breakCause = RecordReader.REMOVED;

@@ -25,13 +25,15 @@ final class ReplayedTree implements Commands {
     /** The commands that the last tick or stop gave. */
     final List<TreeCommand> issued = new ArrayList<>();
 
-    private final TreeDriver driver = new TreeDriver(Ticker.forReplay());
+    private final TreeDriver driver;
     private final Map<Long, RemoteAction> open = new HashMap<>();
     private final int period;
     private long countedBytes;
     private long due = TreeState.NEVER;
 
-    ReplayedTree(Program program, int period) {
+    /** {@code isEdited} says that the record does not hold all ticks that this tree needs. */
+    ReplayedTree(Program program, int period, boolean isEdited) {
+        driver = new TreeDriver(Ticker.forReplay(isEdited));
         // The state, what is noted beside it, and the stored state that it is compared with in the end.
         Work.count(3 * program.stateBytes());
         tree = new TreeState(program, this, true);

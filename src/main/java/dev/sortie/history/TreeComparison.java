@@ -29,7 +29,7 @@ final class TreeComparison implements Playback.Listener {
     TreeComparison(Playback playback, Program program, boolean fromStart) {
         this.playback = playback;
         original = playback.original;
-        edited = new ReplayedTree(program, playback.record.summary.tickPeriodMs());
+        edited = new ReplayedTree(program, playback.record.summary.tickPeriodMs(), true);
         if (!fromStart) {
             follow();
         }

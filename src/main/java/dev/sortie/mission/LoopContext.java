@@ -38,7 +38,7 @@ public record LoopContext(
                 journal,
                 observer,
                 timeouts,
-                new TreeDriver(new Ticker()),
+                new TreeDriver(Ticker.forMissions()),
                 new SaveScheduler(loop, journal, segmentSize),
                 new WatchBudget(),
                 services);

@@ -60,6 +60,10 @@ public final class Blackboard {
         bytes = other.bytes;
     }
 
+    public boolean hasValuesOf(Blackboard other) {
+        return Arrays.equals(numbers, other.numbers) && Arrays.equals(objects, other.objects);
+    }
+
     public int size() {
         return numbers.length;
     }

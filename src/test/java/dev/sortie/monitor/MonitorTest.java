@@ -72,6 +72,8 @@ class MonitorTest {
         following.start();
         groot = zmq.createSocket(SocketType.REQ);
         groot.setReceiveTimeOut(30_000);
+        // A JeroMQ socket that connects now and then never begins its handshake. This has it try again.
+        groot.setHandshakeIvl(1000);
         groot.connect("tcp://127.0.0.1:" + port);
     }
 

@@ -41,6 +41,9 @@ final class Mapping extends Decorator {
         if (result == RUNNING) {
             return RUNNING;
         }
+        if (result != FAILURE && onSuccess == RUNNING) {
+            state.endRound();
+        }
         if (result == SUCCESS) {
             return onSuccess == FAILURE ? fail(state, "its child succeeded") : onSuccess;
         }

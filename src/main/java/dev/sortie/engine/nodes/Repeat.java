@@ -77,6 +77,9 @@ final class Repeat extends Decorator implements Renewable {
             if (times != FOR_EVER && state.get(count) >= times) {
                 break;
             }
+            if (endless) {
+                state.endRound();
+            }
             if (startsNow) {
                 state.requestTick();
                 return RUNNING;
