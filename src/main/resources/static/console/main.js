@@ -1,4 +1,5 @@
 import { h } from './lib/dom.js';
+import { guardClicks } from './lib/guard.js';
 import { get, patiently } from './service/api.js';
 import { session } from './service/session.js';
 import { drawBar } from './shell/bar.js';
@@ -19,8 +20,8 @@ async function show() {
   main.replaceChildren(root);
   try {
     session.identity ??= await patiently(() => get('whoami', { signal }), signal);
-    drawBar(path);
-    const page = PAGES.find((candidate) => candidate.path.test(path));
+    const page = PAGES.find(candidate => candidate.path.test(path));
+    drawBar(page?.tab);
     if (!session.isSignedIn()) {
       showSignIn(root);
     } else if (page) {
@@ -50,4 +51,5 @@ addEventListener('hashchange', () => {
   show();
 });
 session.addEventListener('change', show);
+guardClicks();
 show();

@@ -3,5 +3,6 @@ import { showFleet } from './fleet-view.js';
 
 /** @type {import('../shell/pages.js').Page[]} */
 export const pages = [
-  { path: /^\/$/, tab: 'Fleet', show: showFleet },
+  { path: /^\/$/, tab: 'Now', show: showFleet },
+  { path: /^\/missions$/, tab: 'Missions', show: showFleet },
 ];

@@ -53,7 +53,7 @@ export function robotList(signal, onRobots) {
       h(
         'ul',
         { class: 'robots' },
-        found.slice(0, limit).map(robot => card(robot, missions.get(robot.mission), refresh)),
+        found.slice(0, limit).map(robot => card(robot, missions.get(robot.mission), refresh, signal)),
       ),
       found.length === 0 &&
         empty(words ? 'No robot has this in its name.' : 'There are no robots yet. Add one with PUT /robots/{id}.'),
@@ -88,7 +88,7 @@ export function robotList(signal, onRobots) {
 
 const needsCare = robot => robot.blocked || robot.link !== 'ONLINE';
 
-function card(robot, mission, refresh) {
+function card(robot, mission, refresh, signal) {
   const isOnline = robot.link === 'ONLINE';
   return h(
     'li',
@@ -137,7 +137,7 @@ function card(robot, mission, refresh) {
         'div',
         { class: 'row spread wrapping' },
         chip('WARNING', 'Stop not confirmed'),
-        session.maySteer() && h('button', { onclick: action(() => release(robot).then(refresh)) }, 'Release'),
+        session.maySteer() && h('button', { onclick: action(() => release(robot, signal).then(refresh)) }, 'Release'),
       ),
   );
 }
@@ -158,14 +158,14 @@ function battery(percent) {
     : h('span', {}, 'No battery reading');
 }
 
-async function release({ id, unconfirmedCancels }) {
+async function release({ id, unconfirmedCancels }, signal) {
   const question = {
     title: `Release ${id}?`,
     text: 'It never confirmed that an action stopped. Release it only if you know that it stands still. Its next mission starts at once.',
     yes: 'Release',
     no: 'Keep blocked',
   };
-  if (await confirmed(question)) {
+  if (await confirmed(question, signal)) {
     await send('POST', `robots/${encodeURIComponent(id)}/release`, { body: { actions: unconfirmedCancels } });
   }
 }

@@ -3,6 +3,13 @@
 const SVG = 'http://www.w3.org/2000/svg';
 const HANDLERS = ['onclick', 'onchange', 'oninput', 'onsubmit', 'onkeydown'];
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} attributes
+ * @param {...unknown} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function h(tag, attributes, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
@@ -76,7 +83,10 @@ function patchNode(node, next) {
     }
     return;
   }
-  node.getAttributeNames().forEach(name => next.hasAttribute(name) || node.removeAttribute(name));
+  // The guard against stray clicks sets and removes aria-disabled by itself.
+  node
+    .getAttributeNames()
+    .forEach(name => name === 'aria-disabled' || next.hasAttribute(name) || node.removeAttribute(name));
   for (const { name, value } of next.attributes) {
     if (name === 'style') {
       node.style.cssText = next.style.cssText;

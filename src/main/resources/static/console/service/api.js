@@ -19,7 +19,16 @@ export class Problem extends Error {
   }
 }
 
-/** Sends a request, and resolves to its response if that is a success. Paths are relative to the console's page. */
+/**
+ * @typedef {{ body?: unknown, headers?: Record<string, string>, signal?: AbortSignal, token?: string | null }} Options
+ */
+
+/**
+ * Sends a request, and resolves to its response if that is a success. Paths are relative to the console's page.
+ * @param {string} method
+ * @param {string} path
+ * @param {Options} [options]
+ */
 export async function request(method, path, { body, headers = {}, signal, token = session.token } = {}) {
   const isJson = body !== undefined && !(body instanceof FormData);
   const silence = new AbortController();

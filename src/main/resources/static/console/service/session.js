@@ -13,6 +13,10 @@ class Session extends EventTarget {
     return !this.identity.signInRequired || Boolean(this.identity.role);
   }
 
+  mayAdminister() {
+    return !this.identity.signInRequired || this.identity.role === 'admin';
+  }
+
   /** Only decides what is offered. The service checks every request itself. */
   maySteer() {
     return !this.identity.signInRequired || ['operator', 'admin'].includes(this.identity.role);

@@ -1,8 +1,11 @@
 import { h, patch } from '../lib/dom.js';
 import { iconButton } from '../lib/icons.js';
 import { session } from '../service/session.js';
+import { PAGES } from './pages.js';
 
 const THEME = 'sortie.theme';
+/** In the bar's order. The first is at `#/`, and each other at its name in lower case. */
+const TABS = ['Now', 'Robots', 'Missions', 'Site', 'Library', 'Submit'];
 
 function applyTheme() {
   document.documentElement.style.colorScheme = localStorage.getItem(THEME) ?? '';
@@ -19,7 +22,7 @@ function switchTheme() {
   applyTheme();
 }
 
-export function drawBar(path) {
+export function drawBar(currentTab) {
   const { name, role, signInRequired } = session.identity;
   const link = (href, label, isCurrent) => h('a', { href, 'aria-current': isCurrent && 'page' }, label);
   patch(
@@ -29,8 +32,9 @@ export function drawBar(path) {
       'nav',
       { class: 'tabs', 'aria-label': 'Main' },
       session.isSignedIn() && [
-        link('#/', 'Fleet', path !== '/submit'),
-        link('#/submit', 'Submit', path === '/submit'),
+        TABS.filter(tab => PAGES.some(page => page.tab === tab)).map(tab =>
+          link(tab === TABS[0] ? '#/' : `#/${tab.toLowerCase()}`, tab, tab === currentTab),
+        ),
         link('docs', 'API'),
       ],
     ),
@@ -39,7 +43,7 @@ export function drawBar(path) {
       h(
         'span',
         { class: 'row' },
-        h('span', { class: 'muted' }, name === role ? `Signed in as ${role}` : `${name} · ${role}`),
+        h('span', { class: 'muted clip who' }, name === role ? `Signed in as ${role}` : `${name} · ${role}`),
         h('button', { class: 'quiet', onclick: () => session.signOut() }, 'Sign out'),
       ),
     iconButton('theme', 'Switch between light and dark', switchTheme),

@@ -62,4 +62,11 @@ class SignInTest {
         tab.labelled("Token").fill(token);
         tab.button("Sign in").click();
     }
+
+    @Test
+    void theBarFitsAPhone() {
+        tab.wide(390).as(ConsoleService.User.VIEWER).open("/");
+        assertThat(tab.link("API")).isInViewport();
+        tab.assertFitsItsWidth();
+    }
 }

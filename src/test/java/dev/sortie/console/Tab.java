@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.ColorScheme;
 import dev.sortie.testing.Chromium;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,39 @@ final class Tab implements AutoCloseable {
                 faults.add(message.text());
             }
         });
+    }
+
+    /** Gives the window a width in pixels. */
+    Tab wide(int width) {
+        page.setViewportSize(width, 860);
+        return this;
+    }
+
+    Tab in(ColorScheme scheme) {
+        page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(scheme));
+        return this;
+    }
+
+    /** Has the tab begin signed in. Call it before the first address is opened. */
+    Tab as(ConsoleService.User user) {
+        page.addInitScript("""
+                if (location.protocol === 'http:' && !sessionStorage.getItem('begun')) {
+                  sessionStorage.setItem('begun', 'yes');
+                  sessionStorage.setItem('sortie.token', '%s');
+                }""".formatted(user.token()));
+        return this;
+    }
+
+    /** Opens an address of the {@link ConsoleService}. */
+    void open(String address) {
+        open(ConsoleService.api().base(), address);
+    }
+
+    /** Fails if the page or its view has to be scrolled sideways. */
+    void assertFitsItsWidth() {
+        assertThat(page.evaluate("""
+                        [document.documentElement, document.getElementById('view')]
+                          .map(element => element.scrollWidth - element.clientWidth)""")).as("pixels beyond the right edge").isEqualTo(List.of(0, 0));
     }
 
     void open(String base, String address) {
