@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.executor.Pools;
+import dev.sortie.layout.LayoutPlan;
 import dev.sortie.layout.Layouts;
 import dev.sortie.layout.PlantLayout;
 import io.swagger.v3.oas.annotations.Operation;
@@ -72,6 +73,12 @@ class LayoutController {
                     exchange.getResponse().getHeaders().setContentType(MediaType.APPLICATION_JSON);
                     return exchange.getResponse().writeWith(Replies.slices(exchange.getResponse(), file));
                 });
+    }
+
+    @GetMapping("/{name}/plan")
+    @Operation(operationId = "getLayoutPlan", summary = "Get a layout's nodes, edges and stations, for drawing")
+    Mono<LayoutPlan> plan(@PathVariable String name) {
+        return Mono.fromCallable(() -> LayoutPlan.of(layouts.get(name))).subscribeOn(reader);
     }
 
     @PutMapping("/{name}")

@@ -198,6 +198,7 @@ public final class Archive {
         return new MissionView(
                 summary(row),
                 blackboard,
+                false,
                 progress.ticks(),
                 progress.skippedTicks(),
                 progress.overruns(),

@@ -84,9 +84,7 @@ public final class History {
     /** Runs the record again from a point, and beside it the edited tree if there is one. */
     public ReplayReport replay(String mission, @Nullable Sources edited, RecordPoint from) {
         MissionRecord record = record(mission);
-        Program program = edited == null
-                ? null
-                : recipes.check(recipes.body(record.recipe), edited).require();
+        Program program = edited == null ? null : loadEdited(recipes.body(record.recipe), edited);
         Playback playback = new Playback(record, from);
         CpuBudget cpu = new CpuBudget(budget);
         boolean reached = from.isStart()
@@ -181,6 +179,13 @@ public final class History {
                 new MissionOptions(failed.cleanupTimeoutMs(), failed.onPreempt(), null, failed.overrideHold(), mission)
                         .with(failed.labels(), pool),
                 origin);
+    }
+
+    /** The main tree that was chosen for the mission is also that of the edited files, unless another one is chosen. */
+    private Program loadEdited(Recipes.Body recipe, Sources edited) {
+        String mainTree = edited.mainTree() != null ? edited.mainTree() : recipe.mainTree();
+        return recipes.check(recipe, new Sources(edited.files(), edited.mainFile(), mainTree))
+                .require();
     }
 
     private MissionRecord record(String mission) {

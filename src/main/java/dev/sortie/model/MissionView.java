@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A mission in full.
  *
  * @param blackboard left out of the answer to a change if there is no room for it
+ * @param paused whether a pause is in force, which only a resume lifts. A hold or a preemption alone is none
  * @param ticks times that the tree was traversed
  * @param skippedTicks periods slept through because nothing could have changed
  * @param overruns periods dropped because the tick before was late
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record MissionView(
         @JsonUnwrapped MissionSummary summary,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, Object> blackboard,
+        boolean paused,
         long ticks,
         long skippedTicks,
         long overruns,
@@ -88,11 +90,21 @@ public record MissionView(
 
     /** Without anything that only its checkpoint tells. */
     public static MissionView of(MissionSummary summary) {
-        return new MissionView(summary, null, 0, 0, 0, List.of(), List.of(), List.of(), null, null);
+        return new MissionView(summary, null, false, 0, 0, 0, List.of(), List.of(), List.of(), null, null);
     }
 
     public MissionView with(@Nullable List<NodeChange> changed, @Nullable List<Diagnostic> warnings) {
         return new MissionView(
-                summary, blackboard, ticks, skippedTicks, overruns, actions, questions, commands, changed, warnings);
+                summary,
+                blackboard,
+                paused,
+                ticks,
+                skippedTicks,
+                overruns,
+                actions,
+                questions,
+                commands,
+                changed,
+                warnings);
     }
 }

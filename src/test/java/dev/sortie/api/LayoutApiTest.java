@@ -54,6 +54,36 @@ class LayoutApiTest {
         }
     }
 
+    @Test
+    void aPlanHasEachElementOnceAndPointsAlongCurves() {
+        Client api = Service.shared().client();
+        String types = "[{'vehicleTypeId': 'tug'}, {'vehicleTypeId': 'cart'}]";
+        String file = """
+                {'layouts': [{
+                  'nodes': [
+                    {'nodeId': 'A', 'mapId': 'yard', 'nodePosition': {'x': '0', 'y': 0}, 'vehicleTypeNodeProperties': %1$s},
+                    {'nodeId': 'B', 'mapId': 'yard', 'nodePosition': {'x': 4, 'y': 0}, 'vehicleTypeNodeProperties': %1$s}],
+                  'edges': [
+                    {'edgeId': 'back', 'startNodeId': 'B', 'endNodeId': 'A', 'vehicleTypeEdgeProperties': %1$s},
+                    {'edgeId': 'bend', 'startNodeId': 'A', 'endNodeId': 'B', 'vehicleTypeEdgeProperties': [
+                      {'vehicleTypeId': 'tug', 'trajectory': {'degree': 2, 'knotVector': [0, 0, 0, 1, 1, 1],
+                        'controlPoints': [{'x': 0, 'y': 0}, {'x': 2, 'y': 2}, {'x': 4, 'y': 0}]}}]}],
+                  'stations': [{'stationId': 'gate', 'interactionNodeIds': ['B']}]}]}""".formatted(types).replace('\'', '"');
+        api.send("PUT", "/layouts/yard", "application/json", file.getBytes(StandardCharsets.UTF_8))
+                .expect(201);
+
+        JsonNode plan = api.get("/layouts/yard/plan").expect(200);
+
+        assertThat(plan.get("nodes").findValuesAsString("id")).containsExactly("A", "B");
+        assertThat(plan.at("/nodes/1").toString()).isEqualTo("{\"id\":\"B\",\"map\":\"yard\",\"x\":4.0,\"y\":0.0}");
+        assertThat(plan.get("edges").findValuesAsString("id")).containsExactly("back", "bend");
+        assertThat(plan.at("/edges/0/course")).isEmpty();
+        assertThat(plan.at("/edges/1/course/9").toString()).isEqualTo("{\"x\":2.0,\"y\":1.0}");
+        assertThat(plan.get("stations").toString()).isEqualTo("[{\"id\":\"gate\",\"nodes\":[\"B\"]}]");
+        assertThat(api.delete("/layouts/yard").status()).isEqualTo(204);
+        api.get("/layouts/yard/plan").expect(404);
+    }
+
     private static Client.Reply put(Client api, String text) {
         return api.send("PUT", "/layouts/hall", "application/json", text.getBytes(StandardCharsets.UTF_8));
     }

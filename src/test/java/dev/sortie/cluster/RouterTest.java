@@ -199,7 +199,7 @@ class RouterTest {
     void withoutRoomLargeMessagesAreRefusedButACancelIsAnswered(boolean onTheOwner) {
         giveAllTo(first.server.port());
         Map<String, Object> large = Map.of("a", "x".repeat(1 << 20));
-        MissionView view = new MissionView(SUMMARY, large, 7, 0, 0, List.of(), List.of(), List.of(), null, null);
+        MissionView view = new MissionView(SUMMARY, large, false, 7, 0, 0, List.of(), List.of(), List.of(), null, null);
         MemoryBudget budget = onTheOwner ? first.budget : ownBudget;
         try (Reservation others = budget.reserve(MemoryBudget.Use.MESSAGES)) {
             others.add(budget.limit(MemoryBudget.Use.MESSAGES));

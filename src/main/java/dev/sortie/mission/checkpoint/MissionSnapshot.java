@@ -66,6 +66,7 @@ public record MissionSnapshot(MissionSummary summary, Checkpoint.Progress progre
         return new MissionView(
                 summary,
                 tree.blackboard(),
+                progress.paused() && !summary.state().isFinal(),
                 progress.ticks(),
                 progress.skippedTicks(),
                 progress.overruns(),
