@@ -3,7 +3,6 @@ package dev.sortie.executor;
 import java.lang.invoke.VarHandle;
 import java.util.Queue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.locks.LockSupport;
 import org.jctools.queues.MpscUnboundedArrayQueue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -62,7 +61,7 @@ public final class Loop implements Executor {
         VarHandle.fullFence();
         Thread thread = parked;
         if (thread != null) {
-            LockSupport.unpark(thread);
+            Wakeups.wake(thread);
         }
     }
 

@@ -34,6 +34,7 @@ import dev.sortie.shard.Admission;
 import dev.sortie.shard.RobotSetup;
 import dev.sortie.shard.Shards;
 import dev.sortie.simulation.Simulator;
+import dev.sortie.store.CommitPace;
 import dev.sortie.store.Journal;
 import dev.sortie.store.LibraryStore;
 import dev.sortie.store.MissionStore;
@@ -94,7 +95,8 @@ class ServiceConfiguration {
 
     @Bean
     Journal journal(MissionStore store, Threads threads, Journal.Listener listener) {
-        return new Journal(store, threads.time, threads.journal, threads.journalAfterPause, listener);
+        return new Journal(
+                store, threads.time, threads.journal, threads.journalAfterPause, new CommitPace.Gathering(), listener);
     }
 
     @Bean

@@ -15,6 +15,9 @@ public sealed interface Change {
     /** Replaces a mission's state, end, summary and checkpoint. */
     record UpdateMission(MissionRow row) implements Change {}
 
+    /** For a mission that is stored, and whose summary is as it was. It spares the indexes a write. */
+    record UpdateCheckpoint(String id, String checkpoint) implements Change {}
+
     /** Removes a mission with its key and history, if it is there. */
     record DeleteMission(String id) implements Change {}
 

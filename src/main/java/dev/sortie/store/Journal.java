@@ -42,6 +42,11 @@ public final class Journal {
             return false;
         }
 
+        /** Whether it may wait a few milliseconds for other writes. */
+        default boolean isRoutine() {
+            return false;
+        }
+
         /** About how large the changes are. */
         default long bytes() {
             return 0;
@@ -61,6 +66,7 @@ public final class Journal {
     private final Time time;
     private final Executor writer;
     private final Executor afterPause;
+    private final CommitPace pace;
     private final Listener listener;
     private final Queue<Write> submitted = new ConcurrentLinkedQueue<>();
     private final Deque<Write> backlog = new ArrayDeque<>();
@@ -75,7 +81,9 @@ public final class Journal {
     private volatile Runnable afterCommit = () -> {};
 
     /** {@code afterPause} runs a task like {@code writer}, but a little later. */
-    public Journal(MissionStore store, Time time, Executor writer, Executor afterPause, Listener listener) {
+    public Journal(
+            MissionStore store, Time time, Executor writer, Executor afterPause, CommitPace pace, Listener listener) {
+        this.pace = pace;
         this.store = store;
         this.time = time;
         this.writer = writer;
@@ -101,6 +109,9 @@ public final class Journal {
     /** Never blocks. Each mission, robot and shard has only a write or two waiting, which bounds the queue. */
     public void submit(Write write) {
         submitted.add(write);
+        if (!write.isRoutine()) {
+            pace.hurry();
+        }
         wake();
     }
 
@@ -111,6 +122,9 @@ public final class Journal {
     }
 
     private void commitNext() {
+        if (backlog.isEmpty()) {
+            pace.await(submitted::size);
+        }
         gather();
         List<Write> batch = nextBatch();
         List<MissionStore.Outcome> outcomes;

@@ -24,6 +24,7 @@ final class NetChanges {
     private final Map<String, String> recipeBodies = new TreeMap<>();
     private final Map<String, MissionRow> created = new LinkedHashMap<>();
     private final Map<String, MissionRow> updated = new LinkedHashMap<>();
+    private final Map<String, Change.UpdateCheckpoint> checkpoints = new LinkedHashMap<>();
     private final List<Change.AppendHistory> history = new ArrayList<>();
     private final List<RecordStore.Segment> segments = new ArrayList<>();
     private final Map<String, Robot> robots = new LinkedHashMap<>();
@@ -51,6 +52,9 @@ final class NetChanges {
         } else if (change instanceof Change.UpdateMission update) {
             String id = update.row().id();
             (created.containsKey(id) ? created : updated).put(id, update.row());
+            checkpoints.remove(id);
+        } else if (change instanceof Change.UpdateCheckpoint update) {
+            checkpoints.put(update.id(), update);
         } else if (change instanceof Change.AppendHistory part) {
             history.add(part);
             lockedShard = shard;
@@ -150,6 +154,10 @@ final class NetChanges {
                         row.checkpoint(),
                         entry.apply(row).fields().waitingFor(),
                         row.id()));
+        sql.batch(
+                "update missions set checkpoint = ? where id = ?",
+                checkpoints.values(),
+                update -> Sql.row(update.checkpoint(), update.id()));
         List<MissionIndex.Entry> changed = updated.values().stream().map(entry).toList();
         MissionIndex.created(sql, created.values().stream().map(entry).toList());
         MissionIndex.updated(

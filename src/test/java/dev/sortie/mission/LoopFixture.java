@@ -11,6 +11,7 @@ import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.session.RobotTimeouts;
 import dev.sortie.store.Change;
+import dev.sortie.store.CommitPace;
 import dev.sortie.store.Journal;
 import dev.sortie.store.Lease;
 import java.time.Instant;
@@ -27,7 +28,7 @@ final class LoopFixture {
     private final Deque<Runnable> commits = new ArrayDeque<>();
     final LoopContext context = new LoopContext(
             loop,
-            new Journal(store, time, commits::add, commits::add, Journal.Listener.NONE),
+            new Journal(store, time, commits::add, commits::add, CommitPace.AT_ONCE, Journal.Listener.NONE),
             MissionObserver.NONE,
             RobotTimeouts.DEFAULT,
             ServiceDirectory.EMPTY);

@@ -98,6 +98,21 @@ final class MemoryStore implements MissionStore {
                 }
                 recipes.put(create.row().recipe(), create.recipe());
                 missions.put(create.row().id(), create.row());
+            } else if (change instanceof Change.UpdateCheckpoint update) {
+                updates++;
+                MissionRow row = missions.get(update.id());
+                assertThat(row.endedAt()).as("an ended mission stays as it is").isNull();
+                missions.put(
+                        row.id(),
+                        new MissionRow(
+                                row.id(),
+                                row.shard(),
+                                row.robot(),
+                                row.state(),
+                                null,
+                                row.recipe(),
+                                row.summary(),
+                                update.checkpoint()));
             } else if (change instanceof Change.UpdateMission update) {
                 updates++;
                 MissionRow before = missions.put(update.row().id(), update.row());

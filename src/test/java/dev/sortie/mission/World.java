@@ -38,6 +38,7 @@ import dev.sortie.shard.Admission;
 import dev.sortie.shard.HoldPolicy;
 import dev.sortie.shard.RobotSetup;
 import dev.sortie.shard.Shards;
+import dev.sortie.store.CommitPace;
 import dev.sortie.store.Ids;
 import dev.sortie.store.Journal;
 import dev.sortie.store.MissionStore;
@@ -144,7 +145,12 @@ final class World implements Time {
         final Loop loop = new Loop(World.this);
         final ModelNetwork network = new ModelNetwork(World.this);
         final Journal journal = new Journal(
-                store, World.this, later(() -> commitMillis.getAsLong()), later(() -> 250), Journal.Listener.NONE);
+                store,
+                World.this,
+                later(() -> commitMillis.getAsLong()),
+                later(() -> 250),
+                CommitPace.AT_ONCE,
+                Journal.Listener.NONE);
         final Executor pool = later(() -> 0);
         final ServiceDirectory directory = services.directory(this::schedule);
         final Recipes recipes = new Recipes(hasPlugins ? withPlugins : withoutPlugins, store, directory.names());

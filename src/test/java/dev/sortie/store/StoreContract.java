@@ -174,6 +174,19 @@ abstract class StoreContract {
     }
 
     @Test
+    void theLastCheckpointCountsHoweverItIsWritten() {
+        MissionRow running = live("a", "r", "RUNNING");
+        commit(submit(live("a", "r", "QUEUED")));
+        commit(new Change.UpdateCheckpoint("a", "earlier"), new Change.UpdateMission(running));
+        assertThat(store.mission("a")).isEqualTo(running);
+
+        commit(new Change.UpdateMission(running), new Change.UpdateCheckpoint("a", "later"));
+        assertThat(store.mission("a"))
+                .extracting(MissionRow::summary, MissionRow::checkpoint)
+                .containsExactly(running.summary(), "later");
+    }
+
+    @Test
     void aRepeatedCommitChangesNothingButTheEvents() {
         Group first = group(lease, submit(live("a", "r", "QUEUED"), "key"), Rows.part("a", 0, "x"), event("e"));
         store.commit(List.of(first), NOW);

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class Duplex<I, O extends MessageLite> {
     private static final long MAX_UNSENT_BYTES = 2L * GrpcMethods.MAX_COMMAND_BYTES;
 
+    /** Messages are dealt with as they come, so none pile up, and each request costs the socket's loop a task. */
+    private static final int REQUESTED_AT_ONCE = 1024;
+
     public interface Receiver<I> {
         void received(I message);
 
@@ -31,6 +34,7 @@ public abstract class Duplex<I, O extends MessageLite> {
     private final BooleanSupplier isReady;
     private final Consumer<O> sendMessage;
     private final Queue<O> unsent = new ArrayDeque<>();
+    private long receivedCount;
     private long unsentBytes;
     private long lastProgressAt;
     private @Nullable Receiver<I> receiver;
@@ -50,7 +54,7 @@ public abstract class Duplex<I, O extends MessageLite> {
         receiver = itsReceiver;
         String reason = end;
         if (reason == null) {
-            request.accept(1);
+            request.accept(REQUESTED_AT_ONCE);
         } else {
             itsReceiver.ended(reason);
         }
@@ -95,8 +99,8 @@ public abstract class Duplex<I, O extends MessageLite> {
         if (receiver != null && !isOver()) {
             receiver.received(message);
         }
-        if (!isOver()) {
-            request.accept(1);
+        if (!isOver() && ++receivedCount % REQUESTED_AT_ONCE == 0) {
+            request.accept(REQUESTED_AT_ONCE);
         }
     }
 

@@ -83,7 +83,11 @@ public final class WireMessages {
                                 .map(WireMessages::decode)
                                 .toList(),
                 WireValues.decode(report.getTelemetryMap()),
-                report.getActionsList().stream().map(WireMessages::decode).toList(),
+                report.getActionsCount() == 0
+                        ? List.of()
+                        : report.getActionsList().stream()
+                                .map(WireMessages::decode)
+                                .toList(),
                 orNull(report.getBootId()));
     }
 

@@ -23,6 +23,8 @@ final class EventReader {
     /** The pieces double, and from this size the largest stays under what G1 handles as a huge array. */
     private static final int FIRST_PIECE_BYTES = 255;
 
+    private static final int REUSED_BYTES = 1 << 10;
+
     private final Connection.Listener listener;
     private UnsynchronizedByteArrayOutputStream data = newBuffer();
 
@@ -78,7 +80,8 @@ final class EventReader {
         } else if (matched == 0 && data.size() > 0) {
             Reader json = blank ? null : text();
             // A buffer that is reused keeps the size of the largest report.
-            data = newBuffer();
+            data = data.size() > REUSED_BYTES ? newBuffer() : data;
+            data.reset();
             blank = true;
             // A blank event shows that the robot is there. It cannot be the complete report.
             if (reported || json != null) {

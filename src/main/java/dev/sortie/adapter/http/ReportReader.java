@@ -11,7 +11,6 @@ import dev.sortie.script.ValueReader;
 import dev.sortie.script.Values;
 import java.io.Reader;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +27,7 @@ final class ReportReader {
         try {
             Map<?, ?> report = object(ValueReader.readFinite(HttpJson.MAPPER.createParser(json)), "the report");
             Object nodes = report.get("nodes");
+            Object actions = report.get("actions");
             Object bootId = report.get("bootId");
             return new Report(
                     nodes == null
@@ -36,9 +36,11 @@ final class ReportReader {
                                     .map(ReportReader::leaf)
                                     .toList(),
                     values(report.get("telemetry"), "telemetry"),
-                    list(report.get("actions"), "actions").stream()
-                            .map(ReportReader::action)
-                            .toList(),
+                    actions == null
+                            ? List.of()
+                            : list(actions, "actions").stream()
+                                    .map(ReportReader::action)
+                                    .toList(),
                     bootId == null ? null : bootId.toString());
         } catch (JacksonException e) {
             throw new IllegalArgumentException(ReportValues.unreadable("it is not JSON: " + e.getOriginalMessage()));
@@ -126,13 +128,12 @@ final class ReportReader {
         };
     }
 
+    @SuppressWarnings("unchecked") // The names in JSON are text.
     private static Map<String, @Nullable Object> values(@Nullable Object fields, String what) {
-        Map<String, @Nullable Object> values = new LinkedHashMap<>();
         // Lua and PHP write an empty object as [].
-        if (fields != null && !fields.equals(List.of())) {
-            object(fields, what).forEach((key, value) -> values.put(key.toString(), value));
-        }
-        return values;
+        return fields == null || (fields instanceof List<?> items && items.isEmpty())
+                ? Map.of()
+                : (Map<String, @Nullable Object>) object(fields, what);
     }
 
     private static Map<?, ?> object(@Nullable Object value, String what) {

@@ -156,6 +156,11 @@ public final class Dialer {
         }
 
         @Override
+        public void receiving(int bytes) {
+            listener.receiving(bytes);
+        }
+
+        @Override
         public void derived(Map<String, Object> telemetry) {
             listener.derived(telemetry);
         }

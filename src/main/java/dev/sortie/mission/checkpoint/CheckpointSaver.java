@@ -74,6 +74,7 @@ public final class CheckpointSaver implements Checkpoints {
     private List<Attachment> attachments = List.of();
     private List<MissionSummary> announcements = List.of();
     private List<Waiter> waiters = List.of();
+    private @Nullable MissionSummary lastSummary;
     private boolean requested;
 
     /** The final checkpoint has been taken, or the mission has left this process. */
@@ -184,6 +185,15 @@ public final class CheckpointSaver implements Checkpoints {
         failWaiters(reason);
     }
 
+    /** Whether the checkpoint that is being taken changes nothing but the tree's progress, and no client waits for it. */
+    boolean isRoutine(MissionSummary summary) {
+        return storedRevision == takenRevision - 1
+                && summary.equals(lastSummary)
+                && waiters.isEmpty()
+                && announcements.isEmpty()
+                && attachments.isEmpty();
+    }
+
     Subject subject() {
         return subject;
     }
@@ -231,6 +241,7 @@ public final class CheckpointSaver implements Checkpoints {
                 announcements,
                 takenRevision == 1 ? insertion : null,
                 attachments);
+        lastSummary = content.snapshot().summary();
         attachments = List.of();
         requested = false;
         closed = content.snapshot().summary().state().isFinal();

@@ -42,6 +42,7 @@ final class CheckpointWrite implements Journal.Write {
     private final CheckpointSaver.@Nullable Insertion insertion;
     private final List<CheckpointSaver.Attachment> attachments;
     private final long bytes;
+    private final boolean isRoutine;
 
     /** The submitter was refused, so whatever may have reached the disk is to be deleted. */
     private boolean withdrawn;
@@ -73,11 +74,17 @@ final class CheckpointWrite implements Journal.Write {
         history = content.history();
         beginsSegment = content.beginsSegment();
         bytes = saver.subject().bytes();
+        isRoutine = saver.isRoutine(snapshot.summary());
     }
 
     @Override
     public Lease lease() {
         return lease;
+    }
+
+    @Override
+    public boolean isRoutine() {
+        return isRoutine;
     }
 
     @Override
@@ -94,8 +101,13 @@ final class CheckpointWrite implements Journal.Write {
         if (bare) {
             return bareChanges();
         }
-        MissionRow row = MissionRows.row(summary, lease.shard(), recipe, checkpoint());
         List<Change> changes = new ArrayList<>();
+        if (isRoutine) {
+            changes.add(new Change.UpdateCheckpoint(summary.id(), checkpoint()));
+            addRecord(changes);
+            return changes;
+        }
+        MissionRow row = MissionRows.row(summary, lease.shard(), recipe, checkpoint());
         if (insertion == null) {
             changes.add(new Change.UpdateMission(row));
             attachments.forEach(attachment -> changes.add(attachment.change()));
@@ -106,12 +118,7 @@ final class CheckpointWrite implements Journal.Write {
                     insertion.recipe(),
                     key == null ? null : new KeyClaim(key.key(), key.fingerprint(), row.id())));
         }
-        if (history != null) {
-            changes.add(part(lastPart() - (beginsSegment ? 1 : 0), history.entries()));
-        }
-        if (beginsSegment) {
-            changes.addAll(treeError == null ? segment() : List.of(breakOff(lastPart(), "its state was not stored")));
-        }
+        addRecord(changes);
         announcements.forEach(changed -> changes.add(
                 MissionRows.announcement(changed, changed.equals(summary) ? row.summary() : Json.write(changed))));
         return changes;
@@ -155,6 +162,15 @@ final class CheckpointWrite implements Journal.Write {
         if (!withdrawn) {
             withdrawn = insertion != null;
             loop.execute(saver::delayed);
+        }
+    }
+
+    private void addRecord(List<Change> changes) {
+        if (history != null) {
+            changes.add(part(lastPart() - (beginsSegment ? 1 : 0), history.entries()));
+        }
+        if (beginsSegment) {
+            changes.addAll(treeError == null ? segment() : List.of(breakOff(lastPart(), "its state was not stored")));
         }
     }
 
