@@ -32,6 +32,9 @@ public interface Commands {
         return confirmsStops();
     }
 
+    /** An action has failed without being sent, as its inputs are missing or unfit. */
+    default void notSent(RemoteAction action, String reason) {}
+
     /** An action that nothing provides has succeeded at once. */
     default void standIn(RemoteAction action, @Nullable Object[] inputs) {}
 

@@ -153,6 +153,7 @@ public class RemoteAction extends Action {
         @Nullable Object[] values = inputs.length == 0 ? NO_VALUES : new Object[inputs.length];
         String refusal = readInputs(state, values);
         if (refusal != null && !standIn) {
+            state.commands.notSent(this, refusal);
             return fail(state, refusal);
         }
         if (state.interruptions != null && !state.interruptions.admits(state, this, values)) {

@@ -74,6 +74,7 @@ public final class HttpRequest extends RemoteAction {
     private final boolean idempotent;
     private final Output response;
     private final Output status;
+    private final int deadline;
 
     private HttpRequest(NodeContext context) {
         super(context);
@@ -85,6 +86,7 @@ public final class HttpRequest extends RemoteAction {
         idempotent = method != null && RequestParts.isIdempotent(RequestParts.method(method));
         response = context.output(RESPONSE);
         status = context.output(STATUS);
+        deadline = context.runWord("deadline");
     }
 
     public static boolean isIn(Program program) {
@@ -108,6 +110,11 @@ public final class HttpRequest extends RemoteAction {
         return super.staleInputs(state, sent).stream()
                 .filter(port -> !port.equals(PATH))
                 .toList();
+    }
+
+    /** For an exploration, which follows only timers that are in the state. Zero is none. A mission times its own calls. */
+    public void setTimer(TreeState state, long millis) {
+        state.set(deadline, millis == 0 ? 0 : state.after(millis));
     }
 
     /** Whether the tree has a use for the reply's body. */
