@@ -6,7 +6,6 @@ import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.model.MissionView;
-import dev.sortie.simulation.SimulationResult;
 import java.io.ByteArrayOutputStream;
 import java.nio.BufferOverflowException;
 import java.util.List;
@@ -49,7 +48,10 @@ final class JsonReplies implements HttpMessageWriter<Object>, WebFluxConfigurer 
             List.of(MediaType.TEXT_EVENT_STREAM, MediaType.APPLICATION_NDJSON);
     /** Answers to requests that change nothing although they are no GET. */
     private static final Set<Class<?>> TRIALS = Set.of(
-            SimulationResult.class, ExplorationResult.class, ValidationController.Validation.class, ReplayReport.class);
+            ValidationController.Simulation.class,
+            ExplorationResult.class,
+            ValidationController.Validation.class,
+            ReplayReport.class);
 
     private static final JsonMapper JSON = new JsonMapper();
     private static final JsonMapper SHORT_JSON = JSON.rebuild()

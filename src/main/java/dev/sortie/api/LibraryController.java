@@ -61,6 +61,10 @@ class LibraryController {
             Instant createdAt,
             String createdBy,
             @Nullable String mainTree,
+
+            @Schema(description = "The one of its files that was stored as the main file.") @Nullable
+            String mainFile,
+
             @Nullable String tree,
             @Nullable Map<String, String> files,
             @Nullable List<Diagnostic> diagnostics) {
@@ -75,11 +79,14 @@ class LibraryController {
                     entry.createdAt(),
                     entry.createdBy(),
                     sources.mainTree(),
+                    withTexts ? sources.mainFile() : null,
                     withTexts && main != null ? sources.files().get(main) : null,
                     withTexts ? sources.files() : null,
                     diagnostics);
         }
     }
+
+    record LibraryVersion(int version, Instant createdAt, String createdBy) {}
 
     record NodeTypeView(String id, NodeKind kind, String description, List<PortModel> ports) {}
 
@@ -128,6 +135,16 @@ class LibraryController {
                 .map(entry -> Replies.wantsXml(exchange) && entry.tree() != null
                         ? Replies.xml(exchange, TreeText.declaringUtf8(entry.tree()))
                         : Replies.json(entry));
+    }
+
+    @GetMapping("/trees/{name}/versions")
+    @Operation(operationId = "listTreeVersions", summary = "List the newest 1,000 versions of a library tree")
+    Mono<Replies.Items<LibraryVersion>> versions(@PathVariable String name) {
+        return Mono.fromCallable(() -> new Replies.Items<>(library.versions(name).stream()
+                        .map(stamp -> new LibraryVersion(
+                                stamp.version(), Instant.ofEpochMilli(stamp.createdAt()), stamp.createdBy()))
+                        .toList()))
+                .subscribeOn(reader);
     }
 
     @PutMapping("/trees/{name}")

@@ -35,6 +35,7 @@ public final class TreeLibrary {
     public static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_ .@+-]{0,199}");
 
     static final int MAX_ENTRIES = 10_000;
+    static final int MAX_LISTED_VERSIONS = 1000;
     static final long MAX_CHARACTERS = 32L << 20;
 
     /** Files are stored one at a time, in any order, so what one lacks may still come. */
@@ -115,6 +116,11 @@ public final class TreeLibrary {
             throw noVersion(latest, version);
         }
         return entry(older);
+    }
+
+    /** An entry's newest versions, from the latest down. */
+    public List<LibraryStore.Stamp> versions(String name) {
+        return store.versions(entry(name, null).name(), MAX_LISTED_VERSIONS);
     }
 
     /** Adds a version, unless the latest is the same. */

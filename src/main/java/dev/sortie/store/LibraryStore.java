@@ -11,6 +11,9 @@ public interface LibraryStore {
     /** {@code version} counts from 1, and a name never has the same number twice. */
     record Version(String name, int version, String sources, long createdAt, String createdBy) {}
 
+    /** A version without its sources. */
+    record Stamp(int version, long createdAt, String createdBy) {}
+
     /** Adds a version, unless the latest has the same sources. Returns the latest. */
     Version put(String name, String sources, long wallMillis, String by);
 
@@ -25,6 +28,9 @@ public interface LibraryStore {
 
     @Nullable
     Version find(String name, int version);
+
+    /** An entry's newest versions, from the latest down. */
+    List<Stamp> versions(String name, int limit);
 
     /** The bytes of a version's sources, or 0. */
     long length(String name, int version);

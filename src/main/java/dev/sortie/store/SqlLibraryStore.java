@@ -103,6 +103,16 @@ final class SqlLibraryStore implements LibraryStore {
     }
 
     @Override
+    public List<Stamp> versions(String name, int limit) {
+        return database.read()
+                .list(
+                        "select version, created_at, created_by from trees where name = ? order by version desc limit ?",
+                        (row, n) -> new Stamp(row.getInt(1), row.getLong(2), row.getString(3)),
+                        name,
+                        limit);
+    }
+
+    @Override
     public long length(String name, int version) {
         return database.read()
                 .number(

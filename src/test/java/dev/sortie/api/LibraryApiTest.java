@@ -170,4 +170,50 @@ class LibraryApiTest {
                 .map(used -> used.get("name").asString() + " " + used.get("version"))
                 .toList();
     }
+
+    @Test
+    void listsVersionsNewestFirstWithoutTheDeletedOnes() {
+        IntStream.rangeClosed(1, 3)
+                .forEach(n -> client.xml("PUT", "/trees/listed", subtree("Listed", "<Sleep msec='" + n + "'/>")));
+        client.delete("/trees/listed?version=2");
+
+        JsonNode versions = client.get("/trees/listed/versions").expect(200);
+        assertThat(versions.findValuesAsString("version")).containsExactly("3", "1");
+        assertThat(versions.findValuesAsString("createdBy")).containsOnly("anonymous");
+        assertThat(client.get("/trees/lisetd/versions")
+                        .expect(404)
+                        .get("detail")
+                        .asString())
+                .contains("'listed'");
+    }
+
+    @Test
+    void namesTheMainFileAndTheInputsOfAnEntry() {
+        String main = """
+                <root BTCPP_format='4'><BehaviorTree ID='Asking'><AlwaysSuccess/></BehaviorTree>
+                  <TreeNodesModel><SubTree ID='Asking'>
+                    <input_port name='to'>The ward</input_port>
+                    <input_port name='laps' type='int' default='2'/>
+                    <input_port name='item' default='{item}'/>
+                    <output_port name='done'/>
+                  </SubTree></TreeNodesModel></root>""";
+        Map<String, String> files =
+                Map.of("asking.xml", main, "beside.xml", subtree("BesideAsking", "<AlwaysSuccess/>"));
+        client.json("PUT", "/trees/asking", Map.of("tree", main, "files", files))
+                .expect(201);
+
+        assertThat(client.get("/trees/asking").expect(200).get("mainFile").asString())
+                .isEqualTo("asking.xml");
+        JsonNode trees = client.json("POST", "/trees/validate?nodes=true", Map.of("treeName", "asking"))
+                .expect(200)
+                .get("mainTrees");
+        assertThat(trees.findValuesAsString("id")).containsExactly("Asking");
+        JsonNode inputs = trees.at("/0/inputs");
+        assertThat(inputs.findValuesAsString("name")).containsExactly("to", "laps", "item");
+        assertThat(inputs.get(0).get("required").asBoolean()).isTrue();
+        assertThat(inputs.get(0).get("description").asString()).isEqualTo("The ward");
+        assertThat(inputs.get(1).get("type").asString()).isEqualTo("INTEGER");
+        assertThat(inputs.get(1).get("default").asString()).isEqualTo("2");
+        assertThat(inputs.get(2).get("default").isNull()).isTrue();
+    }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -96,5 +97,31 @@ class TryingTreesApiTest {
                 .expect(200);
         assertThat(simulated.at("/commands/0/start").asString()).isEqualTo("Dock");
         assertThat(simulated.at("/diagnostics/0/code").asString()).isEqualTo("action-on-halt");
+    }
+
+    @Test
+    void answersWithAFileAsItWasDecoded() {
+        String text = "<?xml version='1.0' encoding='ISO-8859-1'?>\r\n<root>Tür";
+        JsonNode answer = API.send(
+                        "POST",
+                        "/trees/validate?texts=true",
+                        "application/xml",
+                        text.getBytes(StandardCharsets.ISO_8859_1))
+                .expect(200);
+
+        assertThat(answer.get("valid").asBoolean()).isFalse();
+        assertThat(answer.at("/files/tree.xml").asString()).isEqualTo(text);
+    }
+
+    @Test
+    void aSimulationListsItsNodesIfAsked() {
+        Map<String, Object> body = Map.of("tree", Client.tree("<Dock goal='{bay}'/>"), "blackboard", Map.of("bay", 7));
+        JsonNode dock =
+                API.json("POST", "/simulations?nodes=true", body).expect(200).at("/nodes/0");
+
+        assertThat(dock.get("successes").asInt()).isOne();
+        assertThat(dock.at("/ports/0/entry/key").asString()).isEqualTo("bay");
+        assertThat(API.json("POST", "/simulations", body).expect(200).has("nodes"))
+                .isFalse();
     }
 }

@@ -114,9 +114,7 @@ final class AttributeReader {
         Map<String, Port> defaults = new LinkedHashMap<>();
         for (PortModel port : model.ports()) {
             String fallback = port.fallback();
-            if (!port.direction().reads()
-                    || !Element.isPort(port.name())
-                    || port.name().startsWith(Reference.TELEMETRY)) {
+            if (!isMainInput(port)) {
                 continue;
             }
             // A default in braces names an entry of the caller, and so gives a main tree no value.
@@ -129,6 +127,13 @@ final class AttributeReader {
         Map<String, Object> values = new LinkedHashMap<>();
         defaults.forEach((name, port) -> values.put(name, requireNonNullElse(port.literal(), port.text())));
         return new MainInputs(tree.place(), required, values);
+    }
+
+    /** Whether a mission's blackboard can give this port of its main tree. */
+    static boolean isMainInput(PortModel port) {
+        return port.direction().reads()
+                && Element.isPort(port.name())
+                && !port.name().startsWith(Reference.TELEMETRY);
     }
 
     /** {@code WithResource} and {@code Rendezvous} take their own name as an input. No palette can declare such a port. */

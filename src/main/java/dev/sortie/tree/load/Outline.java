@@ -3,13 +3,9 @@ package dev.sortie.tree.load;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
-import dev.sortie.tree.Catalog;
-import dev.sortie.tree.Dialect;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.PortModel;
-import dev.sortie.tree.Sources;
-import dev.sortie.tree.Target;
 import dev.sortie.tree.TreeLimits;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,9 +30,9 @@ public record Outline(
     public record PortText(String name, PortModel.Direction direction, String text) {}
 
     /** The nodes of the main tree, or of the first that could be it. None if there is none, or if it is too large. */
-    public static List<Outline> of(Sources sources, Target target, Catalog catalog) {
+    public static List<Outline> of(LoadResult loaded) {
         List<Outline> nodes = new ArrayList<>();
-        TreeLoader.load(sources, target, catalog, Dialect.CURRENT).drafts().stream()
+        loaded.drafts().stream()
                 .findFirst()
                 .map(LoadResult.Top::root)
                 .filter(root -> root.size() <= MAX_NODES
