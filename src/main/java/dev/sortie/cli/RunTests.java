@@ -54,7 +54,7 @@ final class RunTests implements Callable<Integer> {
 
     @CommandLine.Option(
             names = "--strict",
-            description = "Fails too if a node or an outcome is not reached, or if an exploration warns.")
+            description = "Fails too if a node or an outcome is not reached, or if a test has a warning.")
     boolean strict;
 
     @CommandLine.Mixin

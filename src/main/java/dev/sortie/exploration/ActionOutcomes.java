@@ -6,11 +6,14 @@ import dev.sortie.common.Refusal;
 import dev.sortie.engine.EntryName;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.TreeState;
 import dev.sortie.engine.nodes.AskOperator;
+import dev.sortie.engine.nodes.http.HttpRequest;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
+import dev.sortie.simulation.ScriptedQuestion;
 import dev.sortie.tree.Port;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
@@ -18,8 +21,10 @@ import dev.sortie.tree.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -36,7 +41,11 @@ final class ActionOutcomes {
     record Outcome(
             boolean success,
             Map<String, @Nullable Object> outputs,
-            @Nullable Object[] values) {}
+            @Nullable Object[] values) {
+        static Outcome of(RemoteAction action, boolean success, Map<String, @Nullable Object> outputs) {
+            return new Outcome(success, outputs, action.outputs(outputs));
+        }
+    }
 
     private final Environment environment;
     private final Program program;
@@ -55,21 +64,80 @@ final class ActionOutcomes {
                     onSuccess.put(port.name(), unlisted(action, port));
                 }
             }
-            // A robot or a service may report outputs with a failure too. A question that fails has no answer.
-            Stream<Outcome> failures = Stream.concat(
-                    outcomes(action, false, given),
-                    action instanceof AskOperator
-                            ? Stream.empty()
-                            : outcomes(action, false, onSuccess)
-                                    .filter(failure -> !given.keySet()
-                                            .containsAll(failure.outputs().keySet())));
-            byNode[action.id()] =
-                    Stream.concat(outcomes(action, true, onSuccess), failures).toArray(Outcome[]::new);
+            Stream<Outcome> all;
+            if (action instanceof HttpRequest call) {
+                all = CallOutcomes.of(
+                        call, given.getOrDefault(HttpRequest.STATUS, List.of()), onSuccess.get(HttpRequest.RESPONSE));
+            } else if (action instanceof AskOperator) {
+                // It fails only by its timeout, which the node itself keeps.
+                all = Stream.of(answered(
+                        action, outcomes(action, true, onSuccess).toArray(Outcome[]::new), literalOptions(action)));
+            } else {
+                all = Stream.concat(outcomes(action, true, onSuccess), outcomes(action, false, orNone(onSuccess)));
+            }
+            byNode[action.id()] = all.toArray(Outcome[]::new);
         }
     }
 
-    Outcome[] of(RemoteAction action) {
-        return byNode[action.id()];
+    /** For an action that runs in this state. */
+    Outcome[] of(RemoteAction action, TreeState state) {
+        Outcome[] outcomes = byNode[action.id()];
+        return action instanceof AskOperator ? answered(action, outcomes, optionsInEntry(action, state)) : outcomes;
+    }
+
+    /** Those whose answers a question with these options takes. If there is none, one for each option. */
+    private static Outcome[] answered(RemoteAction question, Outcome[] outcomes, List<String> options) {
+        Outcome[] taken = Stream.of(outcomes)
+                .filter(outcome -> {
+                    Object answer = outcome.outputs().get(AskOperator.ANSWER);
+                    return answer == null || options.isEmpty() || options.contains(Values.text(answer));
+                })
+                .toArray(Outcome[]::new);
+        return taken.length > 0
+                ? taken
+                : options.stream()
+                        .map(option -> Outcome.of(question, true, Map.of(AskOperator.ANSWER, option)))
+                        .toArray(Outcome[]::new);
+    }
+
+    private List<String> literalOptions(RemoteAction question) {
+        return options(program.definition(question.id()).literal(AskOperator.OPTIONS));
+    }
+
+    private List<String> optionsInEntry(RemoteAction question, TreeState state) {
+        Port port = program.definition(question.id()).ports().get(AskOperator.OPTIONS);
+        Object value =
+                port == null || port.key() == null ? null : state.read(program.resolve(question.id(), port.key()));
+        return value == null || !takes(PortType.TEXTS, value)
+                ? List.of()
+                : options(PortType.TEXTS.convert(value, program.constants()));
+    }
+
+    private static List<String> options(@Nullable Object value) {
+        return value == null ? List.of() : AskOperator.options(Map.of(AskOperator.OPTIONS, value));
+    }
+
+    /** Each listed answer must suit one of the questions that it is listed for. */
+    private void checkAnswers(List<RemoteAction> called, List<@Nullable Object> answers) {
+        if (called.stream()
+                .allMatch(action ->
+                        action instanceof AskOperator && !literalOptions(action).isEmpty())) {
+            Set<String> options = new LinkedHashSet<>();
+            called.forEach(question -> options.addAll(literalOptions(question)));
+            answers.stream().filter(Objects::nonNull).forEach(answer -> ScriptedQuestion.checkAnswer(answer, options));
+        }
+    }
+
+    /** A robot that fails may report all of its outputs, some or none. */
+    private static Map<String, List<@Nullable Object>> orNone(Map<String, List<@Nullable Object>> ports) {
+        Map<String, List<@Nullable Object>> optional = new TreeMap<>();
+        ports.forEach((port, values) -> {
+            List<@Nullable Object> all = new ArrayList<>(values);
+            all.removeIf(Objects::isNull);
+            all.add(0, null);
+            optional.put(port, all);
+        });
+        return optional;
     }
 
     /** A node's name goes before its type. */
@@ -77,7 +145,9 @@ final class ActionOutcomes {
         Map<Integer, Map<String, List<@Nullable Object>>> listed = new HashMap<>();
         environment.exploration.outputs().forEach((name, ports) -> {
             Set<String> connected = new TreeSet<>();
-            for (RemoteAction action : Environment.called(program, name)) {
+            List<RemoteAction> called = Environment.called(program, name);
+            checkAnswers(called, ports.getOrDefault(AskOperator.ANSWER, List.of()));
+            for (RemoteAction action : called) {
                 Map<String, List<@Nullable Object>> own =
                         listed.computeIfAbsent(action.id(), unused -> new TreeMap<>());
                 for (Port port : outputPorts(action)) {
@@ -115,9 +185,8 @@ final class ActionOutcomes {
         if (others.length == 0 && !inRule) {
             return Collections.singletonList(null);
         }
-        Object options = program.definition(action.id()).literal(AskOperator.OPTIONS);
-        if (action instanceof AskOperator && options instanceof List<?> answers && !answers.isEmpty()) {
-            return List.copyOf(answers);
+        if (action instanceof AskOperator && !literalOptions(action).isEmpty()) {
+            return List.copyOf(literalOptions(action));
         }
         Object example = switch (port.model().type()) {
             case BOOLEAN -> true;
@@ -181,10 +250,7 @@ final class ActionOutcomes {
     private Stream<Outcome> outcomes(RemoteAction action, boolean success, Map<String, List<@Nullable Object>> ports) {
         List<Map<String, @Nullable Object>> choices = List.of(Map.of());
         for (Map.Entry<String, List<@Nullable Object>> port : ports.entrySet()) {
-            if ((long) choices.size() * port.getValue().size() > MAX_OF_A_NODE) {
-                throw Refusal.invalid("The outputs of '" + action.type() + "' have more than the limit of "
-                        + MAX_OF_A_NODE + " combinations.");
-            }
+            checkCount(action, (long) choices.size() * port.getValue().size());
             List<Map<String, @Nullable Object>> longer = new ArrayList<>();
             for (Map<String, @Nullable Object> choice : choices) {
                 for (Object value : port.getValue()) {
@@ -196,6 +262,13 @@ final class ActionOutcomes {
             }
             choices = longer;
         }
-        return choices.stream().map(outputs -> new Outcome(success, outputs, action.outputs(outputs)));
+        return choices.stream().map(outputs -> Outcome.of(action, success, outputs));
+    }
+
+    static void checkCount(RemoteAction action, long combinations) {
+        if (combinations > MAX_OF_A_NODE) {
+            throw Refusal.invalid("The outputs of '" + action.type() + "' have more than the limit of " + MAX_OF_A_NODE
+                    + " combinations.");
+        }
     }
 }

@@ -9,13 +9,16 @@ import dev.sortie.engine.StateCodec;
 import dev.sortie.engine.ValueNumbers;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -116,11 +119,12 @@ final class BreadthFirstSearch implements AutoCloseable {
         });
     }
 
-    /** Whether an action has failed in some tick, and was sent in none. */
-    boolean hasOnlyFailedUnsent(int id) {
-        return !hasRun(id)
-                && scouts.stream()
-                        .anyMatch(scout -> scout.expander.state.counters(id).failures() > 0);
+    /** Why an action was not sent, if its turn came in some tick and it was sent in none. */
+    Optional<String> whyNeverSent(int id) {
+        return scouts.stream()
+                .flatMap(scout -> Stream.ofNullable(scout.expander.notSent.get(id)))
+                .min(Comparator.naturalOrder())
+                .filter(reason -> !hasRun(id));
     }
 
     /** The states from which the mission cannot end without a cancel. Only after a whole search. */

@@ -77,6 +77,7 @@ final class Environment {
         Program bare = programs.check(sources, new Target(Target.Mode.DRY_RUN, Map.of(), keys))
                 .forMission()
                 .require();
+        bare.inputs().requireIn(exploration.blackboard());
         skeleton = skeleton(bare);
         BoundScenario bound = BoundScenario.of(programs, sources, skeleton);
         program = bound.program();

@@ -14,6 +14,8 @@ import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeDriver;
 import dev.sortie.engine.TreeState;
 import dev.sortie.engine.ValueNumbers;
+import dev.sortie.engine.nodes.http.HttpRequest;
+import dev.sortie.engine.nodes.http.RequestParts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -22,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +56,9 @@ final class Expander implements Commands {
     /** The actions that were ever started. */
     final BitSet started = new BitSet();
 
+    /** By node id, why an action was not sent. Of several reasons the first in the alphabet, whichever thread finds it. */
+    final Map<Integer, String> notSent = new HashMap<>();
+
     private final Environment environment;
     private final TreeDriver driver = new TreeDriver(new Ticker());
     private final RuleChecker checker;
@@ -68,6 +74,11 @@ final class Expander implements Commands {
     private final RemoteAction[] running;
 
     private final int[] endings;
+
+    /** For each, 1 if it is a call whose timeout has run out, so that it cannot go on. Otherwise 0. */
+    private final int[] firstEndings;
+
+    private final ActionOutcomes.Outcome[][] outcomes;
     private int runningCount;
     private boolean confirmsStops;
     private boolean waits;
@@ -92,6 +103,8 @@ final class Expander implements Commands {
         actions = environment.actions.toArray(RemoteAction[]::new);
         running = new RemoteAction[actions.length];
         endings = new int[actions.length];
+        firstEndings = new int[actions.length];
+        outcomes = new ActionOutcomes.Outcome[actions.length][];
         sourceKey = new long[codec.packed().length];
     }
 
@@ -103,6 +116,7 @@ final class Expander implements Commands {
         runningCount = 0;
         for (RemoteAction action : actions) {
             if (action.awaitedRun(state) != 0) {
+                outcomes[runningCount] = environment.outcomes.of(action, state);
                 running[runningCount++] = action;
             }
         }
@@ -129,7 +143,7 @@ final class Expander implements Commands {
         Map<Integer, ActionOutcomes.Outcome> results = new HashMap<>();
         for (int i = 0; i < runningCount; i++) {
             if (endings[i] > 0) {
-                results.put(running[i].id(), environment.outcomes.of(running[i])[endings[i] - 1]);
+                results.put(running[i].id(), outcomes[i][endings[i] - 1]);
             }
         }
         int timers = codec.timers();
@@ -159,6 +173,9 @@ final class Expander implements Commands {
         acted = true;
         started.set(action.id());
         checker.started(action.id());
+        if (action instanceof HttpRequest call) {
+            call.setTimer(state, RequestParts.of(call.inputs(inputs)).timeoutMs());
+        }
         if (starts != null) {
             starts.add(action);
         }
@@ -166,8 +183,20 @@ final class Expander implements Commands {
 
     @Override
     public void halt(RemoteAction action, long run) {
+        ended(action, false);
+    }
+
+    @Override
+    public void notSent(RemoteAction action, String reason) {
+        notSent.merge(action.id(), reason, ObjectUtils::min);
+    }
+
+    private void ended(RemoteAction action, boolean success) {
         acted = true;
-        checker.ended(action.id(), false);
+        checker.ended(action.id(), success);
+        if (action instanceof HttpRequest call) {
+            call.setTimer(state, 0);
+        }
     }
 
     /** A mission has to ask whether the others have come, and until it hears, the action may still end either way. */
@@ -192,12 +221,15 @@ final class Expander implements Commands {
         if (codec.timers() > 0) {
             codec.reset();
         }
+        for (int i = 0; i < runningCount; i++) {
+            firstEndings[i] = running[i] instanceof HttpRequest && timerCases.hasExpiredIn(running[i].id()) ? 1 : 0;
+        }
         int confirmations = awaitsStops() ? 2 : 1;
         int cancellations = environment.exploration.cancel() && !codec.isCanceled() ? 2 : 1;
         for (int events = 0; events < confirmations * cancellations; events++) {
             confirmsStops = events % confirmations == 1;
             cancels = events >= confirmations;
-            Arrays.fill(endings, 0, runningCount, 0);
+            System.arraycopy(firstEndings, 0, endings, 0, runningCount);
             do {
                 if (!chooseSignals()) {
                     return false;
@@ -209,10 +241,10 @@ final class Expander implements Commands {
 
     private boolean nextEndings() {
         for (int i = 0; i < runningCount; i++) {
-            if (endings[i]++ < environment.outcomes.of(running[i]).length) {
+            if (endings[i]++ < outcomes[i].length) {
                 return true;
             }
-            endings[i] = 0;
+            endings[i] = firstEndings[i];
         }
         return false;
     }
@@ -239,10 +271,9 @@ final class Expander implements Commands {
         timerCases.expireInState();
         for (int i = 0; i < runningCount; i++) {
             if (endings[i] > 0) {
-                ActionOutcomes.Outcome outcome = environment.outcomes.of(running[i])[endings[i] - 1];
+                ActionOutcomes.Outcome outcome = outcomes[i][endings[i] - 1];
                 running[i].finish(state, outcome.success(), outcome.values(), "");
-                checker.ended(running[i].id(), outcome.success());
-                acted = true;
+                ended(running[i], outcome.success());
             }
         }
         signals.apply(codec);

@@ -2,6 +2,7 @@ package dev.sortie.exploration;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sortie.simulation.SimulationResult;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param rule the one that is broken
  * @param scenario a shortest body for a simulation, whose last tick breaks the rule
  * @param commands the starts and halts of that simulation
+ * @param status that of the simulation after its last tick
  * @param neverRuns the topmost nodes that cannot run; only after a whole search
  * @param neverEnds only after a whole search that found such a state
  */
@@ -33,6 +35,7 @@ public record ExplorationResult(
         @Nullable String rule,
         @Schema(ref = "SimulationRequest") @Nullable Map<String, Object> scenario,
         @Nullable List<SimulationResult.Command> commands,
+        @JsonIgnore @Nullable String status,
         @Nullable List<SimulationResult.NodePlace> neverRuns,
         @Nullable DeadEnd neverEnds,
         List<Diagnostic> diagnostics) {
@@ -90,6 +93,7 @@ public record ExplorationResult(
                 rule,
                 scenario == null ? null : joined(fields, scenario),
                 commands,
+                status,
                 neverRuns,
                 neverEnds == null
                         ? null

@@ -12,7 +12,6 @@ import dev.sortie.script.Values;
 import dev.sortie.simulation.Scenario;
 import dev.sortie.simulation.SimulationResult;
 import dev.sortie.simulation.Simulator;
-import dev.sortie.tree.PortModel;
 import dev.sortie.tree.Sources;
 import java.util.BitSet;
 import java.util.List;
@@ -21,6 +20,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Tries every way that a tree can go, and says whether some rules hold in all of them. */
@@ -60,7 +60,7 @@ public final class Explorer {
 
         private @Nullable String rule;
         private @Nullable Map<String, Object> scenario;
-        private @Nullable List<SimulationResult.Command> commands;
+        private @Nullable SimulationResult run;
         private @Nullable List<SimulationResult.NodePlace> neverRuns;
         private ExplorationResult.@Nullable DeadEnd neverEnds;
 
@@ -75,9 +75,7 @@ public final class Explorer {
             Scenario shown = witness.scenario();
             rule = requireNonNull(over.expander().brokenRule);
             scenario = ScenarioBody.of(shown);
-            commands = new Simulator(programs, Simulator.BUDGET)
-                    .run(sources, shown)
-                    .commands();
+            run = new Simulator(programs, Simulator.BUDGET).run(sources, shown);
             String complaint = StringUtils.stripEnd(over.expander().complaint(), ".");
             return of(
                     ExplorationResult.Verdict.BROKEN,
@@ -87,9 +85,8 @@ public final class Explorer {
         }
 
         ExplorationResult unbroken(BreadthFirstSearch over) {
-            environment.actions.stream()
-                    .filter(action -> over.hasOnlyFailedUnsent(action.id()))
-                    .forEach(this::doubtPorts);
+            environment.actions.forEach(
+                    action -> over.whyNeverSent(action.id()).ifPresent(reason -> doubtUnsent(action, reason)));
             if (!environment.doubts.isEmpty()) {
                 return of(ExplorationResult.Verdict.UNKNOWN, doubts());
             }
@@ -123,19 +120,20 @@ public final class Explorer {
                     budget.elapsedNanos(),
                     rule,
                     scenario,
-                    commands,
+                    run == null ? null : run.commands(),
+                    run == null ? null : run.status(),
                     neverRuns,
                     neverEnds,
                     environment.diagnostics);
         }
 
-        /** If the robot has such a port as an output, a mission sends the action, and goes on where no search has been. */
-        private void doubtPorts(RemoteAction unsent) {
-            environment.program.definition(unsent.id()).ports().values().stream()
-                    .filter(port -> port.key() != null && port.model().direction() == PortModel.Direction.UNDECLARED)
-                    .forEach(port -> environment.doubts.add(
-                            "'" + unsent.type() + "' is never sent, and no palette declares its port '" + port.name()
-                                    + "'. List an output under 'outputs', and give an input's entry a value."));
+        /** Rules would hold only because the tree never gets to do its work. */
+        private void doubtUnsent(RemoteAction action, String reason) {
+            environment.doubts.add("'" + action.type()
+                    + "' is never sent, so nothing that it leads to was tried. A mission would fail it at "
+                    + environment.program.definition(action.id()).place() + ", as "
+                    + StringUtils.stripEnd(Strings.CS.removeStart(reason, "not sent: "), ".")
+                    + ". Give its inputs under 'blackboard', or list the 'outputs' that write them.");
         }
 
         private List<SimulationResult.NodePlace> neverRuns(BreadthFirstSearch over) {

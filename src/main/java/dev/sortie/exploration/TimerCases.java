@@ -37,6 +37,16 @@ final class TimerCases {
         return split(timers == 0 ? Zones.NO_TIMERS : Zones.later(zone, timers, period), 0);
     }
 
+    /** Whether a timer of this node has expired in the present case. */
+    boolean hasExpiredIn(int node) {
+        for (int timer = 0; timer < timers; timer++) {
+            if (ranks[timer] != PENDING && codec.nodeOf(timer) == node) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     void expireInState() {
         for (int timer = 0; timer < timers; timer++) {
             if (ranks[timer] != PENDING) {

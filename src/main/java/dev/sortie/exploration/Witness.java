@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sortie.engine.ActionTarget;
 import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.nodes.http.HttpRequest;
 import dev.sortie.memory.Work;
 import dev.sortie.model.Command;
 import dev.sortie.simulation.Scenario;
@@ -151,10 +152,12 @@ final class Witness {
         for (int step = 0; step < times.length; step++) {
             PathStep taken = path.get(step);
             long now = times[step];
+            long sinceLastTick = step == 0 ? now : times[step - 1] + 1;
             taken.results().forEach((node, outcome) -> {
                 Run run = requireNonNull(latest.get(node));
                 run.outcome = outcome;
-                run.endedAt = now;
+                // A call's timeout may have run out before this tick, though not before the last.
+                run.endedAt = environment.program.node(node) instanceof HttpRequest ? sinceLastTick : now;
             });
             List<Run> runs = taken.starts().stream().map(action -> new Run(now)).toList();
             for (PathStep.SlowStop stop : taken.slowStops()) {

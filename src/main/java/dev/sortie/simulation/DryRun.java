@@ -1,8 +1,6 @@
 package dev.sortie.simulation;
 
 import dev.sortie.engine.BlackboardPatch;
-import dev.sortie.engine.Failure;
-import dev.sortie.engine.Interruptions;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Ticker;
 import dev.sortie.engine.TreeCheckpoint;
@@ -83,7 +81,7 @@ public final class DryRun {
 
     /**
      * Runs up to {@code count} ticks, not counting skipped ones. Throws {@link NoRoom} if it outgrows the memory, and
-     * {@link Refusal} if the scenario gives an answer that its question does not take.
+     * {@link Refusal} if the scenario has a question or a call end as it cannot in a mission.
      */
     public void advance(int count) {
         try {
@@ -93,6 +91,7 @@ public final class DryRun {
         } catch (ScriptException e) {
             abort("A write at tick " + clock.tick + " failed: " + e.getMessage());
         }
+        robot.checkScripts();
         long bytes = tree.board().bytes() + (robot.trace == null ? 0 : robot.trace.bytes());
         Work.count(bytes - countedBytes);
         countedBytes = bytes;
@@ -127,7 +126,7 @@ public final class DryRun {
                 tree.blackboard(),
                 robot.trace == null ? null : robot.trace.commands,
                 tree.error() != null ? tree.error() : mission.timeout(),
-                mission.isCanceled() ? failedCleanup() : tree.rootFailure(),
+                mission.isCanceled() ? mission.failedCleanup() : tree.rootFailure(),
                 diagnostics,
                 unscripted(),
                 listener == null ? null : listener.log());
@@ -157,13 +156,6 @@ public final class DryRun {
         return model.kind() == NodeKind.CONDITION
                 ? model.has(NodeModel.Trait.STAND_IN) && tree.counters(id).successes() > 0
                 : robot.unscripted.get(id);
-    }
-
-    private @Nullable Failure failedCleanup() {
-        Interruptions interruptions = tree.interruptionState();
-        return interruptions == null || interruptions.failedCleanups() == 0 || tree.error() != null
-                ? null
-                : interruptions.lastFailedCleanup(tree);
     }
 
     private void step() {

@@ -1,6 +1,7 @@
 package dev.sortie.simulation;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.ActionTarget;
@@ -11,7 +12,6 @@ import dev.sortie.engine.TreeState;
 import dev.sortie.engine.nodes.AskOperator;
 import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.robot.Report;
-import dev.sortie.script.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -27,8 +27,6 @@ final class ScriptedRobot implements Commands {
     static final int BYTES_OF_A_NODE = 96;
 
     private static final int NOWHERE = -1;
-    private static final Scenario.ActionRun UNTIL_ANSWERED =
-            new Scenario.ActionRun(TreeState.NEVER, true, Map.of(), "", 0);
 
     final @Nullable CommandTrace trace;
 
@@ -51,6 +49,7 @@ final class ScriptedRobot implements Commands {
     private @Nullable TreeState state;
     private long nextDue = TreeState.NEVER;
     private long stoppedBy;
+    private @Nullable Refusal unfitScript;
 
     /** How the successive starts of a type or a name go. */
     private static final class Outcomes {
@@ -109,6 +108,13 @@ final class ScriptedRobot implements Commands {
 
     long nextDue() {
         return nextDue;
+    }
+
+    /** Throws {@link Refusal} if an action has started whose script no mission could follow. */
+    void checkScripts() {
+        if (unfitScript != null) {
+            throw unfitScript;
+        }
     }
 
     /** When the robot will have confirmed every halt so far. */
@@ -223,8 +229,9 @@ final class ScriptedRobot implements Commands {
     /** Answers the oldest open question, of which there must be one. Throws {@link Refusal} if it does not take that. */
     void answer(String answer) {
         ActionProgress question = requireNonNull(openQuestion());
+        ScriptedQuestion.checkAnswer(answer, AskOperator.options(question.action.inputs(question.inputs)));
         plan(question, new Scenario.ActionRun(0, true, Map.of(AskOperator.ANSWER, answer), "", 0));
-        checkAnswer(question);
+
         remove(question);
         finish(question);
     }
@@ -254,7 +261,7 @@ final class ScriptedRobot implements Commands {
         boolean answered = action.target() == ActionTarget.OPERATOR
                 && !scenario.interventions().answers().isEmpty();
         unscripted.set(action.id(), !answered);
-        return new Outcomes(List.of(answered ? UNTIL_ANSWERED : Scenario.ActionRun.AT_ONCE));
+        return new Outcomes(List.of(answered ? ScriptedQuestion.UNANSWERED : Scenario.ActionRun.AT_ONCE));
     }
 
     private void begin(ActionProgress progress) {
@@ -263,7 +270,7 @@ final class ScriptedRobot implements Commands {
             trace.start(clock.tick, progress.action, progress.action.inputs(progress.inputs));
         }
         noteAttempt(progress, null, null);
-        plan(progress, progress.outcomes.take());
+        plan(progress, nextRun(progress));
         if (progress.plan.ms() == 0) {
             finish(progress);
             return;
@@ -282,12 +289,24 @@ final class ScriptedRobot implements Commands {
         }
     }
 
-    private static void checkAnswer(ActionProgress question) {
-        Object answer = question.plan.outputs().get(AskOperator.ANSWER);
-        List<String> options = AskOperator.options(question.action.inputs(question.inputs));
-        if (!options.isEmpty() && !options.contains(answer)) {
-            throw Refusal.invalid("The answer " + Values.describe(answer) + " is not one of the options: "
-                    + String.join(", ", options) + ".");
+    /** A robot's action may go any way, but Sortie itself decides how calls and questions end. */
+    private Scenario.ActionRun nextRun(ActionProgress progress) {
+        Scenario.ActionRun script = progress.outcomes.take();
+        RemoteAction action = progress.action;
+        try {
+            return switch (action.target()) {
+                case SERVICE -> ScriptedCall.of(script, action.inputs(progress.inputs));
+                case OPERATOR ->
+                    ScriptedQuestion.of(
+                            script,
+                            action.inputs(progress.inputs),
+                            requireNonNullElse(BoundScenario.scriptOf(program, action, scenario), action.type()));
+                default -> script;
+            };
+        } catch (Refusal e) {
+            // Thrown within a tick, it would pass for an error of the tree's.
+            unfitScript = requireNonNullElse(unfitScript, e);
+            return ScriptedQuestion.UNANSWERED;
         }
     }
 

@@ -54,6 +54,8 @@ final class SimulatedMission {
     private boolean canceled;
     private long cleanupsEndAt = TreeState.NEVER;
     private int failedCleanups;
+    private boolean forced;
+    private @Nullable Failure failedBeforeForce;
     private @Nullable Failure timeout;
     private HistoryEntry.State shown = new HistoryEntry.State(0, MissionState.QUEUED, null);
 
@@ -89,6 +91,18 @@ final class SimulatedMission {
 
     boolean isCanceled() {
         return canceled;
+    }
+
+    /** The last clean-up that failed, or null. As in a mission, one that was only given up does not count. */
+    @Nullable
+    Failure failedCleanup() {
+        if (forced) {
+            return failedBeforeForce;
+        }
+        Interruptions interruptions = tree.interruptionState();
+        return interruptions == null || interruptions.failedCleanups() == 0 || tree.error() != null
+                ? null
+                : interruptions.lastFailedCleanup(tree);
     }
 
     /** The time limit that has ended the run, or null. */
@@ -173,7 +187,7 @@ final class SimulatedMission {
         if (tree.isDecided()) {
             timeout = Failure.of(
                     Failure.Kind.TIMEOUT, "The clean-ups reached their timeout of " + plan.cleanupTimeoutMs() + " ms.");
-            interrupt(Interruption.FORCE);
+            force();
         } else {
             timeout =
                     Failure.of(Failure.Kind.TIMEOUT, "The mission reached its timeout of " + plan.timeoutMs() + " ms.");
@@ -197,7 +211,7 @@ final class SimulatedMission {
             case CANCEL -> cancel();
             case FORCE_CANCEL -> {
                 canceled |= !tree.isDecided();
-                interrupt(Interruption.FORCE);
+                force();
             }
             case PAUSE, RESUME -> {
                 paused = command == Command.PAUSE;
@@ -276,6 +290,12 @@ final class SimulatedMission {
     private boolean interruptions(Predicate<Interruptions> test) {
         Interruptions interruptions = tree.interruptionState();
         return interruptions != null && test.test(interruptions);
+    }
+
+    private void force() {
+        failedBeforeForce = failedCleanup();
+        forced = true;
+        interrupt(Interruption.FORCE);
     }
 
     private void halt() {

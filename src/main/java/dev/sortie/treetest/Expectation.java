@@ -68,7 +68,7 @@ final class Expectation {
         // An error cuts a run short, and so explains the commands that are missing.
         return Stream.of(
                         Arrays.asList(
-                                refusal(testLine, result.diagnostics()),
+                                refusal(result.diagnostics()),
                                 unscripted(result),
                                 result.error() != null ? status : null),
                         ofCommands,
@@ -87,11 +87,11 @@ final class Expectation {
         return given == null ? null : check.apply(given);
     }
 
-    static @Nullable Mismatch refusal(int line, List<Diagnostic> diagnostics) {
+    private @Nullable Mismatch refusal(List<Diagnostic> diagnostics) {
         return diagnostics.stream()
                 .filter(found -> REFUSALS.contains(found.code()))
                 .findFirst()
-                .map(found -> new Mismatch(line, "A mission would be refused.", Mismatch.withPlace(found)))
+                .map(found -> new Mismatch(testLine, "A mission would be refused.", Mismatch.withPlace(found)))
                 .orElse(null);
     }
 

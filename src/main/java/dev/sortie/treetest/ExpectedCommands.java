@@ -7,15 +7,17 @@ import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.script.Values;
 import dev.sortie.simulation.SimulationResult.Command;
+import dev.sortie.tree.NodeDefinition;
+import dev.sortie.tree.Port;
 import dev.sortie.tree.Spelling;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what a test says about the actions of a run: {@code commands}, {@code started} and {@code notStarted}. */
@@ -200,7 +202,15 @@ final class ExpectedCommands {
             if (start == null) {
                 throw given.bad("A halt has no 'inputs'.");
             }
-            inputs.refuseOthersThan(portsOf(action));
+            Set<String> known = portsOf(action, true);
+            Set<String> outputs = portsOf(action, false);
+            inputs.fields().forEach((port, value) -> {
+                if (outputs.contains(port) && !known.contains(port)) {
+                    throw value.bad(Values.describe(port) + " is an output of " + action
+                            + ", and not one of its inputs." + Spelling.choice(port, known));
+                }
+            });
+            inputs.refuseOthersThan(known);
         }
         Item tick = fields.get("tick");
         return new Wanted(
@@ -211,12 +221,15 @@ final class ExpectedCommands {
                 tick == null ? null : RequestBinder.whole(tick, "tick", 0, Long.MAX_VALUE));
     }
 
-    private Set<String> portsOf(String action) {
-        Set<String> ports = new HashSet<>();
+    /** Those that a start carries, or else those that it does not. */
+    private Set<String> portsOf(String action, boolean inputs) {
+        Set<String> ports = new TreeSet<>();
         for (int id = 1; id <= program.size(); id++) {
             if (program.node(id) instanceof RemoteAction && namesOf(id).contains(action)) {
-                ports.addAll(program.definition(id).ports().keySet());
-                program.definition(id).model().ports().forEach(port -> ports.add(port.name()));
+                NodeDefinition node = program.definition(id);
+                Stream.concat(node.ports().values().stream().map(Port::model), node.model().ports().stream())
+                        .filter(port -> port.direction().reads() == inputs)
+                        .forEach(port -> ports.add(port.name()));
             }
         }
         return ports;

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ final class RecordedScenario {
 
     private final RecordedRun run;
     private final Timing timing;
+    private final UsedKeys used;
     private final Map<String, @Nullable Object> blackboard = new LinkedHashMap<>();
     private final Map<String, List<Map<String, Object>>> actions = new TreeMap<>();
     private final Map<String, List<Object>> timelines = new LinkedHashMap<>();
@@ -60,6 +62,7 @@ final class RecordedScenario {
     private RecordedScenario(RecordedRun run, Timing timing) {
         this.run = run;
         this.timing = timing;
+        used = new UsedKeys(run.program(), Set.of());
     }
 
     /** The scenario's fields, as a test file has them. */
@@ -119,9 +122,9 @@ final class RecordedScenario {
 
     private void apply(HistoryEntry input) {
         if (input instanceof HistoryEntry.Write write && now == 0) {
-            blackboard.putAll(Json.plain(write.entries()));
+            blackboard.putAll(Json.plain(usedEntries(write.entries())));
         } else if (input instanceof HistoryEntry.Write write) {
-            addEach("writes", write.entries());
+            addEach("writes", usedEntries(write.entries()));
         } else if (input instanceof HistoryEntry.Telemetry telemetry) {
             addEach("telemetry", telemetry.values());
         } else if (input instanceof HistoryEntry.Result result) {
@@ -131,6 +134,13 @@ final class RecordedScenario {
         } else {
             interrupt(Interruption.CANCEL);
         }
+    }
+
+    /** A test would take the others for slips. */
+    private Map<String, @Nullable Object> usedEntries(Map<String, @Nullable Object> entries) {
+        Map<String, @Nullable Object> kept = new LinkedHashMap<>(entries);
+        kept.keySet().removeIf(key -> !used.has(key, false));
+        return kept;
     }
 
     private void finish(HistoryEntry.Result result) {

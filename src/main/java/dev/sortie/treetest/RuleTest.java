@@ -15,9 +15,8 @@ final class RuleTest {
 
     /** Null if every rule holds. A search that was cut short proves nothing, and so fails. */
     static @Nullable Mismatch check(TestCase test, ExplorationResult result) {
-        Mismatch refusal = Expectation.refusal(test.fields().line(), result.diagnostics());
-        if (refusal != null || result.verdict() == ExplorationResult.Verdict.HOLDS) {
-            return refusal;
+        if (result.verdict() == ExplorationResult.Verdict.HOLDS) {
+            return null;
         }
         if (result.verdict() == ExplorationResult.Verdict.UNKNOWN) {
             return new Mismatch(test.fields().line(), "Not everything could be tried: " + result.message());
@@ -26,6 +25,8 @@ final class RuleTest {
                 new ArrayList<>(ExpectedCommands.listing(requireNonNull(result.commands()), Integer.MAX_VALUE));
         details.add("To make a test of this run, give it:");
         requireNonNull(result.scenario()).forEach((key, value) -> details.add("  " + key + ": " + Json.write(value)));
+        details.add("  expect: {status: " + result.status() + "}");
+        details.add("That is its status as the tree is now. Add what the tree should do.");
         return new Mismatch(test.lineOf(Values.describe(result.rule())), result.message(), details);
     }
 

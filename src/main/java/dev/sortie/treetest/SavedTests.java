@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -103,8 +104,8 @@ public final class SavedTests {
         }
         test.put("expect", expectation(result));
         String text =
-                "# Saved from a mission. To test the tree as it is now, remove 'files' and give its path as 'tree'.\n"
-                        + yaml(test) + files;
+                "# Saved from a mission. To test the tree as it is now, give its path as 'tree',\n# and remove all 'files' except "
+                        + LEAVES + ".\n" + yaml(test) + files;
         boolean passes =
                 runner.run(FILE, text.getBytes(UTF_8), name -> true).get(0).verdict() == TestResult.Verdict.PASSED;
         return passes ? Optional.of(text) : Optional.empty();
@@ -125,10 +126,12 @@ public final class SavedTests {
 
     private boolean goesAlike(SimulationResult result) {
         List<SimulationResult.Command> simulated = requireNonNull(result.commands());
+        UsedKeys used = new UsedKeys(run.program(), Set.of());
         return result.status().equals(status())
                 && simulated.size() == commands.size()
                 && IntStream.range(0, commands.size()).allMatch(i -> isAlike(commands.get(i), simulated.get(i)))
-                && result.blackboard().keySet().equals(run.blackboard().keySet())
+                && run.blackboard().keySet().stream()
+                        .allMatch(key -> result.blackboard().containsKey(key) || !used.has(key, false))
                 && holdsAll(run.blackboard(), result.blackboard());
     }
 

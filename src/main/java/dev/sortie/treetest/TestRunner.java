@@ -72,9 +72,10 @@ public final class TestRunner {
                     List.of(),
                     0));
         }
+        GivenKeys keys = new GivenKeys(file, cases, trees, this::programs);
         return cases.stream()
                 .filter(test -> chosen.test(test.name()))
-                .map(test -> run(file, test))
+                .map(test -> run(file, test, keys))
                 .toList();
     }
 
@@ -131,12 +132,13 @@ public final class TestRunner {
         return new BadTestFile(test.lineOf(message), message);
     }
 
-    private TestResult run(Path file, TestCase test) {
+    private TestResult run(Path file, TestCase test, GivenKeys keys) {
         long start = System.nanoTime();
         List<String> notes = new ArrayList<>();
         TestResult.Verdict unlessPassed = TestResult.Verdict.FAILED;
         Mismatch mismatch;
         try {
+            notes.addAll(keys.check(test));
             if (test.explores()) {
                 ExplorationResult result = explore(file, test);
                 notes.addAll(RuleTest.findings(result));

@@ -11,8 +11,10 @@ import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -223,5 +225,52 @@ class RunTestsTest {
         assertThat(test(HEAD + "expect: {status: SUCCESS}", "--name", "other")).isEqualTo(Cli.UNUSABLE);
         assertThat(output())
                 .contains("holds no *.test.yaml", "The file holds no test.", "No test has 'other' in its name.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            2 | {blackboard: {bya: 2}} | job.test.yaml:6: 'blackboard' sets 'bya', which the tree does not use. Did you mean 'bay'?
+            2 | {writes: {atMs: 5, key: order.itme, value: 1}} | job.test.yaml:6: 'writes' sets 'order.itme', which the tree does not use. Did you mean 'order.item'?
+            2 | {telemetry: {atMs: 5, key: batery, value: 1}} | job.test.yaml:6: 'telemetry' sets 'batery', which the tree does not use. Did you mean 'battery'?
+            2 | {telemetry: {robot.battery: 1}} | Did you mean 'battery'?
+            2 | {writes: {battery: 1}} | put it under 'telemetry'.
+            2 | {telemetry: {battery: [80], batery: [1]}, rules: []} | Did you mean 'battery'?
+            2 | {expect: {notStarted: {start: Drive, inputs: {metres: 1}}}} | job.test.yaml:6: 'metres' is an output of Drive, and not one of its inputs. There are: to, with.
+            1 | {blackboard: {customer: Ann, bay2: 1}} | job.test.yaml:6: 'blackboard' sets 'bay2', which the tree does not use.
+            0 | {writes: {'@bay': 2, order.note: x}, conditions: {Charged: true}} | 1 passed
+            0 | {telemetry: {battery: [80], bat: [1]}, blackboard: {day: 1}, rules: {name: r, always: 'robot.bat == day'}} | 1 passed
+            0 | [{}, {tree: '<root><BehaviorTree><Sequence><Script code="day := 1"/><Drive/></Sequence></BehaviorTree></root>'}] | 2 passed
+            """)
+    void aKeyThatNothingReadsIsRefusedOrNoted(int strictExitCode, String tests, String said) throws IOException {
+        Files.writeString(
+                folder.resolve("job.xml"),
+                file(
+                        "<Sequence><Charged/><Drive to='{bay}' with='{order.item}' metres='{m}'/></Sequence>",
+                        palette(
+                                "<Condition ID='Charged' script='robot.battery > 20'/><Action ID='Drive'><input_port name='to'/>"
+                                        + "<input_port name='with'/><output_port name='metres'/></Action>")));
+        String yaml = """
+                tree: job.xml
+                blackboard: {bay: 1, order: {item: 1}}
+                telemetry: {battery: 80}
+                actions: {Drive: {}}
+                expect: {status: SUCCESS}
+                tests:\s""" + tests;
+
+        assertThat(test(yaml, "--strict", "--name", "line")).as(output()).isEqualTo(strictExitCode);
+        assertThat(output()).contains(said);
+    }
+
+    @Test
+    void aCounterexampleCanBePastedIntoATest() throws IOException {
+        assertThat(test("{tree: job.xml, rules: {name: never drives, always: '!started.Drive'}}"))
+                .isOne();
+        String pasted = StringUtils.substringBetween(output(), "give it:", "That is its status")
+                .lines()
+                .map(String::strip)
+                .collect(Collectors.joining("\n"));
+
+        assertThat(pasted).contains("expect: {status: RUNNING}");
+        assertThat(test("tree: job.xml" + pasted)).as(output()).isZero();
     }
 }

@@ -97,7 +97,7 @@ final class BruteForce {
                 example.has("<Ready") ? 2 : 1,
                 example.has("robot.level") ? 2 : 1));
         starts.forEach(start ->
-                sizes.add(!start.open ? 1 : start.type.equals("Lift") && example.has("code='{code}'") ? 5 : 3));
+                sizes.add(!start.open ? 1 : start.type.equals("Lift") && example.has("code='{code}'") ? 6 : 3));
         int all = sizes.stream().reduce(1, (a, b) -> a * b);
         for (int number = 0; number < all; number++) {
             int[] choice = new int[sizes.size()];
@@ -145,8 +145,9 @@ final class BruteForce {
             Scenario.ActionRun run = start.open ? lasting : prefix.script().get(i);
             int ending = choice[7 + i] - 1;
             if (ending >= 0) {
-                run = new Scenario.ActionRun(
-                        now - start.atMs, ending % 2 == 0, Map.of("code", (double) (ending >> 1)), "", 0);
+                // The last way to end is a failure without outputs.
+                Map<String, Object> outputs = ending == 4 ? Map.of() : Map.of("code", (double) (ending >> 1));
+                run = new Scenario.ActionRun(now - start.atMs, ending == 0 || ending == 2, outputs, "", 0);
             } else if (choice[3] == 1 && start.haltedAt >= 0 && run.stopMs() == FAR) {
                 run = new Scenario.ActionRun(FAR, true, Map.of(), "", now - start.haltedAt);
             }

@@ -52,7 +52,7 @@ class ExplorationAgreementTest {
                     .replaceAll("<(Uninterruptible|RunOnce|Inverter)", "<WithResource name='lift'")
                     .replaceAll("</(Uninterruptible|RunOnce|Inverter)", "</WithResource")
                     .replace("<Sleep msec", "<Rendezvous name='door' parties='2' timeout_ms")
-                    .replaceFirst("<Drive(?=.*<Drive)", "<HttpRequest service='wms'");
+                    .replaceFirst("<Drive(?=.*<Drive)", "<HttpRequest service='wms' timeout_ms='" + seed % 7 + "'");
             RandomCase example = new RandomCase(xml, plain.cancel(), plain.rules());
             ExplorationResult result = Explorations.explore(xml, Json.write(example.request()));
             if (result.scenario() != null && !xml.equals(plain.xml())) {

@@ -131,4 +131,66 @@ class ScenarioTest {
         assertThat(commands(run(tree, "{'answers': [{'answer': 'a'}]}"))).endsWith("1 Go{to=a}");
         assertThatThrownBy(() -> run(tree, "{'answers': [{'answer': 'c'}]}")).hasMessageContaining("options: a, b");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {'ms': 500}                                      | SUCCESS | 51 | 200 |
+            {'ms': 501, 'outputs': {'status': 200}}          | FAILURE | 51 | 0   | the timeout of 500 ms ran out
+            {'ms': 9000}                                     | FAILURE | 51 | 0   | the timeout of 500 ms ran out
+            {'outputs': {'status': 204}}                     | SUCCESS | 1  | 204 |
+            {'outputs': {'status': 404}}                     | FAILURE | 1  | 404 | wms answered 404
+            {'status': 'FAILURE', 'message': 'it is broken'} | FAILURE | 1  | 0   | it is broken
+            """)
+    void aCallEndsByItsStatusAndItsTimeout(String script, String status, long ticks, long code, String message) {
+        SimulationResult result = run(
+                file("<HttpRequest service='wms' timeout_ms='500' status='{code}' response='{body}'/>"),
+                "{'actions': {'HttpRequest': [" + script + "]}}");
+
+        assertThat(result.status()).isEqualTo(status);
+        assertThat(result.ticks()).isEqualTo(ticks);
+        assertThat(result.blackboard()).containsEntry("code", code).containsEntry("body", "");
+        if (message != null) {
+            assertThat(result.failure().message()).contains(message);
+        }
+    }
+
+    @Test
+    void aQuestionFailsByItsTimeout() {
+        SimulationResult result = run(
+                file("<AskOperator question='?' timeout_ms='500'/>"),
+                "{'actions': {'AskOperator': [{'status': 'FAILURE'}]}}");
+
+        assertThat(commands(result)).endsWith("50 halt AskOperator");
+        assertThat(result.failure().message()).contains("no operator answered in time");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            'AskOperator': [{'status': 'FAILURE'}]                               | fails only by its timeout_ms
+            'AskOperator': [{'outputs': {'answer': 'c'}}]                        | 'c' is not one of the options: a, b
+            'HttpRequest': [{'outputs': {'status': 20}}]                         | It cannot be 20
+            'HttpRequest': [{'status': 'FAILURE', 'outputs': {'response': 'x'}}] | only if the service has answered
+            """)
+    void aScriptThatNoMissionCouldFollowIsRefused(String script, String message) {
+        String tree = file(
+                "<Sequence><AskOperator question='?' options='a;b' answer='{x}'/><HttpRequest service='wms'/></Sequence>");
+        assertThatThrownBy(() -> run(tree, "{'actions': {" + script + "}}"))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void aCleanupThatIsGivenUpHasNotFailed() {
+        String force = "'operator': [{'atMs': 150, 'command': 'force-cancel'}]";
+        assertThat(run(DELIVERY, "{" + SLOW + ", " + force + "}").failure()).isNull();
+        assertThat(run(DELIVERY, "{" + SLOW + ", 'cancelAtMs': 50, 'cleanupTimeoutMs': 20}")
+                        .failure())
+                .isNull();
+        String twice = file("<Finally><Finally><Drive/><Stow/></Finally><Park/></Finally>");
+        String actions = "'actions': {'Drive': [{'ms': 900}], 'Stow': [{'status': 'FAILURE'}], 'Park': [{'ms': 900}]}";
+        assertThat(run(twice, "{" + actions + ", 'cancelAtMs': 50, " + force + "}")
+                        .failure()
+                        .message())
+                .contains("A clean-up failed at Stow");
+    }
 }

@@ -61,7 +61,7 @@ public class SavedTestsTest {
         String mission = api.json(
                         "POST",
                         "/missions?" + robot("saved-values"),
-                        Map.of("tree", tree, "blackboard", Map.of("order", order)))
+                        Map.of("tree", tree, "blackboard", Map.of("order", order, "orders", 3)))
                 .expect(201)
                 .get("id")
                 .asString();
@@ -77,7 +77,9 @@ public class SavedTestsTest {
 
         String saved = save(api, mission);
 
-        assertThat(saved).contains("status: FAILURE", "9007199254740993", "said: 'no'");
+        assertThat(saved)
+                .contains("status: FAILURE", "9007199254740993", "said: 'no'")
+                .doesNotContain("orders");
         assertThat(run(saved.replace("goal=\"office\"", "goal=\"gate\""))
                         .mismatch()
                         .message())
