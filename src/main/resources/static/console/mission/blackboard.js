@@ -1,15 +1,18 @@
-import { h, patch } from '../lib/dom.js';
+import { h } from '../lib/dom.js';
 import { action } from '../lib/feedback.js';
+import { value } from '../lib/format.js';
 import { icon, iconButton } from '../lib/icons.js';
-import { parseJson } from '../lib/json.js';
-import { entryRow, entryRows, entryValue, panel } from '../lib/panel.js';
+import { panel } from '../lib/panel.js';
 import { send } from '../service/api.js';
+import { entryList } from './entries.js';
+import { typedValue } from './typed-value.js';
 
-/** The main tree's entries. The form stands apart from the rows, so that live changes never disturb typing. */
+/** The main tree's entries can be written. The form stands apart from the rows, so changes never disturb typing. */
 export function blackboardPanel(missionId) {
-  const rows = h('div', {});
+  const list = entryList();
+  const reading = h('p', { class: 'muted small wrap', role: 'status' });
   const key = h('input', { required: true, autocomplete: 'off' });
-  const text = h('input', { class: 'mono', autocomplete: 'off' });
+  const text = h('input', { class: 'mono', autocomplete: 'off', oninput: explain });
   const add = h('button', { class: 'quiet', onclick: () => edit('', undefined) }, icon('plus'), 'Add an entry');
   const write = async json => {
     await send('PATCH', `missions/${missionId}/blackboard`, { body: { [key.value.trim()]: json } });
@@ -18,9 +21,10 @@ export function blackboardPanel(missionId) {
   const unset = h('button', { type: 'button', class: 'quiet danger', onclick: action(() => write(null)) }, 'Unset');
   const form = h(
     'form',
-    { class: 'entry-form', hidden: true, onsubmit: action(() => write(typed(text.value))) },
+    { class: 'entry-form', hidden: true, onsubmit: action(() => write(typedValue(text.value))) },
     h('label', { class: 'field' }, 'Key', key),
     h('label', { class: 'field' }, 'Value, as JSON or plain text', text),
+    reading,
     h(
       'div',
       { class: 'row' },
@@ -36,9 +40,14 @@ export function blackboardPanel(missionId) {
     }
   };
 
+  function explain() {
+    reading.textContent = effect(text.value);
+  }
+
   function edit(name, json) {
     key.value = name;
     text.value = JSON.stringify(json) ?? '';
+    explain();
     unset.hidden = !name;
     form.hidden = false;
     add.hidden = true;
@@ -55,27 +64,21 @@ export function blackboardPanel(missionId) {
 
   const editing = h('div', {}, form, add);
   return {
-    element: panel('Blackboard', rows, editing),
-    draw(entries, isEditable) {
+    element: panel('Blackboard', list.element, editing),
+    draw(scopes, isEditable) {
       editing.hidden = !isEditable;
-      patch(
-        rows,
-        entryRows(entries, 'No entries.', (name, json) =>
-          entryRow(name, entryValue(json), isEditable && iconButton('edit', `Edit ${name}`, () => edit(name, json))),
-        ),
-      );
+      list.draw(scopes, (name, json) => isEditable && iconButton('edit', `Edit ${name}`, () => edit(name, json)));
     },
   };
 }
 
-/** What looks like an object, a list or a quoted text must be valid JSON, so that a typo is not written as text. */
-function typed(text) {
+/** What writing this text would do, since 1.10 and "1.10" are not the same. */
+function effect(text) {
   try {
-    return parseJson(text);
+    const json = typedValue(text);
+    const kind = { string: 'the text ', number: 'the number ' }[typeof json] ?? '';
+    return json === null ? 'Unsets the entry.' : `Writes ${kind}${value(json)}`;
   } catch (error) {
-    if (/^\s*["[{]/.test(text)) {
-      throw new Error(`The value is not valid JSON: ${error.message}`);
-    }
-    return text;
+    return error.message;
   }
 }

@@ -9,94 +9,87 @@ const COMMANDS = {
   pause: 'Paused',
   resume: 'Resumed',
   cancel: 'Canceled',
+  'force-cancel': 'Canceled without clean-ups',
   answer: 'Answered',
   write: 'Blackboard written',
+  tree: 'Tree swapped',
+  move: 'Moved',
+  assign: 'Given a robot',
+  return: 'Returned to its pool',
 };
 
-/** What a line of the log says to a person, or undefined if it is not worth a row. Equal keys are the same event. */
-export function toEvent(line) {
-  const at = new Date(line.at).getTime();
-  if (line.type === 'action' && line.phase === 'started') {
-    return {
-      at,
-      key: `started ${line.id}`,
-      mark: 'RUNNING',
-      text: `${line.action} started`,
-      detail: pairs(line.inputs),
-    };
-  }
-  if (line.type === 'action' && line.phase === 'ended') {
-    return {
-      at,
-      key: `ended ${line.id}`,
-      mark: line.state,
-      text: `${line.action} ${line.state.toLowerCase()}`,
-      detail: line.message,
-    };
-  }
-  if (line.type === 'state') {
-    const text = `Mission ${line.state.toLowerCase()}`;
-    return {
-      at,
-      key: `${text} ${line.waitingFor} ${at}`,
-      isState: true,
-      mark: line.state,
-      text,
-      detail: line.waitingFor && waitText(line.waitingFor),
-    };
+/**
+ * What a log says to a person. `line` is the index of the line that an event comes from.
+ * @returns {{ at: number, line: number, key: string, mark: string, text: string, detail?: string }[]}
+ */
+export function toEvents(lines) {
+  const events = [];
+  const endings = new Map();
+  let state = null;
+  lines.forEach((line, index) => {
+    const event = line.type === 'state' ? stateEvent(line, state) : toEvent(line);
+    state = line.type === 'state' ? line : state;
+    if (event) {
+      events.push(Object.assign(event, { at: Date.parse(line.at), line: index }));
+      event.key = `${line.tick} ${line.at} ${line.id ?? ''} ${event.text}`;
+    }
+    // An action's outputs, such as an operator's answer, follow its end in a line of their own.
+    if (line.phase === 'ended') {
+      endings.set(line.node, event);
+    } else if (line.phase === 'outputs' && endings.has(line.node)) {
+      const ending = endings.get(line.node);
+      ending.detail = details(ending.detail, pairs(line.outputs));
+    }
+  });
+  return events;
+}
+
+const details = (...parts) => parts.filter(part => part).join(' · ');
+
+function toEvent(line) {
+  if (line.phase === 'started' || line.phase === 'ended') {
+    return actionEvent(line);
   }
   if (line.type === 'mission') {
-    return { at, key: 'submitted', mark: 'QUEUED', text: `Submitted by ${line.by}` };
+    return { mark: 'QUEUED', text: `Submitted by ${line.by}` };
   }
   if (line.type === 'command') {
-    return {
-      at,
-      key: `${line.command} ${at}`,
-      mark: 'COMMAND',
-      text: `${COMMANDS[line.command] ?? word(line.command)} by ${line.by}`,
-    };
+    return { mark: 'COMMAND', text: `${COMMANDS[line.command] ?? word(line.command)} by ${line.by}` };
   }
-  if (line.type === 'lost') {
-    return { at, key: `lost ${line.tick}`, mark: 'WARNING', text: line.reason };
+  return ['lost', 'truncated'].includes(line.type) ? { mark: 'WARNING', text: line.reason } : null;
+}
+
+/** The path of a node without a name ends in its type and its id. */
+function actionEvent({ phase, action, node, inputs, state, message }) {
+  const place = node.replace(/::\d+$/, '');
+  const subject = place.endsWith(action) ? place : `${place} (${action})`;
+  return phase === 'started'
+    ? { mark: 'RUNNING', text: `${subject} started`, detail: pairs(inputs) }
+    : { mark: state, text: `${subject} ${state.toLowerCase()}`, detail: message };
+}
+
+/** The service names the state again whenever what the mission waits for changes. Only the wait is news then. */
+function stateEvent({ state, waitingFor }, before) {
+  if (state !== before?.state) {
+    return { mark: state, text: `Mission ${state.toLowerCase()}`, detail: waitingFor && waitText(waitingFor) };
   }
-  return line.type === 'truncated' ? { at, key: 'truncated', mark: 'WARNING', text: line.reason } : undefined;
+  return waitingFor && waitingFor !== before.waitingFor ? { mark: 'QUEUED', text: waitText(waitingFor) } : null;
 }
 
 /** Shows the latest of the events, which are in order, at the top. */
 export function eventList(events, timeText = clock) {
-  return events.length === 0
-    ? empty('Nothing has happened yet.')
-    : h(
-        'ol',
-        { class: 'events' },
-        withoutRepeatedStates(events)
-          .reverse()
-          .map(event =>
-            h(
-              'li',
-              { 'data-key': event.key },
-              mark(event.mark),
-              h(
-                'span',
-                { class: 'wrap' },
-                event.text,
-                event.detail && h('span', { class: 'muted event-detail' }, event.detail),
-              ),
-              h('time', { class: 'muted small nowrap' }, timeText(event.at)),
-            ),
-          ),
-      );
-}
-
-/** The service names the state again whenever what the mission waits for changes. Only the wait is news then. */
-function withoutRepeatedStates(events) {
-  let state;
-  return events.flatMap(event => {
-    const isRepeat = event.isState && event.text === state;
-    state = event.isState ? event.text : state;
-    if (!isRepeat) {
-      return [event];
-    }
-    return event.detail ? [{ ...event, mark: 'QUEUED', text: event.detail, detail: null }] : [];
-  });
+  const row = event =>
+    h(
+      'li',
+      { 'data-key': event.key },
+      mark(event.mark),
+      h(
+        'span',
+        { class: 'wrap' },
+        event.text,
+        event.detail && h('span', { class: 'muted event-detail' }, event.detail),
+      ),
+      h('time', { class: 'muted small nowrap', datetime: new Date(event.at).toISOString() }, timeText(event.at)),
+    );
+  return events.length === 0 ? empty('No events.') : h('ol', { class: 'events' }, events.map(row).reverse());
 }

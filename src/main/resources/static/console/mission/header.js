@@ -2,16 +2,16 @@ import { h } from '../lib/dom.js';
 import { clock, duration } from '../lib/format.js';
 import { chip } from '../lib/status.js';
 import { queryString } from '../shell/route.js';
+import { joined, labelTexts, missionLink, poolName, robotLink } from './links.js';
+
+/** The waits during which a mission is RUNNING only in name. */
+const STANDSTILLS = ['store', 'link', 'cancel', 'recovery'];
 
 /** The top of the live view and of the replay. */
 export function header(mission, isReplay, buttons) {
-  const { id, name, state, robot, createdAt, createdBy, startedAt, endedAt } = mission;
-  const facts = [
-    robot ? h('a', { href: `#/${queryString({ robot })}` }, robot) : 'No robot',
-    `submitted ${clock(createdAt)}${createdBy === 'anonymous' ? '' : ` by ${createdBy}`}`,
-    startedAt &&
-      `${endedAt ? 'took' : 'under way for'} ${duration(new Date(endedAt ?? Date.now()) - new Date(startedAt))}`,
-  ].filter(fact => fact);
+  const { id, name, state, waitingFor, labels, endedAt } = mission;
+  const isHeldUp = state === 'RUNNING' && STANDSTILLS.includes(waitingFor);
+  const tag = label => h('a', { class: 'tag clip', href: `#/missions${queryString({ label })}`, title: label }, label);
   return [
     h(
       'div',
@@ -19,21 +19,30 @@ export function header(mission, isReplay, buttons) {
       h(
         'div',
         { class: 'row' },
-        h('h1', { class: 'clip', title: name }, name || id),
-        h('span', { role: 'status', 'aria-label': 'State' }, chip(state)),
+        h('h1', { class: 'wrap' }, name || id),
+        h('span', { role: 'status', 'aria-label': 'State' }, isHeldUp ? chip('WARNING', 'Held up') : chip(state)),
       ),
-      h(
-        'p',
-        { class: 'muted clip' },
-        facts.map((fact, place) => [place > 0 && ' · ', fact]),
-      ),
+      h('p', { class: 'muted wrap' }, joined(facts(mission)), labelTexts(labels).map(tag)),
     ),
-    h('div', { class: 'row', 'data-key': 'buttons' }, buttons),
+    h('div', { class: 'row wrapping mission-buttons' }, buttons),
     h(
       'nav',
       { class: 'switch', 'aria-label': 'Mission' },
       h('a', { href: `#/missions/${id}`, 'aria-current': !isReplay && 'page' }, endedAt ? 'Result' : 'Live'),
       h('a', { href: `#/missions/${id}/replay`, 'aria-current': isReplay && 'page' }, 'Replay'),
     ),
+  ];
+}
+
+function facts({ robot, pool, idle, priority, libraryTree, retryOf, createdAt, createdBy, startedAt, endedAt }) {
+  return [
+    robot ? robotLink(robot) : !pool && 'No robot',
+    pool && h('a', { href: '#/site/pools' }, `pool ${poolName(pool).replace('Any robot', 'of all robots')}`),
+    idle && 'its idle tree',
+    libraryTree && `${libraryTree.name}, version ${libraryTree.version}`,
+    priority !== 0 && `priority ${priority}`,
+    retryOf && missionLink(retryOf, 'retry of a failed mission'),
+    `submitted ${clock(createdAt)}${createdBy === 'anonymous' ? '' : ` by ${createdBy}`}`,
+    startedAt && (endedAt ? `took ${duration(new Date(endedAt) - new Date(startedAt))}` : `began ${clock(startedAt)}`),
   ];
 }

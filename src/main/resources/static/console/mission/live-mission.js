@@ -1,23 +1,43 @@
-import { readLog } from '../service/log.js';
-import { MAX_EVENTS, toEvent } from './event-list.js';
+import { isFinal } from '../lib/status.js';
 
-const PAST_TICKS = 5000;
+/** The waits during which an action that the tree has asked for is not sent. */
+const HOLDS_STARTS = ['store', 'link', 'cancel'];
+const ENDED_QUESTIONS_KEPT = 100;
 
 /** What is known of a mission, kept up to date by its events. Changes of nodes go straight to the tree. */
 export class LiveMission {
   entries = new Map();
-  events = [];
+  #known;
+  #waitsForStore = false;
   #tree;
-  #heard = [];
+  /** By node, for a tree that is drawn anew. */
+  #statuses = new Map();
+  #standing = [];
+  /** A reading that was under way when a question ended must not bring it back. */
+  #endedQuestions = [];
 
   constructor(mission, tree) {
     this.#tree = tree;
     this.#take(mission);
   }
 
+  /** @returns {import('../service/types.js').Mission} */
+  get mission() {
+    const known = this.#known;
+    if (isFinal(known.state)) {
+      return { ...known, questions: [], actions: [] };
+    }
+    return {
+      ...known,
+      ...(this.#waitsForStore && { waitingFor: 'store', waitingReason: undefined }),
+      questions: known.questions.filter(({ id }) => !this.#endedQuestions.includes(id)),
+    };
+  }
+
   apply(type, data) {
     if (type === 'snapshot') {
-      this.#tree.nodes.forEach(node => this.#setStatus({ id: node.id, status: 'IDLE' }));
+      this.#tree.nodes.forEach(node => this.#tree.update(node.id, { status: 'IDLE', lastResult: undefined }));
+      this.#statuses.clear();
       data.nodes.forEach(change => this.#setStatus(change));
       this.#take(data);
     } else if (type === 'nodes') {
@@ -28,62 +48,52 @@ export class LiveMission {
       );
     } else if (type === 'action') {
       this.#tree.update(data.nodeId, { progress: data.progress, ...(data.message && { message: data.message }) });
-      this.#hear({ ...data, type, action: data.type, at: Date.now() });
-    } else if (type === 'state') {
-      if (data.state !== this.mission.state || data.waitingFor !== this.mission.waitingFor) {
-        this.#hear({ type, state: data.state, waitingFor: data.waitingFor, at: Date.now() });
+      if (data.phase === 'ended' && data.type === 'AskOperator') {
+        this.#endedQuestions = [...this.#endedQuestions.slice(-ENDED_QUESTIONS_KEPT), data.id];
       }
-      Object.assign(this.mission, data);
+    } else if (type === 'state') {
+      // A summary leaves out the fields that have no value, so it replaces the last one whole.
+      this.#known = { ...data, ...detailsOf(this.#known) };
+      this.#markStanding();
     }
   }
 
-  /** Takes from a fresh view of the mission what its events do not carry. */
-  supplement({ questions, commands }) {
-    this.mission.questions = questions;
-    commands.forEach(command => this.#hear({ type: 'command', ...command }));
+  /** Takes from a fresh view of the mission what its events do not carry. A wait for the store is never an event. */
+  supplement(fresh) {
+    Object.assign(this.#known, detailsOf(fresh));
+    this.#waitsForStore = fresh.waitingFor === 'store';
+    this.#markStanding();
   }
 
-  /** Fills in from the log what happened before the last snapshot. */
-  async loadPast(signal) {
-    const { id, ticks } = this.mission;
-    this.#heard = [];
-    const lines = await readLog(
-      id,
-      { fromTick: Math.max(0, ticks - PAST_TICKS), types: 'action,state,command' },
-      signal,
-    );
-    this.events = lines
-      .map(toEvent)
-      .filter(event => event)
-      .slice(-MAX_EVENTS);
-    // A state has no id by which to know it again, so the log's last one stands for the same one heard meanwhile.
-    const lastState = this.events.findLast(event => event.isState);
-    this.#heard
-      .filter(event => !event.isState || event.text !== lastState?.text || event.detail !== lastState.detail)
-      .forEach(event => this.#list(event));
+  /** Draws the tree that the mission has been given in place of its own. */
+  replaceTree(nodes) {
+    const idle = { status: 'IDLE', lastResult: undefined };
+    this.#tree.setNodes(nodes.map(node => ({ ...node, ...(this.#statuses.get(node.id) ?? idle) })));
+    this.#markStanding();
   }
 
   #take(mission) {
-    this.mission = mission;
-    this.entries = new Map(Object.entries(mission.blackboard));
+    this.#known = { ...mission, waitingFor: mission.waitingFor === 'store' ? null : mission.waitingFor };
+    this.entries = new Map(Object.entries(mission.blackboard ?? {}));
     mission.actions.forEach(({ nodeId, progress }) => this.#tree.update(nodeId, { progress }));
+    this.supplement(mission);
   }
 
   #setStatus({ id, status, lastResult }) {
+    this.#statuses.set(id, { status, lastResult });
     this.#tree.update(id, { status, lastResult });
   }
 
-  #hear(line) {
-    const event = toEvent(line);
-    if (event) {
-      this.#heard = [...this.#heard.slice(-MAX_EVENTS), event];
-      this.#list(event);
-    }
+  /** To the tree an action runs also while it is held back or paused. The picture tells these apart. */
+  #markStanding() {
+    const { actions, waitingFor } = this.mission;
+    const stills = { SUSPENDED: 'PAUSED', STARTING: HOLDS_STARTS.includes(waitingFor) && 'QUEUED' };
+    this.#standing.forEach(({ nodeId }) => this.#tree.update(nodeId, { still: undefined }));
+    this.#standing = actions.filter(({ state }) => stills[state]);
+    this.#standing.forEach(({ nodeId, state }) => this.#tree.update(nodeId, { still: stills[state] }));
   }
+}
 
-  #list(event) {
-    if (!this.events.some(({ key }) => key === event.key)) {
-      this.events = [...this.events, event].sort((a, b) => a.at - b.at).slice(-MAX_EVENTS);
-    }
-  }
+function detailsOf({ paused, ticks, actions, questions, commands }) {
+  return { paused, ticks, actions, questions, commands };
 }

@@ -4,10 +4,9 @@ import { setTitle } from '../shell/route.js';
 /** A mission and its nodes. One whose tree can no longer be loaded has no nodes, and a `treeProblem`. */
 export async function loadMission(id, signal) {
   const read = path => patiently(() => get(path, { signal }), signal);
-  const [mission, tree] = await Promise.all([
-    read(`missions/${id}`),
-    read(`missions/${id}/tree`).catch(error => ({ nodes: [], treeProblem: error.message })),
-  ]);
+  // In this order, a mission that is over never comes with nodes that still run.
+  const mission = await read(`missions/${id}`);
+  const tree = await read(`missions/${id}/tree`).catch(error => ({ nodes: [], treeProblem: error.message }));
   signal.throwIfAborted();
   setTitle(mission.name);
   return { mission, ...tree };

@@ -1,9 +1,9 @@
 import { h, patch } from '../lib/dom.js';
 import { notice } from '../lib/feedback.js';
+import { clock } from '../lib/format.js';
 import { empty, entryRows, panel } from '../lib/panel.js';
-import { isFinal, waitText } from '../lib/status.js';
-import { every, throttled } from '../lib/timing.js';
-import { get } from '../service/api.js';
+import { chip, isFinal } from '../lib/status.js';
+import { throttled } from '../lib/timing.js';
 import { follow } from '../service/events.js';
 import { session } from '../service/session.js';
 import { remember } from '../shell/route.js';
@@ -11,13 +11,16 @@ import { nodeDetails } from '../tree/node-details.js';
 import { TreeView } from '../tree/tree-view.js';
 import { blackboardPanel } from './blackboard.js';
 import { eventList } from './event-list.js';
+import { failureNotice } from './failure.js';
 import { header } from './header.js';
+import { missionLink } from './links.js';
 import { LiveMission } from './live-mission.js';
 import { loadMission } from './load.js';
-import { commandButtons, questionNotice } from './steering.js';
+import { questionNotice } from './questions.js';
+import { Readings } from './readings.js';
+import { steering } from './steering.js';
+import { waitNotice } from './waits.js';
 
-/** Counters and telemetry are not in a mission's events. */
-const POLL_MILLIS = 1000;
 const REDRAW_MILLIS = 100;
 
 export async function showMission({ root, id, query, signal }) {
@@ -25,68 +28,41 @@ export async function showMission({ root, id, query, signal }) {
   const [top, notices] = [h('header', { class: 'mission-top' }), h('div', { class: 'notices', 'aria-live': 'polite' })];
   const [details, telemetry, events] = [h('div', {}), h('div', {}), h('div', {})];
   const blackboard = blackboardPanel(id);
+  const telemetryPanel = panel('Telemetry', telemetry);
   const tree = new TreeView({ onSelect, signal });
-  const side = h(
-    'aside',
-    {},
-    panel('Node', details),
-    blackboard.element,
-    mission.robot && panel('Telemetry', telemetry),
-    panel('Events', events),
-  );
+  const side = h('aside', {}, panel('Node', details), blackboard.element, telemetryPanel, panel('Events', events));
   root.classList.add('mission');
-  root.append(
-    top,
-    notices,
-    h('div', { class: 'stage' }, h('div', { class: 'workspace' }, tree.element, side)),
-  );
+  root.append(top, notices, h('div', { class: 'stage' }, h('div', { class: 'workspace' }, tree.element, side)));
   tree.setNodes(nodes);
   const live = new LiveMission(mission, tree);
-  const isOver = () => isFinal(live.mission.state);
+  const redraw = throttled(async () => draw(live.mission), REDRAW_MILLIS, signal);
+  const readings = new Readings(live, tree, redraw, signal);
+  const buttons = steering(tree, () => readings.ofMission(), signal);
 
-  const redraw = throttled(
-    async () => {
-      root.dataset.state = live.mission.state;
-      patch(top, header(live.mission, false, commandButtons(live.mission)));
-      patch(notices, treeProblem && notice('ERROR', treeProblem), missionNotices(live.mission, tree));
-      patch(details, nodeDetails(tree.selected));
-      patch(events, eventList(live.events));
-      blackboard.draw(live.entries, session.maySteer() && !isOver());
-    },
-    REDRAW_MILLIS,
-    signal,
-  );
-  const refresher = read =>
-    throttled(
-      () =>
-        read().then(() => {
-          redraw();
-        }),
-      300,
-      signal,
+  function draw(now) {
+    const { robot, resources, subtrees, past, retry } = readings;
+    const isOver = isFinal(now.state);
+    root.dataset.state = now.state;
+    patch(top, header(now, false, buttons(now)));
+    patch(
+      notices,
+      treeProblem && notice('ERROR', treeProblem),
+      now.questions.map(question => questionNotice(id, question)),
+      failureNotice(now, nodeId => tree.select(nodeId)),
+      retry && retryNotice(retry),
+      waitNotice(now, robot, resources),
     );
-  const readQuestions = refresher(async () => live.supplement(await get(`missions/${id}`, { signal })));
-  const readPast = refresher(() => live.loadPast(signal));
-  const readNodes = refresher(async () => {
-    const fresh = tree.selected ? (await get(`missions/${id}/tree`, { signal })).nodes : [];
-    fresh.forEach(({ id: nodeId, ticks, successes, failures, halts, ports, message }) =>
-      Object.assign(tree.node(nodeId), { ticks, successes, failures, halts, ports, message }),
-    );
-  });
-  const readTelemetry = refresher(async () => {
-    const robot = mission.robot && !isOver() && (await get(`robots/${encodeURIComponent(mission.robot)}`, { signal }));
-    patch(telemetry, robot ? telemetryRows(robot) : empty('The mission is over. Its replay has what the tree read.'));
-  });
+    patch(details, nodeDetails(tree.selected));
+    patch(events, eventRows(id, past));
+    telemetryPanel.hidden = !now.robot || isOver;
+    patch(telemetry, robot && telemetryRows(robot));
+    blackboard.draw([{ id: 0, entries: live.entries }, ...subtrees], session.maySteer() && !isOver);
+  }
 
   function onSelect(node) {
     remember({ node: node?.id });
     redraw();
-    readNodes();
-  }
-
-  function poll() {
-    readTelemetry();
-    readNodes();
+    readings.ofNodes();
   }
 
   function openOn(nodeId) {
@@ -96,25 +72,16 @@ export async function showMission({ root, id, query, signal }) {
   }
 
   openOn(query.get('node'));
-  poll();
-  every(POLL_MILLIS, () => isOver() || poll(), signal);
-  if (isOver()) {
-    readPast();
+  if (isFinal(mission.state)) {
     return;
   }
   await follow(
     `missions/${id}/events`,
     (type, data) => {
       live.apply(type, data);
-      if (type === 'snapshot' || isOver()) {
-        readPast();
-      }
-      if (type === 'state' || (type === 'action' && data.type === 'AskOperator')) {
-        readQuestions();
-      }
-      if (type === 'state' && isOver()) {
-        openOn(data.error?.nodeId ?? tree.selected?.id);
-        poll();
+      readings.after(type, data);
+      if (type === 'state' && isFinal(data.state)) {
+        openOn(data.error?.nodeId ?? tree.selectedId);
       }
       redraw();
     },
@@ -122,18 +89,23 @@ export async function showMission({ root, id, query, signal }) {
   );
 }
 
-function missionNotices({ id, state, error, waitingFor, waitingReason, questions }, tree) {
-  const asked = isFinal(state) ? [] : questions;
+function retryNotice({ id, state, createdAt }) {
+  const text = h('span', {}, missionLink(id, 'A retry'), ` was submitted at ${clock(createdAt)}. `, chip(state));
+  return h('div', { 'data-key': 'retry' }, notice('COMMAND', text));
+}
+
+function eventRows(id, { isRead, events, hasEarlier, problem }) {
   return [
-    error &&
-      notice(
-        'FAILED',
-        h('span', { class: 'wrap' }, error.message),
-        tree.node(error.nodeId) && h('button', { onclick: () => tree.select(error.nodeId) }, 'Show the node'),
+    problem && h('p', { class: 'refusal', 'data-key': 'problem' }, `Events may be missing. ${problem}`),
+    isRead ? eventList(events) : !problem && empty('Reading the log…'),
+    hasEarlier &&
+      h(
+        'p',
+        { class: 'muted earlier', 'data-key': 'earlier' },
+        'Earlier events are in the ',
+        h('a', { href: `#/missions/${id}/replay` }, 'replay'),
+        '.',
       ),
-    waitingFor && waitingFor !== 'operator' && notice('QUEUED', `${waitText(waitingFor)}.`),
-    waitingReason && notice('WARNING', h('span', { class: 'wrap' }, waitingReason)),
-    asked.map(question => questionNotice(id, question)),
   ];
 }
 

@@ -1,55 +1,82 @@
 import { h } from '../lib/dom.js';
-import { action, confirmed, notice } from '../lib/feedback.js';
+import { action, confirmed, Subject } from '../lib/feedback.js';
 import { icon } from '../lib/icons.js';
 import { isFinal } from '../lib/status.js';
 import { send } from '../service/api.js';
 import { session } from '../service/session.js';
+import { move } from './move.js';
+import { retry } from './retry.js';
+import { swapTree } from './swap.js';
 
-/** The buttons that the mission's state allows. What they bring about is shown when its event comes. */
-export function commandButtons({ id, name, state, waitingFor }) {
-  if (!session.maySteer() || isFinal(state) || state === 'CANCELING') {
-    return [];
-  }
-  const give = command => send('POST', `missions/${id}/${command}`);
-  const question = {
+/**
+ * Returns a function that gives the buttons which a mission's state allows. A dialog is withdrawn when what it asks
+ * about changes. `onSent` is called after each command, whose effect is shown only once the service tells of it.
+ */
+export function steering(tree, onSent, signal) {
+  const [stage, place, standstill] = [new Subject(signal), new Subject(signal), new Subject(signal)];
+  return mission => {
+    const { id, state, paused, waitingFor, waitingReason, startedAt, robot, pool, priority, ticks, commands } = mission;
+    stage.note([startedAt, isFinal(state), state === 'CANCELING']);
+    place.note([state, robot, pool, priority]);
+    standstill.note([state, ticks, robot, commands.findLast(({ command }) => command === 'tree')]);
+    if (!session.maySteer()) {
+      return [];
+    }
+    const give = command => send('POST', `missions/${id}/${command}`).finally(onSent);
+    const askAndGive = async (question, command) => (await confirmed(question, stage.signal)) && give(command);
+    const button = (label, symbol, handler, attributes) =>
+      h(
+        'button',
+        { 'data-key': label, 'data-guard': label, onclick: action(handler), ...attributes },
+        symbol && icon(symbol),
+        label,
+      );
+    if (isFinal(state)) {
+      return state === 'FAILED' && button('Retry…', 'play', () => retry(mission, signal), { class: 'solid' });
+    }
+    const isParked = waitingFor === 'recovery';
+    // Each button keeps its own place, so that a second click on Pause never sets a robot off again.
+    return [
+      !isParked && [
+        state === 'QUEUED' && !mission.idle && button('Move…', null, () => move(mission, place.signal)),
+        button('Swap tree…', null, () => swapTree(mission, tree.nodes, standstill.signal), {
+          disabled: state !== 'QUEUED' && state !== 'PAUSED',
+          title: 'Give a queued or paused mission another tree',
+        }),
+        startedAt && [
+          button('Pause', 'pause', () => give('pause'), { disabled: paused }),
+          button('Resume', 'play', () => give('resume'), { disabled: !paused, 'data-guard': `${waitingReason}` }),
+        ],
+      ],
+      state === 'CANCELING' || (state !== 'QUEUED' && waitingFor === 'cleanup')
+        ? button('Force cancel', 'stop', () => askAndGive(forceQuestion(mission), 'cancel?force=true'), DANGER)
+        : button('Cancel', 'stop', () => askAndGive(cancelQuestion(mission, tree), 'cancel'), DANGER),
+    ];
+  };
+}
+
+const DANGER = { class: 'danger' };
+
+function cancelQuestion({ name, robot, startedAt }, tree) {
+  const effects = [
+    !startedAt && 'It has not started.',
+    startedAt && robot && `${robot} stops what it is doing.`,
+    startedAt && tree.nodes.some(node => node.isCleanup) && 'Clean-ups that are due still run, and may move the robot.',
+    'A canceled mission cannot be resumed.',
+  ];
+  return {
     title: `Cancel “${name}”?`,
-    text: 'The robot stops what it is doing. A canceled mission cannot be resumed.',
+    text: effects.filter(text => text).join(' '),
     yes: 'Cancel mission',
     no: 'Keep it',
   };
-  const button = (label, symbol, handler, attributes) =>
-    h('button', { 'data-key': label, onclick: action(handler), ...attributes }, icon(symbol), label);
-  // Pause and Resume each keep their own place, so that a second click never sets a robot off again.
-  return [
-    state !== 'QUEUED' && [
-      button('Pause', 'pause', () => give('pause'), { disabled: state !== 'RUNNING' && waitingFor !== 'preemption' }),
-      button('Resume', 'play', () => give('resume'), { disabled: state !== 'PAUSED' }),
-    ],
-    button('Cancel', 'stop', async () => (await confirmed(question)) && give('cancel'), { class: 'danger' }),
-  ];
 }
 
-export function questionNotice(missionId, { id, question, options }) {
-  const answer = text => send('POST', `missions/${missionId}/answer`, { body: { question: id, answer: text } });
-  const ways = options.length
-    ? h(
-        'div',
-        { class: 'row wrapping' },
-        options.map(option => h('button', { onclick: action(() => answer(option)) }, option)),
-      )
-    : h(
-        'form',
-        { class: 'row', onsubmit: action(form => answer(form.elements.answer.value)) },
-        h('input', { name: 'answer', 'aria-label': 'Answer', autocomplete: 'off', required: true }),
-        h('button', { class: 'solid' }, 'Answer'),
-      );
-  return h(
-    'div',
-    { 'data-key': id },
-    notice(
-      'WARNING',
-      h('strong', { class: 'wrap' }, question),
-      session.maySteer() ? ways : h('span', { class: 'muted' }, 'Only an operator can answer.'),
-    ),
-  );
+function forceQuestion({ name }) {
+  return {
+    title: `Cancel “${name}” by force?`,
+    text: 'It waits for no uninterruptible step, and its clean-ups are skipped or stopped. The robot stays as it is.',
+    yes: 'Cancel by force',
+    no: 'Let it finish',
+  };
 }

@@ -1,14 +1,13 @@
-import { toEvent } from '../mission/event-list.js';
+import { toEvents } from '../mission/event-list.js';
 
 /** What the log says within this time belongs to one step, unless it is of another tick. */
 const STEP_MILLIS = 20;
 const TELEMETRY = -1;
-const COUNTER_OF = { SUCCESS: 'successes', FAILURE: 'failures' };
 
 /** A mission's log as steps that can be gone through in both directions. Step 0 is before anything has happened. */
 export class Recording {
   steps = [];
-  events = [];
+  events;
   actions = [];
   place = 0;
   /** The last line, if the log ends before the mission did. */
@@ -27,14 +26,14 @@ export class Recording {
     this.isVirtual = lines[0].by === undefined;
     this.hasTelemetry = lines.some(line => line.type === 'telemetry');
     this.#addStep({ at: (lines[1] ?? lines[0]).at, tick: lines[1]?.tick ?? 0 });
-    for (const line of lines.slice(1)) {
+    this.events = toEvents(lines).filter(event => event.line > 0);
+    let happened = 0;
+    for (let index = 1; index < lines.length; index++) {
+      const line = lines[index];
       const step = this.#stepFor(line);
       this.#record(line, step);
-      const event = toEvent(line);
-      if (event) {
-        this.events.push(event);
-      }
-      step.events = this.events.length;
+      happened += this.events[happened]?.line === index ? 1 : 0;
+      step.events = happened;
       if (line.phase === 'started') {
         open.set(line.id, { ...line, from: step.at, step: this.steps.length - 1, state: 'RUNNING' });
         this.actions.push(open.get(line.id));
@@ -54,8 +53,10 @@ export class Recording {
     return this.steps[this.place];
   }
 
-  get blackboard() {
-    return this.#scope(0);
+  /** The entries of the main tree, whose id is 0, and of its subtrees. */
+  get blackboards() {
+    const scopes = [...this.#scopes].filter(([id]) => id !== TELEMETRY);
+    return scopes.map(([id, entries]) => ({ id, entries })).sort((a, b) => a.id - b.id);
   }
 
   get telemetry() {
@@ -64,16 +65,7 @@ export class Recording {
 
   /** A node's status, last result and message at the present step. */
   node(id) {
-    return (
-      this.#nodes.get(id) ?? {
-        status: 'IDLE',
-        lastResult: undefined,
-        message: undefined,
-        successes: 0,
-        failures: 0,
-        halts: 0,
-      }
-    );
+    return this.#nodes.get(id) ?? { status: 'IDLE', lastResult: undefined, message: undefined };
   }
 
   /** The value of an entry, or of a field of one. */
@@ -151,11 +143,9 @@ function put(map, key, value) {
   }
 }
 
-function moved(node, { previous, status, halted, message, times = 1 }) {
-  const counter = halted ? 'halts' : COUNTER_OF[status];
-  const counted = { ...node, ...(counter && { [counter]: node[counter] + times }) };
+function moved(node, { previous, status, halted, message }) {
   if (status === 'IDLE' || status === 'SKIPPED') {
-    return { ...counted, status: 'IDLE', lastResult: halted ? 'HALTED' : status === 'IDLE' ? previous : status };
+    return { ...node, status: 'IDLE', lastResult: halted ? 'HALTED' : status === 'IDLE' ? previous : status };
   }
-  return { ...counted, status, lastResult: undefined, message };
+  return { status, lastResult: undefined, message };
 }

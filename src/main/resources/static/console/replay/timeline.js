@@ -5,7 +5,7 @@ import { mark, markOf } from '../lib/status.js';
 
 const MAX_BARS = 3000;
 
-/** The recording's actions on the wall clock, with a lane for each type. `onPick` gets a step, and perhaps a node's id. */
+/** The recording's actions on the wall clock, with a lane for each type. `onPick` gets a step, and perhaps a node. */
 export function timeline(recording, onPick) {
   const { steps, actions } = recording;
   const [start, end] = [steps[0].at, steps.at(-1).at];

@@ -1,11 +1,31 @@
-import { h } from '../lib/dom.js';
+import { h, patch } from '../lib/dom.js';
 import { action, notice } from '../lib/feedback.js';
 import { count } from '../lib/format.js';
+import { findings } from '../mission/form.js';
 import { request, send } from '../service/api.js';
+import { queryString } from '../shell/route.js';
 
-/** Buttons that check a mission's record and save its log. `onReport` gets the answer of a replay from `fromTick`. */
-export function replayButtons(id, fromTick, onReport) {
-  const replay = async body => onReport(await send('POST', `missions/${id}/replay?fromTick=${fromTick}`, { body }));
+/**
+ * Buttons that check a mission's record from `start`, which has a `fromTick` or a `from`, and that save its log. What
+ * the latest check found is shown in `verdict`, and `onDifference` gets its tick.
+ */
+export function replayButtons(id, start, verdict, onDifference) {
+  let checks = 0;
+  const replay = async body => {
+    const check = ++checks;
+    const show = (...content) => check === checks && patch(verdict, content);
+    show(notice('QUEUED', 'Running the record again…'));
+    try {
+      const report = await send('POST', `missions/${id}/replay${queryString(start)}`, { body });
+      show(reportNotice(report));
+      if (report.difference && check === checks) {
+        onDifference(report.difference.tick);
+      }
+    } catch ({ message, diagnostics }) {
+      const cause = diagnostics?.length ? findings(diagnostics) : message;
+      show(notice('ERROR', h('div', { class: 'wrap' }, h('strong', {}, 'Nothing was compared.'), ' ', cause)));
+    }
+  };
   const compare = action(async input => {
     const body = new FormData();
     [...input.files].forEach(file => body.append('files', file));
@@ -37,7 +57,7 @@ export function replayButtons(id, fromTick, onReport) {
   ];
 }
 
-export function reportNotice(report) {
+function reportNotice(report) {
   const { matches, edited, ticks, difference, consequence, incomplete, lost, unrecordedTelemetry } = report;
   const text = [
     matches && `${edited ? 'The edited tree' : 'The replay'} matches the mission in all ${count(ticks, 'tick')}.`,

@@ -1,6 +1,7 @@
 // @ts-check
 import { pages as fleet } from '../fleet/pages.js';
 import { pages as mission } from '../mission/pages.js';
+import { pages as site } from '../site/pages.js';
 import { pages as submit } from '../submit/pages.js';
 
 /**
@@ -14,4 +15,4 @@ import { pages as submit } from '../submit/pages.js';
  */
 
 /** @type {Page[]} */
-export const PAGES = [...fleet, ...mission, ...submit];
+export const PAGES = [...fleet, ...mission, ...site, ...submit];

@@ -11,15 +11,19 @@ export function toolbar(tree) {
   const search = h('input', { type: 'search', placeholder: 'Find a node', 'aria-label': 'Find a node' });
   let found = [];
   let place = 0;
+  const showFound = nodes => {
+    [found, place] = [nodes, -1];
+    tally.textContent = search.value.trim() && (found.length ? `${found.length} found` : 'No match');
+  };
   const goTo = next => {
-    place = (next + found.length) % found.length;
-    tally.textContent = search.value.trim() && (found.length ? `${place + 1} of ${found.length}` : 'No match');
     if (found.length) {
+      place = (Math.max(-1, next) + found.length) % found.length;
+      tally.textContent = `${place + 1} of ${found.length}`;
       tree.select(found[place].id);
     }
   };
   search.oninput = () => {
-    found = tree.highlight(search.value.trim().toLowerCase());
+    showFound(tree.highlight(search.value.trim().toLowerCase()));
     goTo(0);
   };
   search.onkeydown = event => {
@@ -27,17 +31,25 @@ export function toolbar(tree) {
       goTo(place + (event.shiftKey ? -1 : 1));
     }
   };
-  return h(
+  const element = h(
     'div',
     { class: 'tree-tools' },
     search,
     tally,
     iconButton('fold', 'Fold or unfold branches', () => tree.foldBranches()),
     iconButton('turn', 'Turn the tree', () => tree.turn()),
-    iconButton('minus', 'Zoom out', () => tree.viewport.zoom(1 / ZOOM_STEP)),
-    iconButton('plus', 'Zoom in', () => tree.viewport.zoom(ZOOM_STEP)),
+    zoomButtons(factor => tree.viewport.zoom(factor)),
     iconButton('fit', 'Show the whole tree', () => tree.fit()),
   );
+  return { element, showFound };
+}
+
+/** @param {(factor: number) => void} zoom */
+export function zoomButtons(zoom) {
+  return [
+    iconButton('minus', 'Zoom out', () => zoom(1 / ZOOM_STEP)),
+    iconButton('plus', 'Zoom in', () => zoom(ZOOM_STEP)),
+  ];
 }
 
 export function legend() {

@@ -21,15 +21,17 @@ export class Figure {
   constructor(node, fontFamily) {
     const { title, sequel, subtitle, textWidth } = labels(node, fontFamily);
     const sign = symbol(node);
+    const cleanup = node.isCleanup ? ' cleanup' : '';
     const left = sign ? SYMBOL_WIDTHS[sign.length] : PADDING + (node.kind === 'condition' ? 5 : 0);
-    node.width = Math.max(64, left + textWidth + (sign ? PADDING : left));
+    node.width = Math.max(node.beginsCleanup ? 96 : 64, left + textWidth + (sign ? PADDING : left));
     this.#node = node;
-    this.edge = svg('path', { class: 'edge' });
+    this.edge = svg('path', { class: `edge${cleanup}` });
     this.element = svg(
       'g',
       {
         id: `node-${node.id}`,
-        class: `node ${node.kind}`,
+        class: `node ${node.kind}${cleanup}${node.isChanged ? ' changed' : ''}`,
+        'aria-description': node.isCleanup && 'Clean-up',
         role: 'treeitem',
         'aria-level': node.depth + 1,
         'data-id': node.id,
@@ -40,6 +42,13 @@ export class Figure {
       svg('text', { class: 'title', x: left, y: sequel || subtitle ? 18 : MIDDLE + 4.5 }, title),
       sequel && svg('text', { class: 'title', x: left, y: 33 }, sequel),
       subtitle && svg('text', { class: 'subtitle', x: left, y: 32 }, subtitle),
+      node.beginsCleanup &&
+        svg(
+          'g',
+          { class: 'cleanup-tag' },
+          svg('rect', { x: 8, y: -8, width: 56, height: 14, rx: 7 }),
+          svg('text', { x: 36, y: 2.5 }, 'clean-up'),
+        ),
       svg('g', { class: 'badge', transform: `translate(${node.width - 11} -6)` }, this.#markShape, this.#markSign),
     );
     if (node.children.length) {

@@ -14,6 +14,7 @@ const CONTROLS = [
   [/Fallback/, '?'],
   [/Parallel/, '⇉'],
   [/Recovery|TryCatch/, '↩'],
+  [/^Finally$/, '⇥'],
   [/RoundRobin/, '↻'],
   [/Switch|Else/, '⋔'],
 ];

@@ -8,6 +8,8 @@ export function linkNodes(list) {
   for (const node of nodes) {
     node.above = nodes[node.parent - 1] ?? null;
     node.above?.children.push(node);
+    node.beginsCleanup = node.above?.type === 'Finally' && node.above.children.length === 2;
+    node.isCleanup = node.beginsCleanup || Boolean(node.above?.isCleanup);
     node.depth = node.above ? node.above.depth + 1 : 0;
     widths[node.depth] = (widths[node.depth] ?? 0) + 1;
   }
@@ -44,7 +46,21 @@ export function matches(node, words) {
   );
 }
 
-/** A node's status, or for an idle one how its last run ended. */
-export function outcome({ status = 'IDLE', lastResult }) {
-  return status === 'IDLE' ? (lastResult ?? 'IDLE') : status;
+/** A node's status, or for an idle one how its last run ended. A running action is `still` while no robot is at it. */
+export function outcome({ status = 'IDLE', lastResult, still }) {
+  return status === 'IDLE' ? (lastResult ?? 'IDLE') : (status === 'RUNNING' && still) || status;
+}
+
+/**
+ * A line of text for each of the API's nodes, with all that decides what the node does.
+ * @returns {string[]}
+ */
+export function outlineLines(list) {
+  const depths = [-1];
+  return list.map(({ id, parent, type, name, ports, guards }) => {
+    depths[id] = depths[parent ?? 0] + 1;
+    const attributes = [...(ports ?? []).map(port => [port.name, port.text]), ...Object.entries(guards ?? {})];
+    const words = attributes.map(([key, text]) => `${key}=${JSON.stringify(text)}`).sort();
+    return '  '.repeat(depths[id]) + [type, name !== type && `“${name}”`, ...words].filter(word => word).join(' ');
+  });
 }

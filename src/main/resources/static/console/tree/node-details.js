@@ -7,12 +7,16 @@ import { outcome } from './model.js';
 const COUNTERS = ['ticks', 'successes', 'failures', 'halts'];
 const DIRECTIONS = { INPUT: 'in', OUTPUT: 'out', INOUT: 'in, out' };
 
-/** What the side bar says of a node. `valueOf` gives the present value of a port that names an entry. */
-export function nodeDetails(node, valueOf = port => port.value) {
+/**
+ * What the side bar says of a node. `valueOf` gives the value of a port that names an entry,
+ * and `counted` says what the counters cover.
+ */
+export function nodeDetails(node, valueOf = port => port.value, counted = '') {
   if (!node) {
     return empty('Select a node to see its ports and counters.');
   }
   const result = outcome(node);
+  const place = `${node.file}:${node.line}`;
   const isPast = node.status === 'IDLE' && result !== 'IDLE';
   return [
     h(
@@ -24,11 +28,12 @@ export function nodeDetails(node, valueOf = port => port.value) {
     h(
       'p',
       { class: 'muted wrap' },
-      [node.type !== node.name && node.type, node.kind, node.safety && 'safety', `${node.file}:${node.line}`]
+      [node.type !== node.name && node.type, node.kind, node.safety && 'safety', node.isCleanup && 'clean-up', place]
         .filter(fact => fact)
         .join(' · '),
     ),
     node.message && h('p', { class: 'message wrap', 'data-key': 'message' }, node.message),
+    counted && node.ticks !== undefined && h('p', { class: 'muted small counted', 'data-key': 'counted' }, counted),
     h(
       'dl',
       { class: 'counters' },
@@ -53,5 +58,6 @@ function portText(port, valueOf) {
     port.entry
       ? [h('span', { class: 'muted' }, `${port.text} = `), now === undefined ? h('i', {}, 'unset') : value(now)]
       : port.text,
+    port.stale && h('span', { class: 'muted' }, ' (as sent; the entry has changed since)'),
   );
 }

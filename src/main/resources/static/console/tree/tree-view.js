@@ -24,6 +24,8 @@ export class TreeView {
   #activeEdges = svg('g', { class: 'active' });
   #figures = svg('g', {});
   #canvas;
+  #tools = toolbar(this);
+  #words = '';
   #isTurned = false;
   #followedAt = 0;
   #changed = new Set();
@@ -37,7 +39,7 @@ export class TreeView {
     this.#canvas.onclick = event => this.#click(event);
     this.#canvas.onkeydown = event => this.nodes.length && handleKey(this, event);
     this.viewport = new Viewport(this.#canvas, content, () => this.#cull());
-    this.element = h('section', { class: 'tree' }, toolbar(this), this.#canvas, hasStatuses && legend());
+    this.element = h('section', { class: 'tree' }, this.#tools.element, this.#canvas, hasStatuses && legend());
     const resizes = new ResizeObserver(() => {
       this.viewport.measure();
       if (this.viewport.isUsers) {
@@ -57,6 +59,7 @@ export class TreeView {
     this.nodes = linkNodes(list);
     this.selected = null;
     this.#changed.clear();
+    this.#tools.showFound(this.highlight(this.#words));
     if (list.length && !this.#isTurned && !this.viewport.isUsers) {
       this.#makeFigures(this.nodes[0]);
       const [down, right] = ['down', 'right'].map(way => this.viewport.scaleToFit(layOut(this.nodes[0], way)));
@@ -76,7 +79,7 @@ export class TreeView {
     return this.nodes[id - 1];
   }
 
-  /** Changes a node's `status`, `lastResult` or `progress`. It is drawn with the next frame. */
+  /** Changes a node's `status`, `lastResult`, `still` or `progress`. It is drawn with the next frame. */
   update(id, fields) {
     if (this.node(id)) {
       this.#changed.add(Object.assign(this.node(id), fields));
@@ -105,12 +108,14 @@ export class TreeView {
 
   /** Marks the nodes that hold these words, and returns them. */
   highlight(words) {
+    this.#words = words;
     this.nodes.forEach(node => {
       node.isFound = words !== '' && matches(node, words);
       node.figure?.element.classList.toggle('found', node.isFound);
     });
-    this.#canvas.classList.toggle('searching', words !== '');
-    return this.nodes.filter(node => node.isFound);
+    const found = this.nodes.filter(node => node.isFound);
+    this.#canvas.classList.toggle('searching', found.length > 0);
+    return found;
   }
 
   /** Folds or unfolds a node, which stays where it is on the screen. */
@@ -179,7 +184,7 @@ export class TreeView {
     this.#cull();
   }
 
-  /** The browser lays out all text again at each step of a zoom, so a large tree has only what is in sight on the page. */
+  /** The browser lays out all text again at each step of a zoom, so a large tree has only what is in sight. */
   #cull() {
     const isLarge = this.shown.length > LARGE_TREE;
     const slack = SLACK_PIXELS * Math.max(1, this.viewport.scale);

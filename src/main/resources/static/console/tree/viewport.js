@@ -19,12 +19,17 @@ export class Viewport {
   #x = 0;
   #y = 0;
   #size = null;
+  #mostScale;
+  #farScale;
   #onMove;
   #frame;
   #content;
   #pointers = new Map();
 
-  constructor(frame, content, onMove) {
+  /** With a `farScale` of 0 the drawing always keeps its proportions. */
+  constructor(frame, content, onMove, { mostScale = MOST_SCALE, farScale = FAR_SCALE } = {}) {
+    this.#mostScale = mostScale;
+    this.#farScale = farScale;
     this.#onMove = onMove;
     this.#frame = frame;
     this.#content = content;
@@ -80,13 +85,15 @@ export class Viewport {
   zoom(factor, around = { x: this.#size.width / 2, y: this.#size.height / 2 }) {
     const [x, y] = [(around.x - this.#x) / this.#scaleX, (around.y - this.#y) / this.#scaleY];
     this.isUsers = true;
-    this.#rescale(Math.max(this.scale * factor, Math.min(this.scale, FAR_SCALE, this.scaleToFit(this.drawing))));
+    const least = Math.min(this.scale, this.#farScale || Infinity, this.scaleToFit(this.drawing));
+    this.#rescale(Math.max(this.scale * factor, least));
     this.#move(around.x - x * this.#scaleX, around.y - y * this.#scaleY);
   }
 
   #rescale(wanted) {
-    const scale = Math.min(MOST_SCALE, Math.max(LEAST_SCALE, wanted));
-    const stretched = (room, size) => Math.max(scale, Math.min((room - 2 * MARGIN) / size, FAR_SCALE ** 2 / scale, 1));
+    const scale = Math.min(this.#mostScale, Math.max(LEAST_SCALE, wanted));
+    const stretched = (room, size) =>
+      Math.max(scale, Math.min((room - 2 * MARGIN) / size, this.#farScale ** 2 / scale, 1));
     this.scale = scale;
     this.#scaleX = stretched(this.#size.width, this.drawing.width);
     this.#scaleY = stretched(this.#size.height, this.drawing.height);
@@ -120,7 +127,7 @@ export class Viewport {
   #move(x, y) {
     [this.#x, this.#y] = [x, y];
     this.#content.setAttribute('transform', `translate(${x} ${y}) scale(${this.#scaleX} ${this.#scaleY})`);
-    this.#frame.classList.toggle('far', this.scale < FAR_SCALE);
+    this.#frame.classList.toggle('far', this.scale < this.#farScale);
     this.#onMove();
   }
 

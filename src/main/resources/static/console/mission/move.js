@@ -1,0 +1,67 @@
+// @ts-check
+import { h } from '../lib/dom.js';
+import { get, send } from '../service/api.js';
+import { byId, robotState } from '../site/robots.js';
+import { field, submitted } from './form.js';
+import { labelTexts } from './links.js';
+
+/** @import { Mission, Robot } from '../service/types.js' */
+
+/**
+ * Asks for a queued mission's new robot or pool and its priority, and sends what was changed.
+ * @param {Mission} mission
+ * @param {AbortSignal} signal
+ */
+export async function move({ id, name, robot, pool, priority }, signal) {
+  /** @type {Robot[]} */
+  const robots = (await get('robots', { signal })).items;
+  const present = pool ? '' : robot;
+  const target = h(
+    'select',
+    { onchange: () => (rule.hidden = target.value !== '') },
+    h('option', { value: '' }, 'Any robot of a pool'),
+    robots
+      .sort(byId)
+      .map(each =>
+        h('option', { value: each.id, selected: each.id === present }, `${each.id} · ${robotState(each).text}`),
+      ),
+  );
+  const labels = h('input', { value: labelTexts(pool?.labels).join(', '), placeholder: 'kind:tug, floor:2' });
+  const when = h('input', { class: 'mono', value: pool?.when, placeholder: 'robot.battery > 30' });
+  const rank = h('input', { type: 'number', step: 1, value: priority });
+  const rule = h(
+    'div',
+    { class: 'dialog-fields', hidden: !pool },
+    field('Labels that the robot must have', labels),
+    field('Condition (optional)', when),
+  );
+  const question = {
+    title: `Move “${name}”`,
+    text: 'It keeps its age and its blackboard. A robot that is free starts it at once.',
+    yes: 'Move',
+    no: 'Leave it',
+    content: [field('To', target), rule, field('Priority (higher goes first)', rank)],
+  };
+  await submitted(question, signal, async () => {
+    if (!Number.isInteger(rank.valueAsNumber)) {
+      throw new Error('The priority must be a whole number.');
+    }
+    const wanted = labels.value === labels.defaultValue ? pool?.labels : parseLabels(labels.value);
+    const place = target.value ? { robot: target.value } : { pool: { ...pool, labels: wanted, when: when.value } };
+    return send('PATCH', `missions/${id}`, { body: { ...place, priority: rank.valueAsNumber } });
+  });
+}
+
+/** @param {string} text */
+function parseLabels(text) {
+  const labels = text.split(',').filter(label => label.trim());
+  return Object.fromEntries(
+    labels.map(label => {
+      const parts = /^([^:]+):(.*)$/.exec(label);
+      if (!parts) {
+        throw new Error(`Write the label “${label.trim()}” as key:value.`);
+      }
+      return [parts[1].trim(), parts[2].trim()];
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+// @ts-check
+import { h } from '../lib/dom.js';
+import { count } from '../lib/format.js';
+import { empty } from '../lib/panel.js';
+import { outlineLines } from '../tree/model.js';
+import { TreeView } from '../tree/tree-view.js';
+import { findings } from './form.js';
+
+const DIFF = '../../webjars/diff/5.1.0/lib/index.es6.js';
+const MAX_ROWS = 200;
+
+/** @typedef {{ id: number, type: string, name: string }} Outline */
+
+/**
+ * The tree that a mission would get, with what differs from its present one. Call `draw` once `element` is on the page.
+ * @param {Outline[]} present
+ * @param {Outline[]} next
+ * @param {import('./form.js').Diagnostic[]} warnings
+ */
+export async function treePreview(present, next, warnings) {
+  if (next.length === 0) {
+    throw new Error('The tree is too large for a preview. PUT /missions/{id}/tree swaps it without one.');
+  }
+  /** @type {typeof import('diff')} */
+  const { diffArrays } = await import(DIFF);
+  const changed = new Set();
+  let id = 0;
+  const rows = diffArrays(outlineLines(present), outlineLines(next)).flatMap(({ value, added, removed }) =>
+    value.flatMap(line => {
+      id += removed ? 0 : 1;
+      if (added) {
+        changed.add(id);
+      }
+      return added || removed ? [{ tag: /** @type {'ins' | 'del'} */ (added ? 'ins' : 'del'), line }] : [];
+    }),
+  );
+  const picture = h('div', { class: 'swap-picture' });
+  return {
+    element: h(
+      'div',
+      { class: 'swap' },
+      picture,
+      h(
+        'div',
+        { class: 'swap-lines mono', role: 'group', 'aria-label': 'Changes' },
+        rows.slice(0, MAX_ROWS).map(({ tag, line }) => h(tag, {}, line)),
+        rows.length > MAX_ROWS && empty(count(rows.length - MAX_ROWS, 'more line')),
+        rows.length === 0 && empty('Its nodes and their ports are the same as now.'),
+      ),
+      warnings.length > 0 && findings(warnings),
+    ),
+    /** @param {AbortSignal} signal */
+    draw(signal) {
+      const tree = new TreeView({ onSelect: () => {}, signal, hasStatuses: false });
+      picture.append(tree.element);
+      tree.setNodes(next.map(node => ({ ...node, isChanged: changed.has(node.id) })));
+    },
+  };
+}
