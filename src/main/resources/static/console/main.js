@@ -1,14 +1,26 @@
 import { h } from './lib/dom.js';
 import { guardClicks } from './lib/guard.js';
+import { needs } from './now/needs.js';
 import { get, patiently } from './service/api.js';
+import { FleetWatch } from './service/fleet-watch.js';
 import { session } from './service/session.js';
+import { showBanners } from './shell/banners.js';
 import { drawBar } from './shell/bar.js';
 import { PAGES } from './shell/pages.js';
-import { currentRoute, setTitle } from './shell/route.js';
+import { currentRoute, setTally, setTitle } from './shell/route.js';
 import { showSignIn } from './shell/sign-in.js';
 
 const main = document.getElementById('view');
 let leaving = new AbortController();
+let signingOut = new AbortController();
+let watch = null;
+
+function watchFleet() {
+  const started = new FleetWatch(signingOut.signal);
+  showBanners(started);
+  started.subscribe(() => setTally(needs(started).tally), started.signal);
+  return started;
+}
 
 /** Shows the view of the address. Its streams, timers and listeners end with its signal. */
 async function show() {
@@ -21,11 +33,12 @@ async function show() {
   try {
     session.identity ??= await patiently(() => get('whoami', { signal }), signal);
     const page = PAGES.find(candidate => candidate.path.test(path));
-    drawBar(page?.tab);
+    watch ??= session.isSignedIn() ? watchFleet() : null;
+    drawBar(page?.tab, watch);
     if (!session.isSignedIn()) {
       showSignIn(root);
     } else if (page) {
-      await page.show({ root, query, signal, id: page.path.exec(path)[1] });
+      await page.show({ root, query, signal, watch, id: page.path.exec(path)[1] });
     } else {
       throw new Error('There is no such page.');
     }
@@ -39,7 +52,7 @@ async function show() {
           { class: 'card notice-page' },
           h('h1', {}, 'This cannot be shown'),
           h('p', {}, error.message),
-          h('a', { class: 'button', href: '#/' }, 'Back to the fleet'),
+          h('a', { class: 'button', href: '#/' }, 'To the first page'),
         ),
       );
     }
@@ -50,6 +63,12 @@ addEventListener('hashchange', () => {
   main.focus();
   show();
 });
-session.addEventListener('change', show);
+session.addEventListener('change', () => {
+  signingOut.abort();
+  signingOut = new AbortController();
+  watch = null;
+  setTally('');
+  show();
+});
 guardClicks();
 show();

@@ -22,6 +22,7 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Size;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +69,13 @@ class BatchController {
     record BatchRequest(
             @NotNull MissionQuery filter,
             @NotNull BatchCommand command,
+
+            @Schema(
+                    description =
+                            "Leave out the missions that have none of these ids, such as those that a dry run did not list.")
+            @Size(max = MAX_MISSIONS)
+            @Nullable
+            List<@NotNull String> ids,
 
             @Schema(description = "Change nothing. An upgrade is tried, and other commands only list the missions.")
             @Nullable
@@ -187,14 +195,19 @@ class BatchController {
         if (fields.containsKey("dryRun") && request.dryRun() == null) {
             throw new JsonBody.Invalid("'dryRun' must be true or false.");
         }
+        if (fields.containsKey("ids") && request.ids() == null) {
+            throw new JsonBody.Invalid("'ids' must be a list of missions' ids.");
+        }
         return request;
     }
 
     /** A site's history must not keep a command from its unfinished missions, so it is listed apart, and only in part. */
     private Mono<Listed> list(BatchRequest request, ServerWebExchange exchange) {
         MissionFilter filter = request.filter().filter();
+        Set<String> ids = request.ids() == null ? null : Set.copyOf(request.ids());
         Function<Archive.Page, List<Target>> targetsOf = page -> {
             List<Target> targets = page.items().stream()
+                    .filter(mission -> ids == null || ids.contains(mission.id()))
                     .map(mission -> new Target(BatchItem.of(mission, null, null), round(mission, request.command())))
                     .toList();
             RequestLimits.take(exchange, 2 * HeapSize.of(targets));

@@ -11,6 +11,7 @@ import dev.sortie.model.FleetView;
 import dev.sortie.model.Hold;
 import dev.sortie.model.RobotView;
 import dev.sortie.request.JsonBody;
+import dev.sortie.store.Journal;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -51,10 +52,15 @@ class HoldController {
             @Schema(description = "Shown with the hold.") @Size(max = 1000) @Nullable
             String reason) {}
 
+    /** {@code storeUp} is false while the process that answers cannot write to the store. */
+    record FleetStatus(@Nullable Hold hold, boolean storeUp) {}
+
     private final Fleet fleet;
+    private final Journal journal;
     private final Pools pools;
 
-    HoldController(Fleet fleet, Pools pools) {
+    HoldController(Fleet fleet, Journal journal, Pools pools) {
+        this.journal = journal;
         this.fleet = fleet;
         this.pools = pools;
     }
@@ -81,9 +87,9 @@ class HoldController {
     }
 
     @GetMapping("/fleet")
-    @Operation(operationId = "getFleet", summary = "Get the fleet's hold")
-    Mono<FleetView> fleet() {
-        return Replies.of(fleet.call(FleetHold.GET));
+    @Operation(operationId = "getFleet", summary = "Get the fleet's hold, and whether the store is up")
+    Mono<FleetStatus> fleet() {
+        return Replies.of(fleet.call(FleetHold.GET)).map(view -> new FleetStatus(view.hold(), journal.isHealthy()));
     }
 
     @PostMapping("/fleet/hold")

@@ -55,7 +55,10 @@ record MissionQuery(
 
         @Schema(format = "date-time") @Nullable String createdAfter,
         @Schema(format = "date-time") @Nullable String createdBefore,
-        @Schema(format = "date-time") @Nullable String endedAfter) {
+        @Schema(format = "date-time") @Nullable String endedAfter,
+
+        @Schema(description = "The path of the node at which it failed, as in its error.") @Nullable
+        String failedNode) {
     private static final int MAX_LABELS = 20;
     private static final int MAX_NAME_LENGTH = 1000;
 
@@ -69,7 +72,8 @@ record MissionQuery(
                 query.get("waitingFor"),
                 first(query, "createdAfter"),
                 first(query, "createdBefore"),
-                first(query, "endedAfter"));
+                first(query, "endedAfter"),
+                first(query, "failedNode"));
     }
 
     /** A parameter without an equals sign is as empty as one with nothing after it. */
@@ -84,6 +88,7 @@ record MissionQuery(
         requireValue("createdAfter", createdAfter);
         requireValue("createdBefore", createdBefore);
         requireValue("endedAfter", endedAfter);
+        requireValue("failedNode", failedNode);
         requireValue("label", label);
         requireValue("waitingFor", waitingFor);
         List<String> labels = given(label).distinct().toList();
@@ -108,7 +113,8 @@ record MissionQuery(
                 among("waitingFor", waitingFor, Wait.values()),
                 time("createdAfter", createdAfter),
                 time("createdBefore", createdBefore),
-                time("endedAfter", endedAfter));
+                time("endedAfter", endedAfter),
+                failedNode);
     }
 
     private static void requireValue(String field, @Nullable Object value) {

@@ -106,6 +106,11 @@ public final class Mission {
         return reporter.summary();
     }
 
+    /** Unlike the summary that is stored, it tells of a wait for the store. */
+    public MissionSummary shownSummary() {
+        return snapshots().shownSummary();
+    }
+
     public MissionStage stage() {
         return lifecycle.stage();
     }

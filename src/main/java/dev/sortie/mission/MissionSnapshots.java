@@ -43,11 +43,15 @@ final class MissionSnapshots implements MissionWatch.Subject {
     /** The mission as users see it now. */
     @Override
     public MissionSnapshot snapshot() {
+        return snapshot(shownSummary());
+    }
+
+    MissionSummary shownSummary() {
         MissionSummary summary = reporter.summary();
         boolean waitsForStore = !summary.state().isFinal()
                 && !host.context().journal().isHealthy()
                 && (hasEnded() || actions.any(MissionView.Phase.STARTING));
-        return snapshot(waitsForStore ? summary.in(summary.state(), Wait.STORE, null, lifecycle.startedAt()) : summary);
+        return waitsForStore ? summary.in(summary.state(), Wait.STORE, null, lifecycle.startedAt()) : summary;
     }
 
     CheckpointSaver.Content takeCheckpoint() {

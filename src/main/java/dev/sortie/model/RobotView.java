@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param configured whether it comes from configuration, so that the API cannot change it
  * @param telemetryAgeMs the time since its last report
  * @param mission the mission that has it
+ * @param currentMission what that mission is doing, unless it is parked
  * @param queue the first of the missions that wait for it, in the order in which they will have it
+ * @param preemptedCount how many of the missions that wait for it have had it before
  * @param blocked whether a cancel is overdue, so that it takes no work
  * @param hold the strongest of its holds, or null
  * @param idleError why its idle tree could not be started
@@ -32,8 +34,10 @@ public record RobotView(
         Map<String, @Nullable Object> telemetry,
         @Nullable Long telemetryAgeMs,
         @Nullable String mission,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CurrentMission currentMission,
         List<String> queue,
         int queueLength,
+        int preemptedCount,
         boolean blocked,
         List<String> unconfirmedCancels,
         @Nullable Hold hold,
@@ -52,6 +56,13 @@ public record RobotView(
         OFFLINE
     }
 
+    public record CurrentMission(
+            String name, MissionState state, @Nullable Wait waitingFor) {
+        public static CurrentMission of(MissionSummary mission) {
+            return new CurrentMission(mission.name(), mission.state(), mission.waitingFor());
+        }
+    }
+
     /** A robot that is stored, and that nobody has tried to reach yet. */
     public static RobotView unconnected(RobotSpec robot) {
         return new RobotView(
@@ -64,7 +75,9 @@ public record RobotView(
                 Map.of(),
                 null,
                 null,
+                null,
                 List.of(),
+                0,
                 0,
                 false,
                 List.of(),
@@ -87,8 +100,10 @@ public record RobotView(
                 telemetry,
                 telemetryAgeMs,
                 mission,
+                currentMission,
                 queue,
                 queueLength,
+                preemptedCount,
                 blocked,
                 unconfirmedCancels,
                 hold,

@@ -201,8 +201,10 @@ public final class RobotQueue implements MissionRobot {
                 session.shownTelemetry(),
                 heardAt == Timer.NEVER ? null : Math.max(0, loop.now() - heardAt),
                 first == null ? parked.stream().findFirst().orElse(null) : first.id(),
+                first == null ? null : RobotView.CurrentMission.of(first.shownSummary()),
                 waiting,
                 turns.waitingCount(),
+                turns.preemptedCount(),
                 session.actions().isBlocked(),
                 session.actions().unconfirmedCancels().stream()
                         .map(RobotAction::id)

@@ -45,7 +45,11 @@ final class TurnOrder {
     }
 
     int waitingCount() {
-        return queued.size() + Math.max(0, started.size() - 1);
+        return queued.size() + preemptedCount();
+    }
+
+    int preemptedCount() {
+        return Math.max(0, started.size() - 1);
     }
 
     List<Mission> started() {

@@ -87,7 +87,7 @@ record IndexedFields(
                 : Math.max(0, Duration.between(startedAt, endedAt).toMillis());
     }
 
-    private static String storable(String text) {
+    static String storable(String text) {
         char[] characters = text.replace('\0', '\uFFFD').toCharArray();
         for (int at = Unicode.loneSurrogate(text, 0); at >= 0; at = Unicode.loneSurrogate(text, at + 1)) {
             characters[at] = '\uFFFD';

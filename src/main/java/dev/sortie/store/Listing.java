@@ -75,6 +75,9 @@ final class Listing {
 
             require(OUTCOMES, Clause.of("@.ended_at > ?", filter.endedAfter().toEpochMilli()));
         }
+        if (filter.failedNode() != null) {
+            require(OUTCOMES, Clause.of("@.failed_node = ?", IndexedFields.storable(filter.failedNode())));
+        }
         if (robot != null) {
             require(missions, Clause.of("@.robot = ?", robot));
         }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels each as {@code key:value}
  * @param tree the library tree that it runs
  * @param waits the values of {@code waitingFor} that it may have
+ * @param failedNode the path of the node in its error
  */
 public record MissionFilter(
         Set<String> states,
@@ -22,13 +23,15 @@ public record MissionFilter(
         Set<String> waits,
         @Nullable Instant createdAfter,
         @Nullable Instant createdBefore,
-        @Nullable Instant endedAfter) {
+        @Nullable Instant endedAfter,
+        @Nullable String failedNode) {
     public static MissionFilter of(Set<String> states, @Nullable String robot) {
-        return new MissionFilter(states, robot, null, List.of(), null, Set.of(), null, null, null);
+        return new MissionFilter(states, robot, null, List.of(), null, Set.of(), null, null, null, null);
     }
 
     public MissionFilter withStates(Set<String> others) {
-        return new MissionFilter(others, robot, name, labels, tree, waits, createdAfter, createdBefore, endedAfter);
+        return new MissionFilter(
+                others, robot, name, labels, tree, waits, createdAfter, createdBefore, endedAfter, failedNode);
     }
 
     /** Whether it asks only what one index answers, so that a page reads no more than it shows. */

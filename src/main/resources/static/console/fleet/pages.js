@@ -1,8 +1,9 @@
 // @ts-check
-import { showFleet } from './fleet-view.js';
+import { showAddRobot } from './add-view.js';
+import { showRobots } from './robots-view.js';
 
 /** @type {import('../shell/pages.js').Page[]} */
 export const pages = [
-  { path: /^\/$/, tab: 'Now', show: showFleet },
-  { path: /^\/missions$/, tab: 'Missions', show: showFleet },
+  { path: /^\/robots$/, tab: 'Robots', show: showRobots },
+  { path: /^\/robots\/add$/, tab: 'Robots', show: showAddRobot },
 ];

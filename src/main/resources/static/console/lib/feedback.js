@@ -103,6 +103,31 @@ export class Subject {
   }
 }
 
+/** A `Subject` for each thing in a list. One that is no longer listed has changed too. */
+export class Subjects {
+  #view;
+  #facts = new Map();
+  #asked = new Map();
+
+  /** @param {AbortSignal} view */
+  constructor(view) {
+    this.#view = view;
+  }
+
+  /** @param {unknown[][]} entries Each thing's key, and the facts about it. */
+  note(entries) {
+    this.#facts = new Map(entries);
+    this.#asked.forEach((subject, key) => subject.note(this.#facts.get(key)));
+  }
+
+  signal(key) {
+    const subject = new Subject(this.#view);
+    subject.note(this.#facts.get(key));
+    this.#asked.set(key, subject);
+    return subject.signal;
+  }
+}
+
 /** A strip across a view, in the color of a state. */
 export function notice(state, ...content) {
   return h('div', { class: 'notice', 'data-mark': markOf(state) }, mark(state), content);

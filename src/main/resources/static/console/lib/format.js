@@ -45,3 +45,6 @@ export function pairs(object) {
     .map(([key, json]) => `${key}=${value(json)}`)
     .join('  ');
 }
+
+/** Orders names as people do: `sim-2` comes before `sim-10`. */
+export const byName = new Intl.Collator(undefined, { numeric: true }).compare;

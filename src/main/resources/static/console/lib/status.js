@@ -27,7 +27,7 @@ const MARK_OF_STATE = {
   CANCELED: 'HALTED',
 };
 
-const WAITS = {
+export const WAITS = {
   robot: 'Waiting for its turn on the robot',
   link: 'Waiting for the link to the robot',
   cancel: 'Waiting for the robot to stop',
@@ -36,13 +36,28 @@ const WAITS = {
   store: 'Waiting for the store',
   recovery: 'Parked until a process can run it',
   hold: 'Waiting for its robot to be resumed',
+  resource: 'Waiting for a resource',
+  rendezvous: 'Waiting for the other parties',
   cleanup: 'Cleaning up',
   uninterruptible: 'Finishing a step that cannot be interrupted',
 };
 
+export const UNFINISHED = ['QUEUED', 'RUNNING', 'PAUSED', 'CANCELING'];
+
 export const isFinal = state => ['SUCCEEDED', 'FAILED', 'CANCELED'].includes(state);
 
 export const waitText = wait => WAITS[wait] ?? wait;
+
+/** The state to draw a mission in. One that is RUNNING, but can get nothing through to its robot, is a warning. */
+export const shownState = ({ state, waitingFor }) =>
+  state === 'RUNNING' && ['store', 'link', 'recovery'].includes(waitingFor) ? 'WARNING' : state;
+
+/**
+ * A mission's error in short: the node and the reason.
+ * @param {import('../service/types.js').Failure} failure
+ */
+export const failureText = ({ message, file, line }) =>
+  message.replace('The tree returned FAILURE: ', '').replace(` (${file}:${line})`, '');
 
 /** The mark of a node's status, a mission's or action's state, or a diagnostic's severity. */
 export const markOf = state => MARK_OF_STATE[state] ?? state;

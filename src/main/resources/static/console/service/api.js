@@ -62,7 +62,7 @@ export async function request(method, path, { body, headers = {}, signal, token 
 async function problemOf(response, token) {
   const { detail, diagnostics } = await response.json().catch(() => ({}));
   if (response.status === 401 && token === session.token) {
-    session.signOut();
+    session.signOut(token && detail);
   } else if (response.status >= 500 && !detail) {
     // A proxy has answered in the service's place.
     reconnected();

@@ -4,6 +4,8 @@ const TOKEN = 'sortie.token';
 class Session extends EventTarget {
   /** The answer of GET /whoami, or null until it has been asked. */
   identity = null;
+  /** Why the service no longer took the last token, if that ended the session. */
+  refusal = null;
 
   get token() {
     return sessionStorage.getItem(TOKEN);
@@ -27,7 +29,8 @@ class Session extends EventTarget {
     this.#become(identity);
   }
 
-  signOut() {
+  signOut(refusal = null) {
+    this.refusal = refusal;
     sessionStorage.removeItem(TOKEN);
     this.#become(null);
   }

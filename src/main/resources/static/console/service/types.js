@@ -94,8 +94,10 @@
  * @property {Record<string, any>} telemetry
  * @property {number | null} telemetryAgeMs
  * @property {string | null} mission
+ * @property {Pick<MissionSummary, 'name' | 'state' | 'waitingFor'>} [currentMission]
  * @property {string[]} queue
  * @property {number} queueLength
+ * @property {number} preemptedCount
  * @property {boolean} blocked
  * @property {string[]} unconfirmedCancels
  * @property {Hold | null} hold

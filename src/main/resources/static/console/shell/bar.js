@@ -1,5 +1,7 @@
+import { holdFleet } from '../fleet/commands.js';
 import { h, patch } from '../lib/dom.js';
-import { iconButton } from '../lib/icons.js';
+import { action } from '../lib/feedback.js';
+import { icon, iconButton } from '../lib/icons.js';
 import { session } from '../service/session.js';
 import { PAGES } from './pages.js';
 
@@ -9,6 +11,7 @@ const TABS = ['Now', 'Robots', 'Missions', 'Site', 'Library', 'Submit'];
 
 function applyTheme() {
   document.documentElement.style.colorScheme = localStorage.getItem(THEME) ?? '';
+  dispatchEvent(new Event('themechange'));
 }
 
 /** Going back to the system's theme forgets the choice, so that the console follows the system again. */
@@ -22,7 +25,7 @@ function switchTheme() {
   applyTheme();
 }
 
-export function drawBar(currentTab) {
+export function drawBar(currentTab, watch) {
   const { name, role, signInRequired } = session.identity;
   const link = (href, label, isCurrent) => h('a', { href, 'aria-current': isCurrent && 'page' }, label);
   patch(
@@ -38,6 +41,15 @@ export function drawBar(currentTab) {
         link('docs', 'API'),
       ],
     ),
+    // It stays while the fleet is held, because a hold that failed halfway must be repeated.
+    watch &&
+      session.maySteer() &&
+      h(
+        'button',
+        { class: 'danger', 'data-key': 'hold', onclick: action(() => holdFleet(watch)) },
+        icon('stop'),
+        'Hold fleet',
+      ),
     signInRequired &&
       role &&
       h(
@@ -50,4 +62,5 @@ export function drawBar(currentTab) {
   );
 }
 
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', applyTheme);
 applyTheme();

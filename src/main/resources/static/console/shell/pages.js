@@ -1,12 +1,19 @@
 // @ts-check
 import { pages as fleet } from '../fleet/pages.js';
 import { pages as mission } from '../mission/pages.js';
+import { pages as now } from '../now/pages.js';
+import { pages as search } from '../search/pages.js';
 import { pages as site } from '../site/pages.js';
 import { pages as submit } from '../submit/pages.js';
 
 /**
  * What a view is shown with. Its streams, timers and listeners end with `signal`.
- * @typedef {{ root: HTMLElement, query: URLSearchParams, signal: AbortSignal, id: string }} Visit
+ * @typedef {object} Visit
+ * @property {HTMLElement} root
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal
+ * @property {string} id
+ * @property {import('../service/fleet-watch.js').FleetWatch} watch
  */
 
 /**
@@ -15,4 +22,4 @@ import { pages as submit } from '../submit/pages.js';
  */
 
 /** @type {Page[]} */
-export const PAGES = [...fleet, ...mission, ...site, ...submit];
+export const PAGES = [...now, ...fleet, ...search, ...mission, ...site, ...submit];

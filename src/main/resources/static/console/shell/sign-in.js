@@ -4,18 +4,21 @@ import { get } from '../service/api.js';
 import { session } from '../service/session.js';
 import { setTitle } from './route.js';
 
-const FITS_IN_A_HEADER = /^[!-~]+$/;
+const FITS_IN_A_HEADER = /^[ -~]+$/;
 
 export function showSignIn(root) {
   const input = h('input', { type: 'password', required: true, autocomplete: 'current-password' });
-  const refusal = h('p', { class: 'refusal', role: 'alert' });
+  const refusal = h(
+    'p',
+    { class: 'refusal', role: 'alert' },
+    session.refusal && `You were signed out. ${session.refusal}`,
+  );
   const onsubmit = action(async () => {
     const token = input.value.trim();
-    const identity = FITS_IN_A_HEADER.test(token) && (await get('whoami', { token }).catch(unlessRefused));
-    if (identity?.role) {
-      session.signIn(token, identity);
-    } else {
-      refusal.textContent = 'The service does not accept this token.';
+    try {
+      session.signIn(token, await identify(token));
+    } catch (error) {
+      refusal.textContent = error.message;
       input.select();
     }
   });
@@ -34,8 +37,13 @@ export function showSignIn(root) {
   input.focus();
 }
 
-function unlessRefused(error) {
-  if (error.status !== 401 && error.status !== 403) {
-    throw error;
+async function identify(token) {
+  if (!FITS_IN_A_HEADER.test(token)) {
+    throw new Error('A token has only printable ASCII characters. Copy it again.');
   }
+  const identity = await get('whoami', { token });
+  if (!identity.role) {
+    throw new Error('This token is valid, but gives you no role in Sortie.');
+  }
+  return identity;
 }

@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -53,6 +54,33 @@ class BatchApiTest {
         API.awaitState(second, "CANCELED");
         assertThat(API.mission(other).get("commands")).isEmpty();
         API.post("/missions/" + other + "/cancel").expect(200);
+    }
+
+    @Test
+    void idsNarrowABatchAndNeverWidenIt() {
+        String sleep = tree("<Sleep msec='900000'/>");
+        String named = API.submit(sleep, "name=batch-ids");
+        String unnamed = API.submit(sleep, "name=batch-ids");
+        String outside = API.submit(sleep, "name=batch-outside");
+        Map<String, Object> body = new HashMap<>(Map.of("filter", Map.of("name", "batch-ids"), "command", "cancel"));
+
+        body.put("ids", null);
+        assertThat(API.unchecked()
+                        .json("POST", "/missions/batch", body)
+                        .expect(400)
+                        .toString())
+                .contains("ids");
+        body.put("ids", List.of());
+        assertThat(API.json("POST", "/missions/batch", body).expect(200).get("items"))
+                .isEmpty();
+        body.put("ids", List.of(named, outside));
+        assertThat(API.json("POST", "/missions/batch", body).expect(200).findValuesAsString("id"))
+                .containsExactly(named);
+
+        for (String id : List.of(unnamed, outside)) {
+            assertThat(API.mission(id).get("commands")).isEmpty();
+            API.post("/missions/" + id + "/cancel").expect(200);
+        }
     }
 
     @Test

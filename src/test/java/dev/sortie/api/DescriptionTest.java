@@ -143,7 +143,7 @@ class DescriptionTest {
     @Test
     void theTestsClientNoticesAReplyThatDoesNotFit() {
         JsonNode changed = description.deepCopy();
-        ((ObjectNode) changed.at("/components/schemas/Fleet/properties")).remove("hold");
+        ((ObjectNode) changed.at("/components/schemas/FleetStatus/properties")).remove("hold");
         ((ObjectNode) changed.at("/paths/~1missions~1{id}/get/responses")).remove("404");
         ((ObjectNode) changed.get("paths")).remove("/robots");
         Client strict = api.checkedBy(new ApiContract(changed));

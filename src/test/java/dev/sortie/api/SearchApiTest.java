@@ -7,6 +7,8 @@ import dev.sortie.archive.OutcomeTally;
 import dev.sortie.model.OutcomeGroup;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Service;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +96,9 @@ class SearchApiTest {
                 .isTrue();
         assertThat(API.get("/stats?groupBy=failedNode&tree=sought").expect(200).findValuesAsString("key"))
                 .containsExactly(failed.at("/error/node").asString());
+        String node = URLEncoder.encode(failed.at("/error/node").asString(), StandardCharsets.UTF_8);
+        assertThat(found("failedNode=" + node)).containsExactly(id(failed));
+        assertThat(found("failedNode=elsewhere")).isEmpty();
 
         Client.Reply csv = API.with("Accept", "text/csv").get("/stats?tree=sought&state=FAILED");
         assertThat(csv.headers().firstValue("Content-Type")).contains("text/csv;charset=UTF-8");

@@ -84,9 +84,21 @@ public final class ConsoleBenchmark {
                         .forEach(n -> api.submit(tree(n % 100 == 0 ? "<AlwaysFailure/>" : "<AlwaysSuccess/>"), "")))
                 .join();
         String changed = "first() && first() !== before";
-        time(page, "Open the fleet", "location.hash = '/submit'", "location.hash = '/'", changed);
+        time(page, "Open the list", "location.hash = '/submit'", "location.hash = '/missions'", changed);
         time(page, "Next page", "", "document.querySelector('.paging button:last-child').click()", changed);
-        time(page, "Filter by state", "location.hash = '/submit'", "location.hash = '/?state=FAILED'", changed);
+        time(page, "Filter by state", "location.hash = '/submit'", "location.hash = '/missions?state=FAILED'", changed);
+        time(
+                page,
+                "Open the first page",
+                "location.hash = '/submit'",
+                "location.hash = '/'",
+                "document.querySelector('.need')");
+        time(
+                page,
+                "Open the statistics",
+                "location.hash = '/submit'",
+                "location.hash = '/statistics'",
+                "document.querySelector('.chart')");
     }
 
     private static void time(Page page, String what, String before, String action, String condition) {

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sortie.adapter.net.Certificates;
+import dev.sortie.console.Onlooker;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.store.Ids;
 import dev.sortie.store.MissionStore;
 import dev.sortie.testing.BusyRobots;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Events;
+import dev.sortie.testing.Relay;
 import dev.sortie.testing.Replicas;
 import dev.sortie.testing.Replicas.Replica;
 import dev.sortie.testing.SortieProcess;
@@ -23,6 +25,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -284,13 +287,34 @@ class ClusterIT {
 
     @Test
     @Order(9)
-    void theLastSurvivorTakesEverything() {
-        replicas.get(1).process().kill();
-        Replicas.awaitSharing(List.of(replicas.get(2)));
+    void theLastSurvivorTakesEverythingAndTheConsoleGoesOn() throws IOException {
+        String asking = client(1).submit(Client.tree("""
+                <Sequence>
+                  <AskOperator question="Before?" options="before"/><AskOperator question="After?" options="after"/>
+                </Sequence>"""), "");
+        try (Relay balancer = new Relay(port(1), port(2))) {
+            balancer.avoid(port -> port == port(2));
+            try (Onlooker console = new Onlooker("http://127.0.0.1:" + balancer.port(), "/")) {
+                console.sees("main", "Before?");
+                replicas.get(1).process().kill();
+                console.sees("#connection", "cannot be reached");
+                balancer.avoid(port -> false);
+                Replicas.awaitSharing(List.of(replicas.get(2)));
+                client(2)
+                        .json("POST", "/missions/" + asking + "/answer", Map.of("answer", "before"))
+                        .expect(200);
+                console.seesNoBanner();
+                console.answers("after");
+            }
+        }
         assertThat(client(2).metric("sortie_cluster_takeovers_total"))
                 .isGreaterThanOrEqualTo(MissionStore.SHARDS / 2.0);
         assertThat(robots.missions())
                 .allMatch(id -> client(2).mission(id).get("state").asString().equals("RUNNING"));
+    }
+
+    private static int port(int index) {
+        return URI.create(client(index).base()).getPort();
     }
 
     private static Client client(int index) {

@@ -34,7 +34,8 @@ final class ConsoleService {
 
     static synchronized Service service() {
         if (shared == null) {
-            shared = new Service(User.VIEWER.setting(), User.OPERATOR.setting(), User.ADMIN.setting());
+            shared = new Service(
+                    User.VIEWER.setting(), User.OPERATOR.setting(), User.ADMIN.setting(), "--sortie.cancel-timeout=2s");
             Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
         }
         return shared;

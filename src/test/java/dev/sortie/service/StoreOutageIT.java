@@ -4,6 +4,7 @@ import static dev.sortie.testing.Client.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sortie.console.Onlooker;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Postgres;
 import dev.sortie.testing.SortieProcess;
@@ -30,7 +31,8 @@ class StoreOutageIT {
                         "--sortie.robots.stepping.adapter=http",
                         "--sortie.robots.stepping.url=" + stepping.serveHttp(),
                         "--sortie.robots.busy.adapter=grpc",
-                        "--sortie.robots.busy.url=" + busy.serveGrpc())) {
+                        "--sortie.robots.busy.url=" + busy.serveGrpc());
+                Onlooker console = new Onlooker(sortie.client().base(), "/robots")) {
             Client api = sortie.client();
             String steps = api.submit(tree("""
                     <Sequence><Script code="n := 0"/><Repeat num_cycles="-1">
@@ -46,6 +48,9 @@ class StoreOutageIT {
                     "/missions/" + steps,
                     mission -> mission.path("waitingFor").asString("").equals("store"));
             int startsBefore = stepping.log.starts().size();
+            assertThat(api.get("/fleet").expect(200).get("storeUp").asBoolean()).isFalse();
+            console.sees("#banners", "The store is down");
+            console.sees(".robot[data-key=stepping]", "Waiting for the store");
             api.get("/actuator/health/liveness").expect(200);
             api.xml("POST", "/missions?name=refused", tree("<AlwaysSuccess/>")).expect(503);
             api.json("PUT", "/robots/new", Map.of("adapter", "sim")).expect(503);
@@ -59,6 +64,7 @@ class StoreOutageIT {
             postgres.start();
             api.awaitAt(READINESS, health -> health.get("status").asString().equals("UP"));
             api.awaitState(endless, "CANCELED");
+            console.seesNoBanner();
             await().until(() -> stepping.log.starts().size() > startsBefore + 3);
             api.post("/missions/" + steps + "/cancel");
             api.awaitState(steps, "CANCELED");

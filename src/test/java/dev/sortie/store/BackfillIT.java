@@ -66,6 +66,6 @@ class BackfillIT {
     }
 
     private static MissionFilter filter(String name, String tree, Instant createdBefore) {
-        return new MissionFilter(Set.of(), null, name, List.of(), tree, Set.of(), null, createdBefore, null);
+        return new MissionFilter(Set.of(), null, name, List.of(), tree, Set.of(), null, createdBefore, null, null);
     }
 }

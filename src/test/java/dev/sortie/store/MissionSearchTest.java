@@ -252,7 +252,8 @@ class MissionSearchTest {
                 random.nextInt(10) == 0 ? Set.of("link") : Set.of(),
                 sometimes() ? Instant.ofEpochMilli(edge.created() - random.nextInt(2)) : null,
                 sometimes() ? Instant.ofEpochMilli(all.get(random.nextInt(2000)).created() + random.nextInt(2)) : null,
-                sometimes() ? Instant.ofEpochMilli(edge.ended() == null ? edge.created() : edge.ended()) : null);
+                sometimes() ? Instant.ofEpochMilli(edge.ended() == null ? edge.created() : edge.ended()) : null,
+                null);
     }
 
     private boolean sometimes() {
@@ -264,7 +265,7 @@ class MissionSearchTest {
     }
 
     private static MissionFilter by(String name, String tree, String... labels) {
-        return new MissionFilter(Set.of(), null, name, List.of(labels), tree, Set.of(), null, null, null);
+        return new MissionFilter(Set.of(), null, name, List.of(labels), tree, Set.of(), null, null, null, null);
     }
 
     private void commit(Stream<Change> changes) {

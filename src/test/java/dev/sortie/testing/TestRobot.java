@@ -22,7 +22,15 @@ public final class TestRobot implements AutoCloseable {
     private final List<Runnable> closers = new ArrayList<>();
 
     public final RobotLog log = new RobotLog();
-    public final LiveRobot live = new LiveRobot(loop, Behavior.DEFAULT, log);
+    public final LiveRobot live;
+
+    public TestRobot() {
+        this(Behavior.DEFAULT);
+    }
+
+    public TestRobot(Behavior behavior) {
+        live = new LiveRobot(loop, behavior, log);
+    }
 
     public String serveHttp() {
         return serveHttp(Listening.onLoopback());

@@ -20,7 +20,7 @@ import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 
 /** An OIDC provider on loopback: discovery, keys, and tokens signed with them. */
-final class IdentityProvider implements AutoCloseable {
+public final class IdentityProvider implements AutoCloseable {
     private volatile RSAKey key = newKey();
     private volatile boolean hangs;
     private final AtomicInteger fetches = new AtomicInteger();
@@ -30,7 +30,7 @@ final class IdentityProvider implements AutoCloseable {
                     .sendString(hangs ? Mono.never() : Mono.just(request.uri().equals("/keys") ? keys() : discovery())))
             .bindNow();
 
-    String issuer() {
+    public String issuer() {
         return "http://127.0.0.1:" + server.port();
     }
 
@@ -57,7 +57,7 @@ final class IdentityProvider implements AutoCloseable {
     }
 
     /** Ada's claims, good for an hour. */
-    JWTClaimsSet.Builder claims(String... roles) {
+    public JWTClaimsSet.Builder claims(String... roles) {
         return new JWTClaimsSet.Builder()
                 .issuer(issuer())
                 .audience("sortie")
@@ -66,7 +66,7 @@ final class IdentityProvider implements AutoCloseable {
                 .claim("realm_access", Map.of("roles", List.of(roles)));
     }
 
-    String sign(JWTClaimsSet.Builder claims) {
+    public String sign(JWTClaimsSet.Builder claims) {
         return sign(claims, null);
     }
 

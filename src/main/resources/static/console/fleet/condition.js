@@ -1,0 +1,57 @@
+// @ts-check
+// What keeps a robot from working, in words.
+import { h } from '../lib/dom.js';
+import { clock } from '../lib/format.js';
+import { chip } from '../lib/status.js';
+
+/** @import { Hold, Robot } from '../service/types.js' */
+
+const HOLDS = {
+  operator: 'Held',
+  fleet: 'Fleet hold',
+  outage: 'Held after an outage',
+  drain: 'Draining',
+  failure: 'Held after a failure',
+};
+
+/**
+ * Whether it has a hold that `POST /robots/{id}/resume` lifts.
+ * @param {Robot} robot
+ */
+export const hasOwnHold = ({ hold }) => hold !== null && hold.kind !== 'fleet';
+
+/**
+ * From 3 for a robot that may be moving unwatched, to 0 for one that needs nobody.
+ * @param {Robot} robot
+ */
+export function urgency(robot) {
+  return robot.blocked ? 3 : robot.link !== 'ONLINE' ? 2 : Number(hasOwnHold(robot));
+}
+
+/** @param {Robot} robot */
+export function linkChip({ link }) {
+  return link === 'ONLINE' ? chip('SUCCESS', 'Online') : chip('FAILURE', 'Offline');
+}
+
+/** @param {Robot} robot */
+export function obstacleChips({ blocked, hold, mission }) {
+  return [
+    blocked && chip('WARNING', 'Stop not confirmed'),
+    hold && chip('PAUSED', hold.kind === 'drain' && !mission ? 'Drained' : HOLDS[hold.kind]),
+  ];
+}
+
+/** @param {Robot} robot */
+export function obstacleTexts(robot) {
+  return [
+    robot.link !== 'ONLINE' && robot.linkError,
+    robot.hold && hasOwnHold(robot) && holdOrigin(robot.hold),
+    robot.idleError && `Its idle tree cannot start: ${robot.idleError}`,
+  ].map(text => text && h('p', { class: 'muted wrap' }, text));
+}
+
+/** @param {Hold} hold */
+export function holdOrigin({ reason, by, at }) {
+  const origin = `Since ${clock(at)}${['anonymous', 'sortie'].includes(by) ? '' : `, by ${by}`}`;
+  return reason ? `${origin}: ${reason}${/[.!?]$/.test(reason) ? '' : '.'}` : `${origin}.`;
+}

@@ -1,0 +1,5 @@
+// @ts-check
+import { showNow } from './now-view.js';
+
+/** @type {import('../shell/pages.js').Page[]} */
+export const pages = [{ path: /^\/$/, tab: 'Now', show: showNow }];

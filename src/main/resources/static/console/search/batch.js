@@ -1,0 +1,106 @@
+// @ts-check
+// A command for all missions of a search. It goes only to those that the confirmation has listed.
+import { h, patch } from '../lib/dom.js';
+import { action, confirmed, notice } from '../lib/feedback.js';
+import { count, word } from '../lib/format.js';
+import { chip } from '../lib/status.js';
+import { send } from '../service/api.js';
+
+/** @import { Filter } from './filter.js' */
+
+/** @typedef {{ id: string, name: string, robot: string | null, state: string, status?: number, detail?: string }} Item */
+
+/** Each command, with the states in which a mission can take it. */
+const COMMANDS = {
+  pause: { states: ['RUNNING'], done: 'Paused', text: 'Their robots stop, and stay theirs.' },
+  resume: { states: ['PAUSED'], done: 'Resumed', text: 'Their robots set off at once, from wherever they are now.' },
+  upgrade: { states: ['QUEUED', 'PAUSED'], done: 'Upgraded', text: 'They get the latest versions of their trees.' },
+  cancel: { states: ['QUEUED', 'RUNNING', 'PAUSED'], done: 'Canceled', text: 'They cannot be resumed afterwards.' },
+};
+const MAX_REFUSALS = 20;
+
+/**
+ * @param {() => Filter} currentFilter
+ * @param {() => AbortSignal} currentSignal Its signal aborts when the filter changes.
+ * @param {() => void} onDone
+ */
+export function batchCommands(currentFilter, currentSignal, onDone) {
+  const outcome = h('div', { role: 'status', 'aria-label': 'Outcome' });
+
+  /** @param {keyof typeof COMMANDS} command */
+  async function give(command) {
+    const { states, done, text } = COMMANDS[command];
+    const signal = currentSignal();
+    const wanted = currentFilter().state?.toUpperCase().split(',');
+    const filter = { ...currentFilter(), state: states.filter(state => wanted?.includes(state) ?? true) };
+    /** @type {(fields: object) => Promise<(Item & { changed?: boolean })[]>} */
+    const batch = async fields =>
+      (await send('POST', 'missions/batch', { body: { filter, command, ...fields } })).items;
+    patch(outcome);
+    const tried = filter.state.length > 0 ? await batch({ dryRun: true }) : [];
+    const shown = tried.filter(item => !isRefused(item) && item.changed !== false);
+    if (shown.length === 0) {
+      report('QUEUED', `There is no mission to ${command} in this search.`, tried.filter(isRefused));
+      return;
+    }
+    const yes = `${word(command)} ${count(shown.length, 'mission')}`;
+    if (await confirmed({ title: `${yes}?`, text, yes, no: 'Not now', content: list(shown) }, signal)) {
+      const answered = await batch({ ids: shown.map(({ id }) => id) }).finally(onDone);
+      const taken = answered.filter(item => !isRefused(item) && item.changed !== false).length;
+      const gone = shown.length - answered.length;
+      report(
+        taken === shown.length ? 'SUCCESS' : 'WARNING',
+        `${done} ${count(taken, 'mission')}.${gone > 0 ? ` ${gone} no longer fitted, and got no command.` : ''}`,
+        [...tried, ...answered].filter(isRefused),
+      );
+    }
+  }
+
+  /**
+   * @param {string} state
+   * @param {string} text
+   * @param {Item[]} refused
+   */
+  function report(state, text, refused) {
+    const lines = refused
+      .slice(0, MAX_REFUSALS)
+      .map(({ id, name, detail }) => h('li', {}, h('a', { href: `#/missions/${id}` }, name || id), `: ${detail}`));
+    const refusals = refused.length > 0 && [` ${refused.length} refused:`, h('ul', {}, lines)];
+    patch(outcome, notice(refusals ? 'WARNING' : state, h('div', { class: 'wrap' }, text, refusals)));
+  }
+
+  const commands = /** @type {(keyof typeof COMMANDS)[]} */ (Object.keys(COMMANDS));
+  const buttons = h(
+    'div',
+    { class: 'row wrapping batch', role: 'group', 'aria-label': 'All missions found' },
+    h('span', { class: 'muted' }, 'All found:'),
+    commands.map(command =>
+      h(
+        'button',
+        { class: command === 'cancel' && 'danger', onclick: action(() => give(command)) },
+        `${word(command)}…`,
+      ),
+    ),
+  );
+  return { buttons, outcome };
+}
+
+/** @param {Item} item */
+const isRefused = ({ status = 200 }) => status !== 200;
+
+/** @param {Item[]} items */
+function list(items) {
+  return h(
+    'ul',
+    { class: 'batch-list', tabindex: 0 },
+    items.map(({ id, name, robot, state }) =>
+      h(
+        'li',
+        { class: 'row' },
+        h('span', { class: 'grow wrap' }, name || id),
+        h('span', { class: 'muted' }, robot),
+        chip(state),
+      ),
+    ),
+  );
+}
