@@ -10,6 +10,10 @@ spring:
     banner-mode: off
   lifecycle:
     timeout-per-shutdown-phase: 10s
+  reactor:
+    netty:
+      # Requests have ended by then, and robots would wait two more seconds for the next process.
+      shutdown-quiet-period: 0s
 management:
   observations:
     enable:

@@ -19,6 +19,7 @@ final class AllShards implements Placement {
     private static final Executor LATER = CompletableFuture.delayedExecutor(2, TimeUnit.SECONDS);
 
     private final Shards shards;
+    private CompletableFuture<?> recovery = CompletableFuture.completedFuture(null);
     private volatile boolean stopped;
 
     AllShards(Shards shards) {
@@ -26,9 +27,21 @@ final class AllShards implements Placement {
     }
 
     @Override
-    public void start() {
+    public void prepare() {
         shards.whenLost(this::takeBack);
-        each(shards::acquire).join();
+        recovery = each(shards::acquire);
+    }
+
+    @Override
+    public void start() {
+        recovery.join();
+    }
+
+    @Override
+    public void abandon() {
+        if (!stopped) {
+            stop();
+        }
     }
 
     /** Another process got in while the database was away. The store refuses this until that process has gone. */
@@ -47,7 +60,10 @@ final class AllShards implements Placement {
     public void stop() {
         stopped = true;
         try {
-            each(shards::release).orTimeout(RELEASE_SECONDS, TimeUnit.SECONDS).join();
+            recovery.handle((done, failure) -> true)
+                    .thenCompose(over -> each(shards::release))
+                    .orTimeout(RELEASE_SECONDS, TimeUnit.SECONDS)
+                    .join();
         } catch (CompletionException e) {
             LOG.warn("The last checkpoints were not stored. Missions will go on from the ones before");
         }
