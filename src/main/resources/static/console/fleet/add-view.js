@@ -1,9 +1,10 @@
 // @ts-check
 import { h, patch } from '../lib/dom.js';
 import { action, notice } from '../lib/feedback.js';
+import { robotLink } from '../mission/links.js';
 import { get, request } from '../service/api.js';
 import { session } from '../service/session.js';
-import { queryString, setTitle } from '../shell/route.js';
+import { setTitle } from '../shell/route.js';
 import { robotPath } from './commands.js';
 import { robotFields } from './robot-form.js';
 
@@ -46,7 +47,7 @@ export function showAddRobot({ root, signal, watch }) {
 
   function link() {
     const robot = watch.robots.value?.find(({ id }) => id === latest);
-    const name = h('a', { href: `#/robots${queryString({ find: latest })}` }, latest);
+    const name = robotLink(latest);
     if (robot?.link === 'ONLINE') {
       return notice('SUCCESS', h('p', {}, name, ' is online.'));
     }

@@ -25,7 +25,7 @@ export function command(watch, path, body) {
 export function holdFleet(watch) {
   const question = {
     title: 'Hold the whole fleet?',
-    text: 'Every robot stops its mission and starts nothing, unless a mission overrides holds. This is no emergency stop.',
+    text: 'Every robot stops and starts nothing, unless its mission overrides holds. This is no emergency stop.',
     yes: 'Hold all robots',
   };
   return holdWithReason(watch, 'fleet/hold', question, watch.signal);

@@ -3,8 +3,11 @@
 import { h } from '../lib/dom.js';
 import { clock } from '../lib/format.js';
 import { chip } from '../lib/status.js';
+import { missionLink } from '../mission/links.js';
 
 /** @import { Hold, Robot } from '../service/types.js' */
+
+const MISSION_BY_ID = /mission ([0-9a-f-]{36})/i;
 
 const HOLDS = {
   operator: 'Held',
@@ -42,12 +45,24 @@ export function obstacleChips({ blocked, hold, mission }) {
 }
 
 /** @param {Robot} robot */
+export function linkProblem({ link, linkError }) {
+  return link !== 'ONLINE' && linkError && h('p', { class: 'refusal wrap' }, linkError);
+}
+
+/** @param {Robot} robot */
 export function obstacleTexts(robot) {
   return [
-    robot.link !== 'ONLINE' && robot.linkError,
-    robot.hold && hasOwnHold(robot) && holdOrigin(robot.hold),
+    robot.hold && hasOwnHold(robot) && withMissionLinks(holdOrigin(robot.hold)),
     robot.idleError && `Its idle tree cannot start: ${robot.idleError}`,
   ].map(text => text && h('p', { class: 'muted wrap' }, text));
+}
+
+/**
+ * The reasons that Sortie gives name a mission by its id, which tells a person nothing.
+ * @param {string} text
+ */
+function withMissionLinks(text) {
+  return text.split(MISSION_BY_ID).map((part, place) => (place % 2 ? missionLink(part, 'a mission') : part));
 }
 
 /** @param {Hold} hold */

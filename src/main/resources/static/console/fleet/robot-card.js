@@ -2,9 +2,10 @@
 import { h } from '../lib/dom.js';
 import { word } from '../lib/format.js';
 import { mark, shownState, waitText } from '../lib/status.js';
+import { labelTexts } from '../mission/links.js';
 import { session } from '../service/session.js';
 import { queryString } from '../shell/route.js';
-import { linkChip, obstacleChips, obstacleTexts } from './condition.js';
+import { linkChip, linkProblem, obstacleChips, obstacleTexts } from './condition.js';
 
 /** @import { Robot } from '../service/types.js' */
 
@@ -16,7 +17,7 @@ const LOW_BATTERY = 20;
  */
 export function robotCard(robot, buttons) {
   const { id, adapter, labels } = robot;
-  const kind = [adapter === 'sim' ? 'simulated' : adapter, ...Object.entries(labels).map(pair => pair.join(':'))];
+  const kind = [adapter === 'sim' ? 'simulated' : adapter, ...labelTexts(labels)];
   return h(
     'li',
     { class: 'card robot', 'data-key': id, 'aria-label': id },
@@ -32,6 +33,7 @@ export function robotCard(robot, buttons) {
       battery(robot.telemetry.battery),
       h('span', { class: 'clip', title: kind.join(' · ') }, kind.join(' · ')),
     ),
+    linkProblem(robot),
     work(robot),
     (robot.blocked || robot.hold) &&
       h(

@@ -3,6 +3,7 @@ import { h, patch } from '../lib/dom.js';
 import { notice } from '../lib/feedback.js';
 import { icon } from '../lib/icons.js';
 import { empty } from '../lib/panel.js';
+import { labelTexts } from '../mission/links.js';
 import { session } from '../service/session.js';
 import { remember, setTitle } from '../shell/route.js';
 import { robotButtons } from './commands.js';
@@ -26,11 +27,13 @@ const KINDS = {
  * @param {import('../shell/pages.js').Visit} visit
  */
 export function showRobots({ root, query, signal, watch }) {
+  // A link names one robot, and must not also find amr-10 for amr-1.
+  let only = query.get('robot');
   const search = h('input', {
     type: 'search',
     placeholder: 'Name or label',
     'aria-label': 'Find a robot',
-    value: query.get('find'),
+    value: only ?? query.get('find'),
     oninput: refilter,
   });
   const kind = h(
@@ -45,7 +48,8 @@ export function showRobots({ root, query, signal, watch }) {
 
   function refilter() {
     limit = AT_A_TIME;
-    remember({ find: search.value, show: kind.selectedIndex > 0 && kind.value });
+    only = null;
+    remember({ robot: only, find: search.value, show: kind.selectedIndex > 0 && kind.value });
     draw();
   }
 
@@ -57,7 +61,9 @@ export function showRobots({ root, query, signal, watch }) {
   function draw() {
     const { value: robots, problem } = watch.robots;
     const words = search.value.trim().toLowerCase();
-    const found = (robots ?? []).filter(robot => KINDS[kind.value](robot) && isCalled(robot, words));
+    const found = (robots ?? []).filter(
+      robot => KINDS[kind.value](robot) && (only ? robot.id === only : isCalled(robot, words)),
+    );
     const online = robots?.filter(robot => robot.link === 'ONLINE');
     tally.textContent = robots && `${online?.length} of ${robots.length} online`;
     patch(
@@ -95,5 +101,5 @@ export function showRobots({ root, query, signal, watch }) {
  * @param {string} words In lower case.
  */
 function isCalled({ id, labels }, words) {
-  return [id, ...Object.entries(labels).map(pair => pair.join(':'))].some(name => name.toLowerCase().includes(words));
+  return [id, ...labelTexts(labels)].some(name => name.toLowerCase().includes(words));
 }

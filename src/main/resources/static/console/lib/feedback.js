@@ -41,7 +41,7 @@ function toast(message) {
  * @param {AbortSignal} signal
  * @returns {Promise<boolean>}
  */
-export function confirmed({ title, text, yes, no, content }, signal = new AbortController().signal) {
+export function confirmed({ title, text, yes, no, content }, signal) {
   return new Promise(resolve => {
     if (signal.aborted) {
       resolve(false);

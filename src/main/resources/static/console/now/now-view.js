@@ -10,7 +10,7 @@ import { dismiss, needs } from './needs.js';
 import { needRows } from './rows.js';
 import { welcome } from './welcome.js';
 
-/** @import { Mission, Question, Robot } from '../service/types.js' */
+/** @import { Question, Robot } from '../service/types.js' */
 
 const AT_FIRST = 6;
 const MORE = 30;
@@ -32,14 +32,23 @@ export function showNow({ root, query, signal, watch }) {
   /** @type {boolean | undefined} */
   let hasMissions;
 
+  /**
+   * A reading that fails keeps the questions that are shown, and an answer that is being typed.
+   * @param {string} id
+   * @returns {Promise<Question[]>}
+   */
+  const questionsOf = id =>
+    get(`missions/${id}`, { signal }).then(
+      mission => mission.questions,
+      () => asked.get(id) ?? [],
+    );
+
   /** A list of missions holds no questions, so each mission that is shown is asked for its own. */
   const loadDetails = throttled(
     async () => {
       const shown = needs(watch).questions.slice(0, limitOf('Questions'));
-      const answers = await Promise.allSettled(shown.map(({ id }) => get(`missions/${id}`, { signal })));
-      /** @type {Mission[]} */
-      const missions = answers.flatMap(answer => (answer.status === 'fulfilled' ? [answer.value] : []));
-      asked = new Map(missions.map(({ id, questions }) => [id, questions]));
+      const open = await Promise.all(shown.map(({ id }) => questionsOf(id)));
+      asked = new Map(shown.map(({ id }, place) => [id, open[place]]));
       draw();
       hasMissions ||= (await get('missions?limit=1', { signal })).items.length > 0;
       draw();
@@ -88,6 +97,8 @@ export function showNow({ root, query, signal, watch }) {
     const { questions, decisions, robots, grants, failures, tally } = needs(watch);
     const problem = watch.readings.find(reading => reading.problem)?.problem;
     const fleet = watch.robots.value ?? [];
+    // A new question pushes none out of sight that someone may be answering.
+    limits.set('Questions', Math.max(limitOf('Questions'), questions.findLastIndex(({ id }) => asked.has(id)) + 1));
     const dismissAll = () =>
       dismiss(
         watch,
@@ -110,7 +121,7 @@ export function showNow({ root, query, signal, watch }) {
       section('Robots', 'WARNING', robots, rows.robot),
       section('Stuck resources', 'WARNING', grants, rows.grant),
       section(
-        'Failures of the last hour',
+        'Recent failures',
         'FAILED',
         failures,
         rows.failure,

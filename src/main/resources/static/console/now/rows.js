@@ -1,17 +1,20 @@
 // @ts-check
 // A row for each kind of need, with its actions.
 import { command, robotButtons } from '../fleet/commands.js';
-import { hasOwnHold, linkChip, obstacleChips, obstacleTexts } from '../fleet/condition.js';
+import { hasOwnHold, linkChip, linkProblem, obstacleChips, obstacleTexts } from '../fleet/condition.js';
 import { h } from '../lib/dom.js';
 import { action, confirmed, Subjects } from '../lib/feedback.js';
 import { clock, count } from '../lib/format.js';
 import { failureText, waitText } from '../lib/status.js';
+import { missionLink, robotLink } from '../mission/links.js';
+import { answerControls } from '../mission/questions.js';
+import { latestRetry, retry } from '../mission/retry.js';
 import { get } from '../service/api.js';
 import { session } from '../service/session.js';
 import { queryString } from '../shell/route.js';
 import { dismiss, needs } from './needs.js';
 
-/** @import { MissionPage, MissionSummary, Question, Resource, Robot } from '../service/types.js' */
+/** @import {  MissionSummary, Question, Resource, Robot } from '../service/types.js' */
 
 /** @typedef {{ resource: Resource, holder: Resource['holders'][number] }} Grant */
 
@@ -29,23 +32,6 @@ export function needRows(watch, signal) {
       ...grants.map(grant => [keyOf(grant), grant.holder.since]),
     ]);
   }, signal);
-
-  /**
-   * @param {MissionSummary} mission
-   * @param {Question} question
-   */
-  function answers({ id }, question) {
-    /** @param {string} answer */
-    const give = answer => command(watch, `missions/${id}/answer`, { question: question.id, answer });
-    return question.options.length
-      ? question.options.map(option => guarded(option, question.id, () => give(option)))
-      : h(
-          'form',
-          { class: 'row grow', onsubmit: action(form => give(form.elements.answer.value)) },
-          h('input', { class: 'grow', name: 'answer', 'aria-label': 'Answer', autocomplete: 'off', required: true }),
-          h('button', { class: 'solid', 'data-guard': question.id }, 'Answer'),
-        );
-  }
 
   /** @param {MissionSummary} mission */
   async function cancel({ id, name }) {
@@ -75,24 +61,11 @@ export function needRows(watch, signal) {
     }
   }
 
-  /**
-   * The service takes a second retry once the first has ended, and the robot would then do the work twice.
-   * @param {MissionSummary} mission
-   */
-  async function retry({ id, name, robot, endedAt }) {
-    /** @type {MissionPage} */
-    const later = await get(`missions${queryString({ name: name.trim(), createdAfter: endedAt, limit: 1000 })}`);
-    const earlier = later.items.find(mission => mission.retryOf === id);
-    const question = {
-      title: `Retry “${name}”?`,
-      text: earlier
-        ? `It was retried at ${clock(earlier.createdAt)} already. Another retry does those steps again.`
-        : `A new mission goes on at the step that failed${robot ? `, from wherever ${robot} is now` : ''}.`,
-      yes: earlier ? 'Retry again' : 'Retry mission',
-      no: 'Not now',
-    };
-    if (await confirmed(question, signal)) {
-      await command(watch, `missions/${id}/retry`);
+  /** @param {MissionSummary} failure */
+  async function retryAndDismiss({ id }) {
+    const mission = await get(`missions/${id}`, { signal });
+    await retry(mission, signal);
+    if (await latestRetry(mission, watch.signal)) {
       dismiss(watch, [id]);
     }
   }
@@ -105,8 +78,11 @@ export function needRows(watch, signal) {
     question: (mission, question) =>
       row(
         `${mission.id} ${question.id}`,
-        [h('strong', {}, question.question), h('p', { class: 'muted' }, missionLink(mission), onRobot(mission))],
-        session.maySteer() && answers(mission, question),
+        [
+          h('strong', {}, question.question),
+          h('p', { class: 'muted' }, missionLink(mission.id, mission.name), onRobot(mission)),
+        ],
+        session.maySteer() && answerControls(mission.id, question),
       ),
 
     /** @param {MissionSummary} mission */
@@ -132,10 +108,11 @@ export function needRows(watch, signal) {
           h(
             'div',
             { class: 'row wrapping' },
-            h('a', { class: 'need-name', href: `#/robots${queryString({ find: robot.id })}` }, robot.id),
+            h('strong', {}, robotLink(robot.id)),
             robot.link !== 'ONLINE' && linkChip(robot),
             obstacleChips(robot),
           ),
+          linkProblem(robot),
           obstacleTexts(robot),
         ],
         [
@@ -159,8 +136,9 @@ export function needRows(watch, signal) {
             'p',
             { class: 'muted' },
             `${grant.holder.robot ?? 'A robot'} may still stand in it after `,
-            missionLink({ id: grant.holder.mission, name: grant.holder.name }),
-            `. ${count(grant.resource.waitingCount, 'mission')} waiting.`,
+            missionLink(grant.holder.mission, grant.holder.name),
+            '.',
+            grant.resource.waitingCount > 0 && ` It keeps ${count(grant.resource.waitingCount, 'mission')} waiting.`,
           ),
         ],
         session.maySteer() &&
@@ -177,7 +155,7 @@ export function needRows(watch, signal) {
         mission.id,
         missionText(mission, mission.error ? failureText(mission.error) : '', ` at ${clock(mission.endedAt)}`),
         [
-          session.maySteer() && h('button', { onclick: action(() => retry(mission)) }, 'Retry'),
+          session.maySteer() && h('button', { onclick: action(() => retryAndDismiss(mission)) }, 'Retry'),
           guarded('Dismiss', mission.id, () => dismiss(watch, [mission.id])),
         ],
       ),
@@ -186,9 +164,6 @@ export function needRows(watch, signal) {
 
 /** @param {Grant} grant */
 const keyOf = ({ resource, holder }) => `${resource.name} ${holder.mission}`;
-
-/** @param {{ id: string, name: string }} mission */
-const missionLink = ({ id, name }, attributes = {}) => h('a', { href: `#/missions/${id}`, ...attributes }, name || id);
 
 /** @param {MissionSummary} mission */
 const onRobot = ({ robot }) => robot && ` on ${robot}`;
@@ -199,7 +174,12 @@ const onRobot = ({ robot }) => robot && ` on ${robot}`;
  */
 function missionText(mission, text, when = '') {
   return [
-    h('p', {}, missionLink(mission, { class: 'need-name' }), h('span', { class: 'muted' }, onRobot(mission), when)),
+    h(
+      'p',
+      {},
+      h('strong', {}, missionLink(mission.id, mission.name)),
+      h('span', { class: 'muted' }, onRobot(mission), when),
+    ),
     h('p', { class: 'muted' }, text),
   ];
 }

@@ -8,14 +8,17 @@ import { send } from '../service/api.js';
 
 /** @import { Filter } from './filter.js' */
 
-/** @typedef {{ id: string, name: string, robot: string | null, state: string, status?: number, detail?: string }} Item */
+/**
+ * @typedef {{ id: string, name: string, robot: string | null, state: string, status?: number, detail?: string }} Item
+ */
 
 /** Each command, with the states in which a mission can take it. */
 const COMMANDS = {
-  pause: { states: ['RUNNING'], done: 'Paused', text: 'Their robots stop, and stay theirs.' },
-  resume: { states: ['PAUSED'], done: 'Resumed', text: 'Their robots set off at once, from wherever they are now.' },
-  upgrade: { states: ['QUEUED', 'PAUSED'], done: 'Upgraded', text: 'They get the latest versions of their trees.' },
-  cancel: { states: ['QUEUED', 'RUNNING', 'PAUSED'], done: 'Canceled', text: 'They cannot be resumed afterwards.' },
+  // One that a hold or a preemption has paused takes a pause too, and then stays paused.
+  pause: { states: ['RUNNING', 'PAUSED'], text: 'Their robots stop, and stay theirs.' },
+  resume: { states: ['PAUSED'], text: 'Their robots set off at once, from wherever they are now.' },
+  upgrade: { states: ['QUEUED', 'PAUSED'], text: 'They get the latest versions of their trees.' },
+  cancel: { states: ['QUEUED', 'RUNNING', 'PAUSED'], text: 'They cannot be resumed afterwards.' },
 };
 const MAX_REFUSALS = 20;
 
@@ -29,7 +32,7 @@ export function batchCommands(currentFilter, currentSignal, onDone) {
 
   /** @param {keyof typeof COMMANDS} command */
   async function give(command) {
-    const { states, done, text } = COMMANDS[command];
+    const { states, text } = COMMANDS[command];
     const signal = currentSignal();
     const wanted = currentFilter().state?.toUpperCase().split(',');
     const filter = { ...currentFilter(), state: states.filter(state => wanted?.includes(state) ?? true) };
@@ -48,9 +51,10 @@ export function batchCommands(currentFilter, currentSignal, onDone) {
       const answered = await batch({ ids: shown.map(({ id }) => id) }).finally(onDone);
       const taken = answered.filter(item => !isRefused(item) && item.changed !== false).length;
       const gone = shown.length - answered.length;
+      const leftOut = gone > 0 ? ` ${gone} no longer fitted, and got no command.` : '';
       report(
         taken === shown.length ? 'SUCCESS' : 'WARNING',
-        `${done} ${count(taken, 'mission')}.${gone > 0 ? ` ${gone} no longer fitted, and got no command.` : ''}`,
+        `${count(taken, 'mission')} took the ${command}.${leftOut}`,
         [...tried, ...answered].filter(isRefused),
       );
     }

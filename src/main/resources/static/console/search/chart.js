@@ -8,7 +8,8 @@ import { shorten } from '../lib/format.js';
 
 const ROW_PIXELS = 28;
 const AXIS_AND_LEGEND_PIXELS = 64;
-const LABEL_LENGTH = 24;
+const LABEL_LENGTH = 20;
+const LABEL_PIXELS = 150;
 
 /** @type {Promise<typeof Chart> | null} */
 let library = null;
@@ -62,6 +63,8 @@ export function barChart(Charts, { title, labels, series, onPick }, signal) {
           stacked: true,
           ticks: { color: colorOf('--text'), autoSkip: false, callback: (_, row) => tail(labels[row]) },
           grid: { display: false },
+          // The bars of all charts begin below one another.
+          afterFit: axis => (axis.width = LABEL_PIXELS),
         },
       },
     },

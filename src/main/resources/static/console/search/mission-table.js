@@ -47,7 +47,7 @@ function row(mission, isRobotBlocked) {
     { 'data-key': id },
     h('td', {}, h('a', { href: `#/missions/${id}`, title: [name, text].join('\n').trim() }, name || id)),
     h('td', {}, chip(state, state === mission.state ? word(state) : 'Waiting')),
-    h('td', {}, robot ?? h('span', { class: 'muted' }, pool ? 'Pool' : '–')),
+    h('td', {}, robot ?? h('span', { class: 'muted' }, pool ? 'In a pool' : 'No robot')),
     h('td', { class: 'muted' }, text),
     h('td', { class: 'muted' }, clock(createdAt)),
     h('td', { class: 'muted' }, startedAt && duration(millis)),

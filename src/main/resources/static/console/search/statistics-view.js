@@ -100,7 +100,7 @@ function card(Charts, { by, title, column, without, leadsTo }, all, filter, sign
       {},
       h('td', { class: 'wrap' }, addresses[row] ? h('a', { href: addresses[row] }, labels[row]) : labels[row]),
       outcomes.map(([outcome]) => h('td', {}, group[outcome].toLocaleString())),
-      [group.medianMs, group.p95Ms].map(millis => h('td', { class: 'time' }, millis === null ? '–' : duration(millis))),
+      [group.medianMs, group.p95Ms].map(ms => h('td', { class: 'time' }, ms === null ? '–' : duration(ms))),
     ),
   );
   const headings = [

@@ -128,6 +128,4 @@
  * @property {number | null} p95Ms
  */
 
-/** @typedef {{ name: string | null, role: 'viewer' | 'operator' | 'admin' | null, signInRequired: boolean }} Identity */
-
 export {};

@@ -41,7 +41,8 @@ export function showBanners(watch) {
               {},
               fleet?.hold ? 'The fleet is held' : `${count(afterOutage.length, 'robot')} held by an outage`,
             ),
-            h('span', {}, holdOrigin(hold), ' ', exceptions(hold, robots)),
+            h('span', {}, holdOrigin(hold)),
+            h('span', {}, exceptions(hold, robots)),
           ),
           session.maySteer() && h('button', { 'data-guard': hold.at, onclick: resume }, 'Resume the fleet'),
         ),
@@ -71,6 +72,6 @@ function exceptions(hold, robots) {
   const offline = robots.filter(robot => robot.link !== 'ONLINE').length;
   return [
     missed > 0 && `It has not reached ${count(missed, 'robot')}. If that lasts, hold the fleet again. `,
-    offline > 0 && `${count(offline, 'offline robot')} may not have heard of it.`,
+    offline > 0 && `${count(offline, 'offline robot')} may still move.`,
   ];
 }

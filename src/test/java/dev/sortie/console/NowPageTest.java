@@ -83,7 +83,7 @@ class NowPageTest {
         String queued = api.submit(ENDLESS, "robot=now-1");
         String urgent = api.submit(ENDLESS, "robot=now-1&priority=9&preempt=true");
         awaitAction(urgent);
-        tab.as(OPERATOR).open("/robots?find=now-1");
+        tab.as(OPERATOR).open("/robots?robot=now-1");
         assertThat(tab.link("1 queued")).isVisible();
         tab.link("1 preempted").click();
         assertThat(page.locator("tbody a")).hasText("now-displaced");
@@ -112,20 +112,18 @@ class NowPageTest {
         api.awaitAt("/resources/now-lift", lift -> lift.get("holders").isEmpty());
         tab.button("Resume now-2").click();
         api.awaitAt("/robots/now-2", robot -> robot.get("hold").isNull());
-        Locator failure = tab.labelled("Failures of the last hour").locator("[data-key='" + failed + "']");
+        Locator failure = tab.labelled("Recent failures").locator("[data-key='" + failed + "']");
         assertThat(failure).containsText("the door of bay-2 is locked");
         button(failure, "Retry").click();
-        tab.button("Retry mission").click();
+        button(page.locator("dialog"), "Retry").click();
+        assertThat(page).hasURL(Pattern.compile("#/missions/"));
+        tab.link("Now").click();
+        assertThat(page.locator("h1")).hasText("What needs me now?");
         assertThat(failure).hasCount(0);
         api.awaitAt(
                 "/missions?robot=now-2",
                 found -> found.at("/items/0/retryOf").asString("").equals(failed));
 
-        // Another operator's browser still lists the failure.
-        page.evaluate("localStorage.clear()");
-        page.reload();
-        button(failure, "Retry").click();
-        assertThat(page.locator("dialog")).containsText("Another retry does those steps again");
         api.awaitAt(
                 "/missions?robot=now-2&state=FAILED",
                 found -> found.get("items").size() == 2);

@@ -55,7 +55,7 @@ class SearchPagesTest {
         String late = api.submit(WAITS, "name=linen-late");
         tab.button("Cancel 1 mission").click();
 
-        assertThat(tab.labelled("Outcome")).hasText("Canceled 1 mission.");
+        assertThat(tab.labelled("Outcome")).hasText("1 mission took the cancel.");
         api.awaitState(shown, "CANCELED");
         assertEquals("RUNNING", api.mission(late).get("state").asString());
         tab.button("Resume…").click();
