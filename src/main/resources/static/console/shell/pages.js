@@ -1,5 +1,6 @@
 // @ts-check
 import { pages as fleet } from '../fleet/pages.js';
+import { pages as library } from '../library/pages.js';
 import { pages as mission } from '../mission/pages.js';
 import { pages as now } from '../now/pages.js';
 import { pages as search } from '../search/pages.js';
@@ -22,4 +23,4 @@ import { pages as submit } from '../submit/pages.js';
  */
 
 /** @type {Page[]} */
-export const PAGES = [...now, ...fleet, ...search, ...mission, ...site, ...submit];
+export const PAGES = [...now, ...fleet, ...search, ...mission, ...site, ...library, ...submit];

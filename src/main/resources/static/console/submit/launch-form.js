@@ -1,77 +1,77 @@
+// @ts-check
 import { h } from '../lib/dom.js';
-import { action } from '../lib/feedback.js';
 import { icon } from '../lib/icons.js';
-import { parseJson } from '../lib/json.js';
-import { session } from '../service/session.js';
+import { field, textInput } from './fields.js';
+import { MISSION_OPTIONS, missionFields } from './mission-fields.js';
 
-const SCENARIO = '{"actions": {"Dock": [{"ms": 500, "status": "FAILURE"}]}}';
+const SCENARIO = 'e.g. {"actions": {"Dock": [{"ms": 500, "status": "FAILURE"}]}}';
+const RULES = `e.g. {"cancel": true, "telemetry": {"battery": [10, 80]},
+ "rules": [{"name": "never left loaded", "atEnd": "!succeeded.Pick || started.Drop"}]}`;
 
-/** The mission's options and the buttons. The fields write into `options` as they are typed. */
-export function launchForm(options, robots, { onChange, onDryRun, onStart }) {
-  const controls = {};
-  const field = (label, name, control) => {
-    controls[name] = control;
-    control.oninput = () => {
-      options[name] = control.value;
-      onChange();
-    };
-    return h('label', { class: 'field' }, label, control);
+export const LAUNCH_OPTIONS = { ...MISSION_OPTIONS, scenario: '', rules: '' };
+
+/**
+ * The editor's options and buttons. `load` shows what was changed other than by typing into them.
+ * @param {import('./project.js').Project} project
+ * @param {typeof LAUNCH_OPTIONS} options
+ * @param {object} parts
+ * @param {HTMLElement[]} parts.buttons
+ * @param {() => void} parts.onChange
+ * @param {import('../shell/pages.js').Visit} visit
+ */
+export function launchForm(project, options, { buttons, onChange }, visit) {
+  const { robot, pool, name, labels, priority, blackboard, showRobot } = missionFields(options, onChange, visit);
+  const more = h('div', { class: 'more-options', hidden: true });
+  const toggle = h('button', { class: 'quiet', 'aria-expanded': 'false' }, 'More options', icon('forward'));
+  toggle.onclick = () => {
+    more.hidden = !more.hidden;
+    toggle.ariaExpanded = String(!more.hidden);
+    count();
   };
-  const text = attributes => h('input', { autocomplete: 'off', spellcheck: 'false', ...attributes });
-  const dryRun = h('button', { onclick: action(onDryRun) }, 'Dry run');
-  // Not a form, so that Enter in a field cannot set a robot off.
-  const start = h(
-    'button',
-    { class: 'solid', hidden: !session.maySteer(), onclick: action(onStart) },
-    icon('play'),
-    'Start mission',
-  );
+
+  /** Options that are out of sight still count, so the button tells of them. */
+  function count() {
+    const { length } = [...more.querySelectorAll('input, select, textarea')].filter(
+      control => /** @type {import('./fields.js').Control} */ (control).value.trim(),
+    );
+    toggle.dataset.count = more.hidden && length ? String(length) : '';
+  }
+
+  function load() {
+    /** @type {(label: string, name: string, placeholder: string) => HTMLElement} */
+    const json = (label, name, placeholder) =>
+      field(label, h('textarea', { class: 'mono', rows: 3, spellcheck: 'false', placeholder }), {
+        values: options,
+        name,
+        onChange,
+      });
+    const files = h(
+      'select',
+      {},
+      h('option', { value: '' }, 'Look in all files'),
+      project.names.map(file => h('option', { value: file }, file)),
+    );
+    const values = project.state;
+    more.replaceChildren(
+      labels,
+      priority,
+      field('Main file', files, { values, name: 'mainFile', onChange }),
+      field('Main tree', textInput({ placeholder: 'As the files say' }), { values, name: 'mainTree', onChange }),
+      json('Dry run scenario', 'scenario', SCENARIO),
+      json('Exploration rules', 'rules', RULES),
+    );
+    showRobot();
+    count();
+  }
+
+  load();
   const element = h(
     'footer',
     { class: 'launch' },
-    field(
-      'Robot',
-      'robot',
-      h(
-        'select',
-        {},
-        h('option', { value: '' }, 'No robot'),
-        robots.map(robot => h('option', { value: robot.id }, robotLabel(robot))),
-      ),
-    ),
-    field('Name', 'name', text({ placeholder: 'That of the tree' })),
-    field('Main tree', 'mainTree', text({ placeholder: 'As the file says' })),
-    field('Blackboard', 'blackboard', text({ class: 'mono', placeholder: '{"laps": 3}' })),
-    field('Dry run scenario', 'scenario', text({ class: 'mono', placeholder: SCENARIO })),
-    h('div', { class: 'row' }, dryRun, start),
+    h('div', { class: 'main-options' }, robot, name, blackboard, toggle),
+    pool,
+    more,
+    h('div', { class: 'row end wrapping' }, buttons),
   );
-  const load = () =>
-    Object.entries(controls).forEach(([name, control]) => {
-      control.value = options[name];
-    });
-  load();
-  return {
-    element,
-    load,
-    enable(isValid) {
-      dryRun.disabled = !isValid;
-      start.disabled = !isValid;
-    },
-  };
-}
-
-function robotLabel({ id, adapter, link, mission }) {
-  const notes = [adapter === 'sim' && 'simulated', link !== 'ONLINE' && 'offline', mission && 'busy'].filter(
-    note => note,
-  );
-  return notes.length ? `${id} (${notes.join(', ')})` : id;
-}
-
-/** The object that a field holds as JSON. */
-export function jsonField(label, text) {
-  try {
-    return parseJson(text.trim() || '{}');
-  } catch (error) {
-    throw new Error(`${label} is not valid JSON: ${error.message}`);
-  }
+  return { element, load };
 }

@@ -1,63 +1,98 @@
-/** The files that are being worked on. */
-export class Project {
-  /** By name: the `text` that is shown, and until that is edited the `original` file, which the service decodes itself. */
-  files = new Map();
-  current = null;
+// @ts-check
+import { draft } from './drafts.js';
 
-  constructor() {
-    this.replace({ 'tree.xml': '' });
+/** @typedef {import('../service/types.js').LibraryTree} LibraryTree */
+/** @typedef {{ name: string, text: string }} ProjectFile */
+
+const FIRST_FILE = 'tree.xml';
+
+/** The files that are being worked on, in the user's draft. */
+export class Project {
+  state = draft('project', {
+    files: [{ name: FIRST_FILE, text: '' }],
+    current: FIRST_FILE,
+    mainFile: '',
+    mainTree: '',
+    /** Whether it holds changes that exist nowhere else. */
+    isEdited: false,
+    /** @type {LibraryTree | null} The version that it was opened from or saved as. */
+    origin: null,
+  });
+
+  get names() {
+    return this.state.files.map(({ name }) => name);
   }
 
   get isEmpty() {
-    return [...this.files.values()].every(({ text }) => text.trim() === '');
+    return this.state.files.every(({ text }) => text.trim() === '');
+  }
+
+  get hasUnsavedWork() {
+    return this.state.isEdited && !this.isEmpty;
   }
 
   get text() {
-    return this.files.get(this.current).text;
+    return this.#current().text;
   }
 
+  /** A text area gives only line feeds. A file that was saved on Windows keeps its line endings. */
   set text(text) {
-    this.files.set(this.current, { text });
+    const file = this.#current();
+    file.text = file.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+    this.state.isEdited = true;
   }
 
-  replace(texts) {
-    this.files = new Map(Object.entries(texts).map(([name, text]) => [name, { text }]));
-    [this.current] = this.files.keys();
+  /**
+   * @param {import('./types.js').Sources} [sources] without them, the project becomes empty
+   * @param {LibraryTree | null} [origin]
+   */
+  replace({ files, mainFile = '', mainTree = '' } = { files: { [FIRST_FILE]: '' } }, origin = null) {
+    const list = listOf(files);
+    const current = mainFile || firstTree(list);
+    Object.assign(this.state, { files: list, current, mainFile, mainTree, isEdited: false, origin });
   }
 
-  async add(originals) {
-    const texts = await Promise.all(originals.map(original => original.text()));
-    if (originals.length) {
-      this.files = new Map(this.#filled());
-      originals.forEach((original, place) => this.files.set(original.name, { text: texts[place], original }));
-      this.current = (originals.find((original, place) => texts[place].includes('<BehaviorTree')) ?? originals[0]).name;
-    }
+  /** @param {Record<string, string>} files take the place of those with the same names */
+  add(files) {
+    const list = listOf(files);
+    this.state.files = [...this.state.files.filter(({ name }) => !Object.hasOwn(files, name)), ...list];
+    this.state.current = firstTree(list);
+    this.state.isEdited = true;
   }
 
+  /** @param {string} name */
   remove(name) {
-    this.files.delete(name);
-    if (this.files.size === 0) {
-      this.replace({ 'tree.xml': '' });
-    } else if (this.current === name) {
-      [this.current] = this.files.keys();
+    const { state } = this;
+    state.files = state.files.filter(file => file.name !== name);
+    state.mainFile = state.mainFile === name ? '' : state.mainFile;
+    if (state.files.length === 0) {
+      this.replace();
+    } else if (state.current === name) {
+      state.current = state.files[0].name;
     }
   }
 
-  texts() {
-    return Object.fromEntries(this.#filled().map(([name, { text }]) => [name, text]));
+  /** The fields by which a request gives this tree. The service finds the main file among the others by its text. */
+  request() {
+    const { files, mainFile, mainTree } = this.state;
+    return {
+      tree: files.find(({ name }) => name === mainFile)?.text,
+      files: Object.fromEntries(files.map(({ name, text }) => [name, text])),
+      mainTree: mainTree.trim() || undefined,
+    };
   }
 
-  /** A multipart body with the files, and those of the fields that have a value. */
-  upload(fields) {
-    const body = new FormData();
-    for (const [name, { text, original }] of this.#filled()) {
-      body.append('files', original ?? new Blob([text], { type: 'application/xml;charset=utf-8' }), name);
-    }
-    Object.entries(fields).forEach(([name, value]) => value && body.append(name, value));
-    return body;
+  #current() {
+    return this.state.files.find(({ name }) => name === this.state.current) ?? this.state.files[0];
   }
+}
 
-  #filled() {
-    return [...this.files].filter(([, { text }]) => text.trim() !== '');
-  }
+/** @param {Record<string, string>} files */
+function listOf(files) {
+  return Object.entries(files).map(([name, text]) => ({ name, text }));
+}
+
+/** @param {ProjectFile[]} files */
+function firstTree(files) {
+  return (files.find(({ text }) => text.includes('<BehaviorTree')) ?? files[0]).name;
 }

@@ -1,128 +1,124 @@
+// @ts-check
 import { h, patch } from '../lib/dom.js';
 import { empty } from '../lib/panel.js';
-import { sleep } from '../lib/timing.js';
-import { get, patiently, send } from '../service/api.js';
-import { setTitle } from '../shell/route.js';
-import { TreeView } from '../tree/tree-view.js';
+import { readEntry } from '../library/entries.js';
+import { saveForm } from '../library/save-form.js';
+import { remember, setTitle } from '../shell/route.js';
+import { checker, TYPING_MILLIS, validate } from './checks.js';
+import { draft } from './drafts.js';
 import { editor } from './editor.js';
-import { diagnosticList, dryRunResult, nodesOf, withFindings } from './findings.js';
-import { jsonField, launchForm } from './launch-form.js';
+import { useExampleOptions } from './example-options.js';
+import { readObject } from './fields.js';
+import { diagnosticList, refusal, verdict } from './findings.js';
+import { LAUNCH_OPTIONS, launchForm } from './launch-form.js';
+import { chosenRobot, readBlackboard, readMissionOptions } from './mission-fields.js';
+import { preview } from './preview.js';
 import { Project } from './project.js';
-import { sourceButtons } from './sources.js';
+import { mayReplace, sources } from './sources.js';
+import { startButton } from './start-button.js';
+import { trials } from './trials.js';
 
-const TYPING_MILLIS = 300;
-const DEFAULT_PERIOD_MS = 10;
+/** @typedef {import('./types.js').Diagnostic} Diagnostic */
 
-// These outlast the view, so that a tree can be changed and sent again after a look at its mission.
-const project = new Project();
-const options = { robot: '', name: '', mainTree: '', blackboard: '', scenario: '' };
+const NOTHING = { valid: false, diagnostics: [], nodes: [], mainTrees: [] };
 
-export async function showSubmit({ root, signal }) {
+/** @param {import('../shell/pages.js').Visit} visit */
+export async function showSubmit(visit) {
+  const { root, query, watch, signal } = visit;
   setTitle('Submit');
-  const robots = (await patiently(() => get('robots', { signal }), signal)).items;
-  options.robot = robots.some(({ id }) => id === options.robot) ? options.robot : '';
-  const [findings, dryRun] = [h('div', {}), h('div', { class: 'dry-run' })];
-  const text = editor(project, check);
-  const tree = new TreeView({
-    onSelect: node => node && text.showLine(node.file, node.line),
-    signal,
-    hasStatuses: false,
+  const wanted = query.get('tree');
+  const entry = wanted && (await readEntry(wanted, query.get('version'), signal));
+  signal.throwIfAborted();
+  const project = new Project();
+  const options = draft('launch', LAUNCH_OPTIONS);
+  const tree = () => ({ ...project.request(), blackboard: readBlackboard(options) });
+
+  const findings = h('div', {});
+  const text = editor(project, { onEdit: onChange, onRemove: () => onLoaded({ isNew: false }) }, signal);
+  const picture = preview(node => node && text.showLine(node.file, node.line), signal);
+  const trial = trials(options, picture, onPick, signal);
+  const request = () => ({ ...tree(), ...readMissionOptions(options) });
+  const start = startButton(options, { request, onRefused }, signal);
+  const dryRun = () => ({
+    tree: tree(),
+    robot: chosenRobot(options),
+    scenario: readObject('The scenario', options.scenario),
   });
-  const form = launchForm(options, robots, { onChange: check, onDryRun, onStart });
-  let checking = new AbortController();
-  let submissionKey;
-  let outline = [];
+  const exploration = () => ({ tree: tree(), rules: readObject('The set of rules', options.rules) });
+  const buttons = [
+    h('button', { title: 'Run it once on a virtual clock', onclick: () => trial.dryRun(dryRun) }, 'Dry run'),
+    h('button', { title: 'Try every way that it can go', onclick: () => trial.explore(exploration) }, 'Explore'),
+    start.button,
+  ];
+  const form = launchForm(project, options, { buttons, onChange }, visit);
+  const opening = sources(project, root, onLoaded, signal);
+  const saving = saveForm(project, onRefused, signal);
+  /** @param {AbortSignal} current */
+  const check = async current =>
+    project.isEmpty ? NOTHING : validate({ ...tree(), robot: chosenRobot(options) }, current);
+  const checkAfter = checker({ check, onChecked, onRefused }, signal);
 
-  function upload() {
-    const { robot, name, mainTree, blackboard } = options;
-    jsonField('The blackboard', blackboard);
-    return project.upload({ robot, name: name.trim(), mainTree: mainTree.trim(), blackboard: blackboard.trim() });
+  /** @param {boolean} isEnabled */
+  function enable(isEnabled) {
+    buttons.forEach(button => (button.disabled = !isEnabled));
+    saving.button.disabled = project.isEmpty;
   }
 
-  /** Validates what is there once typing has stopped. Nothing can be started in the meantime. */
-  async function check() {
-    checking.abort();
-    checking = new AbortController();
-    const current = AbortSignal.any([signal, checking.signal]);
-    // Sending the same again after a lost answer must not start a second mission.
-    submissionKey = crypto.getRandomValues(new Uint32Array(4)).join('-');
-    form.enable(false);
-    patch(dryRun);
-    try {
-      if (project.isEmpty) {
-        show({ nodes: [], diagnostics: [] });
-        return;
-      }
-      await sleep(TYPING_MILLIS, current);
-      show(
-        await patiently(() => send('POST', 'trees/validate?nodes=true', { body: upload(), signal: current }), current),
-      );
-    } catch (error) {
-      if (!current.aborted) {
-        patch(findings, h('p', { class: 'refusal wrap' }, error.message));
-      }
-    }
+  /** The buttons work during a check, so that Tab reaches them. The service checks whatever they send. */
+  function onChange() {
+    enable(!project.isEmpty);
+    trial.clear();
+    saving.onEdit();
+    checkAfter(TYPING_MILLIS);
   }
 
-  function show(validation) {
-    const { nodes, diagnostics, valid } = validation;
-    outline = nodes;
-    const onPick = found => {
-      tree.select(nodesOf(found, tree.nodes)[0]?.id);
-      text.focus();
-      text.showLine(found.file, found.line);
-    };
+  /** @param {import('./types.js').Validation} validation */
+  function onChecked(validation) {
+    const { diagnostics, valid } = validation;
     patch(
       findings,
-      project.isEmpty ? empty('Errors and warnings show here as you type.') : diagnosticList(validation, onPick),
+      project.isEmpty
+        ? empty('Errors and warnings show here as you type.')
+        : [verdict(validation), diagnosticList(diagnostics, onPick)],
     );
-    tree.element.dataset.blank = nodes.length
-      ? ''
-      : project.isEmpty
-        ? 'The tree is drawn here.'
-        : 'There is no tree to draw yet.';
-    tree.setNodes(withFindings(nodes, diagnostics));
+    picture.show(validation, project.isEmpty ? 'The tree is drawn here.' : 'There is no tree to draw yet.');
     text.mark(diagnostics);
-    form.enable(valid);
+    enable(valid);
   }
 
-  /** The chosen robot lends its present telemetry, and gets no command. */
-  async function onDryRun() {
-    const { telemetry } = options.robot ? await get(`robots/${encodeURIComponent(options.robot)}`) : { telemetry: {} };
-    const body = {
-      files: project.texts(),
-      mainTree: options.mainTree.trim() || undefined,
-      blackboard: jsonField('The blackboard', options.blackboard),
-      telemetry: Object.entries(telemetry).map(([key, value]) => ({ atMs: 0, key, value })),
-      ...jsonField('The scenario', options.scenario),
-    };
-    const result = await send('POST', 'simulations', { body, signal: checking.signal });
-    patch(dryRun, dryRunResult(result, body.tickPeriodMs ?? DEFAULT_PERIOD_MS));
-    dryRun.scrollIntoView({ block: 'nearest' });
-    tree.select((result.error ?? result.failure)?.nodeId);
-  }
-
-  async function onStart() {
-    try {
-      const { id } = await send('POST', 'missions', { body: upload(), headers: { 'Idempotency-Key': submissionKey } });
-      location.hash = `/missions/${id}`;
-    } catch (error) {
-      // Validation passes some trees that cannot run as they are, such as one with robot leaves and no robot.
-      if (!error.diagnostics) {
-        throw error;
-      }
-      show({ valid: false, diagnostics: error.diagnostics, nodes: outline });
+  /**
+   * Validation passes some trees that cannot run as they are, such as one with robot leaves and no robot.
+   * @param {Error & { diagnostics?: Diagnostic[] }} error
+   */
+  function onRefused(error) {
+    const { diagnostics = [] } = error;
+    patch(findings, refusal(error, onPick));
+    picture.show({ diagnostics });
+    text.mark(diagnostics);
+    if (document.activeElement === start.button) {
+      findings.scrollIntoView({ block: 'nearest' });
     }
   }
 
-  function onLoaded({ isExample, mainTree = options.mainTree }) {
-    options.mainTree = mainTree;
-    if (isExample) {
-      options.robot = robots.find(({ adapter }) => adapter === 'sim')?.id ?? '';
+  /** @param {Diagnostic} found */
+  function onPick(found) {
+    picture.selectNodeOf(found);
+    text.focus();
+    text.showLine(found.file, found.line);
+  }
+
+  /** @param {import('./sources.js').Loaded} loaded */
+  function onLoaded({ isNew, example }) {
+    if (isNew) {
+      useExampleOptions(options, example);
+    }
+    if (example) {
+      // An example is never offered to a real robot.
+      options.robot = watch.robots.value?.find(({ adapter }) => adapter === 'sim')?.id ?? '';
     }
     form.load();
-    text.reload();
-    check();
+    text.load();
+    onChange();
   }
 
   root.classList.add('submit');
@@ -130,17 +126,24 @@ export async function showSubmit({ root, signal }) {
     h(
       'section',
       { class: 'source' },
-      h(
-        'div',
-        { class: 'source-tools' },
-        h('h1', { class: 'grow' }, 'Submit a tree'),
-        sourceButtons(project, root, onLoaded, signal),
-      ),
+      h('div', { class: 'source-tools' }, h('h1', { class: 'grow' }, 'Submit a tree'), opening.menu, saving.button),
+      opening.question,
+      saving.element,
       text.element,
-      h('div', { class: 'findings' }, findings, dryRun),
+      h('div', { class: 'check-results' }, findings, trial.element),
     ),
-    tree.element,
+    picture.element,
+    start.notices,
     form.element,
   );
-  await check();
+  text.load();
+  enable(!project.isEmpty);
+  checkAfter(0);
+  if (entry) {
+    remember({ tree: null, version: null });
+    if (await mayReplace(project, `${entry.name} from the library`, signal)) {
+      project.replace(entry, { name: entry.name, version: entry.version });
+      onLoaded({ isNew: true });
+    }
+  }
 }
