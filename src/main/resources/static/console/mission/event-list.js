@@ -38,7 +38,8 @@ export function toEvents(lines) {
       endings.set(line.node, event);
     } else if (line.phase === 'outputs' && endings.has(line.node)) {
       const ending = endings.get(line.node);
-      ending.detail = details(ending.detail, pairs(line.outputs));
+      const outputs = Object.entries(line.outputs).filter(([, json]) => json !== null);
+      ending.detail = details(ending.detail, pairs(Object.fromEntries(outputs)));
     }
   });
   return events;
@@ -62,6 +63,11 @@ function toEvent(line) {
 /** The path of a node without a name ends in its type and its id. */
 function actionEvent({ phase, action, node, inputs, state, message }) {
   const place = node.replace(/::\d+$/, '');
+  if (action === 'WithResource' && (phase === 'started' || state === 'SUCCEEDED')) {
+    // Its action is only the wait for the grant. The node itself goes on, and may still fail.
+    const text = `${place} ${phase === 'started' ? 'asked for' : 'granted'}`;
+    return { mark: phase === 'started' ? 'QUEUED' : state, text, detail: inputs && pairs({ name: inputs.name }) };
+  }
   const subject = place.endsWith(action) ? place : `${place} (${action})`;
   return phase === 'started'
     ? { mark: 'RUNNING', text: `${subject} started`, detail: pairs(inputs) }

@@ -1,16 +1,13 @@
 import { h } from '../lib/dom.js';
 import { clock, duration } from '../lib/format.js';
-import { chip } from '../lib/status.js';
+import { chip, shownState } from '../lib/status.js';
 import { queryString } from '../shell/route.js';
 import { joined, labelTexts, missionLink, poolName, robotLink } from './links.js';
 
-/** The waits during which a mission is RUNNING only in name. */
-const STANDSTILLS = ['store', 'link', 'cancel', 'recovery'];
-
 /** The top of the live view and of the replay. */
 export function header(mission, isReplay, buttons) {
-  const { id, name, state, waitingFor, labels, endedAt } = mission;
-  const isHeldUp = state === 'RUNNING' && STANDSTILLS.includes(waitingFor);
+  const { id, name, state, labels, endedAt } = mission;
+  const isHeldUp = shownState(mission) !== state;
   const tag = label => h('a', { class: 'tag clip', href: `#/missions${queryString({ label })}`, title: label }, label);
   return [
     h(
@@ -43,6 +40,7 @@ function facts({ robot, pool, idle, priority, libraryTree, retryOf, createdAt, c
     priority !== 0 && `priority ${priority}`,
     retryOf && missionLink(retryOf, 'retry of a failed mission'),
     `submitted ${clock(createdAt)}${createdBy === 'anonymous' ? '' : ` by ${createdBy}`}`,
-    startedAt && (endedAt ? `took ${duration(new Date(endedAt) - new Date(startedAt))}` : `began ${clock(startedAt)}`),
+    startedAt && !endedAt && clock(startedAt) !== clock(createdAt) && `began ${clock(startedAt)}`,
+    startedAt && endedAt && `took ${duration(new Date(endedAt) - new Date(startedAt))}`,
   ];
 }

@@ -1,7 +1,8 @@
 // @ts-check
 import { h } from '../lib/dom.js';
+import { byName } from '../lib/format.js';
 import { get, send } from '../service/api.js';
-import { byId, robotState } from '../site/robots.js';
+import { robotState } from '../site/robots.js';
 import { field, submitted } from './form.js';
 import { labelTexts } from './links.js';
 
@@ -21,7 +22,7 @@ export async function move({ id, name, robot, pool, priority }, signal) {
     { onchange: () => (rule.hidden = target.value !== '') },
     h('option', { value: '' }, 'Any robot of a pool'),
     robots
-      .sort(byId)
+      .sort((a, b) => byName(a.id, b.id))
       .map(each =>
         h('option', { value: each.id, selected: each.id === present }, `${each.id} · ${robotState(each).text}`),
       ),

@@ -1,4 +1,5 @@
 // @ts-check
+import { robotPath } from '../fleet/commands.js';
 import { isFinal } from '../lib/status.js';
 import { every, throttled } from '../lib/timing.js';
 import { get } from '../service/api.js';
@@ -140,7 +141,7 @@ export class Readings {
     const { id, state, robot, waitingFor, actions } = mission;
     const claims = waitingFor === 'resource' ? actions.filter(({ type }) => type === 'WithResource') : [];
     const names = new Set(claims.flatMap(({ inputs }) => String(inputs.name).split(';')).map(name => name.trim()));
-    this.robot = robot && !isFinal(state) ? await this.#get(`robots/${encodeURIComponent(robot)}`) : null;
+    this.robot = robot && !isFinal(state) ? await this.#get(robotPath(robot)) : null;
     this.resources = await Promise.all([...names].map(name => this.#get(`resources/${encodeURIComponent(name)}`)));
     if (this.#tree.nodes.some(node => node.kind === 'subtree')) {
       /** @type {{ id: number, name: string, entries: object }[]} */

@@ -6,7 +6,8 @@ import { outlineLines } from '../tree/model.js';
 import { TreeView } from '../tree/tree-view.js';
 import { findings } from './form.js';
 
-const DIFF = '../../webjars/diff/5.1.0/lib/index.es6.js';
+const JSDIFF = 'webjars/diff/lib/index.es6.js';
+const MAX_CHANGES = 1000;
 const MAX_ROWS = 200;
 
 /** @typedef {{ id: number, type: string, name: string }} Outline */
@@ -22,10 +23,17 @@ export async function treePreview(present, next, warnings) {
     throw new Error('The tree is too large for a preview. PUT /missions/{id}/tree swaps it without one.');
   }
   /** @type {typeof import('diff')} */
-  const { diffArrays } = await import(DIFF);
+  const { diffArrays } = await import(new URL(JSDIFF, document.baseURI).href);
+  const [before, after] = [outlineLines(present), outlineLines(next)];
+  // The search takes the square of the changes' number. Past the limit, the whole tree counts as replaced.
+  const limit = /** @type {object} */ ({ maxEditLength: MAX_CHANGES });
+  const parts = diffArrays(before, after, limit) ?? [
+    { value: before, removed: true },
+    { value: after, added: true },
+  ];
   const changed = new Set();
   let id = 0;
-  const rows = diffArrays(outlineLines(present), outlineLines(next)).flatMap(({ value, added, removed }) =>
+  const rows = parts.flatMap(({ value, added, removed }) =>
     value.flatMap(line => {
       id += removed ? 0 : 1;
       if (added) {

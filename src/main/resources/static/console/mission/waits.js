@@ -1,21 +1,14 @@
 // @ts-check
+import { holdOrigin, obstacleChips } from '../fleet/condition.js';
 import { h } from '../lib/dom.js';
 import { notice } from '../lib/feedback.js';
-import { clock, value } from '../lib/format.js';
+import { value } from '../lib/format.js';
 import { waitText } from '../lib/status.js';
 import { joined, missionLink, resourceLink, robotLink } from './links.js';
 
-/** @import { Hold, Mission, Resource, Robot } from '../service/types.js' */
+/** @import { Mission, Resource, Robot } from '../service/types.js' */
 
 const MAX_HOLDERS = 3;
-
-const HOLDS = {
-  operator: 'is held',
-  fleet: 'is held with the whole fleet',
-  outage: 'is held after an outage',
-  drain: 'is being drained',
-  failure: 'is held after a failure',
-};
 
 /**
  * Says what holds a mission up, and leads to where that can be changed.
@@ -61,14 +54,10 @@ function aboutRobot({ id, waitingFor }, robot) {
   return [
     ['robot', 'preemption'].includes(waitingFor ?? '') && other && [robotLink(robot.id), ' is on ', other, '.'],
     waitingFor === 'robot' && place > 0 && `This one is number ${place} of ${robot.queueLength} in the queue.`,
-    waitingFor === 'hold' && robot.hold && [robotLink(robot.id), aboutHold(robot.hold)],
+    waitingFor === 'hold' &&
+      robot.hold && [robotLink(robot.id), ' ', obstacleChips(robot), ' ', holdOrigin(robot.hold)],
     waitingFor === 'link' && [robotLink(robot.id), ` is offline${robot.linkError ? `: ${robot.linkError}` : '.'}`],
   ];
-}
-
-/** @param {Hold} hold */
-function aboutHold({ kind, reason, by, at }) {
-  return ` ${HOLDS[kind]}, by ${by} since ${clock(at)}${reason ? `: ${reason}` : '.'}`;
 }
 
 /**

@@ -4,7 +4,7 @@ import { svg } from '../lib/dom.js';
 /** @import { Floor, Spot } from './floors.js' */
 
 const CELL_PIXELS = 8;
-const LETTER_PIXELS = 7;
+const LETTER_PIXELS = 8;
 const ARROWS_ACROSS = 150;
 
 /**

@@ -1,6 +1,6 @@
 // @ts-check
 import { h, patch } from '../lib/dom.js';
-import { count } from '../lib/format.js';
+import { byName, count } from '../lib/format.js';
 import { iconButton } from '../lib/icons.js';
 import { empty, panel } from '../lib/panel.js';
 import { chip, mark } from '../lib/status.js';
@@ -11,7 +11,7 @@ import { zoomButtons } from '../tree/controls.js';
 import { floorOf, NO_LAYOUT, placeOf } from './floors.js';
 import { frame } from './frame.js';
 import { Plan } from './plan.js';
-import { byId, robotState } from './robots.js';
+import { robotState } from './robots.js';
 
 /** @import { Robot } from '../service/types.js' */
 /** @import { Placed } from './floors.js' */
@@ -37,7 +37,8 @@ export function showPlan(visit) {
 
   async function read() {
     const answers = await Promise.all([get('robots', { signal }), get('layouts', { signal })]);
-    [robots, layouts] = [answers[0].items.sort(byId), answers[1].items];
+    [robots, layouts] = answers.map(({ items }) => items);
+    robots.sort((a, b) => byName(a.id, b.id));
     const entry = wanted.layout === NONE ? null : (layouts.find(({ name }) => name === wanted.layout) ?? layouts[0]);
     if (!entry) {
       loaded = { name: NONE, storedAt: '', layout: NO_LAYOUT };

@@ -1,4 +1,5 @@
 // @ts-check
+import { urgency } from '../fleet/condition.js';
 import { h, patch, svg } from '../lib/dom.js';
 import { mark } from '../lib/status.js';
 import { oncePerFrame } from '../lib/timing.js';
@@ -14,6 +15,8 @@ const LEAST_METRES = 6;
 const BORDER = 0.08;
 const SCALE_BAR_PIXELS = 120;
 const MAX_STATIONS = 300;
+/** With more robots in sight, they are drawn small, and names would not tell whose they are. */
+const CROWD = 40;
 
 /** The picture of a floor and its robots. The floor is drawn in metres, and what stands on it in pixels. */
 export class Plan {
@@ -122,7 +125,11 @@ export class Plan {
     const pixels = spot => ({ x: this.#drawn(spot).x * scale, y: this.#drawn(spot).y * scale });
     const at = (/** @type {Spot} */ spot) => `translate(${pixels(spot).x} ${pixels(spot).y})`;
     const rank = (/** @type {Placed} */ place) => (place.robot.id === this.#selected ? 2 : +this.#found.has(place));
-    const robots = this.#robots.filter(place => this.#isInSight(place, 20)).sort((a, b) => rank(b) - rank(a));
+    const robots = this.#robots
+      .filter(place => this.#isInSight(place, 20))
+      .sort((a, b) => rank(b) - rank(a) || urgency(b.robot) - urgency(a.robot));
+    const isCrowd = robots.filter(place => rank(place) > 0).length > CROWD;
+    const size = (/** @type {Placed} */ place) => (isCrowd && rank(place) < 2 && !urgency(place.robot) ? 0.5 : 1);
     const stations = this.#floor.stations.filter(station => this.#isInSight(station, 20)).slice(0, MAX_STATIONS);
     // Robots that cover each other are named by the one on top.
     const heaps = [
@@ -132,10 +139,11 @@ export class Plan {
           .join(),
       ).values(),
     ];
-    const space = labelSpace(robots.map(pixels));
+    const space = labelSpace(robots.filter(place => size(place) === 1).map(pixels));
     const names = heaps.map(heap => {
       const text = heap[0].robot.id + (heap.length > 1 ? ` +${heap.length - 1}` : '');
-      const fits = rank(heap[0]) > 0 && (space.take(pixels(heap[0]), -20, text) || rank(heap[0]) === 2);
+      const fits =
+        rank(heap[0]) > 0 && size(heap[0]) === 1 && (space.take(pixels(heap[0]), -20, text) || rank(heap[0]) === 2);
       return fits && svg('text', { class: 'name', transform: at(heap[0]), y: -16 }, text);
     });
     const signs = stations.map(station =>
@@ -154,7 +162,7 @@ export class Plan {
       svg(
         'g',
         {},
-        robots.toReversed().map(place => robotFigure(place, at(place), rank(place))),
+        robots.toReversed().map(place => robotFigure(place, `${at(place)} scale(${size(place)})`, rank(place))),
       ),
       svg('g', {}, names),
     );

@@ -1,11 +1,11 @@
 // @ts-check
 import { h } from '../lib/dom.js';
-import { clock, count } from '../lib/format.js';
+import { byName, clock, count } from '../lib/format.js';
 import { chip, mark } from '../lib/status.js';
 import { joined, labelTexts, missionLink, poolName, robotLink } from '../mission/links.js';
 import { get } from '../service/api.js';
 import { cardList, section } from './frame.js';
-import { byId, robotState } from './robots.js';
+import { robotState } from './robots.js';
 
 /** @import { MissionPage, MissionSummary, Robot } from '../service/types.js' */
 
@@ -33,7 +33,13 @@ export function showPools(visit) {
         get(`missions?state=QUEUED&limit=${MAX_MISSIONS}`, { signal }),
       ]);
       const note = `Only the newest ${count(MAX_MISSIONS, 'queued mission')} are counted.`;
-      return { items: pools(robots.items.sort(byId), queued.items), note: queued.next !== null && note };
+      return {
+        items: pools(
+          robots.items.sort((a, b) => byName(a.id, b.id)),
+          queued.items,
+        ),
+        note: queued.next !== null && note,
+      };
     },
     nameOf: pool => pool.name,
     card,
@@ -58,7 +64,7 @@ function pools(robots, queued) {
   const others = [...Map.groupBy(labelled, ({ name }) => name)]
     .filter(([name]) => !asked.some(pool => pool.name === name))
     .map(([name, members]) => ({ name, robots: members.map(({ robot }) => robot), waiting: [] }));
-  return [asked, others].flatMap(group => group.sort((a, b) => byId({ id: a.name }, { id: b.name })));
+  return [asked, others].flatMap(group => group.sort((a, b) => byName(a.name, b.name)));
 }
 
 /** @param {Pool} pool */

@@ -1,6 +1,6 @@
 // @ts-check
 import { h } from '../lib/dom.js';
-import { action, confirmed, Subject } from '../lib/feedback.js';
+import { action, confirmed, Subjects } from '../lib/feedback.js';
 import { clock } from '../lib/format.js';
 import { chip } from '../lib/status.js';
 import { joined, missionLink, robotLink } from '../mission/links.js';
@@ -16,21 +16,15 @@ const SHOWN_WAITERS = 8;
 /** @param {import('../shell/pages.js').Visit} visit */
 export function showResources(visit) {
   const { signal } = visit;
-  const grant = new Subject(signal);
-  /** @type {Resource[]} */
-  let resources = [];
-  /** The grant that the last release was asked about. */
-  let asked = '';
-  const noteGrant = () =>
-    grant.note([asked, resources.some(each => each.holders.some(holder => grantKey(each, holder) === asked))]);
-
+  const grants = new Subjects(signal);
   const view = cardList(visit, {
     title: 'Resources',
     finds: 'a resource',
     whenEmpty: 'There are no resources. An admin adds a lift, an aisle or a charger with PUT /resources/{name}.',
     async read() {
-      resources = (await get('resources', { signal })).items;
-      noteGrant();
+      /** @type {Resource[]} */
+      const resources = (await get('resources', { signal })).items;
+      grants.note(resources.flatMap(each => each.holders.map(holder => [grantKey(each, holder), true])));
       return { items: resources };
     },
     nameOf: resource => resource.name,
@@ -49,9 +43,7 @@ export function showResources(visit) {
       yes: 'Release it',
       no: 'Keep it',
     };
-    asked = grantKey(resource, holder);
-    noteGrant();
-    if (await confirmed(question, grant.signal)) {
+    if (await confirmed(question, grants.signal(grantKey(resource, holder)))) {
       await send('POST', `resources/${encodeURIComponent(resource.name)}/release`, { body: { robot, mission } });
       view.refresh();
     }

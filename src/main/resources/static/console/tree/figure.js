@@ -46,8 +46,8 @@ export class Figure {
         svg(
           'g',
           { class: 'cleanup-tag' },
-          svg('rect', { x: 8, y: -8, width: 56, height: 14, rx: 7 }),
-          svg('text', { x: 36, y: 2.5 }, 'clean-up'),
+          svg('rect', { x: 8, y: -11, width: 56, height: 14, rx: 7 }),
+          svg('text', { x: 36, y: -0.5 }, 'clean-up'),
         ),
       svg('g', { class: 'badge', transform: `translate(${node.width - 11} -6)` }, this.#markShape, this.#markSign),
     );
@@ -79,8 +79,8 @@ export class Figure {
     const node = this.#node;
     const { status = 'IDLE' } = node;
     const mark = node.finding ?? outcome(node);
-    if (this.#shown !== status + mark) {
-      this.#shown = status + mark;
+    if (this.#shown !== status + mark + node.finding) {
+      this.#shown = status + mark + node.finding;
       this.element.dataset.status = node.finding ?? status;
       this.element.dataset.mark = mark;
       this.element.setAttribute('aria-label', `${node.name}, ${word(mark)}`);

@@ -4,7 +4,7 @@ export const NODE_HEIGHT = 42;
 
 const SPACING = {
   down: { siblings: 14, levels: 44 },
-  right: { siblings: 12, levels: 38 },
+  right: { siblings: 14, levels: 38 },
 };
 
 /**
