@@ -43,7 +43,7 @@ public final class Journal {
         }
 
         /** Whether it may wait a few milliseconds for other writes. */
-        default boolean isRoutine() {
+        default boolean mayWait() {
             return false;
         }
 
@@ -109,10 +109,15 @@ public final class Journal {
     /** Never blocks. Each mission, robot and shard has only a write or two waiting, which bounds the queue. */
     public void submit(Write write) {
         submitted.add(write);
-        if (!write.isRoutine()) {
+        if (!write.mayWait()) {
             pace.hurry();
         }
         wake();
+    }
+
+    /** Has the writes that {@linkplain Write#mayWait may wait} committed now, as something waits behind one of them. */
+    public void hurry() {
+        pace.hurry();
     }
 
     private void wake() {

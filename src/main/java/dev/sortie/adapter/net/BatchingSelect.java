@@ -6,9 +6,9 @@ import io.netty.channel.SelectStrategy;
 import io.netty.util.IntSupplier;
 import java.util.concurrent.locks.LockSupport;
 
-/** Has a network loop with many busy sockets look at them every three milliseconds, instead of waking for each message. */
+/** Has a network loop with many busy sockets look at them every two milliseconds, instead of waking for each message. */
 final class BatchingSelect implements SelectStrategy {
-    private static final long PAUSE_NANOS = 3_000_000;
+    private static final long PAUSE_NANOS = 2_000_000;
 
     private final Batching batching = new Batching(PAUSE_NANOS);
     private long lastLook;

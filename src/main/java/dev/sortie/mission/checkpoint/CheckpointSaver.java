@@ -113,6 +113,7 @@ public final class CheckpointSaver implements Checkpoints {
         attachments = attachments.isEmpty() ? new ArrayList<>(2) : attachments;
         attachments.add(new Attachment(change, then));
         request();
+        hurry();
     }
 
     public String recipe() {
@@ -137,6 +138,7 @@ public final class CheckpointSaver implements Checkpoints {
         }
         announcements.add(summary);
         request();
+        hurry();
     }
 
     @Override
@@ -160,6 +162,7 @@ public final class CheckpointSaver implements Checkpoints {
         }
         Waiter waiter = new Waiter(revision, new CompletableFuture<>());
         addWaiter(waiter);
+        hurry();
         return waiter.stored();
     }
 
@@ -226,6 +229,12 @@ public final class CheckpointSaver implements Checkpoints {
     /** The store will never take the new mission. */
     void rejected() {
         failWaiters(Refusal.invalid("The store rejects one of the mission's values. The service's log has the cause."));
+    }
+
+    private void hurry() {
+        if (isWriting()) {
+            scheduler.journal().hurry();
+        }
     }
 
     private void write() {

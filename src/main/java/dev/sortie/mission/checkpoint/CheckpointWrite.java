@@ -28,6 +28,7 @@ final class CheckpointWrite implements Journal.Write {
     /** A state that is longer as JSON would exhaust the heap on its way. Its mission fails instead. */
     private static final long MAX_LENGTH = Runtime.getRuntime().maxMemory() / 8;
 
+    private static final long BEGINNING_MILLIS = 100;
     private static final String REJECTED = "the store rejects one of its values";
 
     private final CheckpointSaver saver;
@@ -43,6 +44,9 @@ final class CheckpointWrite implements Journal.Write {
     private final List<CheckpointSaver.Attachment> attachments;
     private final long bytes;
     private final boolean isRoutine;
+
+    /** The robot has waited for the mission's earlier commits already. */
+    private final boolean hasJustBegun;
 
     /** The submitter was refused, so whatever may have reached the disk is to be deleted. */
     private boolean withdrawn;
@@ -75,6 +79,7 @@ final class CheckpointWrite implements Journal.Write {
         beginsSegment = content.beginsSegment();
         bytes = saver.subject().bytes();
         isRoutine = saver.isRoutine(snapshot.summary());
+        hasJustBegun = saver.subject().hasRunForLessThan(BEGINNING_MILLIS);
     }
 
     @Override
@@ -83,8 +88,8 @@ final class CheckpointWrite implements Journal.Write {
     }
 
     @Override
-    public boolean isRoutine() {
-        return isRoutine;
+    public boolean mayWait() {
+        return isRoutine && !hasJustBegun;
     }
 
     @Override
