@@ -146,7 +146,7 @@ function startForm(choice, { id, description, inputs }, picture, visit) {
     description && h('p', { class: 'wrap' }, description),
     inputs.length > 0 && [h('h2', {}, 'Inputs'), columns(inputs.map(one => inputField(one, options.inputs, onChange)))],
     h('h2', {}, 'Mission'),
-    columns([fields.robot, fields.pool, fields.name, fields.labels, fields.priority]),
+    columns([fields.robot, fields.priority, fields.pool, fields.name, fields.labels]),
     h('details', { open: options.blackboard !== '' }, h('summary', {}, 'Other entries'), fields.blackboard),
     h(
       'div',

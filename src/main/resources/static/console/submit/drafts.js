@@ -8,7 +8,7 @@ const STORAGE_KEY = 'sortie.drafts';
 /** @type {{ owner: string | null, isPersonal: boolean, drafts: Record<string, any> } | null} */
 let kept = parseJson(sessionStorage.getItem(STORAGE_KEY) ?? 'null');
 
-/** @returns {Partial<import('../service/types.js').Identity>} */
+/** @returns {{ name?: string | null, role?: string | null }} */
 const user = () => session.identity ?? {};
 
 /**
