@@ -16,7 +16,10 @@ final class LoopWatch {
         UNDECIDED,
         /** The tree does something, or waits for a time. */
         PROGRESS,
-        /** It is as it was, but a deadline that each round sets anew would look the same within one millisecond. */
+        /**
+         * It is as it was, but a watched tick ran in the millisecond of the copy. A deadline that this tick set anew
+         * would look the same, so the watch must begin again.
+         */
         SAME_SO_FAR,
         REPEATS
     }
@@ -27,6 +30,7 @@ final class LoopWatch {
     long deadline = TreeState.NEVER;
 
     private int rounds;
+    private boolean tickedAtStartTime;
 
     LoopWatch(TreeState state) {
         start = state.copy();
@@ -36,6 +40,7 @@ final class LoopWatch {
     /** Looks at the state after a tick. */
     Finding after(TreeState state) {
         deadline = Math.min(deadline, state.nextDeadline());
+        tickedAtStartTime |= state.now == start.now;
         if (state.runs != start.runs
                 || state.now >= deadline
                 // A count that overflows could come back to its old value and hide its node's visits.
@@ -47,7 +52,7 @@ final class LoopWatch {
             return state.wantsTick() ? Finding.UNDECIDED : Finding.PROGRESS;
         }
         if (isAsAtStart(state)) {
-            return state.now == start.now ? Finding.SAME_SO_FAR : Finding.REPEATS;
+            return tickedAtStartTime ? Finding.SAME_SO_FAR : Finding.REPEATS;
         }
         return ++rounds < MOST_ROUNDS ? Finding.UNDECIDED : Finding.PROGRESS;
     }

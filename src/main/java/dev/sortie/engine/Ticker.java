@@ -78,7 +78,10 @@ public final class Ticker {
             switch (watch.after(state)) {
                 case UNDECIDED -> {}
                 case PROGRESS -> state.loopWatch = null;
-                case SAME_SO_FAR -> state.waitUntil(state.now + 1);
+                case SAME_SO_FAR -> {
+                    state.loopWatch = new LoopWatch(state);
+                    state.waitUntil(state.now + 1);
+                }
                 case REPEATS -> {
                     state.loopWatch = null;
                     if (footprint(state).trace(state, watch.start.counts)) {

@@ -20,6 +20,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpStatusClass;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.Future;
@@ -134,14 +135,23 @@ final class HttpSocket extends SimpleChannelInboundHandler<HttpObject> {
         fail(cause);
     }
 
+    /** Some servers end TLS and then wait for the client to close the socket. */
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof SslCloseCompletionEvent) {
+            var unused = context.close();
+        }
+    }
+
     private void whenDone(Future<?> step, Runnable next) {
-        step.addListener(done -> {
-            if (!done.isSuccess()) {
-                fail(done.cause());
-            } else if (exchange != null) {
-                next.run();
-            }
-        });
+        // If no socket could be made, as when file descriptors run out, a listener would be called on another thread.
+        if (!step.isDone()) {
+            step.addListener(done -> whenDone(step, next));
+        } else if (!step.isSuccess()) {
+            fail(step.cause());
+        } else if (exchange != null) {
+            next.run();
+        }
     }
 
     private void fail(Throwable cause) {

@@ -11,6 +11,7 @@ import dev.sortie.robot.Connection;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.robot.Start;
 import dev.sortie.testing.Heard;
+import dev.sortie.testing.TestAuthority;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -25,6 +26,7 @@ class HttpAdapterTest {
     private final Heard heard = new Heard();
     private PlainRobot robot;
     private Connection connection;
+    private RobotSpec.Tls tls;
 
     @BeforeEach
     void listen() throws IOException {
@@ -147,9 +149,54 @@ class HttpAdapterTest {
         assertThat(heard.reason()).contains("cannot be read: an action's state is '***', not RUNNING");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            HTTP/1.1 202 Accepted~Content-Length: 2~~{}                           | 1
+            HTTP/1.1 204 No Content~~                                             | 1
+            HTTP/1.1 100 Continue~~HTTP/1.1 103 Early Hints~~HTTP/1.1 204 Done~~  | 1
+            HTTP/1.1 200 OK~Transfer-Encoding: chunked~~2~{}~0~~                  | 1
+            HTTP/1.1 200 OK~Content-Length: 0~Connection: close~~                 | 3
+            HTTP/1.0 200 OK~Content-Length: 0~~                                   | 3
+            """)
+    void usesASocketAgainIfTheAnswerAllowsIt(String answer, int sockets) throws InterruptedException {
+        connectAndWait();
+        robot.keepsAlive = true;
+        robot.answer = answer.replace("~", "\r\n");
+
+        for (int i = 0; i < 3; i++) {
+            assertThat(outcome(connection.start(START))).isEqualTo(Answer.ACCEPTED);
+        }
+        assertThat(robot.socketsAccepted()).isEqualTo(1 + sockets);
+    }
+
+    @Test
+    void refusesACertificateForAnotherHost() {
+        useTls("127.0.0.2");
+        connect();
+
+        assertThat(heard.reason()).contains("127.0.0.1");
+        assertThat(robot.requests).isEmpty();
+    }
+
+    @Test
+    void takesTheEndOfTlsForTheEndOfTheSocket() throws InterruptedException {
+        useTls("127.0.0.1");
+        connectAndWait();
+        robot.answer = "";
+
+        assertThatThrownBy(() -> outcome(connection.start(START)))
+                .hasRootCauseMessage("the robot closed the connection");
+    }
+
+    private void useTls(String robotsAddress) {
+        TestAuthority authority = new TestAuthority();
+        robot.tls = authority.identity(robotsAddress);
+        tls = authority.identity("127.0.0.1");
+    }
+
     private void connect() {
         connection = new HttpAdapter()
-                .connect(new RobotSpec("amr", "http", robot.url() + "/amr/", "s3cret", null, Map.of()), 7, heard);
+                .connect(new RobotSpec("amr", "http", robot.url() + "/amr/", "s3cret", tls, Map.of()), 7, heard);
     }
 
     private void connectAndWait() throws InterruptedException {
