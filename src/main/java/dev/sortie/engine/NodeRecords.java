@@ -123,7 +123,7 @@ public abstract sealed class NodeRecords permits RunRecords {
     }
 
     private void carry(int index, long amount) {
-        overflows = overflows == null ? new CountOverflows() : overflows;
+        if (overflows == null) { overflows = new CountOverflows(); }
         overflows.add(index, amount);
         overflowed = true;
     }

@@ -95,7 +95,7 @@ public final class Ticker {
     }
 
     private static Footprint footprint(TreeState state) {
-        state.footprint = state.footprint != null ? state.footprint : new Footprint();
+        if (state.footprint == null) { state.footprint = new Footprint(); }
         return state.footprint;
     }
 

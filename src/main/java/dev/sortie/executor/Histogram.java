@@ -41,7 +41,9 @@ public final class Histogram {
         return bucket == BUCKETS - 1 ? Double.POSITIVE_INFINITY : EDGES_NANOS[bucket] / NANOS_A_SECOND;
     }
 
-    void record(long nanos) {
+    void record(long nanos) { record(nanos, 1); }
+
+void record(long nanos, int times) {
         // Successive values are alike, so the search starts where the last one ended.
         int bucket = last;
         while (nanos > EDGES_NANOS[bucket]) {
@@ -51,8 +53,7 @@ public final class Histogram {
             bucket--;
         }
         last = bucket;
-        counts[bucket]++;
-        sumNanos += (double) nanos;
+        counts[bucket] += times; sumNanos += (double) (nanos * times);
     }
 
     public long count(int bucket) {

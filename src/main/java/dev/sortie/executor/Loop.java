@@ -44,6 +44,9 @@ public final class Loop implements Executor {
 
     int phases;
 
+/** The ticks since the clock was last read. */
+int untimedTicks;
+
     private final Queue<Runnable> inbox = new MpscUnboundedArrayQueue<>(256);
     private final Time time;
 
@@ -88,8 +91,7 @@ public final class Loop implements Executor {
         }
         int limit = done + TIMERS_A_STEP;
         for (Timer due; done < limit && (due = wheel.poll(now())) != null; done++) {
-            Timer timer = due;
-            try {
+            Timer timer = due; if (!(timer instanceof Paced)) { endTiming(); } try {
                 timer.fire();
             } catch (RuntimeException | LinkageError | StackOverflowError e) {
                 LOG.error("A timer failed on a tick loop", e);
@@ -97,10 +99,7 @@ public final class Loop implements Executor {
             }
             wheel.release(timer);
             if (!(timer instanceof Paced)) {
-                readClock();
-            }
-        }
-        return done > 0;
+                readClock(); } } endTiming(); return done > 0;
     }
 
     /** The loop's time in milliseconds. */
@@ -145,7 +144,19 @@ public final class Loop implements Executor {
         return utilization > MAX_UTILIZATION || coreShare > MAX_CORE_SHARE;
     }
 
-    long readClock() {
+    /** Reads the clock, and gives each tick since it was last read an equal part of the time, which it returns. */
+long timeTicks() {
+long began = nanos;
+long each = (readClock() - began) / untimedTicks;
+stats.duration().record(each, untimedTicks);
+untimedTicks = 0;
+return each;
+}
+
+/** Brings the time up to date after ticks that were not timed, and returns it. */
+long endTiming() { if (untimedTicks > 0) { timeTicks(); } return nanos; }
+
+long readClock() {
         nanos = time.nanos();
         return nanos;
     }
