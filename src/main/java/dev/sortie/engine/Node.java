@@ -86,13 +86,22 @@ public abstract class Node extends Step {
      * many did. Most visits are to such conditions, and this loop is twice as fast as calling each child.
      */
     protected final int passConditions(TreeState state, int result) {
+        return passConditions(state, result, result);
+    }
+
+    /** The same, and leaves them idle. */
+    protected final int passAndResetConditions(TreeState state, int result) {
+        return passConditions(state, result, result << Status.BITS);
+    }
+
+    private int passConditions(TreeState state, int result, int status) {
         int[] slots = leadingConditions;
         double wanted = result == SUCCESS ? 1 : 0;
         int passed = 0;
         while (passed < slots.length && state.board.number(slots[passed]) == wanted) {
             // They are leaves, so their ids follow this node's.
             int child = id + ++passed;
-            state.statuses[child] = (byte) result;
+            state.statuses[child] = (byte) status;
             state.increment(child * Counters.STRIDE + result);
         }
         if (passed > 0 && result == FAILURE) {
@@ -130,6 +139,12 @@ public abstract class Node extends Step {
 
     protected final void resetChildren(TreeState state) {
         resetChildrenBut(state, -1);
+    }
+
+    protected final void resetChildrenFrom(TreeState state, int first) {
+        for (int i = first; i < children.length; i++) {
+            children[i].reset(state);
+        }
     }
 
     protected final void resetChildrenBut(TreeState state, int spared) {

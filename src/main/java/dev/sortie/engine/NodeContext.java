@@ -32,10 +32,13 @@ public final class NodeContext {
     private final Compiler compiler;
     private final Layout layout;
     private final ScopeNames names;
-    private final Map<String, Input> inputs = new HashMap<>(4);
-    private final Map<String, Code> codes = new HashMap<>(2);
     private final Set<Integer> touched = new LinkedHashSet<>(4);
-    private final Map<String, Layout.Field> fields = new LinkedHashMap<>(4);
+
+    // Most nodes need one of these at most, and a large tree's garbage causes collector pauses.
+    private Map<String, Input> inputs = Map.of();
+    private Map<String, Code> codes = Map.of();
+    private Map<String, Layout.Field> fields = Map.of();
+
     private boolean touchesAny;
 
     NodeContext(int id, int parent, NodeDefinition definition, Scope scope, List<Node> children, Compiler compiler) {
@@ -89,6 +92,7 @@ public final class NodeContext {
     }
 
     public Input input(String port) {
+        inputs = inputs.isEmpty() ? new HashMap<>(4) : inputs;
         return inputs.computeIfAbsent(port, unused -> {
             Port given = definition.ports().get(port);
             if (given == null) {
@@ -109,6 +113,7 @@ public final class NodeContext {
     }
 
     public Code code(String port) {
+        codes = codes.isEmpty() ? new HashMap<>(2) : codes;
         return codes.computeIfAbsent(port, unused -> {
             Port given = definition.ports().get(port);
             Script script = given == null ? null : given.script();
@@ -186,6 +191,7 @@ public final class NodeContext {
     }
 
     private int reserve(String name, Layout.Kind kind, int index) {
+        fields = fields.isEmpty() ? new LinkedHashMap<>(4) : fields;
         if (fields.put(name, new Layout.Field(name, kind, index)) != null) {
             throw new IllegalArgumentException(definition.model().id() + " reserves '" + name + "' twice");
         }

@@ -123,7 +123,9 @@ public abstract sealed class NodeRecords permits RunRecords {
     }
 
     private void carry(int index, long amount) {
-        if (overflows == null) { overflows = new CountOverflows(); }
+        if (overflows == null) {
+            overflows = new CountOverflows();
+        }
         overflows.add(index, amount);
         overflowed = true;
     }

@@ -95,7 +95,9 @@ public final class Ticker {
     }
 
     private static Footprint footprint(TreeState state) {
-        if (state.footprint == null) { state.footprint = new Footprint(); }
+        if (state.footprint == null) {
+            state.footprint = new Footprint();
+        }
         return state.footprint;
     }
 

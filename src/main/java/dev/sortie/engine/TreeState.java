@@ -267,9 +267,11 @@ public final class TreeState extends RunRecords {
     }
 
     /** Reads from each part that a tick will need, to have it in the cache. The result means nothing. */
-public int prefetch() { return statuses.length + counts.length + words.length + board.prefetch() + (int) (ticks + alarmAt); }
+    public int prefetch() {
+        return statuses.length + counts.length + words.length + board.prefetch() + (int) (ticks + alarmAt);
+    }
 
-public boolean wantsTick() {
+    public boolean wantsTick() {
         return wantsTick;
     }
 

@@ -41,9 +41,11 @@ public final class Histogram {
         return bucket == BUCKETS - 1 ? Double.POSITIVE_INFINITY : EDGES_NANOS[bucket] / NANOS_A_SECOND;
     }
 
-    void record(long nanos) { record(nanos, 1); }
+    void record(long nanos) {
+        record(nanos, 1);
+    }
 
-void record(long nanos, int times) {
+    void record(long nanos, int times) {
         // Successive values are alike, so the search starts where the last one ended.
         int bucket = last;
         while (nanos > EDGES_NANOS[bucket]) {
@@ -53,7 +55,8 @@ void record(long nanos, int times) {
             bucket--;
         }
         last = bucket;
-        counts[bucket] += times; sumNanos += (double) (nanos * times);
+        counts[bucket] += times;
+        sumNanos += (double) (nanos * times);
     }
 
     public long count(int bucket) {

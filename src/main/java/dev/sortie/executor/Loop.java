@@ -44,8 +44,8 @@ public final class Loop implements Executor {
 
     int phases;
 
-/** The ticks since the clock was last read. */
-int untimedTicks;
+    /** The ticks since the clock was last read. */
+    int untimedTicks;
 
     private final Queue<Runnable> inbox = new MpscUnboundedArrayQueue<>(256);
     private final Time time;
@@ -91,7 +91,11 @@ int untimedTicks;
         }
         int limit = done + TIMERS_A_STEP;
         for (Timer due; done < limit && (due = wheel.poll(now())) != null; done++) {
-            Timer timer = due; if (!(timer instanceof Paced)) { endTiming(); } try {
+            Timer timer = due;
+            if (!(timer instanceof Paced)) {
+                endTiming();
+            }
+            try {
                 timer.fire();
             } catch (RuntimeException | LinkageError | StackOverflowError e) {
                 LOG.error("A timer failed on a tick loop", e);
@@ -99,7 +103,11 @@ int untimedTicks;
             }
             wheel.release(timer);
             if (!(timer instanceof Paced)) {
-                readClock(); } } endTiming(); return done > 0;
+                readClock();
+            }
+        }
+        endTiming();
+        return done > 0;
     }
 
     /** The loop's time in milliseconds. */
@@ -145,18 +153,23 @@ int untimedTicks;
     }
 
     /** Reads the clock, and gives each tick since it was last read an equal part of the time, which it returns. */
-long timeTicks() {
-long began = nanos;
-long each = (readClock() - began) / untimedTicks;
-stats.duration().record(each, untimedTicks);
-untimedTicks = 0;
-return each;
-}
+    long timeTicks() {
+        long began = nanos;
+        long each = (readClock() - began) / untimedTicks;
+        stats.duration().record(each, untimedTicks);
+        untimedTicks = 0;
+        return each;
+    }
 
-/** Brings the time up to date after ticks that were not timed, and returns it. */
-long endTiming() { if (untimedTicks > 0) { timeTicks(); } return nanos; }
+    /** Brings the time up to date after ticks that were not timed, and returns it. */
+    long endTiming() {
+        if (untimedTicks > 0) {
+            timeTicks();
+        }
+        return nanos;
+    }
 
-long readClock() {
+    long readClock() {
         nanos = time.nanos();
         return nanos;
     }

@@ -14,8 +14,9 @@ public abstract class Paced extends Timer {
     /** Whatever takes this long tick after tick gets a quarter of the loop at most. */
     private static final long HEAVY_NANOS = 500_000;
 
-    private static final int LIGHT_NANOS = 2000; private static final int TIMED_TOGETHER = 8;
-private static final int REST_FACTOR = 3;
+    private static final int LIGHT_NANOS = 2000;
+    private static final int TIMED_TOGETHER = 8;
+    private static final int REST_FACTOR = 3;
     private static final long NOT_PROMPTED = -1;
 
     private final int period;
@@ -87,9 +88,9 @@ private static final int REST_FACTOR = 3;
     @Override
     protected final void fire() {
         // Reading the clock takes a tenth of a light tick, so on a busy loop a few of those are timed together.
-boolean light = loop.busy && lastNanos < LIGHT_NANOS;
-long began = light ? loop.nanos : loop.endTiming();
-long now = loop.now();
+        boolean light = loop.busy && lastNanos < LIGHT_NANOS;
+        long began = light ? loop.nanos : loop.endTiming();
+        long now = loop.now();
         boolean prompted = promptedAt != NOT_PROMPTED;
         long dueNanos = prompted && (promptedAt / Loop.NANOS_A_MILLI <= due) ? promptedAt : due * Loop.NANOS_A_MILLI;
         promptedAt = NOT_PROMPTED;
@@ -97,11 +98,15 @@ long now = loop.now();
         long planned = Math.max(due, passPeriods(now));
         long wanted = tick(prompted || now - planned > SLACK_MILLIS ? now : planned);
         loop.stats.lateness().record(Math.max(0, began - dueNanos));
-if (++loop.untimedTicks == TIMED_TOGETHER || !light) { timed(loop.timeTicks()); }
-if (active && !isSet()) { plan(now, wanted); }
-}
+        if (++loop.untimedTicks == TIMED_TOGETHER || !light) {
+            timed(loop.timeTicks());
+        }
+        if (active && !isSet()) {
+            plan(now, wanted);
+        }
+    }
 
-private void timed(long took) {
+    private void timed(long took) {
         // One long tick may be the collector's or the machine's doing; two in a row are not.
         long cost = Math.min(took, lastNanos);
         lastNanos = (int) Math.min(took, Integer.MAX_VALUE);

@@ -17,7 +17,8 @@ final class TimerWheel {
     private static final int SLOTS = 256;
     private static final int FIRST = SLOTS;
     private static final int FAR = SLOTS + 1;
-    private static final int NO_HANDLE = 0; private static final int PREFETCHED = 16;
+    private static final int NO_HANDLE = 0;
+    private static final int PREFETCHED = 16;
 
     private final Bucket[] buckets = new Bucket[SLOTS + 1];
     private final TreeSet<Timer> far =
@@ -30,8 +31,8 @@ final class TimerWheel {
     private long farDue = Timer.NEVER;
     private long cursor;
 
-/** Only there so that the compiler keeps the reads. */
-int prefetched;
+    /** Only there so that the compiler keeps the reads. */
+    int prefetched;
 
     private static final class Bucket {
         static final int[] EMPTY = {};
@@ -142,7 +143,11 @@ int prefetched;
     }
 
     private @Nullable Timer take(Bucket bucket) {
-        while (bucket.next < bucket.size) { if (bucket.next % PREFETCHED == 0 && bucket.size > PREFETCHED) { prefetch(bucket); } int handle = bucket.handles[bucket.next++];
+        while (bucket.next < bucket.size) {
+            if (bucket.next % PREFETCHED == 0 && bucket.size > PREFETCHED) {
+                prefetch(bucket);
+            }
+            int handle = bucket.handles[bucket.next++];
             if (handle != NO_HANDLE) {
                 Timer timer = timers[handle];
                 timer.slot = NOWHERE;
@@ -163,15 +168,15 @@ int prefetched;
     }
 
     private void prefetch(Bucket bucket) {
-int read = 0;
-for (int i = bucket.next; i < Math.min(bucket.size, bucket.next + PREFETCHED); i++) {
-Timer timer = timers[bucket.handles[i]];
-read += timer == null ? 0 : timer.prefetch();
-}
-prefetched = read;
-}
+        int read = 0;
+        for (int i = bucket.next; i < Math.min(bucket.size, bucket.next + PREFETCHED); i++) {
+            Timer timer = timers[bucket.handles[i]];
+            read += timer == null ? 0 : timer.prefetch();
+        }
+        prefetched = read;
+    }
 
-private void remove(Timer timer) {
+    private void remove(Timer timer) {
         if (timer.slot == FAR) {
             far.remove(timer);
             farDue = far.isEmpty() ? Timer.NEVER : far.first().due;

@@ -225,9 +225,13 @@ final class TreeRunner extends Paced {
         return wantedAt == TreeState.NEVER ? NEVER : wantedAt + clock;
     }
 
-    @Override protected int prefetch() { return tree.prefetch() + (int) (recorder.lastTick() + clock); }
+    @Override
+    protected int prefetch() {
+        return tree.prefetch() + (int) (recorder.lastTick() + clock);
+    }
 
-@Override protected void failed(Throwable cause) {
+    @Override
+    protected void failed(Throwable cause) {
         listener.tickFailed(Failure.of(
                 Failure.Kind.ERROR,
                 "A tick failed with " + cause.getClass().getSimpleName() + ". The log has the cause."));

@@ -65,9 +65,11 @@ public final class Blackboard {
     }
 
     /** Reads from each array, to have it in the cache. The result means nothing. */
-public int prefetch() { return numbers.length + objects.length + versions.length; }
+    public int prefetch() {
+        return numbers.length + objects.length + versions.length;
+    }
 
-public int size() {
+    public int size() {
         return numbers.length;
     }
 

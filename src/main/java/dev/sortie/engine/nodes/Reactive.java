@@ -36,20 +36,19 @@ final class Reactive extends Node {
     @Override
     protected int tick(TreeState state) {
         Node[] nodes = children;
-        int passed = passConditions(state, goOn);
+        // A child that lets it go on is reset at once, as it would be at the end of this visit.
+        int passed = passAndResetConditions(state, goOn);
         int outcome = passed > 0 ? goOn : SKIPPED;
         for (int index = passed; index < nodes.length; index++) {
             int result = nodes[index].execute(state);
             if (result == goOn) {
                 outcome = result;
-            } else if (result == SKIPPED) {
-                nodes[index].reset(state);
-            } else {
-                resetChildrenBut(state, result == RUNNING ? index : -1);
+            } else if (result != SKIPPED) {
+                resetChildrenFrom(state, result == RUNNING ? index + 1 : index);
                 return result;
             }
+            nodes[index].reset(state);
         }
-        resetChildren(state);
         return outcome;
     }
 }

@@ -157,15 +157,20 @@ public final class HistoryRecorder {
     }
 
     private List<HistoryEntry> list() {
-        if (entries == null) { entries = new ArrayList<>(); }
+        if (entries == null) {
+            entries = new ArrayList<>();
+        }
         return entries;
     }
 
     private boolean closeRun() {
         boolean any = count > 0 && !truncated;
         if (any && Math.max(step, count) <= Character.MAX_VALUE) {
-            // Storing even the same reference has G1 scan this object again. Late ticks come here, and would make more late.
-if (stepCount == steps.length) { steps = Arrays.copyOf(steps, Math.max(4, stepCount * 2)); }
+            // Storing even the same reference has G1 scan this object again. Late ticks come here, and would make more
+            // late.
+            if (stepCount == steps.length) {
+                steps = Arrays.copyOf(steps, Math.max(4, stepCount * 2));
+            }
             steps[stepCount++] = (char) step;
             steps[stepCount++] = (char) count;
         } else if (any) {
