@@ -12,7 +12,7 @@ public sealed interface Change {
     record CreateMission(
             MissionRow row, String recipe, @Nullable KeyClaim key) implements Change {}
 
-    /** Replaces a mission's state, end, summary and checkpoint. */
+    /** Replaces a mission's state, end, summary and checkpoint, unless it has ended. */
     record UpdateMission(MissionRow row) implements Change {}
 
     /** For a mission that is stored, and whose summary is as it was. It spares the indexes a write. */

@@ -144,8 +144,9 @@ final class NetChanges {
                         row.summary(),
                         row.checkpoint(),
                         entry.apply(row).fields().waitingFor()));
+        // A commit that is repeated in parts must not bring an ended mission back, however briefly.
         int[] found = sql.batch(
-                "update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ?, waiting_for = ? where id = ?",
+                "update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ?, waiting_for = ? where id = ? and ended_at is null",
                 updated.values(),
                 row -> Sql.row(
                         row.state(),
@@ -155,7 +156,7 @@ final class NetChanges {
                         entry.apply(row).fields().waitingFor(),
                         row.id()));
         sql.batch(
-                "update missions set checkpoint = ? where id = ?",
+                "update missions set checkpoint = ? where id = ? and ended_at is null",
                 checkpoints.values(),
                 update -> Sql.row(update.checkpoint(), update.id()));
         List<MissionIndex.Entry> changed = updated.values().stream().map(entry).toList();

@@ -27,6 +27,8 @@ import java.util.function.Predicate;
 
 /** A store for simulated time, which can be down, or fail after it has committed. */
 final class MemoryStore implements MissionStore {
+    private final Map<String, MissionRow> afterTheirEnd = new HashMap<>();
+
     /** The store rejects every commit that holds this. */
     static final String POISON = "\u2620";
 
@@ -80,8 +82,25 @@ final class MemoryStore implements MissionStore {
         }
         List<Outcome> outcomes =
                 groups.stream().map(group -> apply(group, wallMillis)).toList();
+        // A repeated commit may hold a mission's last two checkpoints. No other write may follow its end.
+        afterTheirEnd
+                .values()
+                .forEach(row ->
+                        assertThat(row).as("an ended mission stays as it is").isEqualTo(missions.get(row.id())));
+        afterTheirEnd.clear();
         afterCommit.run();
         return outcomes;
+    }
+
+    private void update(MissionRow row) {
+        if (missions.get(row.id()).endedAt() != null) {
+            afterTheirEnd.put(row.id(), row);
+            return;
+        }
+        missions.put(row.id(), row);
+        if (row.endedAt() != null) {
+            whenEnded.accept(row);
+        }
     }
 
     private Outcome apply(Group group, long wallMillis) {
@@ -101,27 +120,18 @@ final class MemoryStore implements MissionStore {
             } else if (change instanceof Change.UpdateCheckpoint update) {
                 updates++;
                 MissionRow row = missions.get(update.id());
-                assertThat(row.endedAt()).as("an ended mission stays as it is").isNull();
-                missions.put(
+                update(new MissionRow(
                         row.id(),
-                        new MissionRow(
-                                row.id(),
-                                row.shard(),
-                                row.robot(),
-                                row.state(),
-                                null,
-                                row.recipe(),
-                                row.summary(),
-                                update.checkpoint()));
+                        row.shard(),
+                        row.robot(),
+                        row.state(),
+                        null,
+                        row.recipe(),
+                        row.summary(),
+                        update.checkpoint()));
             } else if (change instanceof Change.UpdateMission update) {
                 updates++;
-                MissionRow before = missions.put(update.row().id(), update.row());
-                assertThat(before.endedAt() == null || before.equals(update.row()))
-                        .as("an ended mission stays as it is")
-                        .isTrue();
-                if (before.endedAt() == null && update.row().endedAt() != null) {
-                    whenEnded.accept(update.row());
-                }
+                update(update.row());
             } else if (change instanceof Change.DeleteMission delete) {
                 missions.remove(delete.id());
                 keys.values().removeIf(claim -> claim.mission().equals(delete.id()));

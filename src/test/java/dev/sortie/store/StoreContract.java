@@ -187,6 +187,14 @@ abstract class StoreContract {
     }
 
     @Test
+    void anEndedMissionIsNotBroughtBackByAnEarlierCheckpoint() {
+        commit(submit(ended("a", "hash", NOW)));
+        commit(new Change.UpdateMission(live("a", null, "RUNNING")));
+        commit(new Change.UpdateCheckpoint("a", "earlier"));
+        assertThat(store.mission("a")).isEqualTo(ended("a", "hash", NOW));
+    }
+
+    @Test
     void aRepeatedCommitChangesNothingButTheEvents() {
         Group first = group(lease, submit(live("a", "r", "QUEUED"), "key"), Rows.part("a", 0, "x"), event("e"));
         store.commit(List.of(first), NOW);
