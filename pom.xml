@@ -12,7 +12,7 @@
 
   <groupId>dev.sortie</groupId>
   <artifactId>sortie</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Sortie</name>
   <description>Runs robot missions written as behavior trees</description>
 

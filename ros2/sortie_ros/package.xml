@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>sortie_ros</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Lets Sortie drive a ROS 2 robot: Nav2, and any other action, service or topic.</description>
   <maintainer email="sortie@example.invalid">The Sortie project</maintainer>
   <license>Same as Sortie</license>

@@ -2,7 +2,7 @@ from setuptools import setup
 
 setup(
     name="sortie_ros",
-    version="0.1.0",
+    version="0.2.0",
     packages=["sortie_ros"],
     package_data={"sortie_ros": ["py.typed"]},
     data_files=[

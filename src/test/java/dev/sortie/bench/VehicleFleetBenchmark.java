@@ -56,7 +56,7 @@ public final class VehicleFleetBenchmark {
             for (int i = 1; i <= count; i++) {
                 api.submit(tree, "robot=v" + i);
             }
-            RobotFleetBenchmark.measure(sortie, seconds);
+            RobotFleetBenchmark.measure(sortie, seconds, () -> {});
         } finally {
             FileUtils.deleteQuietly(folder.toFile());
         }
