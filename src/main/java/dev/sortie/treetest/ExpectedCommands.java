@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,7 +27,18 @@ final class ExpectedCommands {
 
     private final Program program;
     private final List<Command> actual;
-    private final Set<String> names = new TreeSet<>();
+    
+    /** For each type, name and path, the ports of all the actions that have it. */
+    private final Map<String, Ports> portsByName = new TreeMap<>();
+
+    /** {@code inputs} are those that a start carries. */
+    private record Ports(Set<String> inputs, Set<String> outputs) {
+        void addAll(NodeDefinition node) {
+            Stream.concat(node.ports().values().stream().map(Port::model), node.model().ports().stream())
+                    .forEach(port -> (port.direction().reads() ? inputs : outputs).add(port.name()));
+        }
+    }
+
 
     /** {@code action} is a type, or a node's name or path. */
     private record Wanted(
@@ -46,7 +58,12 @@ final class ExpectedCommands {
         this.actual = actual;
         for (int id = 1; id <= program.size(); id++) {
             if (program.node(id) instanceof RemoteAction) {
-                names.addAll(namesOf(id));
+                                for (String name : namesOf(id)) {
+                    portsByName
+                            .computeIfAbsent(name, unused -> new Ports(new TreeSet<>(), new TreeSet<>()))
+                            .addAll(program.definition(id));
+                }
+
             }
         }
     }
@@ -193,8 +210,9 @@ final class ExpectedCommands {
             throw item.bad("A command has either 'start' or 'halt', with the action's name.");
         }
         String action = requireNonNull(start != null ? start : halt).asText("start");
-        if (!names.contains(action)) {
-            throw item.bad("The tree has no action " + Values.describe(action) + "." + Spelling.choice(action, names));
+                Ports ports = portsByName.get(action);
+        if (ports == null) {
+            throw item.bad("The tree has no action " + Values.describe(action) + "." + Spelling.choice(action, portsByName.keySet()));
         }
         Item given = fields.get("inputs");
         Item.Fields inputs = given == null ? new Item.Fields(item.line(), Map.of()) : given.asFields("inputs");
@@ -202,10 +220,9 @@ final class ExpectedCommands {
             if (start == null) {
                 throw given.bad("A halt has no 'inputs'.");
             }
-            Set<String> known = portsOf(action, true);
-            Set<String> outputs = portsOf(action, false);
+            Set<String> known = ports.inputs();
             inputs.fields().forEach((port, value) -> {
-                if (outputs.contains(port) && !known.contains(port)) {
+                if (ports.outputs().contains(port) && !known.contains(port)) {
                     throw value.bad(Values.describe(port) + " is an output of " + action
                             + ", and not one of its inputs." + Spelling.choice(port, known));
                 }
@@ -219,20 +236,6 @@ final class ExpectedCommands {
                 action,
                 inputs,
                 tick == null ? null : RequestBinder.whole(tick, "tick", 0, Long.MAX_VALUE));
-    }
-
-    /** Those that a start carries, or else those that it does not. */
-    private Set<String> portsOf(String action, boolean inputs) {
-        Set<String> ports = new TreeSet<>();
-        for (int id = 1; id <= program.size(); id++) {
-            if (program.node(id) instanceof RemoteAction && namesOf(id).contains(action)) {
-                NodeDefinition node = program.definition(id);
-                Stream.concat(node.ports().values().stream().map(Port::model), node.model().ports().stream())
-                        .filter(port -> port.direction().reads() == inputs)
-                        .forEach(port -> ports.add(port.name()));
-            }
-        }
-        return ports;
     }
 
     private List<String> namesOf(int id) {
