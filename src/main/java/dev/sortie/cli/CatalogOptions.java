@@ -37,7 +37,7 @@ final class CatalogOptions {
             if (plugins != null) {
                 types.addAll(Plugins.services(NodeType.class, Plugins.load(plugins)));
             }
-            return Programs.withoutCache(new NodeTypes(types, Values.ofSettings(constants)));
+            return Programs.forCommand(new NodeTypes(types, Values.ofSettings(constants)));
         } catch (ServiceConfigurationError | IllegalArgumentException e) {
             throw new UnusableInput(plugins + ": " + e.getMessage());
         }

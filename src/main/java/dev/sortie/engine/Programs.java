@@ -20,10 +20,12 @@ import dev.sortie.tree.analysis.HaltHandlers;
 import dev.sortie.tree.analysis.TreeShape;
 import dev.sortie.tree.load.LoadResult;
 import dev.sortie.tree.load.TreeLoader;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentMap;
+
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +35,12 @@ public final class Programs {
     private static final int BYTES_TO_ANALYSE_A_NODE = 120;
     private static final int BYTES_TO_ANALYSE_AN_ENTRY = 300;
 
+        /** One test loads its tree for up to three targets, and the next test mostly for the same. */
+    private static final int KEPT_FOR_A_COMMAND = 3;
+
     private final NodeTypes types;
-    private final @Nullable ConcurrentMap<Recipe, Checked> recent;
+    private final Map<Recipe, Checked> recent;
+
 
     /** All that a program is made from. It is stored with a mission, and gives the same program in a later process. */
     public record Recipe(Sources sources, Target target, Map<String, Object> constants, Dialect dialect) {}
@@ -105,15 +111,16 @@ public final class Programs {
                         .asMap());
     }
 
-    private Programs(NodeTypes types, @Nullable ConcurrentMap<Recipe, Checked> recent) {
+    private Programs(NodeTypes types, Map<Recipe, Checked> recent) {
         this.types = types;
         this.recent = recent;
     }
 
-    /** For a command, which is done with a tree sooner than a cache would be set up. */
-    public static Programs withoutCache(NodeTypes types) {
-        return new Programs(types, null);
+        /** Remembers only the last few results, as a command is done sooner than the service's cache would be set up. */
+    public static Programs forCommand(NodeTypes types) {
+        return new Programs(types, Collections.synchronizedMap(new LastFew()));
     }
+
 
     public NodeTypes types() {
         return types;
@@ -124,11 +131,11 @@ public final class Programs {
     }
 
     public Checked check(Recipe recipe) {
-        Checked checked = recent == null ? null : recent.get(recipe);
+        Checked checked = recent.get(recipe);
         if (checked == null) {
             // Compiled outside the cache's locks, where a large tree would hold up small ones.
             Checked made = Work.briefly(() -> compile(recipe));
-            checked = recent == null ? made : requireNonNullElse(recent.putIfAbsent(recipe, made), made);
+            checked = requireNonNullElse(recent.putIfAbsent(recipe, made), made);
         }
         if (checked.program() != null) {
             Work.share(checked.program());
@@ -178,6 +185,20 @@ public final class Programs {
         return Stream.concat(loaded.diagnostics().stream(), more.stream())
                 .sorted(Diagnostic.ORDER)
                 .toList();
+    }
+
+        @SuppressWarnings("serial")
+    private static final class LastFew extends LinkedHashMap<Recipe, Checked> {
+        @Override
+        public @Nullable Checked putIfAbsent(Recipe recipe, Checked checked) {
+            boolean fits = checked.bytes() <= MemoryBudget.CACHE_BYTES / KEPT_FOR_A_COMMAND;
+            return fits ? super.putIfAbsent(recipe, checked) : null;
+        }
+
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<Recipe, Checked> eldest) {
+            return size() > KEPT_FOR_A_COMMAND;
+        }
     }
 
     private record Expansion(Program program) implements ExpandedTree {

@@ -177,7 +177,7 @@ public final class TestRunner {
         given.asFields("constants")
                 .fields()
                 .forEach((name, item) -> constants.put(name, Values.of(requireNonNullElse(item.value(), ""))));
-        return Programs.withoutCache(programs.types().withConstants(constants));
+        return Programs.forCommand(programs.types().withConstants(constants));
     }
 
     private static Mismatch mismatch(BadTestFile fault) {
