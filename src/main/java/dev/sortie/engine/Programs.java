@@ -25,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +34,11 @@ public final class Programs {
     private static final int BYTES_TO_ANALYSE_A_NODE = 120;
     private static final int BYTES_TO_ANALYSE_AN_ENTRY = 300;
 
-        /** One test loads its tree for up to three targets, and the next test mostly for the same. */
+    /** One test loads its tree for up to three targets, and the next test mostly for the same. */
     private static final int KEPT_FOR_A_COMMAND = 3;
 
     private final NodeTypes types;
     private final Map<Recipe, Checked> recent;
-
 
     /** All that a program is made from. It is stored with a mission, and gives the same program in a later process. */
     public record Recipe(Sources sources, Target target, Map<String, Object> constants, Dialect dialect) {}
@@ -116,11 +114,10 @@ public final class Programs {
         this.recent = recent;
     }
 
-        /** Remembers only the last few results, as a command is done sooner than the service's cache would be set up. */
+    /** Remembers only the last few results, as a command is done sooner than the service's cache would be set up. */
     public static Programs forCommand(NodeTypes types) {
         return new Programs(types, Collections.synchronizedMap(new LastFew()));
     }
-
 
     public NodeTypes types() {
         return types;
@@ -187,7 +184,7 @@ public final class Programs {
                 .toList();
     }
 
-        @SuppressWarnings("serial")
+    @SuppressWarnings("serial")
     private static final class LastFew extends LinkedHashMap<Recipe, Checked> {
         @Override
         public @Nullable Checked putIfAbsent(Recipe recipe, Checked checked) {

@@ -27,7 +27,7 @@ final class ExpectedCommands {
 
     private final Program program;
     private final List<Command> actual;
-    
+
     /** For each type, name and path, the ports of all the actions that have it. */
     private final Map<String, Ports> portsByName = new TreeMap<>();
 
@@ -38,7 +38,6 @@ final class ExpectedCommands {
                     .forEach(port -> (port.direction().reads() ? inputs : outputs).add(port.name()));
         }
     }
-
 
     /** {@code action} is a type, or a node's name or path. */
     private record Wanted(
@@ -58,12 +57,11 @@ final class ExpectedCommands {
         this.actual = actual;
         for (int id = 1; id <= program.size(); id++) {
             if (program.node(id) instanceof RemoteAction) {
-                                for (String name : namesOf(id)) {
+                for (String name : namesOf(id)) {
                     portsByName
                             .computeIfAbsent(name, unused -> new Ports(new TreeSet<>(), new TreeSet<>()))
                             .addAll(program.definition(id));
                 }
-
             }
         }
     }
@@ -210,9 +208,10 @@ final class ExpectedCommands {
             throw item.bad("A command has either 'start' or 'halt', with the action's name.");
         }
         String action = requireNonNull(start != null ? start : halt).asText("start");
-                Ports ports = portsByName.get(action);
+        Ports ports = portsByName.get(action);
         if (ports == null) {
-            throw item.bad("The tree has no action " + Values.describe(action) + "." + Spelling.choice(action, portsByName.keySet()));
+            throw item.bad("The tree has no action " + Values.describe(action) + "."
+                    + Spelling.choice(action, portsByName.keySet()));
         }
         Item given = fields.get("inputs");
         Item.Fields inputs = given == null ? new Item.Fields(item.line(), Map.of()) : given.asFields("inputs");

@@ -218,14 +218,15 @@ class RunTestsTest {
                 .contains("job.test.yaml:9: Expected the start of Drop, but it never came.");
     }
 
-        @Test
+    @Test
     void aTypeHasTheInputsOfAllItsNodesAndANameOnlyItsOwn() throws IOException {
         Files.writeString(
                 folder.resolve("job.xml"),
                 file("<Sequence><Drive name='out' to='a'/><Drive name='back' via='b'/></Sequence>"));
         String head = "tree: job.xml\nactions: {Drive: SUCCESS}\n";
 
-        assertThat(test(head + "expect: {started: [{start: Drive, inputs: {to: a}}, {start: Drive, inputs: {via: b}}]}"))
+        assertThat(test(head
+                        + "expect: {started: [{start: Drive, inputs: {to: a}}, {start: Drive, inputs: {via: b}}]}"))
                 .as(output())
                 .isZero();
         assertThat(test(head + "expect: {notStarted: {start: out, inputs: {via: b}}}"))
