@@ -2,6 +2,7 @@ package dev.sortie.mission;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.engine.BlackboardPatch;
+import dev.sortie.engine.Failure;
 import dev.sortie.engine.nodes.http.HttpRequest;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
@@ -94,6 +95,12 @@ public final class MissionCommands {
             endings.cancel();
             mission.reconcile();
         }
+    }
+
+    /** Fails a queued mission that cannot run on its robot. */
+    public void fail(Failure cause) {
+        endings.end(Ending.failed(cause));
+        mission.changed();
     }
 
     /** Gives a queued mission another place. It must be in no queue meanwhile. */

@@ -42,6 +42,15 @@ public record Capabilities(Target.Mode mode, @Nullable List<Report.Leaf> leaves)
 
     /** Why a tree that was loaded before the robot said this cannot run on it, or null. */
     public @Nullable Failure mismatch(Program program) {
+        return mismatch(program, true);
+    }
+
+    /** Like {@link #mismatch}, but only for a leaf that the robot lacks, which no new load would put right. */
+    public @Nullable Failure missingLeaf(Program program) {
+        return mismatch(program, false);
+    }
+
+    private @Nullable Failure mismatch(Program program, boolean comparesKinds) {
         if (leaves == null) {
             return null;
         }
@@ -49,7 +58,7 @@ public record Capabilities(Target.Mode mode, @Nullable List<Report.Leaf> leaves)
         leaves.forEach(leaf -> offered.put(leaf.id(), kind(leaf)));
         for (Map.Entry<String, NodeKind> needed : program.robotLeaves().entrySet()) {
             NodeKind kind = offered.get(needed.getKey());
-            if (kind != needed.getValue()) {
+            if (kind == null || (comparesKinds && kind != needed.getValue())) {
                 int id = IntStream.rangeClosed(1, program.size())
                         .filter(node -> program.definition(node).model().id().equals(needed.getKey()))
                         .findFirst()

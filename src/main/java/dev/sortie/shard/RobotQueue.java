@@ -52,6 +52,7 @@ public final class RobotQueue implements MissionRobot {
     private final Timer dispatchSoon;
     private final RobotAvailability availability;
     private final IdleRuns idle;
+    private final Reloads reloads;
 
     /** All its missions, also the new ones that are not yet in the store and so have no turn. */
     private int missionCount;
@@ -77,9 +78,11 @@ public final class RobotQueue implements MissionRobot {
             ShardWriter writer,
             RobotSetup setup,
             PoolRobots pools,
+            Reloads reloads,
             boolean configured,
             Function<RobotSession.Listener, RobotSession> open) {
         this.loop = loop;
+        this.reloads = reloads;
         directory = setup.directory();
         policy = setup.holds();
         dispatchSoon = Timer.of(loop, this::dispatch);
@@ -330,7 +333,8 @@ public final class RobotQueue implements MissionRobot {
                 session.isOnline() && parked.isEmpty(),
                 session.actions(),
                 holds,
-                loop.time().wallMillis());
+                loop.time().wallMillis(),
+                reloads::prepare);
         if (changed) {
             turns.waiting().toList().forEach(Mission::reconcile);
         }

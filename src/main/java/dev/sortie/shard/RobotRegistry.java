@@ -43,6 +43,7 @@ public final class RobotRegistry {
     private final ShardWriter writer;
     private final MemoryBudget budget;
     private final PoolRobots pools;
+    private final Reloads reloads;
     private final AbsentRobots absent;
     private final Consumer<String> whenPut;
     private @Nullable Hold fleetHold;
@@ -57,6 +58,7 @@ public final class RobotRegistry {
             RobotSetup setup,
             ShardWriter writer,
             PoolRobots pools,
+            Reloads reloads,
             MemoryBudget budget,
             Consumer<String> whenPut) {
         this.budget = budget;
@@ -65,6 +67,7 @@ public final class RobotRegistry {
         this.setup = setup;
         this.writer = writer;
         this.pools = pools;
+        this.reloads = reloads;
         this.whenPut = whenPut;
         absent = new AbsentRobots(writer);
     }
@@ -202,6 +205,7 @@ public final class RobotRegistry {
                         writer,
                         setup,
                         pools,
+                        reloads,
                         configured,
                         listener -> new RobotSession(
                                 loop,

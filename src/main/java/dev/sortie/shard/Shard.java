@@ -57,7 +57,8 @@ public final class Shard implements MissionHost {
         this.context = context;
         this.services = services;
         Admission admission = services.admission();
-        missions = new ShardMissions(this, admission);
+        Reloads reloads = new Reloads(this, services.calls());
+        missions = new ShardMissions(this, admission, reloads);
         RobotSetup setup = services.robots();
         this.whenLost = whenLost;
         writer = new ShardWriter(context.loop(), context.journal(), lease, this::fenced);
@@ -65,7 +66,8 @@ public final class Shard implements MissionHost {
         moves = new Moves(this, services);
         pool = lease.shard() == PoolDispatcher.SHARD ? new PoolQueue(this, services.calls()) : null;
         places = lease.shard() == Claims.SHARD ? new SharedPlaces(context, writer, services.loader()) : null;
-        robots = new RobotRegistry(context, lease, setup, writer, poolRobots, admission.budget(), recovery::retry);
+        robots = new RobotRegistry(
+                context, lease, setup, writer, poolRobots, reloads, admission.budget(), recovery::retry);
         calls = new ServiceCalls(
                 context.loop(),
                 context.journal(),

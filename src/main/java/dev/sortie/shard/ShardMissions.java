@@ -2,6 +2,7 @@ package dev.sortie.shard;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.archive.Recipes;
 import dev.sortie.common.Refusal;
 import dev.sortie.dispatch.Candidate;
@@ -33,6 +34,7 @@ public final class ShardMissions {
 
     private final Shard shard;
     private final Admission admission;
+    private final Reloads reloads;
 
     private final Map<String, Mission> missions = new HashMap<>();
 
@@ -45,9 +47,10 @@ public final class ShardMissions {
     /** For each failed mission that is being retried here, the retry. A double click must not make two. */
     private final Map<String, Retrying> retried = new HashMap<>();
 
-    ShardMissions(Shard shard, Admission admission) {
+    ShardMissions(Shard shard, Admission admission, Reloads reloads) {
         this.shard = shard;
         this.admission = admission;
+        this.reloads = reloads;
     }
 
     @Nullable
@@ -110,7 +113,7 @@ public final class ShardMissions {
         if (retryOf != null) {
             retried.putIfAbsent(retryOf, new Retrying(id, submission.key()));
         }
-        reserve(mission, account);
+        reserve(mission, account, checked);
         arriving.put(id, stored);
         return stored.whenComplete((unused, failure) -> {
                     arriving.remove(id);
@@ -131,11 +134,23 @@ public final class ShardMissions {
         if (queue != null && !queue.canRun(tree.checked())) {
             throw Refusal.notOwner();
         }
+        return swap(mission, change, tree, summary, "tree", by);
+    }
+
+    /** {@link #replaceTree} without its refusals. */
+    @CanIgnoreReturnValue
+    Mission swap(
+            Mission mission,
+            TreeChange change,
+            ShardCalls.LoadedTree tree,
+            MissionSummary summary,
+            String verb,
+            String by) {
         withPool(mission, its -> its.remove(mission));
         release(mission);
         Admission.Account account = admission.account(tree.checked());
-        Mission later = successor(mission, queue, account, summary, change, tree, "tree", by);
-        reserve(later, account);
+        Mission later = successor(mission, queueOf(mission), account, summary, change, tree, verb, by);
+        reserve(later, account, tree.checked());
         admit(later);
         withQueue(later, its -> its.replace(mission, later));
         withPool(later, its -> its.add(later));
@@ -222,7 +237,7 @@ public final class ShardMissions {
     void restore(@Nullable RobotQueue queue, Programs.Checked checked, MissionSetup setup) {
         Admission.Account account = admission.account(checked);
         Mission mission = new Mission(shard, queue, account, setup);
-        reserve(mission, account);
+        reserve(mission, account, checked);
         enter(mission);
     }
 
@@ -293,13 +308,15 @@ public final class ShardMissions {
     }
 
     /** Counts a mission against the limits of the process and of its robot. */
-    private void reserve(Mission mission, Admission.Account account) {
+    private void reserve(Mission mission, Admission.Account account, Programs.Checked checked) {
         account.open(mission.blackboardBytes());
+        reloads.add(mission, checked.recipe());
         withQueue(mission, RobotQueue::reserve);
     }
 
     private void release(Mission mission) {
         mission.release();
+        reloads.remove(mission);
         retried.computeIfPresent(
                 mission.summary().retryOf(), (unused, retry) -> retry.mission().equals(mission.id()) ? null : retry);
         withQueue(mission, RobotQueue::unreserve);

@@ -115,8 +115,9 @@ final class TurnOrder {
      * Gives the robot to the mission whose turn it is.
      *
      * @param available false while the robot is offline, or each mission would have its turn and fail
+     * @param ready whether the mission whose turn it is can start yet. Until it can, no other takes its place
      */
-    void dispatch(boolean available, ActionLedger actions, Holds holds, long wallMillis) {
+    void dispatch(boolean available, ActionLedger actions, Holds holds, long wallMillis, Predicate<Mission> ready) {
         waitingBehind().forEach(mission -> mission.preemption().insist());
         noteDisplaced();
         Mission first = first();
@@ -133,7 +134,9 @@ final class TurnOrder {
                 && !first.stage().isClosing()) {
             next = challenger(first, holds, mayStart);
         }
-        if (next != null && (first == null || first.preemption().ask())) {
+        if (next != null
+                && ready.test(next)
+                && (first == null || first.preemption().ask())) {
             queued.remove(next);
             preempting.remove(next);
             pooled.remove(next);

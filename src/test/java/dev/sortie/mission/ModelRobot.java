@@ -45,6 +45,7 @@ final class ModelRobot {
     final Map<String, Object> telemetry = new HashMap<>(Map.of("PathClear", true, "Charged", true, "battery", 80.0));
     final List<ModelNetwork.Line> lines = new ArrayList<>();
     List<String> actions = ACTIONS;
+    Map<String, List<Report.LeafPort>> ports = Map.of();
 
     /** Without one, it keeps the ids that it has started across reboots. */
     boolean reportsBootId = true;
@@ -126,7 +127,8 @@ final class ModelRobot {
 
     Report completeReport() {
         List<Report.Leaf> leaves = Stream.concat(
-                        actions.stream().map(id -> new Report.Leaf(id, Report.Leaf.ACTION, List.of())),
+                        actions.stream()
+                                .map(id -> new Report.Leaf(id, Report.Leaf.ACTION, ports.getOrDefault(id, List.of()))),
                         CONDITIONS.stream().map(id -> new Report.Leaf(id, Report.Leaf.CONDITION, List.of())))
                 .toList();
         return new Report(
