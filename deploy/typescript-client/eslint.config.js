@@ -1,3 +1,4 @@
+// @ts-check
 import js from '@eslint/js';
 import ts from 'typescript-eslint';
 

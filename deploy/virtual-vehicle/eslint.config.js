@@ -1,3 +1,4 @@
+// @ts-check
 const { configs } = require('@eslint/js');
 
 /** @type {import('eslint').Linter.Config[]} */

@@ -1,3 +1,4 @@
+// @ts-check
 // Runs the virtual vehicle of vda-5050-lib, which speaks VDA 5050 2.0.0. It prints each edge and action that it begins.
 // SIGUSR2 switches between MANUAL and AUTOMATIC. SIGTERM and Ctrl-C leave politely; SIGKILL leaves the last will.
 const { readFileSync } = require('node:fs');

@@ -27,10 +27,10 @@ async function show() {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
-  const { path, query } = currentRoute();
   const root = h('div', { class: 'view' });
   main.replaceChildren(root);
   try {
+    const { path, query } = currentRoute();
     session.identity ??= await patiently(() => get('whoami', { signal }), signal);
     const page = PAGES.find(candidate => candidate.path.test(path));
     watch ??= session.isSignedIn() ? watchFleet() : null;

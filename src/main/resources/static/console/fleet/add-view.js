@@ -5,6 +5,7 @@ import { robotLink } from '../mission/links.js';
 import { get, request } from '../service/api.js';
 import { session } from '../service/session.js';
 import { setTitle } from '../shell/route.js';
+import { draft } from '../submit/drafts.js';
 import { robotPath } from './commands.js';
 import { robotFields } from './robot-form.js';
 
@@ -16,7 +17,8 @@ export function showAddRobot({ root, signal, watch }) {
   if (!session.mayAdminister()) {
     throw new Error('Only an admin can add a robot.');
   }
-  const fields = robotFields();
+  const unsent = draft('robot', { typed: {}, isEdited: false });
+  const fields = robotFields(unsent);
   const outcome = h('div', { role: 'status', 'aria-label': 'Link' });
   const save = h('button', { class: 'solid' });
   /** Those that this form has added. It changes no other robot. */
@@ -30,6 +32,7 @@ export function showAddRobot({ root, signal, watch }) {
       throw new Error(`There is a robot named ${id} already.`);
     }
     await request('PUT', robotPath(id), { body });
+    Object.assign(unsent, { typed: {}, isEdited: false });
     added.add(id);
     latest = id;
   }

@@ -1,15 +1,15 @@
 // @ts-check
 // Holds, resumes and releases. What one brings about is shown only when the service reports it.
 import { h } from '../lib/dom.js';
-import { action, confirmed, Subjects } from '../lib/feedback.js';
-import { send } from '../service/api.js';
+import { action, confirmed, repeatable, Subjects } from '../lib/feedback.js';
+import { pathOf, send } from '../service/api.js';
 import { hasOwnHold } from './condition.js';
 
 /** @import { FleetWatch } from '../service/fleet-watch.js' */
 /** @import { Robot } from '../service/types.js' */
 
 /** @param {string} id */
-export const robotPath = id => `robots/${encodeURIComponent(id)}`;
+export const robotPath = id => pathOf('robots', id);
 
 /**
  * A command that fails may still have taken effect, so the fleet is read again in any case.
@@ -77,11 +77,11 @@ export function robotButtons(watch, signal) {
   /**
    * @param {string} label
    * @param {Robot} robot
-   * @param {() => unknown} handler
+   * @param {(event: Event) => unknown} onclick
    * @param {Record<string, unknown>} attributes
    */
-  const button = (label, { id }, handler, attributes) =>
-    h('button', { 'data-key': label, 'aria-label': `${label} ${id}`, onclick: action(handler), ...attributes }, label);
+  const button = (label, { id }, onclick, attributes) =>
+    h('button', { 'data-key': label, 'aria-label': `${label} ${id}`, onclick, ...attributes }, label);
 
   /**
    * @param {'Hold' | 'Drain'} label
@@ -92,7 +92,9 @@ export function robotButtons(watch, signal) {
   function holdButton(label, text, robot, disabled) {
     const question = { title: `${label} ${robot.id}?`, text, yes: label };
     const path = `${robotPath(robot.id)}/${label.toLowerCase()}`;
-    return button(label, robot, () => holdWithReason(watch, path, question, signal), { disabled });
+    // A hold that got no answer can be repeated at once.
+    const hold = repeatable(() => holdWithReason(watch, path, question, signal));
+    return button(label, robot, hold, { disabled });
   }
 
   /** @param {Robot} robot */
@@ -117,11 +119,11 @@ export function robotButtons(watch, signal) {
       holdButton('Drain', 'It finishes its mission, and starts no other.', robot, robot.hold?.kind === 'drain'),
     /** @param {Robot} robot */
     resume: robot =>
-      button('Resume', robot, () => command(watch, `${robotPath(robot.id)}/resume`), {
+      button('Resume', robot, action(() => command(watch, `${robotPath(robot.id)}/resume`)), {
         disabled: !hasOwnHold(robot),
         'data-guard': hasOwnHold(robot) && JSON.stringify(robot.hold),
       }),
     /** @param {Robot} robot */
-    release: robot => robot.blocked && button('Release', robot, () => release(robot), { class: 'danger' }),
+    release: robot => robot.blocked && button('Release', robot, action(() => release(robot)), { class: 'danger' }),
   };
 }

@@ -1,6 +1,7 @@
 // @ts-check
 // The fields of a new robot, and the body of `PUT /robots/{id}` that they make.
 import { h } from '../lib/dom.js';
+import { textInput } from '../submit/fields.js';
 
 /**
  * The ways to reach a robot, each with the fields that it takes.
@@ -23,27 +24,31 @@ const FOR_ALL = ['id', 'way', 'labels'];
 const VEHICLE_OPTIONS = ['manufacturer', 'serialNumber', 'version', 'layout'];
 const PEM_TEXTS = { caCertificate: 'Authority to trust', certificate: 'Client certificate', privateKey: 'Private key' };
 
-export function robotFields() {
-  const text = (attributes = {}) => h('input', { autocomplete: 'off', autocapitalize: 'off', ...attributes });
+/** @type {(name: string, value: string) => boolean} */
+const isSecret = (name, value) =>
+  ['token', 'privateKey'].includes(name) || (name === 'url' && value.includes('@'));
+
+/** @param {{ typed: Record<string, string>, isEdited: boolean }} draft is shown, and gets what is typed but secrets */
+export function robotFields(draft) {
   const lines = (placeholder = '') => h('textarea', { rows: 2, placeholder, spellcheck: 'false' });
   const inputs = {
-    id: text({ placeholder: 'amr-7' }),
+    id: textInput({ placeholder: 'amr-7' }),
     way: h(
       'select',
       { onchange: arrange },
       Object.entries(WAYS).map(([value, { label }]) => h('option', { value }, label)),
     ),
-    adapter: text(),
-    url: text(),
-    token: text({ type: 'password', autocomplete: 'new-password' }),
-    manufacturer: text(),
-    serialNumber: text(),
+    adapter: textInput(),
+    url: textInput(),
+    token: textInput({ type: 'password', autocomplete: 'new-password' }),
+    manufacturer: textInput(),
+    serialNumber: textInput(),
     version: h(
       'select',
       {},
       ['2.0.0', '2.1.0', '3.0.0'].map(version => h('option', {}, version)),
     ),
-    layout: text(),
+    layout: textInput(),
     options: lines('name=value, one on each line'),
     labels: lines('kind:tug, one on each line'),
   };
@@ -108,8 +113,27 @@ export function robotFields() {
     return { id: given.id ?? '', body };
   }
 
+  const controls = Object.entries({ ...inputs, ...Object.fromEntries(pems.map(({ name, input }) => [name, input])) });
+
+  /** A secret is noted as an empty text, so that the form can ask for it again. */
+  function keep() {
+    const kept = controls
+      .filter(([, { value }]) => value)
+      .map(([name, { value }]) => [name, isSecret(name, value) ? '' : value]);
+    Object.assign(draft, { typed: Object.fromEntries(kept), isEdited: true });
+  }
+
+  for (const [name, control] of controls) {
+    control.value = draft.typed[name] ?? control.value;
+  }
   arrange();
-  return { element: h('div', { class: 'fields' }, fields, tls), read, id: () => inputs.id.value.trim() };
+  for (const [name, control] of controls) {
+    if (draft.typed[name] === '') {
+      control.setAttribute('placeholder', 'A secret is not kept. Enter it again.');
+    }
+  }
+  tls.open = pems.some(({ name }) => name in draft.typed);
+  return { element: h('div', { class: 'fields', oninput: keep }, fields, tls), read, id: () => inputs.id.value.trim() };
 }
 
 /**

@@ -5,27 +5,38 @@ const TOAST_MILLIS = 8000;
 const CHANGED = new DOMException('The subject has changed.', 'AbortError');
 
 /**
+ * Wraps a handler, so that a failure is told. It runs again even while an earlier run still waits for its answer.
+ * @param {(control: any, event: Event) => unknown} handler
+ */
+export function repeatable(handler) {
+  return async event => {
+    event.preventDefault();
+    try {
+      await handler(event.currentTarget, event);
+    } catch (error) {
+      if (error.name !== 'AbortError') {
+        toast(error.message);
+      }
+    }
+  };
+}
+
+/**
  * Wraps a handler, so that it cannot run twice at once and a failure is told.
  * @param {(control: any, event: Event) => unknown} handler
  */
 export function action(handler) {
-  return async event => {
-    event.preventDefault();
-    const control = event.currentTarget;
+  return repeatable(async (control, event) => {
     if (control.isBusy) {
       return;
     }
     control.isBusy = true;
     try {
       await handler(control, event);
-    } catch (error) {
-      if (error.name !== 'AbortError') {
-        toast(error.message);
-      }
     } finally {
       control.isBusy = false;
     }
-  };
+  });
 }
 
 function toast(message) {

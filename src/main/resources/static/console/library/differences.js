@@ -2,6 +2,7 @@
 // The differences between two versions of a library entry.
 import { h } from '../lib/dom.js';
 import { count, shorten } from '../lib/format.js';
+import { loadJsDiff } from '../lib/jsdiff.js';
 import { empty } from '../lib/panel.js';
 
 /** @typedef {import('../submit/types.js').Sources} Sources */
@@ -9,7 +10,6 @@ import { empty } from '../lib/panel.js';
 /** @typedef {{ oldStart: number, newStart: number, lines: string[] }} Hunk Each line begins with +, - or a space. */
 /** @typedef {{ name: string, before?: string, after?: string }} FilePair */
 
-const JSDIFF = 'webjars/diff/lib/index.es6.js';
 const MAX_FILES = 100;
 const MAX_ROWS = 3000;
 const MAX_LINE_LENGTH = 2000;
@@ -22,8 +22,7 @@ const TOO_LONG = new Error('The comparison takes too long.');
  * @param {Sources} to
  */
 export async function differences(from, to) {
-  /** @type {JsDiff} */
-  const jsdiff = await import(new URL(JSDIFF, document.baseURI).href);
+  const jsdiff = await loadJsDiff();
   const pairs = changedFiles(from?.files ?? {}, to.files);
   const settings = from ? changedSettings(from, to) : [];
   const budget = { rows: MAX_ROWS, deadline: performance.now() + MAX_MILLIS };

@@ -2,13 +2,13 @@
 // Reading the library's entries, and the header that an entry's views share.
 import { h } from '../lib/dom.js';
 import { clock } from '../lib/format.js';
-import { get, patiently } from '../service/api.js';
+import { get, pathOf, patiently } from '../service/api.js';
 import { queryString } from '../shell/route.js';
 
 /** @typedef {import('../submit/types.js').Version} Version */
 
 /** @param {string} name */
-export const entryPath = name => `trees/${encodeURIComponent(name)}`;
+export const entryPath = name => pathOf('trees', name);
 
 /** @param {string} name */
 export const entryAddress = name => `#/library/${encodeURIComponent(name)}`;

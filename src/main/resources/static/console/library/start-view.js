@@ -118,6 +118,7 @@ function startForm(choice, { id, description, inputs }, picture, visit) {
   }
 
   function onChange() {
+    options.isEdited = true;
     trial.clear();
     checkAfter(TYPING_MILLIS);
   }

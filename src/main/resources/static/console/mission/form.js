@@ -5,7 +5,7 @@ import { mark } from '../lib/status.js';
 
 const MAX_DIAGNOSTICS = 20;
 
-/** @typedef {{ severity: string, message: string, file: string, line: number }} Diagnostic */
+/** @import { Diagnostic } from '../submit/types.js' */
 
 /**
  * Asks with a form, and then calls `perform`. If that fails, it asks again with the cause and with what was filled in.

@@ -9,7 +9,7 @@ import { queryString } from '../shell/route.js';
 export const missionLink = (id, text) => h('a', { href: `#/missions/${id}` }, text);
 
 /** @param {string} id */
-export const robotLink = id => h('a', { href: `#/robots${queryString({ find: id })}` }, id);
+export const robotLink = id => h('a', { href: `#/robots${queryString({ robot: id })}` }, id);
 
 /** @param {string} name */
 export const resourceLink = name => h('a', { href: `#/site/resources${queryString({ find: name })}` }, name);

@@ -40,7 +40,9 @@ export async function showMission({ root, id, query, signal }) {
   const buttons = steering(tree, () => readings.ofMission(), signal);
 
   function draw(now) {
-    const { robot, resources, subtrees, past, retry } = readings;
+    const { resources, subtrees, past, retry } = readings;
+    // After a move, the latest reading is still that of the former robot.
+    const robot = readings.robot?.id === now.robot ? readings.robot : null;
     const isOver = isFinal(now.state);
     root.dataset.state = now.state;
     patch(top, header(now, false, buttons(now)));

@@ -3,6 +3,7 @@ import { h } from '../lib/dom.js';
 import { byName } from '../lib/format.js';
 import { get, send } from '../service/api.js';
 import { robotState } from '../site/robots.js';
+import { readLabels } from '../submit/fields.js';
 import { field, submitted } from './form.js';
 import { labelTexts } from './links.js';
 
@@ -32,7 +33,7 @@ export async function move({ id, name, robot, pool, priority }, signal) {
   const rank = h('input', { type: 'number', step: 1, value: priority });
   const rule = h(
     'div',
-    { class: 'dialog-fields', hidden: !pool },
+    { class: 'dialog-fields', hidden: target.value !== '' },
     field('Labels that the robot must have', labels),
     field('Condition (optional)', when),
   );
@@ -47,22 +48,8 @@ export async function move({ id, name, robot, pool, priority }, signal) {
     if (!Number.isInteger(rank.valueAsNumber)) {
       throw new Error('The priority must be a whole number.');
     }
-    const wanted = labels.value === labels.defaultValue ? pool?.labels : parseLabels(labels.value);
+    const wanted = labels.value === labels.defaultValue ? pool?.labels : readLabels('Labels', labels.value);
     const place = target.value ? { robot: target.value } : { pool: { ...pool, labels: wanted, when: when.value } };
     return send('PATCH', `missions/${id}`, { body: { ...place, priority: rank.valueAsNumber } });
   });
-}
-
-/** @param {string} text */
-function parseLabels(text) {
-  const labels = text.split(',').filter(label => label.trim());
-  return Object.fromEntries(
-    labels.map(label => {
-      const parts = /^([^:]+):(.*)$/.exec(label);
-      if (!parts) {
-        throw new Error(`Write the label “${label.trim()}” as key:value.`);
-      }
-      return [parts[1].trim(), parts[2].trim()];
-    }),
-  );
 }

@@ -2,7 +2,7 @@
 import { robotPath } from '../fleet/commands.js';
 import { isFinal } from '../lib/status.js';
 import { every, throttled } from '../lib/timing.js';
-import { get } from '../service/api.js';
+import { get, pathOf } from '../service/api.js';
 import { outlineLines } from '../tree/model.js';
 import { PastEvents } from './past-events.js';
 import { latestRetry } from './retry.js';
@@ -142,7 +142,7 @@ export class Readings {
     const claims = waitingFor === 'resource' ? actions.filter(({ type }) => type === 'WithResource') : [];
     const names = new Set(claims.flatMap(({ inputs }) => String(inputs.name).split(';')).map(name => name.trim()));
     this.robot = robot && !isFinal(state) ? await this.#get(robotPath(robot)) : null;
-    this.resources = await Promise.all([...names].map(name => this.#get(`resources/${encodeURIComponent(name)}`)));
+    this.resources = await Promise.all([...names].map(name => this.#get(pathOf('resources', name))));
     if (this.#tree.nodes.some(node => node.kind === 'subtree')) {
       /** @type {{ id: number, name: string, entries: object }[]} */
       const subtrees = (await this.#get(`missions/${id}/blackboard`)).subtrees;

@@ -1,16 +1,16 @@
 // @ts-check
 import { h } from '../lib/dom.js';
 import { clock } from '../lib/format.js';
-import { get, send } from '../service/api.js';
+import { get, newIdempotencyKey, send } from '../service/api.js';
 import { queryString } from '../shell/route.js';
 import { field, submitted } from './form.js';
 import { typedValue } from './typed-value.js';
 
-/** @import { Mission, MissionPage } from '../service/types.js' */
+/** @import { MissionPage, MissionSummary } from '../service/types.js' */
 
 /**
  * The latest retry of a failed mission, if it is among the newest missions of its robot.
- * @param {Mission} mission
+ * @param {MissionSummary} mission
  * @param {AbortSignal} signal
  */
 export async function latestRetry({ id, robot, startedAt, createdAt }, signal) {
@@ -21,8 +21,8 @@ export async function latestRetry({ id, robot, startedAt, createdAt }, signal) {
 }
 
 /**
- * Asks where a failed mission is to go on, and leads to the new mission.
- * @param {Mission} mission
+ * Asks where a failed mission is to go on, and leads to the new mission. Resolves to whether one was made.
+ * @param {MissionSummary} mission
  * @param {AbortSignal} signal
  */
 export async function retry(mission, signal) {
@@ -49,7 +49,7 @@ export async function retry(mission, signal) {
     ],
   };
   // If an answer is lost and the operator tries again, the key keeps that from making a second mission.
-  const headers = { 'Idempotency-Key': `console-${crypto.getRandomValues(new Uint32Array(4)).join('-')}` };
+  const headers = { 'Idempotency-Key': newIdempotencyKey() };
   const made = await submitted(question, signal, () => {
     const body = { from: from.value, blackboard: typedValue(entries.value.trim() || '{}') };
     return send('POST', `missions/${id}/retry`, { body, headers });
@@ -57,4 +57,5 @@ export async function retry(mission, signal) {
   if (made && !signal.aborted) {
     location.hash = `/missions/${made.id}`;
   }
+  return made !== null;
 }

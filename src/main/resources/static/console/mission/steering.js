@@ -4,6 +4,7 @@ import { icon } from '../lib/icons.js';
 import { isFinal } from '../lib/status.js';
 import { send } from '../service/api.js';
 import { session } from '../service/session.js';
+import { cancelQuestion, forceQuestion } from './cancel.js';
 import { move } from './move.js';
 import { retry } from './retry.js';
 import { swapTree } from './swap.js';
@@ -14,9 +15,12 @@ import { swapTree } from './swap.js';
  */
 export function steering(tree, onSent, signal) {
   const [stage, place, standstill] = [new Subject(signal), new Subject(signal), new Subject(signal)];
+  const mayHaveCleanups = () => tree.nodes.length === 0 || tree.nodes.some(node => node.isCleanup);
+
   return mission => {
     const { id, state, paused, waitingFor, waitingReason, startedAt, robot, pool, priority, ticks, commands } = mission;
-    stage.note([startedAt, isFinal(state), state === 'CANCELING']);
+    const isWindingUp = state === 'CANCELING' || (state !== 'QUEUED' && waitingFor === 'cleanup');
+    stage.note([startedAt, isFinal(state), state === 'CANCELING', isWindingUp]);
     place.note([state, robot, pool, priority]);
     standstill.note([state, ticks, robot, commands.findLast(({ command }) => command === 'tree')]);
     if (!session.maySteer()) {
@@ -48,35 +52,11 @@ export function steering(tree, onSent, signal) {
           button('Resume', 'play', () => give('resume'), { disabled: !paused, 'data-guard': `${waitingReason}` }),
         ],
       ],
-      state === 'CANCELING' || (state !== 'QUEUED' && waitingFor === 'cleanup')
+      isWindingUp
         ? button('Force cancel', 'stop', () => askAndGive(forceQuestion(mission), 'cancel?force=true'), DANGER)
-        : button('Cancel', 'stop', () => askAndGive(cancelQuestion(mission, tree), 'cancel'), DANGER),
+        : button('Cancel', 'stop', () => askAndGive(cancelQuestion(mission, mayHaveCleanups()), 'cancel'), DANGER),
     ];
   };
 }
 
 const DANGER = { class: 'danger' };
-
-function cancelQuestion({ name, robot, startedAt }, tree) {
-  const effects = [
-    !startedAt && 'It has not started.',
-    startedAt && robot && `${robot} stops what it is doing.`,
-    startedAt && tree.nodes.some(node => node.isCleanup) && 'Clean-ups that are due still run, and may move the robot.',
-    'A canceled mission cannot be resumed.',
-  ];
-  return {
-    title: `Cancel “${name}”?`,
-    text: effects.filter(text => text).join(' '),
-    yes: 'Cancel mission',
-    no: 'Keep it',
-  };
-}
-
-function forceQuestion({ name }) {
-  return {
-    title: `Cancel “${name}” by force?`,
-    text: 'It waits for no uninterruptible step, and its clean-ups are skipped or stopped. The robot stays as it is.',
-    yes: 'Cancel by force',
-    no: 'Let it finish',
-  };
-}

@@ -1,12 +1,12 @@
 // @ts-check
 import { h } from '../lib/dom.js';
 import { count } from '../lib/format.js';
+import { loadJsDiff } from '../lib/jsdiff.js';
 import { empty } from '../lib/panel.js';
 import { outlineLines } from '../tree/model.js';
 import { TreeView } from '../tree/tree-view.js';
 import { findings } from './form.js';
 
-const JSDIFF = 'webjars/diff/lib/index.es6.js';
 const MAX_CHANGES = 1000;
 const MAX_ROWS = 200;
 
@@ -16,14 +16,13 @@ const MAX_ROWS = 200;
  * The tree that a mission would get, with what differs from its present one. Call `draw` once `element` is on the page.
  * @param {Outline[]} present
  * @param {Outline[]} next
- * @param {import('./form.js').Diagnostic[]} warnings
+ * @param {import('../submit/types.js').Diagnostic[]} warnings
  */
 export async function treePreview(present, next, warnings) {
   if (next.length === 0) {
     throw new Error('The tree is too large for a preview. PUT /missions/{id}/tree swaps it without one.');
   }
-  /** @type {typeof import('diff')} */
-  const { diffArrays } = await import(new URL(JSDIFF, document.baseURI).href);
+  const { diffArrays } = await loadJsDiff();
   const [before, after] = [outlineLines(present), outlineLines(next)];
   // The search takes the square of the changes' number. Past the limit, the whole tree counts as replaced.
   const limit = /** @type {object} */ ({ maxEditLength: MAX_CHANGES });

@@ -12,7 +12,7 @@ const MAX_HOLDERS = 3;
 
 /**
  * Says what holds a mission up, and leads to where that can be changed.
- * @param {Mission & { paused: boolean }} mission
+ * @param {Mission} mission
  * @param {Robot | null} robot
  * @param {Resource[]} resources those that it asks for
  */

@@ -1,5 +1,6 @@
 // @ts-check
 import { urgency } from '../fleet/condition.js';
+import { keptGrants } from '../site/grants.js';
 
 /** @import { FleetWatch } from '../service/fleet-watch.js' */
 
@@ -17,9 +18,7 @@ export function needs(watch) {
     questions: waiting.filter(mission => !waitsForDecision(mission)),
     decisions: waiting.filter(waitsForDecision),
     robots: (watch.robots.value ?? []).filter(urgency).sort((a, b) => urgency(b) - urgency(a)),
-    grants: (watch.resources.value?.items ?? []).flatMap(resource =>
-      resource.holders.filter(holder => holder.kept).map(holder => ({ resource, holder })),
-    ),
+    grants: keptGrants(watch.resources.value?.items ?? []),
     failures: (watch.failed.value?.items ?? []).filter(({ id }) => !seen.has(id)),
   };
   const total = Object.values(lists).reduce((sum, list) => sum + list.length, 0);

@@ -6,17 +6,17 @@ import { h } from '../lib/dom.js';
 import { action, confirmed, Subjects } from '../lib/feedback.js';
 import { clock, count } from '../lib/format.js';
 import { failureText, waitText } from '../lib/status.js';
+import { cancelQuestion } from '../mission/cancel.js';
 import { missionLink, robotLink } from '../mission/links.js';
 import { answerControls } from '../mission/questions.js';
-import { latestRetry, retry } from '../mission/retry.js';
-import { get } from '../service/api.js';
+import { retry } from '../mission/retry.js';
 import { session } from '../service/session.js';
 import { queryString } from '../shell/route.js';
+import { grantKey, releaseGrant } from '../site/grants.js';
 import { dismiss, needs } from './needs.js';
 
-/** @import {  MissionSummary, Question, Resource, Robot } from '../service/types.js' */
-
-/** @typedef {{ resource: Resource, holder: Resource['holders'][number] }} Grant */
+/** @import { MissionSummary, Question, Robot } from '../service/types.js' */
+/** @import { Grant } from '../site/grants.js' */
 
 /**
  * @param {import('../service/fleet-watch.js').FleetWatch} watch
@@ -29,44 +29,24 @@ export function needRows(watch, signal) {
     const { decisions, grants } = needs(watch);
     subjects.note([
       ...decisions.map(({ id, state, waitingReason }) => [id, [state, waitingReason]]),
-      ...grants.map(grant => [keyOf(grant), grant.holder.since]),
+      ...grants.map(grant => [grantKey(grant), true]),
     ]);
   }, signal);
 
   /** @param {MissionSummary} mission */
-  async function cancel({ id, name }) {
-    const question = {
-      title: `Cancel “${name}”?`,
-      text: 'Its clean-ups run, if it has any. A canceled mission cannot be resumed.',
-      yes: 'Cancel mission',
-      no: 'Keep it',
-    };
-    if (await confirmed(question, subjects.signal(id))) {
-      await command(watch, `missions/${id}/cancel`);
+  async function cancel(mission) {
+    if (await confirmed(cancelQuestion(mission), subjects.signal(mission.id))) {
+      await command(watch, `missions/${mission.id}/cancel`);
     }
   }
 
   /** @param {Grant} grant */
-  async function release(grant) {
-    const { resource, holder } = grant;
-    const question = {
-      title: `Release ${resource.name}?`,
-      text: `Do so only if you know that ${holder.robot ?? holder.name} has left it. The next robot may enter at once.`,
-      yes: 'Release',
-      no: 'Keep it taken',
-    };
-    if (await confirmed(question, subjects.signal(keyOf(grant)))) {
-      const body = { robot: holder.robot ?? undefined, mission: holder.mission };
-      await command(watch, `resources/${encodeURIComponent(resource.name)}/release`, body);
-    }
-  }
+  const release = grant => releaseGrant(grant, subjects.signal(grantKey(grant))).finally(() => watch.refresh());
 
   /** @param {MissionSummary} failure */
-  async function retryAndDismiss({ id }) {
-    const mission = await get(`missions/${id}`, { signal });
-    await retry(mission, signal);
-    if (await latestRetry(mission, watch.signal)) {
-      dismiss(watch, [id]);
+  async function retryAndDismiss(failure) {
+    if (await retry(failure, signal)) {
+      dismiss(watch, [failure.id]);
     }
   }
 
@@ -129,7 +109,7 @@ export function needRows(watch, signal) {
     /** @param {Grant} grant */
     grant: grant =>
       row(
-        keyOf(grant),
+        grantKey(grant),
         [
           h('strong', {}, grant.resource.name),
           h(
@@ -161,9 +141,6 @@ export function needRows(watch, signal) {
       ),
   };
 }
-
-/** @param {Grant} grant */
-const keyOf = ({ resource, holder }) => `${resource.name} ${holder.mission}`;
 
 /** @param {MissionSummary} mission */
 const onRobot = ({ robot }) => robot && ` on ${robot}`;

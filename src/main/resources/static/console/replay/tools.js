@@ -1,5 +1,5 @@
 import { h, patch } from '../lib/dom.js';
-import { action, notice } from '../lib/feedback.js';
+import { action, notice, repeatable } from '../lib/feedback.js';
 import { count } from '../lib/format.js';
 import { findings } from '../mission/form.js';
 import { request, send } from '../service/api.js';
@@ -26,7 +26,7 @@ export function replayButtons(id, start, verdict, onDifference) {
       show(notice('ERROR', h('div', { class: 'wrap' }, h('strong', {}, 'Nothing was compared.'), ' ', cause)));
     }
   };
-  const compare = action(async input => {
+  const compare = repeatable(async input => {
     const body = new FormData();
     [...input.files].forEach(file => body.append('files', file));
     input.value = '';

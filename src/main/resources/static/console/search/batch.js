@@ -4,6 +4,7 @@ import { h, patch } from '../lib/dom.js';
 import { action, confirmed, notice } from '../lib/feedback.js';
 import { count, word } from '../lib/format.js';
 import { chip } from '../lib/status.js';
+import { CLEANUPS_RUN } from '../mission/cancel.js';
 import { send } from '../service/api.js';
 
 /** @import { Filter } from './filter.js' */
@@ -18,7 +19,7 @@ const COMMANDS = {
   pause: { states: ['RUNNING', 'PAUSED'], text: 'Their robots stop, and stay theirs.' },
   resume: { states: ['PAUSED'], text: 'Their robots set off at once, from wherever they are now.' },
   upgrade: { states: ['QUEUED', 'PAUSED'], text: 'They get the latest versions of their trees.' },
-  cancel: { states: ['QUEUED', 'RUNNING', 'PAUSED'], text: 'They cannot be resumed afterwards.' },
+  cancel: { states: ['QUEUED', 'RUNNING', 'PAUSED'], text: `They cannot be resumed. ${CLEANUPS_RUN}` },
 };
 const MAX_REFUSALS = 20;
 

@@ -34,13 +34,13 @@ export function showList(visit) {
   /** @type {import('../service/types.js').MissionPage | null} */
   let page = null;
   let problem = '';
-
-  const request = () => `missions${queryString({ ...filter(), cursor, limit: PAGE })}`;
+  let loads = 0;
 
   async function load() {
-    const asked = request();
-    const answer = await get(asked, { signal }).catch(error => error);
-    if (asked === request() && !signal.aborted) {
+    const turn = ++loads;
+    const path = `missions${queryString({ ...filter(), cursor, limit: PAGE })}`;
+    const answer = await get(path, { signal }).catch(error => error);
+    if (turn === loads && !signal.aborted) {
       const failed = answer instanceof Error;
       // Rows that cannot be read again would claim states that may be over.
       [page, problem] = failed ? [null, answer.message] : [answer, ''];

@@ -60,7 +60,10 @@ export function showStatistics(visit) {
     } catch (error) {
       draw = () => show(() => [notice('ERROR', /** @type {Error} */ (error).message, again)]);
     }
-    draw();
+    // A filter that has changed meanwhile is counted next.
+    if (asked === filter()) {
+      draw();
+    }
   }
 
   /** @param {() => HTMLElement[]} content */

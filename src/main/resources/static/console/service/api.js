@@ -76,6 +76,20 @@ export async function send(method, path, options) {
 
 export const get = (path, options) => send('GET', path, options);
 
+/**
+ * The path of a named thing, such as a robot. A browser would resolve a name of dots to another path.
+ * @param {string} collection
+ * @param {string} name
+ */
+export function pathOf(collection, name) {
+  if (/^\.{0,2}$/.test(name)) {
+    throw new Error(`“${name}” cannot be a name.`);
+  }
+  return `${collection}/${encodeURIComponent(name)}`;
+}
+
+export const newIdempotencyKey = () => `console-${crypto.getRandomValues(new Uint32Array(4)).join('-')}`;
+
 /** Repeats a reading request until the service has answered it. */
 export async function patiently(ask, signal) {
   for (;;) {

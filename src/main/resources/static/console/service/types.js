@@ -65,6 +65,7 @@
 /**
  * @typedef {object} MissionDetails
  * @property {Record<string, unknown>} [blackboard]
+ * @property {boolean} paused Whether it goes on only once it is resumed.
  * @property {number} ticks
  * @property {Activity[]} actions
  * @property {Question[]} questions

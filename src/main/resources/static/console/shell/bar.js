@@ -1,9 +1,10 @@
 import { holdFleet } from '../fleet/commands.js';
 import { h, patch } from '../lib/dom.js';
-import { action } from '../lib/feedback.js';
+import { action, repeatable } from '../lib/feedback.js';
 import { icon, iconButton } from '../lib/icons.js';
 import { session } from '../service/session.js';
 import { PAGES } from './pages.js';
+import { signOut } from './sign-in.js';
 
 const THEME = 'sortie.theme';
 /** In the bar's order. The first is at `#/`, and each other at its name in lower case. */
@@ -41,12 +42,12 @@ export function drawBar(currentTab, watch) {
         link('docs', 'API'),
       ],
     ),
-    // It stays while the fleet is held, because a hold that failed halfway must be repeated.
+    // It works while the fleet is held, because a hold that failed halfway or got no answer must be repeated.
     watch &&
       session.maySteer() &&
       h(
         'button',
-        { class: 'danger', 'data-key': 'hold', onclick: action(() => holdFleet(watch)) },
+        { class: 'danger', 'data-key': 'hold', onclick: repeatable(() => holdFleet(watch)) },
         icon('stop'),
         'Hold fleet',
       ),
@@ -56,7 +57,7 @@ export function drawBar(currentTab, watch) {
         'span',
         { class: 'row' },
         h('span', { class: 'muted clip who' }, name === role ? `Signed in as ${role}` : `${name} · ${role}`),
-        h('button', { class: 'quiet', onclick: () => session.signOut() }, 'Sign out'),
+        h('button', { class: 'quiet', onclick: action(() => signOut(watch.signal)) }, 'Sign out'),
       ),
     iconButton('theme', 'Switch between light and dark', switchTheme),
   );

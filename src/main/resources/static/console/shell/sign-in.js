@@ -1,7 +1,8 @@
 import { h } from '../lib/dom.js';
-import { action } from '../lib/feedback.js';
+import { action, confirmed } from '../lib/feedback.js';
 import { get } from '../service/api.js';
 import { session } from '../service/session.js';
+import { areDraftsPersonal, hasUnsentWork } from '../submit/drafts.js';
 import { setTitle } from './route.js';
 
 const FITS_IN_A_HEADER = /^[ -~]+$/;
@@ -46,4 +47,18 @@ async function identify(token) {
     throw new Error('This token is valid, but gives you no role in Sortie.');
   }
   return identity;
+}
+
+/** Asks first if that can lose a draft. */
+export async function signOut(signal) {
+  const loss = areDraftsPersonal() ? 'if someone else signs in here, or the tab is closed' : 'when you sign out';
+  const question = {
+    title: 'Sign out?',
+    text: `You have typed something that is not saved anywhere. It is lost ${loss}.`,
+    yes: 'Sign out anyway',
+    no: 'Stay signed in',
+  };
+  if (!hasUnsentWork() || (await confirmed(question, signal))) {
+    session.signOut();
+  }
 }

@@ -5,7 +5,7 @@ import { iconButton } from '../lib/icons.js';
 import { empty, panel } from '../lib/panel.js';
 import { chip, mark } from '../lib/status.js';
 import { joined, missionLink, robotLink } from '../mission/links.js';
-import { get } from '../service/api.js';
+import { get, pathOf } from '../service/api.js';
 import { remember } from '../shell/route.js';
 import { zoomButtons } from '../tree/controls.js';
 import { floorOf, NO_LAYOUT, placeOf } from './floors.js';
@@ -43,7 +43,7 @@ export function showPlan(visit) {
     if (!entry) {
       loaded = { name: NONE, storedAt: '', layout: NO_LAYOUT };
     } else if (entry.name !== loaded.name || entry.storedAt !== loaded.storedAt) {
-      loaded = { ...entry, layout: await get(`layouts/${encodeURIComponent(entry.name)}/plan`, { signal }) };
+      loaded = { ...entry, layout: await get(`${pathOf('layouts', entry.name)}/plan`, { signal }) };
     }
   }
 

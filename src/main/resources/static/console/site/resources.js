@@ -1,14 +1,16 @@
 // @ts-check
 import { h } from '../lib/dom.js';
-import { action, confirmed, Subjects } from '../lib/feedback.js';
+import { action, Subjects } from '../lib/feedback.js';
 import { clock } from '../lib/format.js';
 import { chip } from '../lib/status.js';
 import { joined, missionLink, robotLink } from '../mission/links.js';
-import { get, send } from '../service/api.js';
+import { get } from '../service/api.js';
 import { session } from '../service/session.js';
 import { cardList, section } from './frame.js';
+import { grantKey, keptGrants, releaseGrant } from './grants.js';
 
 /** @import { Claim, Resource } from '../service/types.js' */
+/** @import { Grant } from './grants.js' */
 
 const SHOWN_HOLDERS = 8;
 const SHOWN_WAITERS = 8;
@@ -24,41 +26,22 @@ export function showResources(visit) {
     async read() {
       /** @type {Resource[]} */
       const resources = (await get('resources', { signal })).items;
-      grants.note(resources.flatMap(each => each.holders.map(holder => [grantKey(each, holder), true])));
+      grants.note(keptGrants(resources).map(grant => [grantKey(grant), true]));
       return { items: resources };
     },
     nameOf: resource => resource.name,
     card: resource => card(resource, release),
   });
 
-  /**
-   * @param {Resource} resource
-   * @param {Resource['holders'][0]} holder
-   */
-  async function release(resource, holder) {
-    const { robot, mission } = holder;
-    const question = {
-      title: `Release ${resource.name}?`,
-      text: `Do this only if you know that ${robot ?? holder.name} has left it. The next robot may drive in at once.`,
-      yes: 'Release it',
-      no: 'Keep it',
-    };
-    if (await confirmed(question, grants.signal(grantKey(resource, holder)))) {
-      await send('POST', `resources/${encodeURIComponent(resource.name)}/release`, { body: { robot, mission } });
-      view.refresh();
-    }
+  /** @param {Grant} grant */
+  function release(grant) {
+    return releaseGrant(grant, grants.signal(grantKey(grant))).finally(() => void view.refresh());
   }
 }
 
 /**
  * @param {Resource} resource
- * @param {Resource['holders'][0]} holder
- */
-const grantKey = ({ name }, { mission, since, kept }) => [name, mission, since, kept].join(' ');
-
-/**
- * @param {Resource} resource
- * @param {(resource: Resource, holder: Resource['holders'][0]) => unknown} release
+ * @param {(grant: Grant) => unknown} release
  */
 function card(resource, release) {
   const { name, capacity, holders, waiting, waitingCount } = resource;
@@ -69,7 +52,7 @@ function card(resource, release) {
     session.maySteer() &&
     h(
       'button',
-      { 'data-guard': grantKey(resource, holder), onclick: action(() => release(resource, holder)) },
+      { 'data-guard': grantKey({ resource, holder }), onclick: action(() => release({ resource, holder })) },
       'Release',
     );
   const waiterRow = (/** @type {typeof waiting[0]} */ waiter) => {

@@ -3,7 +3,7 @@ import { h } from '../lib/dom.js';
 import { clock, count } from '../lib/format.js';
 import { chip, mark } from '../lib/status.js';
 import { joined, missionLink, robotLink } from '../mission/links.js';
-import { get } from '../service/api.js';
+import { get, pathOf } from '../service/api.js';
 import { queryString } from '../shell/route.js';
 import { cardList, section } from './frame.js';
 
@@ -45,7 +45,7 @@ export function showSchedules(visit) {
       const { items, next } = await get('schedules', { signal });
       const place = items.findIndex(({ name }) => name === opened);
       if (place >= 0) {
-        items[place] = await get(`schedules/${encodeURIComponent(opened)}`, { signal });
+        items[place] = await get(pathOf('schedules', opened), { signal });
       }
       return { items, note: next !== null && `Only the first ${count(items.length, 'schedule')} by name are shown.` };
     },

@@ -12,7 +12,7 @@ let kept = parseJson(sessionStorage.getItem(STORAGE_KEY) ?? 'null');
 const user = () => session.identity ?? {};
 
 /**
- * The user's draft of this name. Whatever is changed in it is kept.
+ * The user's draft of this name. Whatever is changed in it is kept. Its `isEdited` says that it holds unsent work.
  * @template {object} T
  * @param {string} name
  * @param {T} blank the fields of a new draft
@@ -33,6 +33,11 @@ export function discardDraft(name) {
   delete kept?.drafts[name];
 }
 
+export const hasUnsentWork = () => Object.values(kept?.drafts ?? {}).some(({ isEdited }) => isEdited);
+
+/** Whether the user gets the drafts back after signing out and in again. */
+export const areDraftsPersonal = () => Boolean(kept?.isPersonal);
+
 /** Returns false if the browser has no room for the drafts. */
 export function storeDrafts() {
   sessionStorage.removeItem(STORAGE_KEY);
@@ -46,7 +51,7 @@ export function storeDrafts() {
 
 // A person whose token has expired gets the drafts back. A role's token is shared, so its next user may be anyone.
 session.addEventListener('change', () => {
-  if (session.identity ? user().name !== kept?.owner : !kept?.isPersonal) {
+  if (session.identity ? user().name !== kept?.owner : !areDraftsPersonal()) {
     kept = null;
   }
   storeDrafts();

@@ -19,11 +19,11 @@ const EXAMPLE_OPTIONS = {
 
 /**
  * Takes the last example's options away, and gives this one's. What the user has typed stays.
- * @param {Record<string, string>} options
+ * @param {{ scenario: string, rules: string }} options
  * @param {string} [example]
  */
 export function useExampleOptions(options, example = '') {
-  for (const name of ['scenario', 'rules']) {
+  for (const name of /** @type {const} */ (['scenario', 'rules'])) {
     if (options[name] === '' || Object.values(EXAMPLE_OPTIONS).some(given => given[name] === options[name])) {
       options[name] = EXAMPLE_OPTIONS[example]?.[name] ?? '';
     }

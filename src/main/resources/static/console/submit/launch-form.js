@@ -16,10 +16,15 @@ export const LAUNCH_OPTIONS = { ...MISSION_OPTIONS, scenario: '', rules: '' };
  * @param {typeof LAUNCH_OPTIONS} options
  * @param {object} parts
  * @param {HTMLElement[]} parts.buttons
- * @param {() => void} parts.onChange
+ * @param {() => void} parts.onEdit
  * @param {import('../shell/pages.js').Visit} visit
  */
-export function launchForm(project, options, { buttons, onChange }, visit) {
+export function launchForm(project, options, { buttons, onEdit }, visit) {
+  function onChange() {
+    options.isEdited = true;
+    onEdit();
+  }
+
   const { robot, pool, name, labels, priority, blackboard, showRobot } = missionFields(options, onChange, visit);
   const more = h('div', { class: 'more-options', hidden: true });
   const toggle = h('button', { class: 'quiet', 'aria-expanded': 'false' }, 'More options', icon('forward'));

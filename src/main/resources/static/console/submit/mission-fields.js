@@ -22,6 +22,7 @@ export const MISSION_OPTIONS = {
   blackboard: '',
   /** The idempotency key of a start whose answer has not come. */
   unansweredKey: '',
+  isEdited: false,
 };
 
 /** The id of the robot that is chosen by name, if any. @param {MissionOptions} options */

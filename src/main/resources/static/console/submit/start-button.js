@@ -2,7 +2,7 @@
 import { h, patch } from '../lib/dom.js';
 import { action, notice } from '../lib/feedback.js';
 import { icon } from '../lib/icons.js';
-import { Problem, send } from '../service/api.js';
+import { newIdempotencyKey, Problem, send } from '../service/api.js';
 import { session } from '../service/session.js';
 import { storeDrafts } from './drafts.js';
 
@@ -10,14 +10,12 @@ const KEY_IS_USED = /Idempotency-Key was used .* the mission (\S+)\.$/;
 const UNANSWERED =
   'The last start got no clear answer, so its mission may exist. Starting again is safe: it makes no second mission.';
 
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
-
 /**
  * The `button` that starts a mission and goes to it, and its `notices`.
  *
  * The idempotency key changes only when the user knows what became of it. So neither a second click, nor a retry after
  * a lost answer, a reload or an edit makes a second mission.
- * @param {{ unansweredKey: string }} draft
+ * @param {{ unansweredKey: string, isEdited: boolean }} draft
  * @param {object} form
  * @param {() => import('./types.js').Body} form.request
  * @param {(error: Error) => void} form.onRefused
@@ -25,7 +23,7 @@ const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
  * @param {AbortSignal} signal
  */
 export function startButton(draft, { request, onRefused, onStarted }, signal) {
-  let key = draft.unansweredKey || newKey();
+  let key = draft.unansweredKey || newIdempotencyKey();
   const notices = h('div', { class: 'start-notices', role: 'alert' });
   // It is in no form, so that Enter in a field cannot set a robot off.
   const button = h(
@@ -46,6 +44,7 @@ export function startButton(draft, { request, onRefused, onStarted }, signal) {
       const { id } = await send('POST', 'missions', { body, headers: { 'Idempotency-Key': key } });
       if (!signal.aborted) {
         draft.unansweredKey = '';
+        draft.isEdited = false;
         onStarted?.();
         location.hash = `/missions/${id}`;
       }
@@ -54,7 +53,7 @@ export function startButton(draft, { request, onRefused, onStarted }, signal) {
       const earlier = KEY_IS_USED.exec(message)?.[1];
       if (earlier) {
         draft.unansweredKey = '';
-        key = button.dataset.guard = newKey();
+        key = button.dataset.guard = newIdempotencyKey();
         const link = h('a', { href: `#/missions/${earlier}` }, 'did make a mission');
         warn('The earlier start ', link, ', without your changes since. Starting again makes a second one.');
       } else if (error instanceof Problem && (error.status === 0 || error.status >= 500)) {

@@ -50,7 +50,7 @@ export async function showSubmit(visit) {
     h('button', { title: 'Try every way that it can go', onclick: () => trial.explore(exploration) }, 'Explore'),
     start.button,
   ];
-  const form = launchForm(project, options, { buttons, onChange }, visit);
+  const form = launchForm(project, options, { buttons, onEdit: onChange }, visit);
   const opening = sources(project, root, onLoaded, signal);
   const saving = saveForm(project, onRefused, signal);
   /** @param {AbortSignal} current */

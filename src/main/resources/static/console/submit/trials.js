@@ -1,7 +1,7 @@
 // @ts-check
 import { h, patch } from '../lib/dom.js';
 import { chip } from '../lib/status.js';
-import { get, send } from '../service/api.js';
+import { get, pathOf, send } from '../service/api.js';
 import { refusal } from './findings.js';
 import { stepThrough } from './trial-replay.js';
 import { dryRunResult, explorationResult, heading } from './trial-results.js';
@@ -68,7 +68,7 @@ export function trials(draft, picture, onPick, signal) {
     dryRun: read =>
       run('Dry run', async signal => {
         const { tree, robot, scenario = {} } = read();
-        const telemetry = robot ? (await get(`robots/${encodeURIComponent(robot)}`, { signal })).telemetry : {};
+        const telemetry = robot ? (await get(pathOf('robots', robot), { signal })).telemetry : {};
         const body = withTelemetry(joined(tree, scenario), telemetry);
         const result = await send('POST', 'simulations', { body, signal });
         picture.select((result.error ?? result.failure)?.nodeId);

@@ -90,6 +90,10 @@ class EditorTest {
         tab.button("Keep editing").click();
         assertThat(trees.text()).hasValue(draft);
 
+        tab.button("Sign out").click();
+        assertThat(page.locator("dialog")).containsText("It is lost when you sign out");
+        tab.button("Stay signed in").click();
+        assertThat(trees.text()).hasValue(draft);
         signOutAndIn();
         assertThat(trees.text()).isEmpty();
         assertThat(tab.labelled("Name")).isEmpty();
@@ -178,6 +182,7 @@ class EditorTest {
 
     private void signOutAndIn() {
         tab.button("Sign out").click();
+        tab.button("Sign out anyway").click();
         tab.labelled("Token").fill(User.OPERATOR.token());
         tab.button("Sign in").click();
     }

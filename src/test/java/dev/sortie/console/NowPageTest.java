@@ -92,6 +92,9 @@ class NowPageTest {
         api.post("/missions/" + urgent + "/cancel").expect(200);
         tab.link("Now").click();
         assertThat(tab.labelled("Missions to decide on")).containsText("now-displaced");
+        button(row("now-displaced"), "Cancel").click();
+        assertThat(page.locator("dialog")).containsText("may move the robot");
+        tab.button("Keep it").click();
         button(row("now-displaced"), "Resume").click();
         api.awaitState(first, "RUNNING");
         api.post("/missions/" + first + "/cancel").expect(200);
@@ -108,7 +111,7 @@ class NowPageTest {
         tab.as(OPERATOR).open("/");
 
         tab.button("Release now-lift").click();
-        tab.button("Release").click();
+        tab.button("Release it").click();
         api.awaitAt("/resources/now-lift", lift -> lift.get("holders").isEmpty());
         tab.button("Resume now-2").click();
         api.awaitAt("/robots/now-2", robot -> robot.get("hold").isNull());
@@ -219,6 +222,22 @@ class NowPageTest {
         api.post("/missions/" + id + "/cancel").expect(200);
         api.awaitState(id, "CANCELED");
         api.delete("/robots/" + name);
+    }
+
+    @Test
+    void aRetryThatIsDeclinedDismissesNothing() {
+        String failed = api.submit(tree("<AlwaysFailure/>"), "name=now-twice");
+        api.awaitState(failed, "FAILED");
+        api.json("POST", "/missions/" + failed + "/retry", Map.of()).expect(201);
+        tab.as(OPERATOR).open("/");
+        Locator retry = button(page.locator("[data-key='" + failed + "']"), "Retry");
+
+        for (int time = 0; time < 2; time++) {
+            retry.click();
+            assertThat(page.locator("dialog")).containsText("already retried");
+            tab.button("Not now").click();
+        }
+        assertThat(retry).isVisible();
     }
 
     private Locator row(String text) {

@@ -129,7 +129,19 @@ class ReplayPageTest {
         assertThat(tab.link("First part")).hasCount(0);
     }
 
+    @Test
+    void aFileIsComparedWhileAnEarlierOneStillWaitsForItsVerdict() {
+        String id = missions.submit("<AlwaysSuccess/>");
+        api.awaitState(id, "SUCCEEDED");
+        tab.open("/missions/" + id + "/replay");
+
+        tab.withoutAnAnswer("**/missions/*/replay*", () -> compare(Client.tree("<AlwaysSuccess/>")));
+        compare("<root");
+
+        assertThat(notices).containsText("Nothing was compared");
+    }
+
     private void compare(String text) {
-        page.locator("input[type=file]").setInputFiles(ShownMissions.file("edited.xml", text));
+        page.locator("input[type=file]").setInputFiles(TreePages.file("edited.xml", text));
     }
 }

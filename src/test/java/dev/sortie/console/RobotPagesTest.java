@@ -5,6 +5,7 @@ import static dev.sortie.console.ConsoleService.User.ADMIN;
 import static dev.sortie.console.ConsoleService.User.OPERATOR;
 import static dev.sortie.testing.Client.tree;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -26,12 +27,12 @@ class RobotPagesTest {
 
     @Test
     void aRobotAndThenTheFleetAreHeldAndResumed() {
-        for (String id : List.of("card-10", "card-2")) {
+        for (String id : List.of("card-20", "card-10", "card-2")) {
             api.json("PUT", "/robots/" + id, Map.of("adapter", "sim")).expect(201);
         }
         String id = api.submit(tree("<Work ms='600000'/>"), "robot=card-2");
         tab.wide(390).as(OPERATOR).open("/robots?find=card-");
-        assertThat(page.locator(".robot-name")).hasText(new String[] {"card-2", "card-10"});
+        assertThat(page.locator(".robot-name")).hasText(new String[] {"card-2", "card-10", "card-20"});
         Locator card = tab.labelled("card-2");
 
         tab.button("Drain card-2").click();
@@ -43,8 +44,15 @@ class RobotPagesTest {
         api.awaitState(id, "PAUSED");
         tab.button("Resume card-2").click();
         api.awaitState(id, "RUNNING");
+        tab.open("/missions/" + id);
+        tab.link("card-2").click();
+        assertThat(page.locator(".robot-name")).hasText(new String[] {"card-2"});
 
         try {
+            // The first request hangs, as at a frozen replica.
+
+            tab.button("Hold fleet").click();
+            tab.withoutAnAnswer("**/fleet/hold", () -> page.keyboard().press("Enter"));
             tab.button("Hold fleet").click();
             page.keyboard().type("A spill\n");
             api.awaitState(id, "PAUSED");
@@ -71,6 +79,9 @@ class RobotPagesTest {
         tab.labelled("URL").fill("http://127.0.0.1:" + SortieProcess.freePort());
         tab.button("Add robot").click();
         assertThat(tab.labelled("Link")).containsText("There is a robot named sim-1 already.");
+        tab.labelled("Name").fill("..");
+        tab.button("Add robot").click();
+        assertThat(tab.labelled("Link")).hasText("“..” cannot be a name.");
 
         try (TestRobot robot = new TestRobot()) {
             tab.labelled("Name").fill("added-1");
@@ -109,5 +120,30 @@ class RobotPagesTest {
         tab.button("Save changes").click();
         assertThat(tab.labelled("Link")).hasText("added-2 is online.");
         api.delete("/robots/added-2");
+    }
+
+    @Test
+    void aNewRobotsDraftSurvivesAReloadWithoutItsSecrets() {
+        tab.as(ADMIN).open("/robots/add");
+        tab.labelled("Name").fill("drafted");
+        tab.labelled("Connection").selectOption("vda5050");
+        tab.labelled("Serial number").fill("v7");
+        tab.labelled("URL").fill("mqtt://ann:hush-1@127.0.0.1");
+        tab.labelled("Token or password").fill("hush-2");
+        page.getByText("TLS certificates").click();
+        tab.labelled("Private key").fill("hush-3");
+        page.reload();
+
+        assertThat(tab.labelled("Name")).hasValue("drafted");
+        assertThat(tab.labelled("Serial number")).isVisible();
+        assertThat(tab.labelled("Serial number")).hasValue("v7");
+        assertThat(tab.labelled("Token or password")).isEmpty();
+        assertThat(tab.labelled("Token or password"))
+                .hasAttribute("placeholder", "A secret is not kept. Enter it again.");
+        assertFalse(page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+                .toString()
+                .contains("hush"));
+        tab.button("Sign out").click();
+        assertThat(page.locator("dialog")).containsText("not saved anywhere");
     }
 }

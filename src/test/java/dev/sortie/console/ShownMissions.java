@@ -1,9 +1,7 @@
 package dev.sortie.console;
 
 import static dev.sortie.testing.Client.tree;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.microsoft.playwright.options.FilePayload;
 import dev.sortie.testing.Client;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,10 +49,6 @@ final class ShownMissions implements AutoCloseable {
                         .anyMatch(action -> action.get("type").asString().equals("Work")
                                 && action.get("state").asString().equals("RUNNING")));
         return id;
-    }
-
-    static FilePayload file(String name, String text) {
-        return new FilePayload(name, "text/xml", text.getBytes(UTF_8));
     }
 
     @Override

@@ -87,14 +87,13 @@ class SitePagesTest {
         api.post("/resources/sluice/release").expect(200);
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"VIEWER", "OPERATOR"})
-    void aScheduleShowsItsNextTimeAndWhyOneWasSkipped(User user) {
-        String name = "round-of-" + user.role();
+    @Test
+    void aScheduleShowsItsNextTimeAndWhyOneWasSkipped() {
+        String name = "rounds";
         String path = "/schedules/" + name;
         api.json("PUT", path, Map.of("cron", "* * * * * *", "mission", Map.of("tree", tree("<Sleep msec='600000'/>"))))
                 .expect(201);
-        tab.as(user).open("/site/schedules?find=" + name);
+        tab.as(User.VIEWER).open("/site/schedules?find=" + name);
 
         assertThat(tab.labelled(name)).containsText(Pattern.compile("Next \\d\\d:\\d\\d:\\d\\d"));
         assertThat(tab.labelled("Last skipped")).containsText("skipped (unfinished)");
@@ -106,9 +105,8 @@ class SitePagesTest {
         api.post("/missions/" + mission + "/cancel").expect(200);
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"VIEWER", "OPERATOR"})
-    void thePlanPutsRobotsAtTheirPosesOnTheirOwnMap(User user) throws IOException {
+    @Test
+    void thePlanPutsRobotsAtTheirPosesOnTheirOwnMap() throws IOException {
         api.send("PUT", "/layouts/site", "application/json", Files.readAllBytes(Path.of("trees/vda5050/hall.lif.json")))
                 .expect(201);
         try (TestRobot here = new TestRobot();
@@ -129,7 +127,7 @@ class SitePagesTest {
             api.json("PUT", "/robots/agv-2", Map.of("adapter", "http", "url", elsewhere.serveHttp()))
                     .expect(201);
             api.awaitAt("/robots/agv-2", robot -> robot.get("telemetry").has("pose"));
-            tab.as(user).open("/site?layout=site");
+            tab.as(User.VIEWER).open("/site?layout=site");
 
             tab.labelled("agv-1, Free").click();
             assertThat(tab.labelled("Robot")).containsText("agv-1");

@@ -153,6 +153,29 @@ class SteeringTest {
     }
 
     @Test
+    void theForceCancelDialogEndsWithTheCleanUp() {
+        String robot = missions.robot("steer-9");
+        String id = missions.submit("""
+                <Sequence>
+                  <ForceSuccess><Timeout msec="1">
+                    <Finally><Sleep msec="600000"/><Work name="back out" ms="600000" _while="inside"/></Finally>
+                  </Timeout></ForceSuccess>
+                  <Work ms="600000"/>
+                </Sequence>""", Map.of("robot", robot, "blackboard", Map.of("inside", true)));
+        tab.open("/missions/" + id);
+        assertThat(tab.node("back out, Running")).isVisible();
+        missions.submit(ShownMissions.ENDLESS, Map.of("robot", robot, "priority", 5, "preempt", true));
+        tab.button("Force cancel").click();
+
+        api.json("PATCH", "/missions/" + id + "/blackboard", Map.of("inside", false))
+                .expect(200);
+
+        assertThat(page.locator("#toasts")).containsText("nothing was done");
+        assertThat(page.locator("dialog")).hasCount(0);
+        assertThat(tab.button("Cancel")).isVisible();
+    }
+
+    @Test
     void aRetryGoesOnAtTheFailedStep() {
         String id = missions.submit(
                 "<Sequence><Work name='load'/><OpenDoor door='{door}'/></Sequence>",
@@ -209,11 +232,11 @@ class SteeringTest {
         tab.labelled("Find a node").fill("haul");
 
         tab.button("Swap tree…").click();
-        page.getByLabel("Tree files").setInputFiles(ShownMissions.file("other.xml", tree("<Dock/>")));
+        page.getByLabel("Tree files").setInputFiles(TreePages.file("other.xml", tree("<Dock/>")));
         tab.button("Preview").click();
         assertThat(page.locator("dialog [role=alert]")).containsText("counterpart");
         page.getByLabel("Tree files")
-                .setInputFiles(ShownMissions.file(
+                .setInputFiles(TreePages.file(
                         "next.xml", tree("<Sequence>" + ShownMissions.ENDLESS + "<TakePhoto/></Sequence>")));
         tab.button("Preview").click();
 

@@ -9,6 +9,7 @@ import com.microsoft.playwright.options.ColorScheme;
 import dev.sortie.testing.Chromium;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A browser tab with the console. Closing it fails the test if a script threw or the page broke its security policy. */
 final class Tab implements AutoCloseable {
@@ -49,6 +50,18 @@ final class Tab implements AutoCloseable {
     /** Opens an address of the {@link ConsoleService}. */
     void open(String address) {
         open(ConsoleService.api().base(), address);
+    }
+
+    /** Does something that sends a request to such an address, which hangs. Later ones get through. */
+    void withoutAnAnswer(String address, Runnable step) {
+        AtomicBoolean isCaught = new AtomicBoolean();
+        page.route(address, route -> {
+            if (isCaught.getAndSet(true)) {
+                route.resume();
+            }
+        });
+        step.run();
+        page.waitForCondition(isCaught::get);
     }
 
     /** Fails if the page or its view has to be scrolled sideways. */
