@@ -69,21 +69,7 @@ public record Submission(
     }
 
     public Submission with(MissionOptions others, @Nullable TreeCheckpoint state) {
-        return new Submission(
-                sources,
-                libraryTree,
-                libraryTrees,
-                robot,
-                name,
-                blackboard,
-                tickPeriodMs,
-                priority,
-                preempt,
-                timeoutMs,
-                key,
-                by,
-                others,
-                state);
+        return with(blackboard, key, others, state);
     }
 
     /** An idempotency key, and a hash of the request as the client sent it, which a repeat must match. */
@@ -106,6 +92,18 @@ public record Submission(
     }
 
     public Submission withBlackboard(Map<String, @Nullable Object> values) {
+        return with(values, key, options, origin);
+    }
+
+    public Submission withKey(Key other) {
+        return with(blackboard, other, options, origin);
+    }
+
+    private Submission with(
+            Map<String, @Nullable Object> values,
+            @Nullable Key itsKey,
+            MissionOptions others,
+            @Nullable TreeCheckpoint state) {
         return new Submission(
                 sources,
                 libraryTree,
@@ -117,27 +115,9 @@ public record Submission(
                 priority,
                 preempt,
                 timeoutMs,
-                key,
+                itsKey,
                 by,
-                options,
-                origin);
-    }
-
-    public Submission withKey(Key other) {
-        return new Submission(
-                sources,
-                libraryTree,
-                libraryTrees,
-                robot,
-                name,
-                blackboard,
-                tickPeriodMs,
-                priority,
-                preempt,
-                timeoutMs,
-                other,
-                by,
-                options,
-                origin);
+                others,
+                state);
     }
 }
