@@ -1,5 +1,6 @@
 package dev.sortie.dispatch;
 
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.tree.Spelling;
@@ -39,8 +40,7 @@ final class WaitingReasons {
         return switch (fit) {
             case OTHER_LABELS ->
                 "No robot has the labels "
-                        + StringUtils.abbreviate(
-                                demand.terms.rule().wantedLabels().toString(), LONGEST_DETAIL) + ".";
+                        + StringUtils.abbreviate(demand.terms.rule().wantedLabels().entrySet().stream().map(label -> label.getKey() + ":" + label.getValue()).collect(Collectors.joining(", ")), LONGEST_DETAIL) + ".";
             case SIMULATED -> "Beside real robots, a simulated one takes only missions that choose it by a label.";
             case LACKS_A_LEAF ->
                 "No robot of the pool offers all the tree's leaves: " + closest.robot() + " lacks "

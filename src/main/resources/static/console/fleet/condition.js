@@ -61,8 +61,8 @@ export function obstacleTexts(robot) {
  * The reasons that Sortie gives name a mission by its id, which tells a person nothing.
  * @param {string} text
  */
-function withMissionLinks(text) {
-  return text.split(MISSION_BY_ID).map((part, place) => (place % 2 ? missionLink(part, 'a mission') : part));
+export function withMissionLinks(text, words = 'a mission') {
+  return text.split(MISSION_BY_ID).map((part, place) => (place % 2 ? missionLink(part, words) : part));
 }
 
 /** @param {Hold} hold */

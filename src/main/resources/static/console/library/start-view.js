@@ -119,6 +119,7 @@ function startForm(choice, { id, description, inputs }, picture, visit) {
 
   function onChange() {
     options.isEdited = true;
+    fields.askForRobot();
     trial.clear();
     checkAfter(TYPING_MILLIS);
   }
@@ -131,6 +132,9 @@ function startForm(choice, { id, description, inputs }, picture, visit) {
 
   /** @param {Error} error */
   function onRefused(error) {
+    if (fields.askForRobot(error)) {
+      return;
+    }
     patch(findings, refusal(error, picture.selectNodeOf));
     if (document.activeElement === start.button) {
       findings.scrollIntoView({ block: 'nearest' });

@@ -1,5 +1,6 @@
 // @ts-check
 // What an operator is asked before a mission is canceled.
+import { shortName } from './links.js';
 
 /** @import { MissionSummary } from '../service/types.js' */
 
@@ -17,7 +18,7 @@ export function cancelQuestion({ name, robot, startedAt }, mayHaveCleanups = tru
     'A canceled mission cannot be resumed.',
   ];
   return {
-    title: `Cancel “${name}”?`,
+    title: `Cancel “${shortName(name)}”?`,
     text: effects.filter(text => text).join(' '),
     yes: 'Cancel mission',
     no: 'Keep it',
@@ -27,7 +28,7 @@ export function cancelQuestion({ name, robot, startedAt }, mayHaveCleanups = tru
 /** @param {MissionSummary} mission */
 export function forceQuestion({ name }) {
   return {
-    title: `Cancel “${name}” by force?`,
+    title: `Cancel “${shortName(name)}” by force?`,
     text: 'It waits for no uninterruptible step, and its clean-ups are skipped or stopped. The robot stays as it is.',
     yes: 'Cancel by force',
     no: 'Let it finish',

@@ -16,7 +16,7 @@ export function header(mission, isReplay, buttons) {
       h(
         'div',
         { class: 'row' },
-        h('h1', { class: 'wrap' }, name || id),
+        h('h1', { class: 'wrap', title: name }, name || id),
         h('span', { role: 'status', 'aria-label': 'State' }, isHeldUp ? chip('WARNING', 'Held up') : chip(state)),
       ),
       h('p', { class: 'muted wrap' }, joined(facts(mission)), labelTexts(labels).map(tag)),

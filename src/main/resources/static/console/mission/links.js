@@ -1,12 +1,22 @@
 // @ts-check
 import { h } from '../lib/dom.js';
+import { shorten } from '../lib/format.js';
 import { queryString } from '../shell/route.js';
+
+const LONGEST_NAME = 60;
+
+/**
+ * A mission's name, for a title or a sentence.
+ * @param {string} name
+ */
+export const shortName = name => shorten(name, LONGEST_NAME);
 
 /**
  * @param {string} id
  * @param {string} text
  */
-export const missionLink = (id, text) => h('a', { href: `#/missions/${id}` }, text);
+export const missionLink = (id, text) =>
+  h('a', { href: `#/missions/${id}`, title: text.length > LONGEST_NAME && text }, shortName(text));
 
 /** @param {string} id */
 export const robotLink = id => h('a', { href: `#/robots${queryString({ robot: id })}` }, id);

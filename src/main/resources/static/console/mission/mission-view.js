@@ -112,8 +112,10 @@ function eventRows(id, { isRead, events, hasEarlier, problem }) {
 }
 
 function telemetryRows({ link, telemetry }) {
+  const values = new Map(Object.entries(telemetry));
   return [
-    link !== 'ONLINE' && h('p', { class: 'refusal' }, 'The robot is offline. These are its last values.'),
-    entryRows(new Map(Object.entries(telemetry)), 'The robot reports none.'),
+    link !== 'ONLINE' &&
+      h('p', { class: 'refusal' }, 'The robot is offline.', values.size > 0 && ' These are its last values.'),
+    entryRows(values, 'It has reported no values.'),
   ];
 }

@@ -5,7 +5,7 @@ import { get, send } from '../service/api.js';
 import { robotState } from '../site/robots.js';
 import { readLabels } from '../submit/fields.js';
 import { field, submitted } from './form.js';
-import { labelTexts } from './links.js';
+import { labelTexts, shortName } from './links.js';
 
 /** @import { Mission, Robot } from '../service/types.js' */
 
@@ -38,7 +38,7 @@ export async function move({ id, name, robot, pool, priority }, signal) {
     field('Condition (optional)', when),
   );
   const question = {
-    title: `Move “${name}”`,
+    title: `Move “${shortName(name)}”`,
     text: 'It keeps its age and its blackboard. A robot that is free starts it at once.',
     yes: 'Move',
     no: 'Leave it',

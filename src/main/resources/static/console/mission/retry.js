@@ -4,6 +4,7 @@ import { clock } from '../lib/format.js';
 import { get, newIdempotencyKey, send } from '../service/api.js';
 import { queryString } from '../shell/route.js';
 import { field, submitted } from './form.js';
+import { shortName } from './links.js';
 import { typedValue } from './typed-value.js';
 
 /** @import { MissionPage, MissionSummary } from '../service/types.js' */
@@ -37,7 +38,7 @@ export async function retry(mission, signal) {
   const entries = h('input', { class: 'mono', placeholder: '{"door": "bay-1"}', autocomplete: 'off' });
   const mover = robot && startedAt ? ` ${robot} starts as soon as it is free, even if this failure has held it.` : '';
   const question = {
-    title: `Retry “${name}”?`,
+    title: `Retry “${shortName(name)}”?`,
     text: `A new mission goes on with the same tree. A step inside a Restartable starts that over.${mover}`,
     yes: 'Retry',
     no: 'Not now',

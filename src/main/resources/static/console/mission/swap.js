@@ -2,6 +2,7 @@
 import { h } from '../lib/dom.js';
 import { get, send } from '../service/api.js';
 import { field, submitted } from './form.js';
+import { shortName } from './links.js';
 import { treePreview } from './swap-preview.js';
 
 /** @import { LibraryTree, Mission } from '../service/types.js' */
@@ -32,7 +33,7 @@ export async function swapTree(mission, nodes, signal) {
   const upload = h('div', { hidden: source.value !== '' }, field('Tree files', picker));
   const mainTree = h('input', { placeholder: 'The one that the files name', autocomplete: 'off' });
   const choice = {
-    title: `Swap the tree of “${name}”`,
+    title: `Swap the tree of “${shortName(name)}”`,
     text: 'The mission keeps its blackboard and its place. You see a preview before anything changes.',
     yes: 'Preview',
     no: 'Keep the tree',
@@ -55,7 +56,7 @@ export async function swapTree(mission, nodes, signal) {
   }
   const shown = new AbortController();
   const question = {
-    title: `Give “${name}” this tree?`,
+    title: `Give “${shortName(name)}” this tree?`,
     text: 'The service has tried it, and the mission can go on in it. Steps before the running one are not run.',
     yes: 'Swap the tree',
     no: 'Keep the tree',

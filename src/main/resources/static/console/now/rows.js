@@ -115,9 +115,9 @@ export function needRows(watch, signal) {
           h(
             'p',
             { class: 'muted' },
-            `${grant.holder.robot ?? 'A robot'} may still stand in it after `,
+            `${grant.holder.robot ?? 'A robot'} may still stand in it after the mission “`,
             missionLink(grant.holder.mission, grant.holder.name),
-            '.',
+            '”.',
             grant.resource.waitingCount > 0 && ` It keeps ${count(grant.resource.waitingCount, 'mission')} waiting.`,
           ),
         ],

@@ -3,9 +3,9 @@
 import { h, patch } from '../lib/dom.js';
 import { action, confirmed, notice } from '../lib/feedback.js';
 import { count, word } from '../lib/format.js';
-import { chip } from '../lib/status.js';
-import { CLEANUPS_RUN } from '../mission/cancel.js';
+import { missionLink } from '../mission/links.js';
 import { send } from '../service/api.js';
+import { batchPreview } from './batch-preview.js';
 
 /** @import { Filter } from './filter.js' */
 
@@ -16,10 +16,10 @@ import { send } from '../service/api.js';
 /** Each command, with the states in which a mission can take it. */
 const COMMANDS = {
   // One that a hold or a preemption has paused takes a pause too, and then stays paused.
-  pause: { states: ['RUNNING', 'PAUSED'], text: 'Their robots stop, and stay theirs.' },
-  resume: { states: ['PAUSED'], text: 'Their robots set off at once, from wherever they are now.' },
-  upgrade: { states: ['QUEUED', 'PAUSED'], text: 'They get the latest versions of their trees.' },
-  cancel: { states: ['QUEUED', 'RUNNING', 'PAUSED'], text: `They cannot be resumed. ${CLEANUPS_RUN}` },
+  pause: { states: ['RUNNING', 'PAUSED'], done: 'Paused' },
+  resume: { states: ['PAUSED'], done: 'Resumed' },
+  upgrade: { states: ['QUEUED', 'PAUSED'], done: 'Upgraded' },
+  cancel: { states: ['QUEUED', 'RUNNING', 'PAUSED'], done: 'Canceled' },
 };
 const MAX_REFUSALS = 20;
 
@@ -33,7 +33,7 @@ export function batchCommands(currentFilter, currentSignal, onDone) {
 
   /** @param {keyof typeof COMMANDS} command */
   async function give(command) {
-    const { states, text } = COMMANDS[command];
+    const { states, done } = COMMANDS[command];
     const signal = currentSignal();
     const wanted = currentFilter().state?.toUpperCase().split(',');
     const filter = { ...currentFilter(), state: states.filter(state => wanted?.includes(state) ?? true) };
@@ -48,14 +48,15 @@ export function batchCommands(currentFilter, currentSignal, onDone) {
       return;
     }
     const yes = `${word(command)} ${count(shown.length, 'mission')}`;
-    if (await confirmed({ title: `${yes}?`, text, yes, no: 'Not now', content: list(shown) }, signal)) {
+    const { text, content } = await batchPreview(command, shown, currentFilter(), signal);
+    if (await confirmed({ title: `${yes}?`, text, yes, no: 'Not now', content }, signal)) {
       const answered = await batch({ ids: shown.map(({ id }) => id) }).finally(onDone);
       const taken = answered.filter(item => !isRefused(item) && item.changed !== false).length;
       const gone = shown.length - answered.length;
       const leftOut = gone > 0 ? ` ${gone} no longer fitted, and got no command.` : '';
       report(
         taken === shown.length ? 'SUCCESS' : 'WARNING',
-        `${count(taken, 'mission')} took the ${command}.${leftOut}`,
+        `${done} ${count(taken, 'mission')}.${leftOut}`,
         [...tried, ...answered].filter(isRefused),
       );
     }
@@ -69,7 +70,7 @@ export function batchCommands(currentFilter, currentSignal, onDone) {
   function report(state, text, refused) {
     const lines = refused
       .slice(0, MAX_REFUSALS)
-      .map(({ id, name, detail }) => h('li', {}, h('a', { href: `#/missions/${id}` }, name || id), `: ${detail}`));
+      .map(({ id, name, detail }) => h('li', {}, missionLink(id, name || id), `: ${detail}`));
     const refusals = refused.length > 0 && [` ${refused.length} refused:`, h('ul', {}, lines)];
     patch(outcome, notice(refusals ? 'WARNING' : state, h('div', { class: 'wrap' }, text, refusals)));
   }
@@ -92,20 +93,3 @@ export function batchCommands(currentFilter, currentSignal, onDone) {
 
 /** @param {Item} item */
 const isRefused = ({ status = 200 }) => status !== 200;
-
-/** @param {Item[]} items */
-function list(items) {
-  return h(
-    'ul',
-    { class: 'batch-list', tabindex: 0 },
-    items.map(({ id, name, robot, state }) =>
-      h(
-        'li',
-        { class: 'row' },
-        h('span', { class: 'grow wrap' }, name || id),
-        h('span', { class: 'muted' }, robot),
-        chip(state),
-      ),
-    ),
-  );
-}

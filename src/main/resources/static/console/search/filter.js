@@ -53,6 +53,7 @@ export function filterHeader({ query, signal, watch }, path, onChange) {
     ['failedNode', 'Failed node', text('failedNode')],
     ['createdAfter', 'Submitted after', time('createdAfter')],
     ['createdBefore', 'Submitted before', time('createdBefore')],
+    ['endedAfter', 'Ended after', time('endedAfter')],
   ];
   const robotNames = h('datalist', { id: 'robot-names' });
   const treeNames = h('datalist', { id: 'tree-names' });
@@ -72,6 +73,7 @@ export function filterHeader({ query, signal, watch }, path, onChange) {
     treeNames,
   );
   let filter = read();
+  requireAllRead(query, filter, [...fields.map(([name]) => name), 'cursor']);
 
   /** @returns {Filter} */
   function read() {
@@ -141,6 +143,27 @@ export function filterHeader({ query, signal, watch }, path, onChange) {
     elements: [h('div', { class: 'heading' }, h('h1', { class: 'grow' }, 'Missions'), views), form],
     filter: () => filter,
   };
+}
+
+/**
+ * A part of the address that was left out would widen the search, and with it a batch command.
+ * @param {URLSearchParams} query
+ * @param {Filter} filter what the fields have taken from it
+ * @param {string[]} names
+ */
+function requireAllRead(query, filter, names) {
+  for (const [name, value] of query) {
+    if (!names.includes(name)) {
+      throw new Error(`The address has “${name}”, which is no filter. It can have ${names.join(', ')}.`);
+    }
+    if (query.getAll(name).length > 1) {
+      throw new Error(`The address has “${name}” more than once. Here each filter can be given only once.`);
+    }
+    if (name !== 'cursor' && !filter[name]) {
+      const fault = value.trim() ? `is “${value}”, which is no time` : 'is empty';
+      throw new Error(`In the address, “${name}” ${fault}.`);
+    }
+  }
 }
 
 /**

@@ -1,11 +1,10 @@
 // @ts-check
 import { urgency } from '../fleet/condition.js';
 import { h, patch, svg } from '../lib/dom.js';
-import { mark } from '../lib/status.js';
 import { oncePerFrame } from '../lib/timing.js';
 import { Viewport } from '../tree/viewport.js';
 import { floorFigure, labelSpace } from './plan-figures.js';
-import { robotState } from './robots.js';
+import { groupFigure, robotFigure } from './robot-figures.js';
 
 /** @import { Floor, Placed, Spot } from './floors.js' */
 
@@ -146,6 +145,12 @@ export class Plan {
         rank(heap[0]) > 0 && size(heap[0]) === 1 && (space.take(pixels(heap[0]), -20, text) || rank(heap[0]) === 2);
       return fits && svg('text', { class: 'name', transform: at(heap[0]), y: -16 }, text);
     });
+    const figures = heaps.toReversed().map(heap => {
+      const [top] = heap;
+      const peers = heap.filter(place => rank(place) === rank(top));
+      const transform = `${at(top)} scale(${size(top)})`;
+      return peers.length > 1 ? groupFigure(peers, transform, rank(top)) : robotFigure(top, transform, rank(top));
+    });
     const signs = stations.map(station =>
       svg(
         'g',
@@ -156,51 +161,12 @@ export class Plan {
       ),
     );
     this.#things.setAttribute('transform', `scale(${1 / scale})`);
-    patch(
-      this.#things,
-      svg('g', {}, signs),
-      svg(
-        'g',
-        {},
-        robots.toReversed().map(place => robotFigure(place, `${at(place)} scale(${size(place)})`, rank(place))),
-      ),
-      svg('g', {}, names),
-    );
+    patch(this.#things, svg('g', {}, signs), svg('g', {}, figures), svg('g', {}, names));
     const tens = 10 ** Math.floor(Math.log10(SCALE_BAR_PIXELS / scale));
     const metres = tens * ([5, 2].find(times => times * tens * scale <= SCALE_BAR_PIXELS) ?? 1);
     this.#scaleBar.style.width = `${metres * scale}px`;
     this.#scaleBar.textContent = `${metres.toLocaleString()} m`;
   }
-}
-
-/**
- * @param {Placed} place
- * @param {string} transform
- * @param {number} rank 0 if it is dimmed, and 2 if it is selected
- */
-function robotFigure({ robot, heading }, transform, rank) {
-  const state = robotState(robot);
-  const label = `${robot.id}, ${state.text}`;
-  return svg(
-    'g',
-    {
-      class: `plan-robot ${['dimmed', '', 'selected'][rank]}`,
-      role: 'img',
-      transform,
-      'aria-label': label,
-      'data-key': robot.id,
-      'data-robot': robot.id,
-      'data-mark': state.mark,
-    },
-    svg('title', {}, label),
-    heading !== undefined &&
-      svg('path', { class: 'heading', d: 'M7-6 16 0 7 6z', transform: `rotate(${(-heading * 180) / Math.PI})` }),
-    svg('circle', { r: 9 }),
-    // The mark of what runs is an arrow, which would be taken for a heading.
-    state.mark === 'RUNNING' || state.mark === 'SUCCESS'
-      ? svg('circle', { class: 'core', r: 6.5 })
-      : svg('g', { transform: 'translate(-7 -7) scale(0.875)' }, [...mark(state.mark).children]),
-  );
 }
 
 /**

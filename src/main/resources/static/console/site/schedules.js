@@ -1,4 +1,5 @@
 // @ts-check
+import { withMissionLinks } from '../fleet/condition.js';
 import { h } from '../lib/dom.js';
 import { clock, count } from '../lib/format.js';
 import { chip, mark } from '../lib/status.js';
@@ -97,7 +98,7 @@ function row({ time, until, times, mission, skipped, detail }) {
       'span',
       { class: 'wrap grow' },
       joined([when, mission ? missionLink(mission, 'fired') : `skipped (${skipped})`]),
-      detail && h('span', { class: 'muted small below' }, detail),
+      detail && h('span', { class: 'muted small below' }, withMissionLinks(detail, 'previous mission')),
     ),
   );
 }

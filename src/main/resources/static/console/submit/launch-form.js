@@ -25,7 +25,8 @@ export function launchForm(project, options, { buttons, onEdit }, visit) {
     onEdit();
   }
 
-  const { robot, pool, name, labels, priority, blackboard, showRobot } = missionFields(options, onChange, visit);
+  const fields = missionFields(options, onChange, visit);
+  const { robot, pool, name, labels, priority, blackboard, showRobot, askForRobot } = fields;
   const more = h('div', { class: 'more-options', hidden: true });
   const toggle = h('button', { class: 'quiet', 'aria-expanded': 'false' }, 'More options', icon('forward'));
   toggle.onclick = () => {
@@ -78,5 +79,5 @@ export function launchForm(project, options, { buttons, onEdit }, visit) {
     more,
     h('div', { class: 'row end wrapping' }, buttons),
   );
-  return { element, load };
+  return { element, load, askForRobot };
 }

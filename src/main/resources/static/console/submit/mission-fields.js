@@ -10,6 +10,9 @@ import { field, readLabels, readObject, readWholeNumber, textInput } from './fie
 /** Stands for a pool among the robots. No robot has this id. */
 const POOL = '*';
 
+/** The errors that each of a robot's leaves gets in a mission without a robot. */
+const WITHOUT_ROBOT = ['needs-robot', 'unknown-leaf'];
+
 /** As they are typed. */
 export const MISSION_OPTIONS = {
   robot: '',
@@ -61,6 +64,7 @@ function readPool({ poolLabels, poolWhen, poolPrefer }) {
 export function missionFields(options, onChange, { watch, signal }) {
   const choice = h('select', {});
   const members = h('p', { class: 'muted small' });
+  const request = h('span', { class: 'robot-request', role: 'alert' });
   /** @type {(label: string, name: string, control: import('./fields.js').Control) => HTMLElement} */
   const bound = (label, name, control) => field(label, control, { values: options, name, onChange: changed });
   /** @param {string} placeholder */
@@ -104,10 +108,30 @@ export function missionFields(options, onChange, { watch, signal }) {
     drawPool();
   }
 
+  /**
+   * Asks at the field if a start was refused for want of a robot. Returns whether that was the only cause.
+   * Without a refusal, it stops asking.
+   * @param {Error & { diagnostics?: import('./types.js').Diagnostic[] }} [refusal]
+   */
+  function askForRobot(refusal) {
+    const errors = refusal?.diagnostics?.filter(({ severity }) => severity === 'error') ?? [];
+    const leaves = options.robot ? [] : errors.filter(({ code }) => WITHOUT_ROBOT.includes(code));
+    const isNeeded = leaves.length > 0;
+    patch(request, isNeeded && 'Choose a robot or a pool.');
+    choice.ariaInvalid = String(isNeeded);
+    if (isNeeded) {
+      choice.focus();
+    }
+    return isNeeded && leaves.length === errors.length;
+  }
+
+  const robot = bound('Robot', 'robot', choice);
+  robot.append(request);
   watch.subscribe(drawRobots, signal);
   return {
     showRobot: drawRobots,
-    robot: bound('Robot', 'robot', choice),
+    askForRobot,
+    robot,
     pool,
     name: bound('Name', 'name', textInput({ placeholder: 'That of the tree' })),
     labels: bound('Labels', 'labels', textInput({ placeholder: 'e.g. order:A-1042, ward:3' })),

@@ -67,6 +67,7 @@ export async function showSubmit(visit) {
   /** The buttons work during a check, so that Tab reaches them. The service checks whatever they send. */
   function onChange() {
     enable(!project.isEmpty);
+    form.askForRobot();
     trial.clear();
     saving.onEdit();
     checkAfter(TYPING_MILLIS);
@@ -91,6 +92,9 @@ export async function showSubmit(visit) {
    * @param {Error & { diagnostics?: Diagnostic[] }} error
    */
   function onRefused(error) {
+    if (form.askForRobot(error)) {
+      return;
+    }
     const { diagnostics = [] } = error;
     patch(findings, refusal(error, onPick));
     picture.show({ diagnostics });

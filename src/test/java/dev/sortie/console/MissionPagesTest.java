@@ -83,7 +83,7 @@ class MissionPagesTest {
                 "waits-1 is on another mission. This one is number 1 of 1 in the queue");
         assertWait(
                 missions.submit("<Dock/>", Map.of("pool", Map.of("labels", Map.of("kind", "crane")))),
-                "a robot of its pool. No robot has the labels {kind=crane}");
+                "a robot of its pool. No robot has the labels kind:crane");
         assertWait(
                 missions.submit("<Rendezvous name='handover-7' parties='2'/>"),
                 "when 2 parties have come to \"handover-7\"");

@@ -1,5 +1,6 @@
 package dev.sortie.console;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.sortie.testing.Client.tree;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -179,11 +180,13 @@ class SteeringTest {
     void aRetryGoesOnAtTheFailedStep() {
         String id = missions.submit(
                 "<Sequence><Work name='load'/><OpenDoor door='{door}'/></Sequence>",
-                Map.of("robot", missions.robot("steer-5"), "blackboard", Map.of("door", "bay-2")));
+                Map.of("robot", missions.robot("steer-5"), "blackboard", Map.of("door", "bay-2"), "name", "W".repeat(200)));
         api.awaitState(id, "FAILED");
         tab.wide(390).open("/missions/" + id);
 
-        tab.button("Retry…").click();
+        assertTrue(page.locator("h1").boundingBox().height < 60, "A long name takes two lines");
+tab.button("Retry…").click();
+assertThat(page.locator("dialog h2")).hasText("Retry “" + "W".repeat(59) + "…”?");
         page.getByLabel("Entries to write first").fill("{\"door\": \"bay-1\"}");
         tab.button("Retry").click();
 
@@ -212,7 +215,7 @@ class SteeringTest {
         page.getByLabel("Condition").fill("");
         page.getByLabel("Priority").fill("3");
         tab.button("Move").click();
-        assertThat(page.locator(".notices")).containsText("No robot has the labels {kind=barge}");
+        assertThat(page.locator(".notices")).containsText("No robot has the labels kind:barge");
         assertThat(page.locator(".mission-name")).containsText("priority 3");
 
         tab.button("Move…").click();
@@ -237,19 +240,22 @@ class SteeringTest {
         assertThat(page.locator("dialog [role=alert]")).containsText("counterpart");
         page.getByLabel("Tree files")
                 .setInputFiles(TreePages.file(
-                        "next.xml", tree("<Sequence>" + ShownMissions.ENDLESS + "<TakePhoto/></Sequence>")));
+                        "next.xml", tree("<Sequence><Work name='early'/>" + ShownMissions.ENDLESS + "<TakePhoto/></Sequence>")));
         tab.button("Preview").click();
 
         assertThat(tab.labelled("Changes").locator("del")).containsText("Dock");
-        assertThat(tab.labelled("Changes").locator("ins")).containsText("TakePhoto");
-        assertThat(page.locator("dialog .node.changed")).hasAccessibleName("TakePhoto, Idle");
+        assertThat(tab.labelled("Changes").locator("ins")).containsText(new String[] {"(skipped)", "TakePhoto"});
+assertThat(page.locator("dialog .node.changed")).hasCount(2);
+assertThat(page.locator("dialog .node.changed").first()).hasAccessibleName("early, Skipped");
+assertThat(page.locator("dialog .node.changed").last()).hasAccessibleName("TakePhoto, Idle");
+assertThat(page.locator("dialog .node[data-mark=PAUSED]")).hasAccessibleName("haul, Paused");
         assertEquals(
                 "Dock",
                 api.get("/missions/" + id + "/tree").json().at("/nodes/2/type").asString());
         tab.button("Swap the tree").click();
 
         assertThat(tab.labelled("Events")).containsText("Tree swapped by operator");
-        assertThat(page.locator("main .node .title")).hasText(new String[] {"Sequence", "haul", "TakePhoto"});
+        assertThat(page.locator("main .node .title")).hasText(new String[] {"Sequence", "early", "haul", "TakePhoto"});
         assertThat(tab.node("haul, Paused")).hasCSS("opacity", "1");
         assertThat(tab.node("TakePhoto, Idle")).hasCSS("opacity", "0.35");
     }

@@ -136,7 +136,7 @@ class PoolTest {
     @Test
     void aWaitingMissionSaysWhyNoRobotFits() {
         assertThat(world.summary(submit(kind("crane"), 0)).waitingReason())
-                .isEqualTo("No robot has the labels {kind=crane}.");
+                .isEqualTo("No robot has the labels kind:crane.");
         assertThat(world.summary(submit(order("<Fly/>", ANY, 0))).waitingReason())
                 .contains("lacks", "Fly");
         assertThat(world.summary(submit(order("<Condition ID='Drive'/>", ANY, 0)))
