@@ -1,10 +1,10 @@
 package dev.sortie.dispatch;
 
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.tree.Spelling;
 import java.util.Iterator;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /** Says why no robot takes a mission, from the robot that comes closest to it. */
@@ -40,7 +40,12 @@ final class WaitingReasons {
         return switch (fit) {
             case OTHER_LABELS ->
                 "No robot has the labels "
-                        + StringUtils.abbreviate(demand.terms.rule().wantedLabels().entrySet().stream().map(label -> label.getKey() + ":" + label.getValue()).collect(Collectors.joining(", ")), LONGEST_DETAIL) + ".";
+                        + StringUtils.abbreviate(
+                                demand.terms.rule().wantedLabels().entrySet().stream()
+                                        .map(label -> label.getKey() + ":" + label.getValue())
+                                        .collect(Collectors.joining(", ")),
+                                LONGEST_DETAIL)
+                        + ".";
             case SIMULATED -> "Beside real robots, a simulated one takes only missions that choose it by a label.";
             case LACKS_A_LEAF ->
                 "No robot of the pool offers all the tree's leaves: " + closest.robot() + " lacks "

@@ -96,12 +96,12 @@ class LibraryPagesTest {
     void aStartWhoseAnswerWasLostMakesNoSecondMission() {
         String robot = TreePages.robot("library-2");
         store("lost-answer", treeNamed("LostAnswer", "<Work ms='1'/>"));
-tab.as(User.OPERATOR).open("/library/lost-answer");
-tab.button("Start mission").click();
-assertThat(page.locator(".robot-request")).hasText("Choose a robot or a pool.");
-assertThat(page.locator(".start-findings")).not().containsText("names no robot");
-tab.labelled("Robot").selectOption(robot);
-assertThat(page.locator(".robot-request")).isEmpty();
+        tab.as(User.OPERATOR).open("/library/lost-answer");
+        tab.button("Start mission").click();
+        assertThat(page.locator(".robot-request")).hasText("Choose a robot or a pool.");
+        assertThat(page.locator(".start-findings")).not().containsText("names no robot");
+        tab.labelled("Robot").selectOption(robot);
+        assertThat(page.locator(".robot-request")).isEmpty();
         startAndLoseTheAnswer();
         page.reload();
         assertThat(page.locator(".start-notices")).containsText("its mission may exist");
@@ -110,8 +110,8 @@ assertThat(page.locator(".robot-request")).isEmpty();
         assertEquals(1, missionsOf("lost-answer"));
 
         page.goBack();
-tab.labelled("Robot").selectOption(robot);
-startAndLoseTheAnswer();
+        tab.labelled("Robot").selectOption(robot);
+        startAndLoseTheAnswer();
         tab.labelled("Priority").fill("3");
         tab.button("Start mission").click();
         tab.link("did make a mission").click();

@@ -1,16 +1,16 @@
 package dev.sortie.console;
 
-import java.util.List;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.sortie.console.ConsoleService.User.OPERATOR;
 import static dev.sortie.console.ConsoleService.User.VIEWER;
 import static dev.sortie.testing.Client.tree;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import dev.sortie.testing.Client;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -55,7 +55,7 @@ class SearchPagesTest {
         tab.button("Cancel…").click();
         assertThat(page.locator("dialog li")).containsText(new String[] {"linen-shown"});
         assertThat(page.locator("dialog p")).containsText("may move the robot");
-String late = api.submit(WAITS, "name=linen-late");
+        String late = api.submit(WAITS, "name=linen-late");
         tab.button("Cancel 1 mission").click();
 
         assertThat(tab.labelled("Outcome")).hasText("Canceled 1 mission.");
@@ -65,39 +65,63 @@ String late = api.submit(WAITS, "name=linen-late");
         assertThat(tab.labelled("Outcome")).containsText("There is no mission to resume");
         api.post("/missions/" + late + "/cancel").expect(200);
 
-Map.of("robto=sim-1", "“robto”, which is no filter", "label=a:1&label=b:2", "“label” more than once", "createdBefore=noon", "“noon”, which is no time", "robot=", "“robot” is empty")
-.forEach((query, error) -> {
-tab.open("/missions?" + query);
-assertThat(page.locator("main")).containsText(error);
-assertThat(tab.button("Cancel…")).hasCount(0);
-});
+        Map.of(
+                        "robto=sim-1",
+                        "“robto”, which is no filter",
+                        "label=a:1&label=b:2",
+                        "“label” more than once",
+                        "createdBefore=noon",
+                        "“noon”, which is no time",
+                        "robot=",
+                        "“robot” is empty")
+                .forEach((query, error) -> {
+                    tab.open("/missions?" + query);
+                    assertThat(page.locator("main")).containsText(error);
+                    assertThat(tab.button("Cancel…")).hasCount(0);
+                });
     }
 
     @Test
-void aBatchResumeTellsWhichMissionsStayStillOrWaitForADecision() {
-try (ShownMissions missions = new ShownMissions()) {
-String held = missions.robot("resumed-1");
-String moved = missions.robot("resumed-2");
-for (String robot : List.of(held, moved)) {
-api.awaitState(missions.submit(ShownMissions.ENDLESS, Map.of("robot", robot, "name", "towels " + "W".repeat(190))), "RUNNING");
-api.awaitAt("/missions/" + api.get("/robots/" + robot).json().get("mission").asString(), mission -> mission.at("/actions/0/state").asString("").equals("RUNNING"));
-}
-api.post("/robots/" + held + "/hold").expect(200);
-api.awaitState(missions.submit("<Work ms='1'/>", Map.of("robot", moved, "priority", 5, "preempt", true)), "SUCCEEDED");
-api.awaitAt("/missions?name=towels&state=PAUSED&waitingFor=hold,operator", found -> found.get("items").size() == 2);
-tab.as(OPERATOR).wide(390).open("/missions?name=towels");
-assertTrue(names.first().boundingBox().height < 50, "A long name takes two lines");
+    void aBatchResumeTellsWhichMissionsStayStillOrWaitForADecision() {
+        try (ShownMissions missions = new ShownMissions()) {
+            String held = missions.robot("resumed-1");
+            String moved = missions.robot("resumed-2");
+            for (String robot : List.of(held, moved)) {
+                api.awaitState(
+                        missions.submit(
+                                ShownMissions.ENDLESS, Map.of("robot", robot, "name", "towels " + "W".repeat(190))),
+                        "RUNNING");
+                api.awaitAt(
+                        "/missions/"
+                                + api.get("/robots/" + robot)
+                                        .json()
+                                        .get("mission")
+                                        .asString(),
+                        mission -> mission.at("/actions/0/state").asString("").equals("RUNNING"));
+            }
+            api.post("/robots/" + held + "/hold").expect(200);
+            api.awaitState(
+                    missions.submit("<Work ms='1'/>", Map.of("robot", moved, "priority", 5, "preempt", true)),
+                    "SUCCEEDED");
+            api.awaitAt(
+                    "/missions?name=towels&state=PAUSED&waitingFor=hold,operator",
+                    found -> found.get("items").size() == 2);
+            tab.as(OPERATOR).wide(390).open("/missions?name=towels");
+            assertTrue(names.first().boundingBox().height < 50, "A long name takes two lines");
 
-tab.button("Resume…").click();
+            tab.button("Resume…").click();
 
-assertThat(page.locator("dialog p")).containsText("1 mission goes on at once");
-assertThat(page.locator("dialog p")).containsText("1 mission will stay still");
-assertThat(page.locator("dialog li")).containsText(new String[] {"To decideresumed-2 · Another mission has moved the robot", "Waiting for its robot to be resumed"});
-}
-api.post("/robots/resumed-1/resume").expect(200);
-}
+            assertThat(page.locator("dialog p")).containsText("1 mission goes on at once");
+            assertThat(page.locator("dialog p")).containsText("1 mission will stay still");
+            assertThat(page.locator("dialog li")).containsText(new String[] {
+                "To decideresumed-2 · Another mission has moved the robot", "Waiting for its robot to be resumed"
+            });
+        }
+        api.post("/robots/resumed-1/resume").expect(200);
+    }
 
-@Test void filtersNarrowTheListAndAChartLeadsToTheFailingNode() {
+    @Test
+    void filtersNarrowTheListAndAChartLeadsToTheFailingNode() {
         api.xml("PUT", "/trees/charted", tree("""
                         <Sequence>
                           <ScriptCondition name="has load" code="n > 0"/>

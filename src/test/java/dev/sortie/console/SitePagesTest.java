@@ -97,7 +97,7 @@ class SitePagesTest {
 
         assertThat(tab.labelled(name)).containsText(Pattern.compile("Next \\d\\d:\\d\\d:\\d\\d"));
         assertThat(tab.labelled("Last skipped")).containsText("skipped (unfinished)");
-assertThat(tab.labelled("Last skipped")).containsText("The previous mission has not ended.");
+        assertThat(tab.labelled("Last skipped")).containsText("The previous mission has not ended.");
         tab.button("Latest times").click();
         String mission = api.get(path).json().get("lastMission").asString();
         assertThat(tab.link("fired")).hasAttribute("href", "#/missions/" + mission);
@@ -150,15 +150,15 @@ assertThat(tab.labelled("Last skipped")).containsText("The previous mission has 
             assertThat(page.locator(".plan-robot")).hasAccessibleName("agv-2, Free");
             assertThat(page.locator(".station")).hasCount(0);
 
-String paused = missions.submit("<Sleep msec='600000'/>", Map.of("robot", "agv-2"));
-api.awaitState(paused, "RUNNING");
-api.post("/missions/" + paused + "/pause").expect(200);
-assertThat(page.locator(".plan-robot")).hasAccessibleName("agv-2, Paused");
-page.locator(".plan").click(new Locator.ClickOptions().setPosition(5, 5));
-here.live.sense("pose", Map.of("x", 1, "y", 1, "map", "roof"));
-assertThat(page.locator(".plan-group")).hasAccessibleName("2 robots: 1 free, 1 paused");
-api.post("/missions/" + paused + "/cancel").expect(200);
-api.awaitState(paused, "CANCELED");
+            String paused = missions.submit("<Sleep msec='600000'/>", Map.of("robot", "agv-2"));
+            api.awaitState(paused, "RUNNING");
+            api.post("/missions/" + paused + "/pause").expect(200);
+            assertThat(page.locator(".plan-robot")).hasAccessibleName("agv-2, Paused");
+            page.locator(".plan").click(new Locator.ClickOptions().setPosition(5, 5));
+            here.live.sense("pose", Map.of("x", 1, "y", 1, "map", "roof"));
+            assertThat(page.locator(".plan-group")).hasAccessibleName("2 robots: 1 free, 1 paused");
+            api.post("/missions/" + paused + "/cancel").expect(200);
+            api.awaitState(paused, "CANCELED");
         } finally {
             List.of("/robots/agv-1", "/robots/agv-2", "/layouts/site").forEach(api::delete);
         }

@@ -1,9 +1,9 @@
 package dev.sortie.console;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.sortie.testing.Client.tree;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
@@ -180,13 +180,19 @@ class SteeringTest {
     void aRetryGoesOnAtTheFailedStep() {
         String id = missions.submit(
                 "<Sequence><Work name='load'/><OpenDoor door='{door}'/></Sequence>",
-                Map.of("robot", missions.robot("steer-5"), "blackboard", Map.of("door", "bay-2"), "name", "W".repeat(200)));
+                Map.of(
+                        "robot",
+                        missions.robot("steer-5"),
+                        "blackboard",
+                        Map.of("door", "bay-2"),
+                        "name",
+                        "W".repeat(200)));
         api.awaitState(id, "FAILED");
         tab.wide(390).open("/missions/" + id);
 
         assertTrue(page.locator("h1").boundingBox().height < 60, "A long name takes two lines");
-tab.button("Retry…").click();
-assertThat(page.locator("dialog h2")).hasText("Retry “" + "W".repeat(59) + "…”?");
+        tab.button("Retry…").click();
+        assertThat(page.locator("dialog h2")).hasText("Retry “" + "W".repeat(59) + "…”?");
         page.getByLabel("Entries to write first").fill("{\"door\": \"bay-1\"}");
         tab.button("Retry").click();
 
@@ -240,15 +246,16 @@ assertThat(page.locator("dialog h2")).hasText("Retry “" + "W".repeat(59) + "�
         assertThat(page.locator("dialog [role=alert]")).containsText("counterpart");
         page.getByLabel("Tree files")
                 .setInputFiles(TreePages.file(
-                        "next.xml", tree("<Sequence><Work name='early'/>" + ShownMissions.ENDLESS + "<TakePhoto/></Sequence>")));
+                        "next.xml",
+                        tree("<Sequence><Work name='early'/>" + ShownMissions.ENDLESS + "<TakePhoto/></Sequence>")));
         tab.button("Preview").click();
 
         assertThat(tab.labelled("Changes").locator("del")).containsText("Dock");
         assertThat(tab.labelled("Changes").locator("ins")).containsText(new String[] {"(skipped)", "TakePhoto"});
-assertThat(page.locator("dialog .node.changed")).hasCount(2);
-assertThat(page.locator("dialog .node.changed").first()).hasAccessibleName("early, Skipped");
-assertThat(page.locator("dialog .node.changed").last()).hasAccessibleName("TakePhoto, Idle");
-assertThat(page.locator("dialog .node[data-mark=PAUSED]")).hasAccessibleName("haul, Paused");
+        assertThat(page.locator("dialog .node.changed")).hasCount(2);
+        assertThat(page.locator("dialog .node.changed").first()).hasAccessibleName("early, Skipped");
+        assertThat(page.locator("dialog .node.changed").last()).hasAccessibleName("TakePhoto, Idle");
+        assertThat(page.locator("dialog .node[data-mark=PAUSED]")).hasAccessibleName("haul, Paused");
         assertEquals(
                 "Dock",
                 api.get("/missions/" + id + "/tree").json().at("/nodes/2/type").asString());
