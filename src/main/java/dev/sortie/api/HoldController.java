@@ -1,5 +1,8 @@
 package dev.sortie.api;
 
+import dev.sortie.model.SeenHolds;
+import java.util.List;
+import jakarta.validation.constraints.NotNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.executor.Pools;
@@ -52,8 +55,20 @@ class HoldController {
             @Schema(description = "Shown with the hold.") @Size(max = 1000) @Nullable
             String reason) {}
 
+    @Target(ElementType.METHOD)
+    @Retention(RetentionPolicy.RUNTIME)
+    @RequestBody(content = @Content(schema = @Schema(implementation = ResumeRequest.class)))
+    @interface TakesSeenHolds {}
+
+    @Schema(example = "{}")
+    record ResumeRequest(
+            @Schema(description = "The holds as you have read them. If they have changed since, the answer is 409.")
+            @Size(max = 10_000) @Nullable List<@NotNull Hold> holds) {
+        @Nullable SeenHolds seen() { return holds == null ? null : new SeenHolds(holds); }
+    }
+
     /** {@code storeUp} is false while the process that answers cannot write to the store. */
-    record FleetStatus(@Nullable Hold hold, boolean storeUp) {}
+    record FleetStatus(@Nullable Hold hold, List<Hold> holds, boolean storeUp) {}
 
     private final Fleet fleet;
     private final Journal journal;
@@ -81,15 +96,15 @@ class HoldController {
 
     @PostMapping("/robots/{id}/resume")
     @Operation(operationId = "resumeRobot", summary = "Lift a robot's own holds")
-    Mono<RobotView> resume(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
-        return Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ResumeRobot(id, by)))
+    @TakesSeenHolds Mono<RobotView> resume(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
+        return Bodies.optional(exchange, pools.renderer(), ResumeRequest.class).flatMap(request -> Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ResumeRobot(id, request.seen(), by))))
                 .map(robot -> RobotController.shownTo(caller, robot));
     }
 
     @GetMapping("/fleet")
     @Operation(operationId = "getFleet", summary = "Get the fleet's hold, and whether the store is up")
     Mono<FleetStatus> fleet() {
-        return Replies.of(fleet.call(FleetHold.GET)).map(view -> new FleetStatus(view.hold(), journal.isHealthy()));
+        return Replies.of(fleet.call(FleetHold.GET)).map(view -> new FleetStatus(view.hold(), view.holds(),  journal.isHealthy()));
     }
 
     @PostMapping("/fleet/hold")
@@ -106,11 +121,11 @@ class HoldController {
 
     @PostMapping("/fleet/resume")
     @Operation(operationId = "resumeFleet", summary = "Lift the fleet's hold, and every robot's hold after an outage")
-    Mono<FleetView> resumeFleet(ServerWebExchange exchange) {
-        return Replies.asCaller(exchange, by -> {
-            LOG.info("The fleet is resumed by {}", StringUtils.normalizeSpace(by));
-            return fleet.call(FleetHold.RESUME);
-        });
+    @TakesSeenHolds Mono<FleetView> resumeFleet(ServerWebExchange exchange) {
+        return Bodies.optional(exchange, pools.renderer(), ResumeRequest.class).flatMap(request -> Replies.asCaller(exchange, by -> {
+            LOG.info("{} asks to resume the fleet", StringUtils.normalizeSpace(by));
+            return fleet.call(FleetHold.resume(request.seen()));
+        }));
     }
 
     private Mono<RobotView> hold(String id, Hold.Kind kind, ServerWebExchange exchange, @Nullable Principal caller) {

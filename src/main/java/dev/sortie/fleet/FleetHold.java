@@ -1,5 +1,7 @@
 package dev.sortie.fleet;
 
+import dev.sortie.model.SeenHolds;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.model.FleetView;
@@ -18,21 +20,23 @@ import org.jspecify.annotations.Nullable;
  * away keeps no other's robots from stopping.
  *
  * @param hold what to set, or null
+ * @param seen what a resume may lift, or null for anything
  * @param shard null for all
  */
 public record FleetHold(
-        Operation operation, @Nullable Hold hold, @Nullable Integer shard) implements FleetCall<FleetView> {
+        Operation operation, @Nullable Hold hold, @Nullable SeenHolds seen, @Nullable Integer shard) implements FleetCall<FleetView> {
     public enum Operation {
         GET,
         HOLD,
         RESUME
     }
 
-    public static final FleetHold GET = new FleetHold(Operation.GET, null, null);
-    public static final FleetHold RESUME = new FleetHold(Operation.RESUME, null, null);
+    public static final FleetHold GET = new FleetHold(Operation.GET, null, null, null);
+
+    public static FleetHold resume(@Nullable SeenHolds seen) { return new FleetHold(Operation.RESUME, null, seen, null); }
 
     public static FleetHold set(Hold hold) {
-        return new FleetHold(Operation.HOLD, hold, null);
+        return new FleetHold(Operation.HOLD, hold, null, null);
     }
 
     @Override
@@ -46,9 +50,9 @@ public record FleetHold(
             CompletableFuture<?> stored = switch (operation) {
                 case GET -> CompletableFuture.completedFuture(true);
                 case HOLD -> holds.holdFleet(requireNonNull(hold));
-                case RESUME -> holds.resumeFleet();
+                case RESUME -> holds.resumeFleet(seen);
             };
-            return stored.thenApply(unused -> new FleetView(holds.fleetHold()));
+            FleetView view = holds.fleetView(); return stored.thenApply(unused -> view);
         }));
     }
 
@@ -62,11 +66,20 @@ public record FleetHold(
         return operation != Operation.RESUME;
     }
 
+    /** A stale resume is refused before any shard has acted. Each checks again, for a hold that comes in between. */
     private CompletableFuture<FleetView> inEachShard(Function<FleetHold, CompletableFuture<FleetView>> send) {
+        if (seen == null) {
+            return sendToAll(send);
+        }
+        return GET.sendToAll(send).thenCompose(present -> {
+            seen.requireSame(present.holds());
+            return sendToAll(send);
+        });
+    }
+
+    private CompletableFuture<FleetView> sendToAll(Function<FleetHold, CompletableFuture<FleetView>> send) {
         return IntStream.range(0, MissionStore.SHARDS)
-                .mapToObj(number -> send.apply(new FleetHold(operation, hold, number)))
-                .reduce(
-                        CompletableFuture.completedFuture(new FleetView(null)),
-                        (all, part) -> all.thenCombine(part, (one, other) -> one.hold() != null ? one : other));
+                .mapToObj(number -> send.apply(new FleetHold(operation, hold, seen, number)))
+                .reduce(CompletableFuture.completedFuture(FleetView.of(Stream.empty())), (all, part) -> all.thenCombine(part, FleetView::and));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sortie.fleet;
 
+import dev.sortie.model.SeenHolds;
 import dev.sortie.common.Refusal;
 import dev.sortie.model.Capabilities;
 import dev.sortie.model.Hold;
@@ -161,10 +162,10 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
         }
     }
 
-    record ResumeRobot(String id, String by) implements RobotCall<RobotView> {
+    record ResumeRobot(String id, @Nullable SeenHolds seen, String by) implements RobotCall<RobotView> {
         @Override
         public CompletableFuture<RobotView> run(LocalFleet fleet) {
-            return fleet.changeRobot(id, "resume", by, shard -> shard.holds().resume(id));
+            return fleet.changeRobot(id, "resume", by, shard -> shard.holds().resume(id, seen));
         }
 
         @Override

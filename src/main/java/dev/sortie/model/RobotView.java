@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param preemptedCount how many of the missions that wait for it have had it before
  * @param blocked whether a cancel is overdue, so that it takes no work
  * @param hold the strongest of its holds, or null
+ * @param holds all its holds and the fleet's, the strongest kind first, and of one kind the oldest
  * @param idleError why its idle tree could not be started
  * @param nodes the leaves that it offers; only where a single robot is asked for
  */
@@ -40,7 +41,7 @@ public record RobotView(
         int preemptedCount,
         boolean blocked,
         List<String> unconfirmedCancels,
-        @Nullable Hold hold,
+        @Nullable Hold hold, List<Hold> holds,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String afterFailure,
         Map<String, String> labels,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable IdleTree idle,
@@ -81,8 +82,7 @@ public record RobotView(
                 0,
                 false,
                 List.of(),
-                null,
-                robot.afterFailure(),
+                null, List.of(), robot.afterFailure(),
                 robot.labels(),
                 robot.idle(),
                 null,
@@ -106,8 +106,7 @@ public record RobotView(
                 preemptedCount,
                 blocked,
                 unconfirmedCancels,
-                hold,
-                afterFailure,
+                hold, holds, afterFailure,
                 labels,
                 idle,
                 idleError,

@@ -7,20 +7,19 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All the holds on one robot at one moment, and what they keep from happening. */
+/** All the holds on one robot at one moment, the strongest first, and what they keep from happening. */
 record Holds(List<Hold> all) {
     static final Holds NONE = new Holds(List.of());
 
-    static Holds of(List<Hold> own, @Nullable Hold fleet) {
-        return fleet == null && own.isEmpty()
+    static Holds of(List<Hold> own, List<Hold> fleet) { return fleet.isEmpty() && own.isEmpty()
                 ? NONE
                 : new Holds(
-                        Stream.concat(own.stream(), Stream.ofNullable(fleet)).toList());
+                        Stream.concat(own.stream(), fleet.stream()).sorted(Comparator.comparing(Hold::kind)).toList());
     }
 
     @Nullable
     Hold strongest() {
-        return all.stream().min(Comparator.comparing(Hold::kind)).orElse(null);
+        return all.isEmpty() ? null : all.get(0);
     }
 
     /** Whether a mission that has the robot must stand still. */

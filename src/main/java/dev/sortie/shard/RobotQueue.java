@@ -69,7 +69,7 @@ public final class RobotQueue implements MissionRobot {
     private CompletableFuture<@Nullable Void> firstReport = new CompletableFuture<>();
     private boolean deleted;
     private boolean closed;
-    private @Nullable Hold fleetHold;
+    private List<Hold> fleetHolds = List.of();
     private Holds holds = Holds.NONE;
     private Holds holdsTold = Holds.NONE;
 
@@ -127,7 +127,7 @@ public final class RobotQueue implements MissionRobot {
         String choice = session.spec().afterFailure();
         if (choice == null ? policy.afterFailure() : choice.equals("hold")) {
             state.hold(new Hold(Hold.Kind.FAILURE, reason, Hold.SERVICE, now()));
-            holds = Holds.of(state.holds(), fleetHold);
+            holds = Holds.of(state.holds(), fleetHolds);
             turnsMayChange();
         }
     }
@@ -159,13 +159,11 @@ public final class RobotQueue implements MissionRobot {
         return holds.strongest();
     }
 
-    /** Takes effect at once, whether or not the store is up. A repeat keeps the first one's reason and time. */
+    /** Takes effect at once, whether or not the store is up. A repeat changes nothing. */
     void hold(Hold.Kind kind, String reason, String by) {
-        if (state.holds().stream().noneMatch(hold -> hold.kind() == kind)) {
-            state.hold(new Hold(kind, reason, by, now()));
-            dispatch();
-        }
-    }
+        state.add(new Hold(kind, reason, by, now())); dispatch(); }
+
+    List<Hold> ownHolds() { return state.holds(); }
 
     void lift(Predicate<Hold> which) {
         state.lift(which);
@@ -173,9 +171,8 @@ public final class RobotQueue implements MissionRobot {
     }
 
     /** Call {@link #dispatch} afterwards. */
-    void setFleetHold(@Nullable Hold hold) {
-        fleetHold = hold;
-        holds = Holds.of(state.holds(), fleetHold);
+    void setFleetHolds(List<Hold> all) { fleetHolds = all;
+        holds = Holds.of(state.holds(), fleetHolds);
     }
 
     /** {@code actions} names the stops that the operator vouches for. Completes once that is on disk. */
@@ -212,8 +209,7 @@ public final class RobotQueue implements MissionRobot {
                 session.actions().unconfirmedCancels().stream()
                         .map(RobotAction::id)
                         .toList(),
-                hold(),
-                robot.afterFailure(),
+                hold(), holds.all(), robot.afterFailure(),
                 robot.labels(),
                 robot.idle(),
                 idle.error(),
@@ -222,7 +218,7 @@ public final class RobotQueue implements MissionRobot {
 
     void restoreState(RobotState stored) {
         state.restore(stored);
-        holds = Holds.of(state.holds(), fleetHold);
+        holds = Holds.of(state.holds(), fleetHolds);
     }
 
     void storeState() {
@@ -322,7 +318,7 @@ public final class RobotQueue implements MissionRobot {
         if (closed) {
             return;
         }
-        holds = Holds.of(state.holds(), fleetHold);
+        holds = Holds.of(state.holds(), fleetHolds);
         Wait wait = session.isOnline() ? Wait.ROBOT : firstReport.isDone() ? Wait.LINK : null;
         boolean changed = wait != queueWait || !holds.equals(holdsTold);
         queueWait = wait;
@@ -414,7 +410,7 @@ public final class RobotQueue implements MissionRobot {
                         session.spec().id(),
                         reason);
                 state.hold(new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now()));
-                holds = Holds.of(state.holds(), fleetHold);
+                holds = Holds.of(state.holds(), fleetHolds);
             });
         }
 

@@ -46,7 +46,7 @@ public final class RobotRegistry {
     private final Reloads reloads;
     private final AbsentRobots absent;
     private final Consumer<String> whenPut;
-    private @Nullable Hold fleetHold;
+    private List<Hold> fleetHolds = List.of();
     private final Map<String, RobotQueue> queues = new TreeMap<>();
 
     /** Robots whose change is on its way to the store. */
@@ -139,9 +139,8 @@ public final class RobotRegistry {
                 .thenApply(unused -> queue.view(false));
     }
 
-    void setFleetHold(@Nullable Hold hold) {
-        fleetHold = hold;
-        queues.values().forEach(queue -> queue.setFleetHold(hold));
+    void setFleetHolds(List<Hold> holds) { fleetHolds = holds;
+        queues.values().forEach(queue -> queue.setFleetHolds(holds));
     }
 
     /** Connects to the shard's configured robots, and to those of its stored ones that they do not replace. */
@@ -216,7 +215,7 @@ public final class RobotRegistry {
                                 setup.jitter(),
                                 budget,
                                 listener)));
-        queue(robot.id()).setFleetHold(fleetHold);
+        queue(robot.id()).setFleetHolds(fleetHolds);
     }
 
     boolean isChanging(@Nullable String id) {

@@ -13,7 +13,7 @@ import tools.jackson.core.JacksonException;
  * What is stored of a robot beside its settings. The names in here are the stored format.
  *
  * @param hadStop whether an earlier stop went unconfirmed or was released, so that a release must say which it means
- * @param holds at most one of each kind. The fleet's is not among them
+ * @param holds the oldest first. The fleet's is not among them
  * @param idleDone whether its idle tree must wait until it has had another mission or is resumed
  */
 record RobotState(List<UnconfirmedStop> stops, boolean hadStop, List<Hold> holds, Boolean idleDone) {
@@ -35,7 +35,7 @@ record RobotState(List<UnconfirmedStop> stops, boolean hadStop, List<Hold> holds
         }
     }
 
-    /** The hold takes the place of one of the same kind. */
+    /** The hold takes the place of those of the same kind. */
     RobotState with(Hold hold) {
         return new RobotState(
                 stops,

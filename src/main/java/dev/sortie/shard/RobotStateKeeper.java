@@ -73,6 +73,10 @@ final class RobotStateKeeper {
         set(state.with(hold));
     }
 
+    void add(Hold hold) {
+        set(new RobotState(state.stops(), state.hadStop(), hold.addedTo(holds()), state.idleDone()));
+    }
+
     void lift(Predicate<Hold> which) {
         set(new RobotState(
                 state.stops(),

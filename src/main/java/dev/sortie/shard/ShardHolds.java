@@ -1,5 +1,9 @@
 package dev.sortie.shard;
 
+import java.util.Comparator;
+import dev.sortie.model.FleetView;
+import dev.sortie.model.SeenHolds;
+import java.util.stream.Stream;
 import dev.sortie.common.Json;
 import dev.sortie.model.Hold;
 import dev.sortie.model.RobotView;
@@ -25,7 +29,7 @@ public final class ShardHolds {
     private final @Nullable PoolQueue pool;
 
     /** Also read on the journal's thread. */
-    private volatile @Nullable Hold fleet;
+    private volatile List<Hold> fleet = List.of();
 
     ShardHolds(RobotRegistry robots, ShardWriter writer, HoldPolicy policy, @Nullable PoolQueue pool) {
         this.pool = pool;
@@ -34,8 +38,8 @@ public final class ShardHolds {
         this.policy = policy;
     }
 
-    public @Nullable Hold fleetHold() {
-        return fleet;
+    public FleetView fleetView() {
+        return FleetView.of(Stream.concat(fleet.stream(), robots.queues().stream().flatMap(queue -> queue.ownHolds().stream()).filter(ShardHolds::isOutage)));
     }
 
     public CompletableFuture<RobotView> hold(String robot, Hold.Kind kind, String reason, String by) {
@@ -44,30 +48,26 @@ public final class ShardHolds {
         return writer.whenStored().thenApply(unused -> queue.view(true));
     }
 
-    public CompletableFuture<RobotView> resume(String robot) {
-        RobotQueue queue = robots.queue(robot);
+    public CompletableFuture<RobotView> resume(String robot, @Nullable SeenHolds seen) { RobotQueue queue = robots.queue(robot); if (seen != null) { seen.withoutFleet().requireSame(queue.ownHolds()); }
         writer.requireHealthy();
         queue.allowIdleTree();
         queue.lift(any -> true);
         return writer.whenStored().thenApply(unused -> queue.view(true));
     }
 
-    /** A repeat keeps the first one's reason and time. */
+    /** A repeat changes nothing. */
     public CompletableFuture<@Nullable Void> holdFleet(Hold hold) {
-        if (fleet == null) {
-            setFleetHold(hold);
+        List<Hold> all = hold.addedTo(fleet); if (!all.equals(fleet)) { setFleetHolds(all);
             robots.queues().forEach(RobotQueue::dispatch);
         }
         return writer.whenStored();
     }
 
-    public CompletableFuture<@Nullable Void> resumeFleet() {
-        writer.requireHealthy();
-        setFleetHold(null);
+    public CompletableFuture<@Nullable Void> resumeFleet(@Nullable SeenHolds seen) { if (seen != null) { seen.requireIncludes(fleetView().holds()); } writer.requireHealthy(); setFleetHolds(List.of());
         if (pool != null) {
             pool.resume();
         }
-        robots.queues().forEach(queue -> queue.lift(hold -> hold.kind() == Hold.Kind.OUTAGE));
+        robots.queues().forEach(queue -> queue.lift(ShardHolds::isOutage));
         return writer.whenStored();
     }
 
@@ -75,9 +75,7 @@ public final class ShardHolds {
      * that parked missions name, and that this process does not have. {@code expecting} are those that a mission is on its way to.
      */
     void restore(ShardState state, Set<String> missing, Set<String> expecting, Instant now) {
-        if (state.fleetHold() != null) {
-            setFleetHold(Json.read(state.fleetHold(), Hold.class));
-        }
+        if (!state.fleetHolds().isEmpty()) { setFleetHolds(merged(state.fleetHolds())); }
         Hold outage = outage(state, now);
         if (outage != null) {
             String reason = outage.reason();
@@ -121,13 +119,26 @@ public final class ShardHolds {
         return new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now);
     }
 
-    private void setFleetHold(@Nullable Hold hold) {
-        fleet = hold;
-        robots.setFleetHold(hold);
+    private static boolean isOutage(Hold hold) { return hold.kind() == Hold.Kind.OUTAGE; }
+
+    private static List<Hold> merged(List<String> stored) {
+        List<Hold> all = List.of();
+        for (Hold hold : stored.stream().flatMap(ShardHolds::read).sorted(Comparator.comparing(Hold::at)).toList()) {
+            all = hold.addedTo(all);
+        }
+        return all;
+    }
+
+    /** An older store has a single hold in place of the list. */
+    private static Stream<Hold> read(String stored) {
+        return stored.startsWith("[") ? Stream.of(Json.read(stored, Hold[].class)) : Stream.of(Json.read(stored, Hold.class));
+    }
+
+    private void setFleetHolds(List<Hold> holds) { fleet = holds; robots.setFleetHolds(holds);
         writer.commitLatest(
                 () -> {
-                    Hold latest = fleet;
-                    return List.of(new Change.SetFleetHold(latest == null ? null : Json.write(latest)));
+                    List<Hold> latest = fleet;
+                    return List.of(new Change.SetFleetHold(latest.isEmpty() ? null : Json.write(latest)));
                 },
                 () -> {});
     }

@@ -102,10 +102,9 @@ final class SqlMissionStore implements MissionStore {
 
     @Override
     public ShardState shardState(int shard) {
-        return database.read()
-                .list(
-                        "select outage, restored, coalesce(hold, (select min(hold) from shards)) from shards where id = ?",
-                        (row, n) -> new ShardState(row.getLong(1), row.getInt(2) != 0, row.getString(3)),
+        List<String> holds = database.read().texts("select hold from shards where hold is not null order by id");
+return database.read().list("select outage, restored from shards where id = ?",
+                        (row, n) -> new ShardState(row.getLong(1), row.getInt(2) != 0, holds),
                         shard)
                 .get(0);
     }

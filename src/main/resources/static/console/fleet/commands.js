@@ -2,11 +2,13 @@
 // Holds, resumes and releases. What one brings about is shown only when the service reports it.
 import { h } from '../lib/dom.js';
 import { action, confirmed, repeatable, Subjects } from '../lib/feedback.js';
-import { pathOf, send } from '../service/api.js';
-import { hasOwnHold } from './condition.js';
+import { pathOf, request, send } from '../service/api.js';
+import { hasOwnHold, holdOrigin, ownHolds } from './condition.js';
 
 /** @import { FleetWatch } from '../service/fleet-watch.js' */
-/** @import { Robot } from '../service/types.js' */
+/** @import { Hold, Robot } from '../service/types.js' */
+
+let fleetHoldsSent = 0;
 
 /** @param {string} id */
 export const robotPath = id => pathOf('robots', id);
@@ -22,45 +24,76 @@ export function command(watch, path, body) {
 }
 
 /** @param {FleetWatch} watch */
-export function holdFleet(watch) {
+export async function holdFleet(watch) {
   const question = {
     title: 'Hold the whole fleet?',
     text: 'Every robot stops and starts nothing, unless its mission overrides holds. This is no emergency stop.',
     yes: 'Hold all robots',
   };
-  return holdWithReason(watch, 'fleet/hold', question, watch.signal);
+  await askReason(question, watch.signal, reason => sendFleetHold(watch, reason));
+}
+
+/**
+ * A failure stays in the banner, as robots may be moving that the operator takes for stopped.
+ * @param {FleetWatch} watch
+ * @param {string} reason
+ */
+export async function sendFleetHold(watch, reason) {
+  const attempt = ++fleetHoldsSent;
+  const failure = await command(watch, 'fleet/hold', { reason }).then(
+    () => null,
+    error => ({ reason, problem: error.message }),
+  );
+  // A request that hung may fail long after its repeat has succeeded.
+  if (attempt === fleetHoldsSent) {
+    watch.failedHold = failure;
+    watch.announce();
+  }
 }
 
 /**
  * @param {FleetWatch} watch
+ * @param {Hold[]} holds Those that the operator has before them. No other is lifted.
  * @param {AbortSignal} signal
  */
-export async function resumeFleet(watch, signal) {
+export async function resumeFleet(watch, holds, signal) {
   const question = {
     title: 'Resume the fleet?',
     text: 'Robots go on with their missions at once. Those that were held one by one stay held.',
     yes: 'Resume all robots',
     no: 'Keep held',
+    content: holdOrigins(holds).map(text => h('p', {}, text)),
   };
   if (await confirmed(question, signal)) {
-    await command(watch, 'fleet/resume');
+    await command(watch, 'fleet/resume', { holds });
   }
 }
 
 /**
- * @param {FleetWatch} watch
- * @param {string} path
+ * One outage gives many robots a hold, each with a time of its own, so it is told once.
+ * @param {Hold[]} holds
+ */
+export function holdOrigins(holds) {
+  const told = new Map(holds.map(hold => [hold.kind === 'outage' ? hold.reason : hold, hold]));
+  return [...told.values()].sort((a, b) => Date.parse(b.at) - Date.parse(a.at)).map(holdOrigin);
+}
+
+/**
  * @param {{ title: string, text: string, yes: string }} question
  * @param {AbortSignal} signal
+ * @param {(reason: string) => Promise<unknown>} hold
  */
-async function holdWithReason(watch, path, question, signal) {
+async function askReason(question, signal, hold) {
   const reason = h('input', { maxlength: 1000, autofocus: true, autocomplete: 'off' });
   const onsubmit = action(form => form.closest('dialog').close('yes'));
   const content = h('form', { onsubmit }, h('label', { class: 'field' }, 'Reason (optional)', reason));
   if (await confirmed({ ...question, no: 'Not now', content }, signal)) {
-    await command(watch, path, { reason: reason.value.trim() });
+    await hold(reason.value.trim());
   }
 }
+
+/** @param {Robot} robot */
+const isDraining = ({ holds }) => holds.some(hold => hold.kind === 'drain');
 
 /**
  * Makes the buttons for the robots of a view.
@@ -93,7 +126,7 @@ export function robotButtons(watch, signal) {
     const question = { title: `${label} ${robot.id}?`, text, yes: label };
     const path = `${robotPath(robot.id)}/${label.toLowerCase()}`;
     // A hold that got no answer can be repeated at once.
-    const hold = repeatable(() => holdWithReason(watch, path, question, signal));
+    const hold = repeatable(() => askReason(question, signal, reason => command(watch, path, { reason })));
     return button(label, robot, hold, { disabled });
   }
 
@@ -110,18 +143,33 @@ export function robotButtons(watch, signal) {
     }
   }
 
+  /** @param {Robot} robot */
+  async function remove({ id }) {
+    const question = {
+      title: `Remove ${id}?`,
+      text: 'Sortie forgets its connection, its credentials and its holds. Its past missions stay.',
+      yes: 'Remove robot',
+      no: 'Keep it',
+    };
+    if (await confirmed(question, signal)) {
+      await request('DELETE', robotPath(id)).finally(() => watch.refresh());
+    }
+  }
+
   return {
+    /** @param {Robot} robot */
+    remove: robot => button('Remove', robot, action(() => remove(robot)), { class: 'danger' }),
     /** @param {Robot} robot */
     hold: robot =>
       holdButton('Hold', 'It stops its mission, and starts no other.', robot, robot.hold?.kind === 'operator'),
     /** @param {Robot} robot */
     drain: robot =>
-      holdButton('Drain', 'It finishes its mission, and starts no other.', robot, robot.hold?.kind === 'drain'),
+      holdButton('Drain', 'It finishes its mission, and starts no other.', robot, isDraining(robot)),
     /** @param {Robot} robot */
     resume: robot =>
-      button('Resume', robot, action(() => command(watch, `${robotPath(robot.id)}/resume`)), {
+      button('Resume', robot, action(() => command(watch, `${robotPath(robot.id)}/resume`, { holds: ownHolds(robot) })), {
         disabled: !hasOwnHold(robot),
-        'data-guard': hasOwnHold(robot) && JSON.stringify(robot.hold),
+        'data-guard': hasOwnHold(robot) && JSON.stringify(robot.holds),
       }),
     /** @param {Robot} robot */
     release: robot => robot.blocked && button('Release', robot, action(() => release(robot)), { class: 'danger' }),

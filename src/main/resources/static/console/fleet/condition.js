@@ -18,10 +18,13 @@ const HOLDS = {
 };
 
 /**
- * Whether it has a hold that `POST /robots/{id}/resume` lifts.
+ * The holds that `POST /robots/{id}/resume` lifts.
  * @param {Robot} robot
  */
-export const hasOwnHold = ({ hold }) => hold !== null && hold.kind !== 'fleet';
+export const ownHolds = ({ holds }) => holds.filter(hold => hold.kind !== 'fleet');
+
+/** @param {Robot} robot */
+export const hasOwnHold = robot => ownHolds(robot).length > 0;
 
 /**
  * From 3 for a robot that may be moving unwatched, to 0 for one that needs nobody.
@@ -37,10 +40,11 @@ export function linkChip({ link }) {
 }
 
 /** @param {Robot} robot */
-export function obstacleChips({ blocked, hold, mission }) {
+export function obstacleChips({ blocked, holds, mission }) {
+  const kinds = [...new Set(holds.map(hold => hold.kind))];
   return [
     blocked && chip('WARNING', 'Stop not confirmed'),
-    hold && chip('PAUSED', hold.kind === 'drain' && !mission ? 'Drained' : HOLDS[hold.kind]),
+    kinds.map(kind => chip('PAUSED', kind === 'drain' && !mission ? 'Drained' : HOLDS[kind])),
   ];
 }
 
@@ -51,8 +55,9 @@ export function linkProblem({ link, linkError }) {
 
 /** @param {Robot} robot */
 export function obstacleTexts(robot) {
+  const isOneOfSeveral = robot.holds.length > 1;
   return [
-    robot.hold && hasOwnHold(robot) && withMissionLinks(holdOrigin(robot.hold)),
+    ...ownHolds(robot).map(hold => [isOneOfSeveral && `${HOLDS[hold.kind]}. `, withMissionLinks(holdOrigin(hold))]),
     robot.idleError && `Its idle tree cannot start: ${robot.idleError}`,
   ].map(text => text && h('p', { class: 'muted wrap' }, text));
 }

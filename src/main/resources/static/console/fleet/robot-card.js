@@ -5,6 +5,7 @@ import { mark, shownState, waitText } from '../lib/status.js';
 import { labelTexts } from '../mission/links.js';
 import { session } from '../service/session.js';
 import { queryString } from '../shell/route.js';
+import { robotPath } from './commands.js';
 import { linkChip, linkProblem, obstacleChips, obstacleTexts } from './condition.js';
 
 /** @import { Robot } from '../service/types.js' */
@@ -51,6 +52,14 @@ export function robotCard(robot, buttons) {
         buttons.hold(robot),
         buttons.drain(robot),
         buttons.resume(robot),
+      ),
+    session.mayAdminister() &&
+      !robot.configured &&
+      h(
+        'div',
+        { class: 'row robot-buttons', 'data-key': 'admin' },
+        h('a', { class: 'button', href: `#/${robotPath(id)}/edit`, 'aria-label': `Edit ${id}` }, 'Edit'),
+        buttons.remove(robot),
       ),
   );
 }

@@ -1,6 +1,7 @@
 // @ts-check
-// The fields of a new robot, and the body of `PUT /robots/{id}` that they make.
+// The fields of a robot, and the body of `PUT /robots/{id}` that they make.
 import { h } from '../lib/dom.js';
+import { labelTexts } from '../mission/links.js';
 import { textInput } from '../submit/fields.js';
 
 /**
@@ -28,11 +29,26 @@ const PEM_TEXTS = { caCertificate: 'Authority to trust', certificate: 'Client ce
 const isSecret = (name, value) =>
   ['token', 'privateKey'].includes(name) || (name === 'url' && value.includes('@'));
 
-/** @param {{ typed: Record<string, string>, isEdited: boolean }} draft is shown, and gets what is typed but secrets */
-export function robotFields(draft) {
+/**
+ * What the fields hold for a robot, as far as the service shows it.
+ * @param {import('../service/types.js').Robot} robot
+ * @returns {Record<string, string>}
+ */
+export function typedFor({ id, adapter, url, labels }) {
+  const builtIn = adapter === 'grpc' && !url ? 'dialing' : adapter;
+  const way = Object.hasOwn(WAYS, builtIn) ? builtIn : 'plugin';
+  const typed = { id, way, adapter, url: url ?? '', labels: labelTexts(labels).join('\n') };
+  return Object.fromEntries(Object.entries(typed).filter(([, value]) => value));
+}
+
+/**
+ * @param {{ typed: Record<string, string>, isEdited: boolean }} draft is shown, and gets what is typed but secrets
+ * @param {boolean} isNamed whether the name is settled
+ */
+export function robotFields(draft, isNamed) {
   const lines = (placeholder = '') => h('textarea', { rows: 2, placeholder, spellcheck: 'false' });
   const inputs = {
-    id: textInput({ placeholder: 'amr-7' }),
+    id: textInput({ placeholder: 'amr-7', readonly: isNamed }),
     way: h(
       'select',
       { onchange: arrange },

@@ -25,6 +25,7 @@ const OUTCOMES = [
 ];
 const MAX_GROUPS = 8;
 const REST_MILLIS = 300;
+const RETRY_MILLIS = 3000;
 
 /**
  * Statistics may go through every mission, so they are read only when asked for.
@@ -44,10 +45,10 @@ export function showStatistics(visit) {
     const again = h('button', { class: 'quiet', onclick: refresh }, 'Count again');
     body.classList.add('stale');
     try {
-      const [Charts, ...answers] = await Promise.all([
-        loadCharts(),
-        ...GROUPINGS.map(({ by }) => get(`stats${queryString({ ...asked, groupBy: by })}`, { signal })),
-      ]);
+      const answers = await Promise.all(
+        GROUPINGS.map(({ by }) => get(`stats${queryString({ ...asked, groupBy: by })}`, { signal })),
+      );
+      const Charts = await loadCharts();
       /** @type {OutcomeGroup[][]} */
       const groups = answers.map(answer => answer.items);
       const ended = groups[1].reduce((sum, group) => sum + group.succeeded + group.failed + group.canceled, 0);
@@ -58,7 +59,11 @@ export function showStatistics(visit) {
           ...(ended ? GROUPINGS.map((grouping, n) => card(Charts, grouping, groups[n], asked, drawing.signal)) : []),
         ]);
     } catch (error) {
-      draw = () => show(() => [notice('ERROR', /** @type {Error} */ (error).message, again)]);
+      const { message, isPassing } = /** @type {import('../service/api.js').Problem} */ (error);
+      draw = () => show(() => [notice('ERROR', message, again)]);
+      if (isPassing) {
+        setTimeout(refresh, RETRY_MILLIS);
+      }
     }
     // A filter that has changed meanwhile is counted next.
     if (asked === filter()) {

@@ -49,7 +49,8 @@ export async function request(method, path, { body, headers = {}, signal, token 
   } catch {
     signal?.throwIfAborted();
     reconnected();
-    throw new Problem(0, 'The service did not answer. The request may or may not have taken effect.');
+    const doubt = method === 'GET' ? '' : ' The request may or may not have taken effect.';
+    throw new Problem(0, `The service did not answer.${doubt}`);
   } finally {
     clearTimeout(timer);
   }

@@ -27,11 +27,16 @@ export class FleetWatch {
   #changes = new EventTarget();
   /** @type {(() => void)[]} */
   #refreshes = [];
+  /**
+   * The fleet hold that this tab has asked for in vain.
+   * @type {{ reason: string, problem: string } | null}
+   */
+  failedHold = null;
 
   /** @param {AbortSignal} signal Aborts when the user signs out. */
   constructor(signal) {
     this.signal = signal;
-    /** @type {Reading<{ hold: Hold | null, storeUp: boolean }>} */
+    /** @type {Reading<{ hold: Hold | null, holds: Hold[], storeUp: boolean }>} */
     this.fleet = this.#read(() => 'fleet');
     /** @type {Reading<Robot[]>} */
     this.robots = this.#read(

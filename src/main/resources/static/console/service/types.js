@@ -102,9 +102,11 @@
  * @property {boolean} blocked
  * @property {string[]} unconfirmedCancels
  * @property {Hold | null} hold
+ * @property {Hold[]} holds
  * @property {Record<string, string>} labels
  * @property {{ treeName: string, when?: string }} [idle]
  * @property {string} [idleError]
+ * @property {string} [afterFailure]
  */
 
 /** @typedef {{ mission: string, name: string, robot: string | null, since: string }} Claim */

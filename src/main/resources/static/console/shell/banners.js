@@ -1,34 +1,39 @@
 // @ts-check
-import { resumeFleet } from '../fleet/commands.js';
-import { holdOrigin } from '../fleet/condition.js';
+import { holdOrigins, resumeFleet, sendFleetHold } from '../fleet/commands.js';
 import { h, patch } from '../lib/dom.js';
-import { action, notice, Subject } from '../lib/feedback.js';
+import { action, notice, repeatable, Subject } from '../lib/feedback.js';
 import { count } from '../lib/format.js';
 import { mark } from '../lib/status.js';
 import { session } from '../service/session.js';
 
 /** @import { FleetWatch } from '../service/fleet-watch.js' */
-/** @import { Hold, Robot } from '../service/types.js' */
+/** @import { Robot } from '../service/types.js' */
+
+/** The question before a resume has all of them, in full. */
+const MAX_ORIGINS = 3;
 
 /**
- * Keeps the strips above every page up to date: a service that hangs, a store that is down, and a held fleet.
+ * Keeps the strips above every page up to date: a service that hangs, a store that is down, and a hold of the fleet.
  * @param {FleetWatch} watch
  */
 export function showBanners(watch) {
   const element = document.getElementById('banners');
   const subject = new Subject(watch.signal);
-  const resume = action(() => resumeFleet(watch, subject.signal));
 
   function draw() {
     const { value: fleet, problem } = watch.fleet;
     const robots = watch.robots.value ?? [];
-    const afterOutage = robots.filter(robot => robot.hold?.kind === 'outage');
-    const hold = fleet?.hold ?? afterOutage[0]?.hold;
-    subject.note(hold);
+    const holds = fleet?.holds ?? [];
+    const afterOutage = robots.filter(robot => robot.holds.some(hold => hold.kind === 'outage'));
+    const origins = holdOrigins(holds);
+    const title = fleet?.hold ? 'The fleet is held' : `${count(afterOutage.length, 'robot')} held by an outage`;
+    const resume = action(() => resumeFleet(watch, holds, subject.signal));
+    subject.note(holds);
     document.body.classList.toggle('doubted', problem !== null);
     patch(
       element,
-      hold &&
+      failedHold(watch),
+      holds.length > 0 &&
         h(
           'div',
           { class: 'hold-banner', 'data-key': 'hold' },
@@ -36,15 +41,11 @@ export function showBanners(watch) {
           h(
             'p',
             { class: 'grow wrap' },
-            h(
-              'strong',
-              {},
-              fleet?.hold ? 'The fleet is held' : `${count(afterOutage.length, 'robot')} held by an outage`,
-            ),
-            h('span', {}, holdOrigin(hold)),
-            h('span', {}, exceptions(hold, robots)),
+            h('strong', {}, title, origins.length > 1 && ` (${origins.length} holds)`),
+            h('span', {}, fleet?.hold && exceptions(robots)),
+            origins.slice(0, MAX_ORIGINS).map(text => h('span', { class: 'origin', title: text }, text)),
           ),
-          session.maySteer() && h('button', { 'data-guard': hold.at, onclick: resume }, 'Resume the fleet'),
+          session.maySteer() && h('button', { 'data-guard': origins.join(), onclick: resume }, 'Resume the fleet'),
         ),
       problem && h('div', { class: 'doubt' }, notice('WARNING', `${problem} What you see may be out of date.`)),
       fleet?.storeUp === false &&
@@ -59,15 +60,34 @@ export function showBanners(watch) {
   });
 }
 
+/** @param {FleetWatch} watch */
+function failedHold(watch) {
+  const failed = watch.failedHold;
+  if (!failed) {
+    return null;
+  }
+  const dismiss = () => {
+    watch.failedHold = null;
+    watch.announce();
+  };
+  const again = repeatable(() => sendFleetHold(watch, failed.reason));
+  return h(
+    'div',
+    { class: 'failed-hold', role: 'alert', 'data-key': 'failed' },
+    notice(
+      'ERROR',
+      h('p', { class: 'grow wrap' }, h('strong', {}, 'The fleet may NOT be held. '), failed.problem),
+      h('button', { class: 'danger solid', onclick: again }, 'Try again'),
+      h('button', { 'data-guard': 'failed hold', onclick: dismiss }, 'Dismiss'),
+    ),
+  );
+}
+
 /**
  * A fleet hold reaches neither a robot that is offline, nor one whose replica was away.
- * @param {Hold} hold
  * @param {Robot[]} robots
  */
-function exceptions(hold, robots) {
-  if (hold.kind !== 'fleet') {
-    return '';
-  }
+function exceptions(robots) {
   const missed = robots.filter(robot => robot.hold?.kind !== 'fleet' && robot.hold?.kind !== 'operator').length;
   const offline = robots.filter(robot => robot.link !== 'ONLINE').length;
   return [

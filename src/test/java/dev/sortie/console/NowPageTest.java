@@ -1,5 +1,6 @@
 package dev.sortie.console;
 
+import com.microsoft.playwright.Route;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.sortie.console.ConsoleService.User.OPERATOR;
 import static dev.sortie.console.ConsoleService.User.VIEWER;
@@ -180,7 +181,16 @@ class NowPageTest {
     }
 
     @Test
-    void everyViewFitsAPhoneAndADeskAndOnlyAnOperatorCanSteer() {
+    void statisticsThatCouldNotBeReadComeByThemselves() {
+        page.route("**/stats?*", Route::abort);
+        tab.as(VIEWER).open("/statistics");
+        assertThat(page.locator(".statistics")).containsText("The service did not answer.");
+        assertThat(page.locator(".statistics")).not().containsText("taken effect");
+        page.unroute("**/stats?*");
+        assertThat(page.locator(".statistics")).containsText("had ended at");
+    }
+
+    @Test void everyViewFitsAPhoneAndADeskAndOnlyAnOperatorCanSteer() {
         String name = "now-a-long-name-that-has-to-be-read-in-full-beside-the-robot";
         robot(name);
         String id = api.submit(

@@ -55,8 +55,8 @@ class RobotPagesTest {
             tab.withoutAnAnswer("**/fleet/hold", () -> page.keyboard().press("Enter"));
             tab.button("Hold fleet").click();
             page.keyboard().type("A spill\n");
-            api.awaitState(id, "PAUSED");
-            assertThat(card).containsText("Fleet hold");
+            // Playwright lets the second request through only while the test waits on the page.
+assertThat(card).containsText("Fleet hold"); api.awaitState(id, "PAUSED");
             assertThat(tab.button("Resume card-2")).isDisabled();
             tab.link("Submit").click();
             assertThat(page.locator("#banners")).containsText("The fleet is held");
@@ -123,7 +123,28 @@ class RobotPagesTest {
     }
 
     @Test
-    void aNewRobotsDraftSurvivesAReloadWithoutItsSecrets() {
+    void anAdminCorrectsARobotAndRemovesIt() {
+        String wrong = "http://127.0.0.1:" + SortieProcess.freePort();
+        api.json("PUT", "/robots/typo", Map.of("adapter", "http", "url", wrong, "afterFailure", "continue", "labels", Map.of("kind", "tug"))).expect(201);
+        tab.as(ADMIN).open("/robots?robot=typo");
+        tab.labelled("Edit typo").click();
+        assertThat(tab.labelled("URL")).hasValue(wrong);
+        try (TestRobot robot = new TestRobot()) {
+            tab.labelled("URL").fill(robot.serveHttp());
+            tab.button("Save changes").click();
+            assertThat(tab.labelled("Link")).hasText("typo is online.");
+            assertEquals("tug", api.get("/robots/typo").json().at("/labels/kind").asString());
+            assertEquals("continue", api.get("/robots/typo").json().get("afterFailure").asString());
+
+            tab.link("typo").click();
+            tab.button("Remove typo").click();
+            tab.button("Remove robot").click();
+            assertThat(tab.labelled("typo")).hasCount(0);
+            api.get("/robots/typo").expect(404);
+        }
+    }
+
+    @Test void aNewRobotsDraftSurvivesAReloadWithoutItsSecrets() {
         tab.as(ADMIN).open("/robots/add");
         tab.labelled("Name").fill("drafted");
         tab.labelled("Connection").selectOption("vda5050");

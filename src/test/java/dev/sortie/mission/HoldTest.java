@@ -1,5 +1,13 @@
 package dev.sortie.mission;
 
+import java.util.stream.IntStream;
+import dev.sortie.store.MissionStore;
+import dev.sortie.fleet.FleetHold;
+import dev.sortie.fleet.RobotCall;
+import dev.sortie.model.SeenHolds;
+import dev.sortie.model.FleetView;
+import java.time.Instant;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -188,6 +196,54 @@ class HoldTest {
         evacuate();
         world.run(100);
         assertThat(robot.running()).hasSize(1);
+    }
+
+    @Test
+    void aRobotKeepsEveryReasonAndIsResumedOnlyByOneWhoHasSeenThemAll() {
+        holdFor(Hold.Kind.DRAIN, "tea");
+        holdFor(Hold.Kind.OPERATOR, "lunch");
+        SeenHolds stale = new SeenHolds(world.robotView().holds());
+        holdFor(Hold.Kind.OPERATOR, "person under robot");
+        SeenHolds seen = new SeenHolds(world.robotView().holds());
+        holdFor(Hold.Kind.OPERATOR, "lunch");
+        world.restart(0);
+        assertThatThrownBy(() -> world.call(new RobotCall.ResumeRobot(World.ROBOT, stale, "ann"))).hasMessageContaining("have changed");
+        assertThat(world.robotView().holds()).extracting(Hold::reason).containsExactly("lunch", "person under robot", "tea");
+
+        world.call(new RobotCall.ResumeRobot(World.ROBOT, seen, "ann"));
+        assertThat(world.robotView().holds()).isEmpty();
+    }
+
+    @Test
+    void ofTooManyHoldsTheFirstAndTheLatestStay() {
+        for (int number = 0; number < 12; number++) {
+            holdFor(Hold.Kind.OPERATOR, "" + number);
+        }
+        assertThat(world.robotView().holds()).extracting(Hold::reason).containsExactly("0", "3", "4", "5", "6", "7", "8", "9", "10", "11");
+    }
+
+    @Test
+    void aSecondFleetHoldThatReachedOneShardOutlastsARestartAndKeepsAStaleResumeFromAll() {
+        Hold lunch = new Hold(Hold.Kind.FLEET, "lunch", "ann", Instant.EPOCH);
+        Hold person = new Hold(Hold.Kind.FLEET, "person in aisle 4", "bob", Instant.ofEpochSecond(1));
+        SeenHolds stale = new SeenHolds(List.of(lunch));
+        int shard = Ids.shardOf(World.ROBOTS.get(1));
+        IntStream.range(0, MissionStore.SHARDS).forEach(world.shardsInUse::add); world.restart(0); world.call(FleetHold.set(lunch));
+        world.call(new FleetHold(FleetHold.Operation.HOLD, person, null, shard));
+        world.call(FleetHold.set(new Hold(Hold.Kind.FLEET, "lunch", "ann", Instant.ofEpochSecond(2))));
+        world.restart(0);
+
+        assertThatThrownBy(() -> world.call(FleetHold.resume(stale))).hasMessageContaining("have changed");
+        assertThatThrownBy(() -> world.call(new FleetHold(FleetHold.Operation.RESUME, null, stale, shard))).hasMessageContaining("have changed");
+        assertThat(world.robotView().holds()).containsExactly(lunch, person); assertThat(world.call(FleetHold.GET)).isEqualTo(new FleetView(lunch, List.of(lunch, person)));
+
+        world.call(FleetHold.resume(new SeenHolds(List.of(lunch, person))));
+        assertThat(kind()).isNull();
+    }
+
+    private void holdFor(Hold.Kind kind, String reason) {
+        world.call(new RobotCall.HoldRobot(World.ROBOT, kind, reason, "bob"));
+        world.run(20);
     }
 
     private void evacuate() {

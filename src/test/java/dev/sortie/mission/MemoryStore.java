@@ -217,7 +217,7 @@ final class MemoryStore implements MissionStore {
         return new ShardState(
                 outages.getOrDefault(shard, 0L),
                 restored.contains(shard),
-                fleetHolds.values().stream().findAny().orElse(null));
+                List.copyOf(fleetHolds.values()));
     }
 
     @Override

@@ -254,7 +254,7 @@ class PoolTest {
         world.run(2000);
         assertThat(world.summary(stale).waitingFor()).isEqualTo(Wait.HOLD);
         assertThat(world.summary(submit(kind("cart"), 0)).robot()).isEqualTo(TWO);
-        world.call(new FleetHold(FleetHold.Operation.RESUME, null, PoolDispatcher.SHARD));
+        world.call(new FleetHold(FleetHold.Operation.RESUME, null, null, PoolDispatcher.SHARD));
         world.run(100);
         assertThat(running(ONE)).containsExactly(stale);
     }

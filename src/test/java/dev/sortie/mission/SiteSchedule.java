@@ -105,7 +105,7 @@ final class SiteSchedule {
         ROBOTS.forEach(robot -> world.robot(robot).set("battery", 80.0));
         for (long end = world.now() + CALM_MILLIS; world.now() < end && !isQuiet(); world.run(2000)) {
             unfinished().forEach(id -> call(new MissionCall.Give(id, Command.RESUME, "tester"), view -> {}));
-            ROBOTS.forEach(robot -> call(new RobotCall.ResumeRobot(robot, "tester"), view -> {}));
+            ROBOTS.forEach(robot -> call(new RobotCall.ResumeRobot(robot, null, "tester"), view -> {}));
             releaseWhatIsKept();
         }
 
@@ -262,7 +262,7 @@ final class SiteSchedule {
                 call(
                         new RobotCall.HoldRobot(name, pick(Hold.Kind.OPERATOR, Hold.Kind.DRAIN), "a test", "tester"),
                         view -> {});
-            case 7, 8 -> call(new RobotCall.ResumeRobot(name, "tester"), view -> {});
+            case 7, 8 -> call(new RobotCall.ResumeRobot(name, null, "tester"), view -> {});
             case 9 -> robot.set("battery", pick(10.0, 40.0, 90.0));
             case 10 -> robot.set("PathClear", random.nextBoolean());
             case 11 -> releaseWhatIsKept();

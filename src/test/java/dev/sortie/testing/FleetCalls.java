@@ -66,19 +66,19 @@ public record FleetCalls(Fleet fleet) {
     }
 
     public CompletableFuture<RobotView> resume(String robot) {
-        return fleet.call(new RobotCall.ResumeRobot(robot, "tester"));
+        return fleet.call(new RobotCall.ResumeRobot(robot, null, "tester"));
     }
 
     /** Only in the shard of this robot. */
     public CompletableFuture<FleetView> holdFleet(String robot) {
         return fleet.call(new FleetHold(
                 FleetHold.Operation.HOLD,
-                new Hold(Hold.Kind.FLEET, "fire", "tester", Instant.EPOCH),
+                new Hold(Hold.Kind.FLEET, "fire", "tester", Instant.EPOCH), null,
                 Ids.shardOf(robot)));
     }
 
     public CompletableFuture<FleetView> resumeFleet(String robot) {
-        return fleet.call(new FleetHold(FleetHold.Operation.RESUME, null, Ids.shardOf(robot)));
+        return fleet.call(new FleetHold(FleetHold.Operation.RESUME, null, null, Ids.shardOf(robot)));
     }
 
     public CompletableFuture<MissionView> replaceTree(String id, String xml) {

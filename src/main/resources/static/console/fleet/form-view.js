@@ -2,27 +2,53 @@
 import { h, patch } from '../lib/dom.js';
 import { action, notice } from '../lib/feedback.js';
 import { robotLink } from '../mission/links.js';
-import { get, request } from '../service/api.js';
+import { get, patiently, request } from '../service/api.js';
 import { session } from '../service/session.js';
 import { setTitle } from '../shell/route.js';
 import { draft } from '../submit/drafts.js';
 import { robotPath } from './commands.js';
-import { robotFields } from './robot-form.js';
+import { robotFields, typedFor } from './robot-form.js';
 
-/**
- * The form stays after the robot is added, so that a wrong address can be put right while its error is in sight.
- * @param {import('../shell/pages.js').Visit} visit
- */
-export function showAddRobot({ root, signal, watch }) {
+/** @import { Robot } from '../service/types.js' */
+/** @import { Visit } from '../shell/pages.js' */
+
+const HIDDEN_SETTINGS =
+  'Sortie never shows a robot’s token, certificates or options. Saving replaces them, so enter again any that it has.';
+
+/** @param {Visit} visit */
+export function showAddRobot(visit) {
   if (!session.mayAdminister()) {
     throw new Error('Only an admin can add a robot.');
   }
-  const unsent = draft('robot', { typed: {}, isEdited: false });
-  const fields = robotFields(unsent);
+  return showForm(visit, null);
+}
+
+/** @param {Visit} visit */
+export async function showEditRobot(visit) {
+  if (!session.mayAdminister()) {
+    throw new Error('Only an admin can edit a robot.');
+  }
+  const { id, signal } = visit;
+  return showForm(visit, await patiently(() => get(`robots/${id}`, { signal }), signal));
+}
+
+/**
+ * The form stays after the robot is saved, so that a wrong address can be put right while its error is in sight.
+ * @param {Visit} visit
+ * @param {Robot | null} edited
+ */
+function showForm({ root, signal, watch }, edited) {
+  const title = edited ? `Edit ${edited.id}` : 'Add a robot';
+  const done = edited ? 'saved' : 'added';
+  const unsent = draft(edited ? `robot ${edited.id}` : 'robot', { typed: {}, isEdited: false });
+  if (edited && !unsent.isEdited) {
+    unsent.typed = typedFor(edited);
+  }
+  const fields = robotFields(unsent, edited !== null);
   const outcome = h('div', { role: 'status', 'aria-label': 'Link' });
   const save = h('button', { class: 'solid' });
-  /** Those that this form has added. It changes no other robot. */
-  const added = new Set();
+  /** Those that this form has added or was opened for. It changes no other robot. */
+  const added = new Set(edited ? [edited.id] : []);
   let latest = '';
   let refusal = '';
 
@@ -31,7 +57,9 @@ export function showAddRobot({ root, signal, watch }) {
     if (!added.has(id) && (await exists(id))) {
       throw new Error(`There is a robot named ${id} already.`);
     }
-    await request('PUT', robotPath(id), { body });
+    // A PUT replaces all settings, also those that have no field here.
+    const { idle, afterFailure } = edited ? await get(robotPath(id)) : { idle: undefined, afterFailure: undefined };
+    await request('PUT', robotPath(id), { body: { ...body, idle, afterFailure } });
     Object.assign(unsent, { typed: {}, isEdited: false });
     added.add(id);
     latest = id;
@@ -55,8 +83,8 @@ export function showAddRobot({ root, signal, watch }) {
       return notice('SUCCESS', h('p', {}, name, ' is online.'));
     }
     return robot?.linkError
-      ? notice('WARNING', h('p', { class: 'wrap' }, name, ` is added, but offline: ${robot.linkError}`))
-      : notice('QUEUED', h('p', {}, name, ' is added. Connecting…'));
+      ? notice('WARNING', h('p', { class: 'wrap' }, name, ` is ${done}, but offline: ${robot.linkError}`))
+      : notice('QUEUED', h('p', {}, name, ` is ${done}. Connecting…`));
   }
 
   function draw() {
@@ -64,13 +92,14 @@ export function showAddRobot({ root, signal, watch }) {
     patch(outcome, refusal ? notice('ERROR', h('p', { class: 'wrap' }, refusal)) : latest && link());
   }
 
-  setTitle('Add a robot');
+  setTitle(title);
   root.classList.add('fleet', 'narrow');
   root.append(
-    h('div', { class: 'heading' }, h('h1', {}, 'Add a robot')),
+    h('div', { class: 'heading' }, h('h1', { class: 'wrap' }, title)),
     h(
       'form',
       { class: 'card robot-form', onsubmit: action(submit), oninput: draw },
+      edited && notice('WARNING', h('p', {}, HIDDEN_SETTINGS)),
       fields.element,
       outcome,
       h('div', { class: 'row end' }, h('a', { class: 'button', href: '#/robots' }, 'Back to the robots'), save),
