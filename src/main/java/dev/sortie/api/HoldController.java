@@ -1,8 +1,5 @@
 package dev.sortie.api;
 
-import dev.sortie.model.SeenHolds;
-import java.util.List;
-import jakarta.validation.constraints.NotNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.executor.Pools;
@@ -13,6 +10,7 @@ import dev.sortie.memory.NoRoom;
 import dev.sortie.model.FleetView;
 import dev.sortie.model.Hold;
 import dev.sortie.model.RobotView;
+import dev.sortie.model.SeenHolds;
 import dev.sortie.request.JsonBody;
 import dev.sortie.store.Journal;
 import io.swagger.v3.oas.annotations.Operation;
@@ -20,6 +18,7 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Size;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -28,6 +27,7 @@ import java.lang.annotation.Target;
 import java.security.Principal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -63,8 +63,13 @@ class HoldController {
     @Schema(example = "{}")
     record ResumeRequest(
             @Schema(description = "The holds as you have read them. If they have changed since, the answer is 409.")
-            @Size(max = 10_000) @Nullable List<@NotNull Hold> holds) {
-        @Nullable SeenHolds seen() { return holds == null ? null : new SeenHolds(holds); }
+            @Size(max = 10_000)
+            @Nullable
+            List<@NotNull Hold> holds) {
+        @Nullable
+        SeenHolds seen() {
+            return holds == null ? null : new SeenHolds(holds);
+        }
     }
 
     /** {@code storeUp} is false while the process that answers cannot write to the store. */
@@ -96,15 +101,19 @@ class HoldController {
 
     @PostMapping("/robots/{id}/resume")
     @Operation(operationId = "resumeRobot", summary = "Lift a robot's own holds")
-    @TakesSeenHolds Mono<RobotView> resume(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
-        return Bodies.optional(exchange, pools.renderer(), ResumeRequest.class).flatMap(request -> Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ResumeRobot(id, request.seen(), by))))
+    @TakesSeenHolds
+    Mono<RobotView> resume(@PathVariable String id, ServerWebExchange exchange, @Nullable Principal caller) {
+        return Bodies.optional(exchange, pools.renderer(), ResumeRequest.class)
+                .flatMap(request ->
+                        Replies.asCaller(exchange, by -> fleet.call(new RobotCall.ResumeRobot(id, request.seen(), by))))
                 .map(robot -> RobotController.shownTo(caller, robot));
     }
 
     @GetMapping("/fleet")
     @Operation(operationId = "getFleet", summary = "Get the fleet's hold, and whether the store is up")
     Mono<FleetStatus> fleet() {
-        return Replies.of(fleet.call(FleetHold.GET)).map(view -> new FleetStatus(view.hold(), view.holds(),  journal.isHealthy()));
+        return Replies.of(fleet.call(FleetHold.GET))
+                .map(view -> new FleetStatus(view.hold(), view.holds(), journal.isHealthy()));
     }
 
     @PostMapping("/fleet/hold")
@@ -121,11 +130,13 @@ class HoldController {
 
     @PostMapping("/fleet/resume")
     @Operation(operationId = "resumeFleet", summary = "Lift the fleet's hold, and every robot's hold after an outage")
-    @TakesSeenHolds Mono<FleetView> resumeFleet(ServerWebExchange exchange) {
-        return Bodies.optional(exchange, pools.renderer(), ResumeRequest.class).flatMap(request -> Replies.asCaller(exchange, by -> {
-            LOG.info("{} asks to resume the fleet", StringUtils.normalizeSpace(by));
-            return fleet.call(FleetHold.resume(request.seen()));
-        }));
+    @TakesSeenHolds
+    Mono<FleetView> resumeFleet(ServerWebExchange exchange) {
+        return Bodies.optional(exchange, pools.renderer(), ResumeRequest.class)
+                .flatMap(request -> Replies.asCaller(exchange, by -> {
+                    LOG.info("{} asks to resume the fleet", StringUtils.normalizeSpace(by));
+                    return fleet.call(FleetHold.resume(request.seen()));
+                }));
     }
 
     private Mono<RobotView> hold(String id, Hold.Kind kind, ServerWebExchange exchange, @Nullable Principal caller) {

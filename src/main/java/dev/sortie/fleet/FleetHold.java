@@ -1,11 +1,10 @@
 package dev.sortie.fleet;
 
-import dev.sortie.model.SeenHolds;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.model.FleetView;
 import dev.sortie.model.Hold;
+import dev.sortie.model.SeenHolds;
 import dev.sortie.shard.Shard;
 import dev.sortie.shard.ShardHolds;
 import dev.sortie.store.MissionStore;
@@ -13,6 +12,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param shard null for all
  */
 public record FleetHold(
-        Operation operation, @Nullable Hold hold, @Nullable SeenHolds seen, @Nullable Integer shard) implements FleetCall<FleetView> {
+        Operation operation,
+        @Nullable Hold hold,
+        @Nullable SeenHolds seen,
+        @Nullable Integer shard) implements FleetCall<FleetView> {
     public enum Operation {
         GET,
         HOLD,
@@ -33,7 +36,9 @@ public record FleetHold(
 
     public static final FleetHold GET = new FleetHold(Operation.GET, null, null, null);
 
-    public static FleetHold resume(@Nullable SeenHolds seen) { return new FleetHold(Operation.RESUME, null, seen, null); }
+    public static FleetHold resume(@Nullable SeenHolds seen) {
+        return new FleetHold(Operation.RESUME, null, seen, null);
+    }
 
     public static FleetHold set(Hold hold) {
         return new FleetHold(Operation.HOLD, hold, null, null);
@@ -52,7 +57,8 @@ public record FleetHold(
                 case HOLD -> holds.holdFleet(requireNonNull(hold));
                 case RESUME -> holds.resumeFleet(seen);
             };
-            FleetView view = holds.fleetView(); return stored.thenApply(unused -> view);
+            FleetView view = holds.fleetView();
+            return stored.thenApply(unused -> view);
         }));
     }
 
@@ -80,6 +86,8 @@ public record FleetHold(
     private CompletableFuture<FleetView> sendToAll(Function<FleetHold, CompletableFuture<FleetView>> send) {
         return IntStream.range(0, MissionStore.SHARDS)
                 .mapToObj(number -> send.apply(new FleetHold(operation, hold, seen, number)))
-                .reduce(CompletableFuture.completedFuture(FleetView.of(Stream.empty())), (all, part) -> all.thenCombine(part, FleetView::and));
+                .reduce(
+                        CompletableFuture.completedFuture(FleetView.of(Stream.empty())),
+                        (all, part) -> all.thenCombine(part, FleetView::and));
     }
 }

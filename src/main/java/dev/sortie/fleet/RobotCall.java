@@ -1,12 +1,12 @@
 package dev.sortie.fleet;
 
-import dev.sortie.model.SeenHolds;
 import dev.sortie.common.Refusal;
 import dev.sortie.model.Capabilities;
 import dev.sortie.model.Hold;
 import dev.sortie.model.Registered;
 import dev.sortie.model.RobotIdentity;
 import dev.sortie.model.RobotView;
+import dev.sortie.model.SeenHolds;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.script.Values;
 import dev.sortie.shard.RobotQueue;

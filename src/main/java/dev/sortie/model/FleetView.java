@@ -13,8 +13,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record FleetView(@Nullable Hold hold, List<Hold> holds) {
     public static FleetView of(Stream<Hold> holds) {
-        List<Hold> all = holds.distinct().sorted(Comparator.comparing(Hold::kind).thenComparing(Hold::at)).toList();
-        return new FleetView(all.stream().filter(hold -> hold.kind() == Hold.Kind.FLEET).findFirst().orElse(null), all);
+        List<Hold> all = holds.distinct()
+                .sorted(Comparator.comparing(Hold::kind).thenComparing(Hold::at))
+                .toList();
+        return new FleetView(
+                all.stream()
+                        .filter(hold -> hold.kind() == Hold.Kind.FLEET)
+                        .findFirst()
+                        .orElse(null),
+                all);
     }
 
     /** Shards differ while a hold or a resume is on its way, or after one has failed halfway. */

@@ -9,7 +9,8 @@ import java.util.Set;
 public record SeenHolds(List<Hold> holds) {
     /** A robot shows the fleet's holds too, but its resume leaves them alone. */
     public SeenHolds withoutFleet() {
-        return new SeenHolds(holds.stream().filter(hold -> hold.kind() != Hold.Kind.FLEET).toList());
+        return new SeenHolds(
+                holds.stream().filter(hold -> hold.kind() != Hold.Kind.FLEET).toList());
     }
 
     public void requireSame(List<Hold> present) {

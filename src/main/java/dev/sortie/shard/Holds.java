@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 record Holds(List<Hold> all) {
     static final Holds NONE = new Holds(List.of());
 
-    static Holds of(List<Hold> own, List<Hold> fleet) { return fleet.isEmpty() && own.isEmpty()
+    static Holds of(List<Hold> own, List<Hold> fleet) {
+        return fleet.isEmpty() && own.isEmpty()
                 ? NONE
-                : new Holds(
-                        Stream.concat(own.stream(), fleet.stream()).sorted(Comparator.comparing(Hold::kind)).toList());
+                : new Holds(Stream.concat(own.stream(), fleet.stream())
+                        .sorted(Comparator.comparing(Hold::kind))
+                        .toList());
     }
 
     @Nullable

@@ -161,9 +161,13 @@ public final class RobotQueue implements MissionRobot {
 
     /** Takes effect at once, whether or not the store is up. A repeat changes nothing. */
     void hold(Hold.Kind kind, String reason, String by) {
-        state.add(new Hold(kind, reason, by, now())); dispatch(); }
+        state.add(new Hold(kind, reason, by, now()));
+        dispatch();
+    }
 
-    List<Hold> ownHolds() { return state.holds(); }
+    List<Hold> ownHolds() {
+        return state.holds();
+    }
 
     void lift(Predicate<Hold> which) {
         state.lift(which);
@@ -171,7 +175,8 @@ public final class RobotQueue implements MissionRobot {
     }
 
     /** Call {@link #dispatch} afterwards. */
-    void setFleetHolds(List<Hold> all) { fleetHolds = all;
+    void setFleetHolds(List<Hold> all) {
+        fleetHolds = all;
         holds = Holds.of(state.holds(), fleetHolds);
     }
 
@@ -209,7 +214,9 @@ public final class RobotQueue implements MissionRobot {
                 session.actions().unconfirmedCancels().stream()
                         .map(RobotAction::id)
                         .toList(),
-                hold(), holds.all(), robot.afterFailure(),
+                hold(),
+                holds.all(),
+                robot.afterFailure(),
                 robot.labels(),
                 robot.idle(),
                 idle.error(),

@@ -139,7 +139,8 @@ public final class RobotRegistry {
                 .thenApply(unused -> queue.view(false));
     }
 
-    void setFleetHolds(List<Hold> holds) { fleetHolds = holds;
+    void setFleetHolds(List<Hold> holds) {
+        fleetHolds = holds;
         queues.values().forEach(queue -> queue.setFleetHolds(holds));
     }
 

@@ -1,19 +1,19 @@
 package dev.sortie.shard;
 
-import java.util.Comparator;
-import dev.sortie.model.FleetView;
-import dev.sortie.model.SeenHolds;
-import java.util.stream.Stream;
 import dev.sortie.common.Json;
+import dev.sortie.model.FleetView;
 import dev.sortie.model.Hold;
 import dev.sortie.model.RobotView;
+import dev.sortie.model.SeenHolds;
 import dev.sortie.store.Change;
 import dev.sortie.store.ShardState;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.time.DurationFormatUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,7 +39,11 @@ public final class ShardHolds {
     }
 
     public FleetView fleetView() {
-        return FleetView.of(Stream.concat(fleet.stream(), robots.queues().stream().flatMap(queue -> queue.ownHolds().stream()).filter(ShardHolds::isOutage)));
+        return FleetView.of(Stream.concat(
+                fleet.stream(),
+                robots.queues().stream()
+                        .flatMap(queue -> queue.ownHolds().stream())
+                        .filter(ShardHolds::isOutage)));
     }
 
     public CompletableFuture<RobotView> hold(String robot, Hold.Kind kind, String reason, String by) {
@@ -48,7 +52,11 @@ public final class ShardHolds {
         return writer.whenStored().thenApply(unused -> queue.view(true));
     }
 
-    public CompletableFuture<RobotView> resume(String robot, @Nullable SeenHolds seen) { RobotQueue queue = robots.queue(robot); if (seen != null) { seen.withoutFleet().requireSame(queue.ownHolds()); }
+    public CompletableFuture<RobotView> resume(String robot, @Nullable SeenHolds seen) {
+        RobotQueue queue = robots.queue(robot);
+        if (seen != null) {
+            seen.withoutFleet().requireSame(queue.ownHolds());
+        }
         writer.requireHealthy();
         queue.allowIdleTree();
         queue.lift(any -> true);
@@ -57,13 +65,20 @@ public final class ShardHolds {
 
     /** A repeat changes nothing. */
     public CompletableFuture<@Nullable Void> holdFleet(Hold hold) {
-        List<Hold> all = hold.addedTo(fleet); if (!all.equals(fleet)) { setFleetHolds(all);
+        List<Hold> all = hold.addedTo(fleet);
+        if (!all.equals(fleet)) {
+            setFleetHolds(all);
             robots.queues().forEach(RobotQueue::dispatch);
         }
         return writer.whenStored();
     }
 
-    public CompletableFuture<@Nullable Void> resumeFleet(@Nullable SeenHolds seen) { if (seen != null) { seen.requireIncludes(fleetView().holds()); } writer.requireHealthy(); setFleetHolds(List.of());
+    public CompletableFuture<@Nullable Void> resumeFleet(@Nullable SeenHolds seen) {
+        if (seen != null) {
+            seen.requireIncludes(fleetView().holds());
+        }
+        writer.requireHealthy();
+        setFleetHolds(List.of());
         if (pool != null) {
             pool.resume();
         }
@@ -75,7 +90,9 @@ public final class ShardHolds {
      * that parked missions name, and that this process does not have. {@code expecting} are those that a mission is on its way to.
      */
     void restore(ShardState state, Set<String> missing, Set<String> expecting, Instant now) {
-        if (!state.fleetHolds().isEmpty()) { setFleetHolds(merged(state.fleetHolds())); }
+        if (!state.fleetHolds().isEmpty()) {
+            setFleetHolds(merged(state.fleetHolds()));
+        }
         Hold outage = outage(state, now);
         if (outage != null) {
             String reason = outage.reason();
@@ -119,11 +136,16 @@ public final class ShardHolds {
         return new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now);
     }
 
-    private static boolean isOutage(Hold hold) { return hold.kind() == Hold.Kind.OUTAGE; }
+    private static boolean isOutage(Hold hold) {
+        return hold.kind() == Hold.Kind.OUTAGE;
+    }
 
     private static List<Hold> merged(List<String> stored) {
         List<Hold> all = List.of();
-        for (Hold hold : stored.stream().flatMap(ShardHolds::read).sorted(Comparator.comparing(Hold::at)).toList()) {
+        for (Hold hold : stored.stream()
+                .flatMap(ShardHolds::read)
+                .sorted(Comparator.comparing(Hold::at))
+                .toList()) {
             all = hold.addedTo(all);
         }
         return all;
@@ -131,10 +153,14 @@ public final class ShardHolds {
 
     /** An older store has a single hold in place of the list. */
     private static Stream<Hold> read(String stored) {
-        return stored.startsWith("[") ? Stream.of(Json.read(stored, Hold[].class)) : Stream.of(Json.read(stored, Hold.class));
+        return stored.startsWith("[")
+                ? Stream.of(Json.read(stored, Hold[].class))
+                : Stream.of(Json.read(stored, Hold.class));
     }
 
-    private void setFleetHolds(List<Hold> holds) { fleet = holds; robots.setFleetHolds(holds);
+    private void setFleetHolds(List<Hold> holds) {
+        fleet = holds;
+        robots.setFleetHolds(holds);
         writer.commitLatest(
                 () -> {
                     List<Hold> latest = fleet;

@@ -9,5 +9,4 @@ import java.util.List;
  * @param restored whether the store was marked as a restored backup
  * @param fleetHolds what each shard has stored of them, since a hold that has reached only some of them is meant for all
  */
-public record ShardState(
-        long outageMillis, boolean restored, List<String> fleetHolds) {}
+public record ShardState(long outageMillis, boolean restored, List<String> fleetHolds) {}

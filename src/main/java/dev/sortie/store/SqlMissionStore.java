@@ -103,7 +103,9 @@ final class SqlMissionStore implements MissionStore {
     @Override
     public ShardState shardState(int shard) {
         List<String> holds = database.read().texts("select hold from shards where hold is not null order by id");
-return database.read().list("select outage, restored from shards where id = ?",
+        return database.read()
+                .list(
+                        "select outage, restored from shards where id = ?",
                         (row, n) -> new ShardState(row.getLong(1), row.getInt(2) != 0, holds),
                         shard)
                 .get(0);

@@ -99,11 +99,16 @@ class HoldPagesTest {
 
     @Test
     void aLongReasonLeavesTheWarningInSight() {
-        api.json("PUT", "/robots/away", Map.of("adapter", "http", "url", "http://127.0.0.1:" + SortieProcess.freePort())).expect(201);
+        api.json(
+                        "PUT",
+                        "/robots/away",
+                        Map.of("adapter", "http", "url", "http://127.0.0.1:" + SortieProcess.freePort()))
+                .expect(201);
         hold("/fleet/hold", "A long reason. ".repeat(60));
         tab.wide(390).as(OPERATOR).open("/");
 
-        assertThat(banners.getByText("may still move")).isInViewport(new LocatorAssertions.IsInViewportOptions().setRatio(1));
+        assertThat(banners.getByText("may still move"))
+                .isInViewport(new LocatorAssertions.IsInViewportOptions().setRatio(1));
         tab.assertFitsItsWidth();
         api.delete("/robots/away");
     }

@@ -1,6 +1,5 @@
 package dev.sortie.console;
 
-import com.microsoft.playwright.Route;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.sortie.console.ConsoleService.User.OPERATOR;
 import static dev.sortie.console.ConsoleService.User.VIEWER;
@@ -9,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.BoundingBox;
 import dev.sortie.simrobot.Behavior;
 import dev.sortie.testing.Client;
@@ -190,7 +190,8 @@ class NowPageTest {
         assertThat(page.locator(".statistics")).containsText("had ended at");
     }
 
-    @Test void everyViewFitsAPhoneAndADeskAndOnlyAnOperatorCanSteer() {
+    @Test
+    void everyViewFitsAPhoneAndADeskAndOnlyAnOperatorCanSteer() {
         String name = "now-a-long-name-that-has-to-be-read-in-full-beside-the-robot";
         robot(name);
         String id = api.submit(

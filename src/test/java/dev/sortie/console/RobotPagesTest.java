@@ -56,7 +56,8 @@ class RobotPagesTest {
             tab.button("Hold fleet").click();
             page.keyboard().type("A spill\n");
             // Playwright lets the second request through only while the test waits on the page.
-assertThat(card).containsText("Fleet hold"); api.awaitState(id, "PAUSED");
+            assertThat(card).containsText("Fleet hold");
+            api.awaitState(id, "PAUSED");
             assertThat(tab.button("Resume card-2")).isDisabled();
             tab.link("Submit").click();
             assertThat(page.locator("#banners")).containsText("The fleet is held");
@@ -125,7 +126,19 @@ assertThat(card).containsText("Fleet hold"); api.awaitState(id, "PAUSED");
     @Test
     void anAdminCorrectsARobotAndRemovesIt() {
         String wrong = "http://127.0.0.1:" + SortieProcess.freePort();
-        api.json("PUT", "/robots/typo", Map.of("adapter", "http", "url", wrong, "afterFailure", "continue", "labels", Map.of("kind", "tug"))).expect(201);
+        api.json(
+                        "PUT",
+                        "/robots/typo",
+                        Map.of(
+                                "adapter",
+                                "http",
+                                "url",
+                                wrong,
+                                "afterFailure",
+                                "continue",
+                                "labels",
+                                Map.of("kind", "tug")))
+                .expect(201);
         tab.as(ADMIN).open("/robots?robot=typo");
         tab.labelled("Edit typo").click();
         assertThat(tab.labelled("URL")).hasValue(wrong);
@@ -133,8 +146,11 @@ assertThat(card).containsText("Fleet hold"); api.awaitState(id, "PAUSED");
             tab.labelled("URL").fill(robot.serveHttp());
             tab.button("Save changes").click();
             assertThat(tab.labelled("Link")).hasText("typo is online.");
-            assertEquals("tug", api.get("/robots/typo").json().at("/labels/kind").asString());
-            assertEquals("continue", api.get("/robots/typo").json().get("afterFailure").asString());
+            assertEquals(
+                    "tug", api.get("/robots/typo").json().at("/labels/kind").asString());
+            assertEquals(
+                    "continue",
+                    api.get("/robots/typo").json().get("afterFailure").asString());
 
             tab.link("typo").click();
             tab.button("Remove typo").click();
@@ -144,7 +160,8 @@ assertThat(card).containsText("Fleet hold"); api.awaitState(id, "PAUSED");
         }
     }
 
-    @Test void aNewRobotsDraftSurvivesAReloadWithoutItsSecrets() {
+    @Test
+    void aNewRobotsDraftSurvivesAReloadWithoutItsSecrets() {
         tab.as(ADMIN).open("/robots/add");
         tab.labelled("Name").fill("drafted");
         tab.labelled("Connection").selectOption("vda5050");

@@ -1,28 +1,28 @@
 package dev.sortie.mission;
 
-import java.util.stream.IntStream;
-import dev.sortie.store.MissionStore;
-import dev.sortie.fleet.FleetHold;
-import dev.sortie.fleet.RobotCall;
-import dev.sortie.model.SeenHolds;
-import dev.sortie.model.FleetView;
-import java.time.Instant;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.sortie.fleet.FleetHold;
+import dev.sortie.fleet.RobotCall;
 import dev.sortie.model.Command;
+import dev.sortie.model.FleetView;
 import dev.sortie.model.Hold;
 import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.OnPreempt;
+import dev.sortie.model.SeenHolds;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.Report;
 import dev.sortie.shard.HoldPolicy;
 import dev.sortie.store.Ids;
+import dev.sortie.store.MissionStore;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -207,8 +207,11 @@ class HoldTest {
         SeenHolds seen = new SeenHolds(world.robotView().holds());
         holdFor(Hold.Kind.OPERATOR, "lunch");
         world.restart(0);
-        assertThatThrownBy(() -> world.call(new RobotCall.ResumeRobot(World.ROBOT, stale, "ann"))).hasMessageContaining("have changed");
-        assertThat(world.robotView().holds()).extracting(Hold::reason).containsExactly("lunch", "person under robot", "tea");
+        assertThatThrownBy(() -> world.call(new RobotCall.ResumeRobot(World.ROBOT, stale, "ann")))
+                .hasMessageContaining("have changed");
+        assertThat(world.robotView().holds())
+                .extracting(Hold::reason)
+                .containsExactly("lunch", "person under robot", "tea");
 
         world.call(new RobotCall.ResumeRobot(World.ROBOT, seen, "ann"));
         assertThat(world.robotView().holds()).isEmpty();
@@ -219,7 +222,9 @@ class HoldTest {
         for (int number = 0; number < 12; number++) {
             holdFor(Hold.Kind.OPERATOR, "" + number);
         }
-        assertThat(world.robotView().holds()).extracting(Hold::reason).containsExactly("0", "3", "4", "5", "6", "7", "8", "9", "10", "11");
+        assertThat(world.robotView().holds())
+                .extracting(Hold::reason)
+                .containsExactly("0", "3", "4", "5", "6", "7", "8", "9", "10", "11");
     }
 
     @Test
@@ -228,14 +233,18 @@ class HoldTest {
         Hold person = new Hold(Hold.Kind.FLEET, "person in aisle 4", "bob", Instant.ofEpochSecond(1));
         SeenHolds stale = new SeenHolds(List.of(lunch));
         int shard = Ids.shardOf(World.ROBOTS.get(1));
-        IntStream.range(0, MissionStore.SHARDS).forEach(world.shardsInUse::add); world.restart(0); world.call(FleetHold.set(lunch));
+        IntStream.range(0, MissionStore.SHARDS).forEach(world.shardsInUse::add);
+        world.restart(0);
+        world.call(FleetHold.set(lunch));
         world.call(new FleetHold(FleetHold.Operation.HOLD, person, null, shard));
         world.call(FleetHold.set(new Hold(Hold.Kind.FLEET, "lunch", "ann", Instant.ofEpochSecond(2))));
         world.restart(0);
 
         assertThatThrownBy(() -> world.call(FleetHold.resume(stale))).hasMessageContaining("have changed");
-        assertThatThrownBy(() -> world.call(new FleetHold(FleetHold.Operation.RESUME, null, stale, shard))).hasMessageContaining("have changed");
-        assertThat(world.robotView().holds()).containsExactly(lunch, person); assertThat(world.call(FleetHold.GET)).isEqualTo(new FleetView(lunch, List.of(lunch, person)));
+        assertThatThrownBy(() -> world.call(new FleetHold(FleetHold.Operation.RESUME, null, stale, shard)))
+                .hasMessageContaining("have changed");
+        assertThat(world.robotView().holds()).containsExactly(lunch, person);
+        assertThat(world.call(FleetHold.GET)).isEqualTo(new FleetView(lunch, List.of(lunch, person)));
 
         world.call(FleetHold.resume(new SeenHolds(List.of(lunch, person))));
         assertThat(kind()).isNull();

@@ -215,9 +215,7 @@ final class MemoryStore implements MissionStore {
     @Override
     public ShardState shardState(int shard) {
         return new ShardState(
-                outages.getOrDefault(shard, 0L),
-                restored.contains(shard),
-                List.copyOf(fleetHolds.values()));
+                outages.getOrDefault(shard, 0L), restored.contains(shard), List.copyOf(fleetHolds.values()));
     }
 
     @Override

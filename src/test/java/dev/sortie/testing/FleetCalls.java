@@ -73,7 +73,8 @@ public record FleetCalls(Fleet fleet) {
     public CompletableFuture<FleetView> holdFleet(String robot) {
         return fleet.call(new FleetHold(
                 FleetHold.Operation.HOLD,
-                new Hold(Hold.Kind.FLEET, "fire", "tester", Instant.EPOCH), null,
+                new Hold(Hold.Kind.FLEET, "fire", "tester", Instant.EPOCH),
+                null,
                 Ids.shardOf(robot)));
     }
 
