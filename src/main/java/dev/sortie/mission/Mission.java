@@ -272,10 +272,10 @@ public final class Mission {
         return stored;
     }
 
-    /** Gives back what is counted against the mission. Called last, however it ended or left. */
+    /** Gives back what is counted against the mission, however it ends or leaves. */
     public void release() {
         memory.release();
-        recorder.take();
+        recorder.uncount();
         saver.unschedule();
     }
 

@@ -98,6 +98,7 @@ function refuseUnsettled(click) {
     click.stopImmediatePropagation();
   } else if (isPointed) {
     lastClick = click;
+    closing = null;
   }
 }
 

@@ -75,8 +75,8 @@ class RecipesTest {
         begin("A fire alarm");
         nextBlock();
         API.awaitState(id("urgent"), "SUCCEEDED");
-        assertThat(API.get("/robots").json().findValues("reason"))
-                .extracting(JsonNode::asString)
+        assertThat(API.get("/robots").json().findValues("hold"))
+                .extracting(hold -> hold.get("reason").asString())
                 .containsOnly("Fire alarm")
                 .hasSize(3);
         assertThat(API.metric("sortie_robots_held{kind=\"fleet\"}")).isEqualTo(3);

@@ -28,7 +28,7 @@ class SiteApiTest {
                 .asString();
         JsonNode waiting = API.awaitAt("/missions/" + id, mission -> mission.has("waitingReason"));
         assertThat(waiting.get("robot").isNull()).isTrue();
-        assertThat(waiting.get("waitingReason").asString()).contains("kind=crane");
+        assertThat(waiting.get("waitingReason").asString()).contains("kind:crane");
         assertThat(API.json("PATCH", "/missions/" + id, Map.of("priority", 4))
                         .expect(200)
                         .get("priority")

@@ -1,14 +1,17 @@
 package dev.sortie.mission;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.history.History;
+import dev.sortie.history.Log;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionView;
 import dev.sortie.testing.Client;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,5 +127,21 @@ class ReplaceTreeTest {
         world.run(10_000);
 
         assertThat(world.state(id)).isEqualTo(MissionState.SUCCEEDED);
+    }
+
+    @Test
+    void whatWasRecordedAndNotYetStoredIsKept() {
+        String id = paused();
+        world.commitMillis = () -> 200;
+        for (int value : List.of(8, 9)) {
+            var unused = world.fleet().write(id, Map.of("kept", value), "tester");
+            world.run(10);
+        }
+        world.await(world.fleet().replaceTree(id, tree("<Sequence>D1 D2 D4</Sequence>")));
+
+        History history = new History(world.store, world.instance.recipes, Duration.ofMinutes(1));
+        assertThat(new String(history.log(id, Log.Selection.ALL_LINES).next(), UTF_8))
+                .contains("\"kept\":9")
+                .doesNotContain("\"lost\"");
     }
 }

@@ -123,8 +123,7 @@ public final class HistoryRecorder {
         List<HistoryEntry> taken = entries;
         entries = null;
         unsavedInputs = 0;
-        scheduler.countUnsavedHistory(-unsaved);
-        unsaved = 0;
+        uncount();
         if (taken == null) {
             return null;
         }
@@ -145,6 +144,12 @@ public final class HistoryRecorder {
         segmentTick = ticks;
         truncated = false;
         return true;
+    }
+
+    /** Stops counting what has gathered against the loop. It is kept, since a last checkpoint may yet take it. */
+    public void uncount() {
+        scheduler.countUnsavedHistory(-unsaved);
+        unsaved = 0;
     }
 
     public Position position() {
