@@ -20,7 +20,7 @@
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <!-- Many tests mostly wait for a process or a socket, and none lives long enough to gain from the optimizer. -->
-    <forkCount>2</forkCount>
+    <forkCount>3</forkCount>
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <start-class>dev.sortie.Sortie</start-class>
     <jmh.version>1.37</jmh.version>
@@ -331,6 +331,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- Each of these starts several processes. In this order the longest one is not left for last. -->
+          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

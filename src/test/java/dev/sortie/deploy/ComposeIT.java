@@ -111,6 +111,13 @@ class ComposeIT {
                                 .get("items")
                                 .isEmpty());
             }
+            // The collector's metrics exist only once it has run.
+            Tool.run(
+                            Path.of(System.getProperty("java.home"), "bin", "jcmd")
+                                    .toString(),
+                            String.valueOf(sortie.process().pid()),
+                            "GC.run")
+                    .succeeded();
             List<String> queries =
                     new JsonMapper().readTree(read("helm/files/dashboard.json")).findValuesAsString("expr");
             assertThat(queries).hasSizeGreaterThan(20).allSatisfy(query -> assertHasData(prometheus, query));
