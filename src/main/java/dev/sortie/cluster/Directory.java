@@ -56,6 +56,9 @@ final class Directory {
         here.remove(shard);
         Peer peer = owners.remove(shard);
         if (peer != null && replicaLost) {
+            // Its other shards go too. One that stayed would pass the closed connection on when the replica has joined
+            // again.
+            owners.values().removeIf(peer::equals);
             peer.channel().shutdownNow();
         } else if (peer != null && !owners.containsValue(peer)) {
             peer.channel().shutdown();

@@ -74,7 +74,8 @@ final class Locator extends AbstractActorWithTimers {
 
     private void found(ActorRef entity, String address) {
         int shard = shardOf(entity);
-        if (entity.equals(entities.put(shard, entity))) {
+        boolean isListed = directory.isHere(shard) || directory.owner(shard) != null;
+        if (entity.equals(entities.put(shard, entity)) && isListed) {
             return;
         }
         getContext().watch(entity);

@@ -41,7 +41,7 @@ public final class PoolBenchmark {
     private static final String TREE = Client.tree("<Work ms='{ms}'/>");
     private static final int KINDS = 4;
     private static final int MEAN_ORDER_MILLIS = 10_000;
-    private static final int WARM_UP_SECONDS = 25;
+    private static final int WARM_UP_SECONDS = 60;
     private static final int CLIENTS = 16;
 
     private PoolBenchmark() {}
