@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -13,7 +14,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The packaged jar as a process of its own, on a free port. It works, and keeps its data and log, in a given folder. */
 public final class SortieProcess implements AutoCloseable {
@@ -23,6 +26,9 @@ public final class SortieProcess implements AutoCloseable {
     public static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx384m");
 
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    /** Tests that run side by side in other processes begin elsewhere. */
+    private static final AtomicInteger NEXT_PORT = new AtomicInteger(new Random().nextInt(12_000));
 
     private final Process process;
     private final Path log;
@@ -54,11 +60,17 @@ public final class SortieProcess implements AutoCloseable {
         return new SortieProcess(folder, freePort(), QUICK_START, Map.of(), settings).awaitReady();
     }
 
+    /** It lies below the ports that the system hands out, one of which could be taken before the process binds it. */
     public static int freePort() {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        while (true) {
+            int port = 20_000 + Math.floorMod(NEXT_PORT.getAndIncrement(), 12_000);
+            try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (BindException taken) {
+                // The next one is tried.
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 
