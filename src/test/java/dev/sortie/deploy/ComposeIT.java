@@ -112,12 +112,7 @@ class ComposeIT {
                                 .isEmpty());
             }
             // The collector's metrics exist only once it has run.
-            Tool.run(
-                            Path.of(System.getProperty("java.home"), "bin", "jcmd")
-                                    .toString(),
-                            String.valueOf(sortie.process().pid()),
-                            "GC.run")
-                    .succeeded();
+            Tool.run("jcmd", String.valueOf(sortie.process().pid()), "GC.run").succeeded();
             List<String> queries =
                     new JsonMapper().readTree(read("helm/files/dashboard.json")).findValuesAsString("expr");
             assertThat(queries).hasSizeGreaterThan(20).allSatisfy(query -> assertHasData(prometheus, query));
