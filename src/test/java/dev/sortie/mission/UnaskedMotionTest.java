@@ -330,8 +330,9 @@ class UnaskedMotionTest {
         assertThat(world.summary(id).waitingFor()).isEqualTo(Wait.OPERATOR);
     }
 
-    @Test
-    void aTimeoutAfterTheCrashStartsNoCleanupWhereAPauseWasNeverStored() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTimeoutAfterTheCrashStartsNoCleanupWhereAPauseWasNeverStored(boolean isReleased) {
         String id =
                 world.submit(World.mission("<Finally><Drive/><Lift/></Finally>", World.ROBOT, 0, false, 3000L, null));
         world.store.down = true;
@@ -342,6 +343,9 @@ class UnaskedMotionTest {
         cutOff();
         world.restart(0);
         world.run(4000);
+        if (isReleased) {
+            world.await(world.fleet().releaseRobot(World.ROBOT, "tester"));
+        }
         robot.reachable = true;
         world.run(10_000);
 

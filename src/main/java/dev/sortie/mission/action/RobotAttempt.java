@@ -94,7 +94,9 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
 
     @Override
     boolean lacksCancel() {
-        return storedAsRunning && action.stage() != ActionStage.RELEASED && !action.wasCancelSent();
+        // An operator who releases the robot says that it stands still, and not that nobody had paused it before the
+        // crash.
+        return storedAsRunning && !action.wasCancelSent();
     }
 
     @Override
