@@ -8,6 +8,9 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,7 @@ public final class TestTrees {
     }
 
     private final Disk disk;
+    private final NeededFiles needed = new NeededFiles();
     private final Map<Path, Map<String, String>> known = new HashMap<>();
 
     TestTrees(Disk disk) {
@@ -39,10 +43,19 @@ public final class TestTrees {
         if (tree == null && texts.isEmpty()) {
             throw test.bad("The test names no 'tree'. Give the path of its file, from the folder of this one.");
         }
-        return new Sources(
+        Sources all = new Sources(
                 texts,
                 tree == null ? null : addMainFile(testFile, tree, texts),
                 mainTree == null ? null : mainTree.asText("mainTree"));
+        return files == null || files instanceof Item.Fields ? all : needed.of(all, scriptedNames(test));
+    }
+
+    private static Set<String> scriptedNames(Item.Fields test) {
+        return Stream.of("actions", "conditions")
+                .flatMap(key -> test.get(key) instanceof Item.Fields leaves
+                        ? leaves.fields().keySet().stream()
+                        : Stream.empty())
+                .collect(Collectors.toSet());
     }
 
     /** Returns the main file's name, or null if the tree is a folder. */
