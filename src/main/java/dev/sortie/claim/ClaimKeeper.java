@@ -31,7 +31,7 @@ import tools.jackson.core.JacksonException;
 public final class ClaimKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(ClaimKeeper.class);
     private static final long LONGEST_WAIT_MILLIS = 5000;
-    private static final long LOOK_MILLIS = 1000;
+    private static final long POLL_MILLIS = 1000;
 
     /** The shard's way to the store. */
     public interface Store {
@@ -108,10 +108,9 @@ public final class ClaimKeeper {
     private void read() {
         inRound = true;
         wantsRound = false;
-        var unused = store.read(ClaimNotice.KIND).handle((notices, storeIsDown) -> {
-            loop.execute(() -> decide(requireNonNullElse(notices, List.of())));
-            return null;
-        });
+        var unused = store.read(ClaimNotice.KIND)
+                .whenComplete(
+                        (notices, storeIsDown) -> loop.execute(() -> decide(requireNonNullElse(notices, List.of()))));
     }
 
     private void decide(List<Document> notices) {
@@ -164,7 +163,7 @@ public final class ClaimKeeper {
         if (wantsRound) {
             nextRound.fireNext();
         } else if (!claims.isEmpty() || !asking.isEmpty()) {
-            nextRound.fireAt(loop.now() + LOOK_MILLIS);
+            nextRound.fireAt(loop.now() + POLL_MILLIS);
         }
     }
 }

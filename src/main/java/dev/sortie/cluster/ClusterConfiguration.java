@@ -30,7 +30,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 @Conditional(ClusterConfiguration.HasPort.class)
 class ClusterConfiguration {
     /** How long a request waits for its shard to have an owner. A takeover takes less. */
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final Duration OWNER_TIMEOUT = Duration.ofSeconds(15);
 
     static final class HasPort implements Condition {
         @Override
@@ -70,7 +70,13 @@ class ClusterConfiguration {
     @Primary
     Fleet clusterFleet(MemoryBudget budget) {
         Fleet router = new Router(
-                local, transitions::has, directory, pools.renderer(), budget, PATIENCE, metrics.forwarded::increment);
+                local,
+                transitions::has,
+                directory,
+                pools.renderer(),
+                budget,
+                OWNER_TIMEOUT,
+                metrics.forwarded::increment);
         local.routeThrough(router);
         return router;
     }

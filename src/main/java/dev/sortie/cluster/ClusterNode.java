@@ -128,7 +128,7 @@ final class ClusterNode implements MemberNetwork {
     @Override
     public void ping(String address, Runnable whenAnswered) {
         var unused = system.actorSelection(uri(address) + "/user")
-                .resolveOne(Probation.ANSWER)
+                .resolveOne(JoinBackoff.ANSWER_TIMEOUT)
                 .thenRun(whenAnswered);
     }
 
@@ -207,8 +207,8 @@ final class ClusterNode implements MemberNetwork {
     }
 
     /**
-     * Waits until every shard has a new owner. Pekko's shard coordinator may run on this replica, and if it left now, the
-     * shards would stay unowned until the coordinator had moved too.
+     * Waits until every shard has a new owner. Pekko's shard coordinator may run on this replica, and if it left now,
+     * the shards would stay unowned until the coordinator had moved too.
      */
     private CompletableFuture<?> awaitNextOwners() {
         ActorRef proxy = ClusterSharding.get(system).startProxy(SHARDS, Optional.empty(), new ByNumber());

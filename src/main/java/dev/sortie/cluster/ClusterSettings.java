@@ -63,7 +63,9 @@ record ClusterSettings(
         return InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2)));
     }
 
-    /** Pekko tells replicas apart by the text of their addresses, so each goes by its IP address and never by a name. */
+    /**
+     * Pekko tells replicas apart by the text of their addresses, so each goes by its IP address and never by a name.
+     */
     String host() {
         return literal(requireNonNullElse(advertisedHost, address));
     }

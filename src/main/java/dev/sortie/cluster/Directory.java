@@ -7,7 +7,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Where each shard was last seen, and the connections that lead there. It may be stale, so the receiver checks ownership. */
+/**
+ * Where each shard was last seen, and the connections that lead there. It may be stale, so the receiver checks
+ * ownership.
+ */
 final class Directory {
     private final SslContext tls;
     private final Map<Integer, Peer> owners = new ConcurrentHashMap<>();
@@ -56,8 +59,7 @@ final class Directory {
         here.remove(shard);
         Peer peer = owners.remove(shard);
         if (peer != null && replicaLost) {
-            // Its other shards go too. One that stayed would pass the closed connection on when the replica has joined
-            // again.
+            // Its other shards go too. Otherwise put() would reuse the closed connection once the replica joins again.
             owners.values().removeIf(peer::equals);
             peer.channel().shutdownNow();
         } else if (peer != null && !owners.containsValue(peer)) {

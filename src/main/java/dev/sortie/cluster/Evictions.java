@@ -62,8 +62,8 @@ final class Evictions {
     }
 
     /**
-     * Picks replicas until no lost link is left: the one with the most bad links first, and of equals the youngest. Links
-     * that have just healed count as bad too, since those of a replica that was cut off come back one by one.
+     * Picks replicas until no lost link is left: the one with the most bad links first, and of equals the youngest.
+     * Links that have just healed count as bad too, since those of a replica that was cut off come back one by one.
      */
     private static Set<String> toMendLinks(List<Replica> table) {
         List<Replica> staying = new ArrayList<>(table);

@@ -16,7 +16,9 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Keeps this replica in the cluster from its start to its shutdown. When evicted, it releases its shards and rejoins. */
+/**
+ * Keeps this replica in the cluster from its start to its shutdown. When evicted, it releases its shards and rejoins.
+ */
 final class Membership implements Placement, HealthIndicator {
     private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
     private static final long STEP_MILLIS = 100;
@@ -26,7 +28,7 @@ final class Membership implements Placement, HealthIndicator {
     private record Incarnation(ClusterNode node, NodeLifecycle lifecycle) {}
 
     private final ClusterNode.Parts parts;
-    private final Probation probation;
+    private final JoinBackoff joinBackoff;
     private final Runnable beforeLeaving;
     private final ScheduledExecutorService thread;
     private volatile @Nullable Incarnation current;
@@ -35,7 +37,7 @@ final class Membership implements Placement, HealthIndicator {
 
     Membership(ClusterNode.Parts parts, Runnable beforeLeaving) {
         this.parts = parts;
-        probation = new Probation(parts.time());
+        joinBackoff = new JoinBackoff(parts.time());
         this.beforeLeaving = beforeLeaving;
         CustomizableThreadFactory threads = new CustomizableThreadFactory("sortie-cluster-");
         threads.setDaemon(true);
@@ -84,7 +86,7 @@ final class Membership implements Placement, HealthIndicator {
     private Incarnation begin() {
         ClusterNode node = new ClusterNode(parts);
         return new Incarnation(
-                node, new NodeLifecycle(node, node.table, probation, parts.settings()::resolveSeeds, parts.time()));
+                node, new NodeLifecycle(node, node.table, joinBackoff, parts.settings()::resolveSeeds, parts.time()));
     }
 
     private void step() {

@@ -33,11 +33,13 @@ import tools.jackson.databind.JavaType;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.type.TypeFactory;
 
-/** Requests and their replies as JSON, counted while they travel. A failure arrives as the exception that it left as. */
+/**
+ * Requests and their replies as JSON, counted while they travel. A failure arrives as the exception that it left as.
+ */
 final class Messages {
     private static final Logger LOG = LoggerFactory.getLogger(Messages.class);
 
-    /** It changes and refuses nothing, so that the owner judges a value as it would have judged it at first hand. */
+    /** It changes and refuses no value, so that the owner judges a forwarded request as it would a direct one. */
     private static final JsonMapper JSON = JsonMapper.builder(ValueReader.factory()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNameLength(PeerServer.MAX_MESSAGE_BYTES)
@@ -55,7 +57,7 @@ final class Messages {
             .addMixIn(MissionView.class, MissionView.WithoutBlackboard.class)
             .build();
 
-    /** A message that counts as no more, as any cancel or hold does, is never refused. */
+    /** A message up to this size is never refused, so a cancel or a hold always gets through. */
     private static final int SMALL_BYTES = 64 << 10;
 
     /** What reading takes for each byte, besides what a {@link ValueReader} counts. */

@@ -29,7 +29,7 @@ final class NodeLifecycle {
 
     private final MemberNetwork network;
     private final ReplicaTable table;
-    private final Probation probation;
+    private final JoinBackoff joinBackoff;
     private final Supplier<Stream<String>> seeds;
     private final Time time;
     private Set<String> contacts = Set.of();
@@ -45,10 +45,14 @@ final class NodeLifecycle {
     private volatile boolean registered;
 
     NodeLifecycle(
-            MemberNetwork network, ReplicaTable table, Probation probation, Supplier<Stream<String>> seeds, Time time) {
+            MemberNetwork network,
+            ReplicaTable table,
+            JoinBackoff joinBackoff,
+            Supplier<Stream<String>> seeds,
+            Time time) {
         this.network = network;
         this.table = table;
-        this.probation = probation;
+        this.joinBackoff = joinBackoff;
         this.seeds = seeds;
         this.time = time;
         lastJoinAttemptAt = time.nanos();
@@ -59,12 +63,14 @@ final class NodeLifecycle {
         return registered && !network.isDowned();
     }
 
-    /** Takes the next step. Returns why the node is out of the cluster, or null. Throws while the store is unavailable. */
+    /**
+     * Takes the next step. Returns why the node is out of the cluster, or null. Throws while the store is unavailable.
+     */
     @Nullable
     String step() {
         String reason = advance();
         if (reason != null) {
-            probation.evicted();
+            joinBackoff.evicted();
         }
         return reason;
     }
@@ -98,12 +104,12 @@ final class NodeLifecycle {
             }
             return;
         }
-        List<String> silent = probation.probe(network, alive);
+        List<String> silent = joinBackoff.probe(network, alive);
         if (!silent.isEmpty() && time.nanos() >= nextWarningAt) {
             nextWarningAt = time.nanos() + BETWEEN_WARNINGS.toNanos();
             LOG.warn("{} stays out of the cluster until the replicas at {} answer it", table.address(), silent);
         }
-        if (!silent.isEmpty() || !probation.isServed()) {
+        if (!silent.isEmpty() || !joinBackoff.isOver()) {
             return;
         }
         Set<String> known = Stream.concat(seeds.get(), alive.stream())

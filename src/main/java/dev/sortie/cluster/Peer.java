@@ -28,8 +28,8 @@ final class Peer {
     private final AtomicBoolean failing = new AtomicBoolean();
 
     /** No reply came. The request may or may not have been carried out. */
-    static final class Silent extends RuntimeException {
-        Silent() {
+    static final class NoReply extends RuntimeException {
+        NoReply() {
             super(null, null, false, false);
         }
     }
@@ -61,7 +61,7 @@ final class Peer {
         return channel;
     }
 
-    /** Completes on a network loop, or fails with {@link Silent}. */
+    /** Completes on a network loop, or fails with {@link NoReply}. */
     CompletableFuture<byte[]> send(byte[] request) {
         CompletableFuture<byte[]> result = new CompletableFuture<>();
         CallOptions options = CallOptions.DEFAULT.withDeadlineAfter(DEADLINE_SECONDS, TimeUnit.SECONDS);
@@ -77,12 +77,12 @@ final class Peer {
                 if (!channel.isShutdown() && !failing.getAndSet(true)) {
                     LOG.warn("The replica at {} does not take requests: {}", address, Failures.describe(failure));
                 }
-                result.completeExceptionally(new Silent());
+                result.completeExceptionally(new NoReply());
             }
 
             @Override
             public void onCompleted() {
-                result.completeExceptionally(new Silent());
+                result.completeExceptionally(new NoReply());
             }
         });
         return result;

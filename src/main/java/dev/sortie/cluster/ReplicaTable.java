@@ -21,7 +21,7 @@ final class ReplicaTable {
 
     private final ReplicaRows rows;
     private final Time time;
-    private final Silences silences = new Silences();
+    private final UnreachablePeers unreachablePeers = new UnreachablePeers();
     private final String id;
     private final String address;
     private long lastHeartbeatAt;
@@ -63,8 +63,8 @@ final class ReplicaTable {
     }
 
     /**
-     * Forms a new cluster, after {@link #others} has found nobody. Only silence that this replica has watched counts, since
-     * after an outage of the database every row looks dead until its next heartbeat.
+     * Forms a new cluster, after {@link #others} has found nobody. Only silence that this replica has watched counts,
+     * since after an outage of the database every row looks dead until its next heartbeat.
      */
     boolean bootstrap() {
         return (!sawOthers || lastReadAt - readingSince >= GONE.toNanos()) && rows.bootstrap(id, address, GONE);
@@ -75,14 +75,14 @@ final class ReplicaTable {
     }
 
     /**
-     * Says that this replica is alive and whom it cannot reach, and evicts whoever has to go. Returns the ids that are left
-     * in the table, which lack this replica's if it is out.
+     * Says that this replica is alive and whom it cannot reach, and evicts whoever has to go. Returns the ids that are
+     * left in the table, which lack this replica's if it is out.
      */
     Set<String> heartbeat(Set<String> unreachable) {
         if (isOutOfTouch()) {
-            silences.startOver();
+            unreachablePeers.startOver();
         }
-        if (!rows.heartbeat(id, silences.note(unreachable, time.nanos()))) {
+        if (!rows.heartbeat(id, unreachablePeers.note(unreachable, time.nanos()))) {
             return Set.of();
         }
         boolean wasOutOfTouch = isOutOfTouch();

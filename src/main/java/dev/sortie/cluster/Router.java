@@ -53,7 +53,7 @@ final class Router implements Fleet, Routing {
     private final Directory directory;
     private final Executor coder;
     private final MemoryBudget budget;
-    private final Duration patience;
+    private final Duration ownerTimeout;
     private final Runnable whenForwarded;
 
     Router(
@@ -62,14 +62,14 @@ final class Router implements Fleet, Routing {
             Directory directory,
             Executor coder,
             MemoryBudget budget,
-            Duration patience,
+            Duration ownerTimeout,
             Runnable whenForwarded) {
         this.local = local;
         this.owns = owns;
         this.directory = directory;
         this.coder = coder;
         this.budget = budget;
-        this.patience = patience;
+        this.ownerTimeout = ownerTimeout;
         this.whenForwarded = whenForwarded;
     }
 
@@ -94,12 +94,12 @@ final class Router implements Fleet, Routing {
 
     @Override
     public <T> CompletableFuture<T> toOwner(int shard, FleetCall<T> request) {
-        return persist(whenLost -> attempt(peer(shard), request, whenLost));
+        return retrying(whenLost -> attempt(peer(shard), request, whenLost));
     }
 
     @Override
     public <T> CompletableFuture<List<T>> toEveryOwner(Function<Set<Integer>, FleetCall<T>> request) {
-        return persist(whenLost -> {
+        return retrying(whenLost -> {
             Map<Optional<Peer>, Set<Integer>> shares = IntStream.range(0, MissionStore.SHARDS)
                     .boxed()
                     .collect(Collectors.groupingBy(this::peer, Collectors.toSet()));
@@ -112,19 +112,19 @@ final class Router implements Fleet, Routing {
         });
     }
 
-    /** Most missions never move, so a call is first sent on trust, unless it stops a robot. */
+    /** Most missions never move, so a call first goes to the likely shard without asking, unless it stops a robot. */
     @Override
     public <T> CompletableFuture<T> toMission(MissionCall<T> request) {
         int home = Ids.shardOfMission(request.id());
-        AtomicBoolean onTrust = new AtomicBoolean(!request.stopsRobot());
-        return persist(whenLost -> locate(request.id(), home, onTrust.getAndSet(false))
+        AtomicBoolean mayGuess = new AtomicBoolean(!request.stopsRobot());
+        return retrying(whenLost -> locate(request.id(), home, mayGuess.getAndSet(false))
                 .thenCompose(shard -> attempt(peer(shard), request, whenLost)));
     }
 
-    private CompletableFuture<Integer> locate(String mission, int home, boolean onTrust) {
+    private CompletableFuture<Integer> locate(String mission, int home, boolean mayGuess) {
         LocateMission question = new LocateMission(mission);
         return here(question).thenCompose(own -> {
-            if (!own.isEmpty() || onTrust) {
+            if (!own.isEmpty() || mayGuess) {
                 return CompletableFuture.completedFuture(
                         own.isEmpty() ? requireNonNullElse(lastSeenIn.getIfPresent(mission), home) : own.get(0));
             }
@@ -173,7 +173,7 @@ final class Router implements Fleet, Routing {
                             if (failure == null) {
                                 return reply;
                             }
-                            if (!(Messages.cause(failure) instanceof Peer.Silent)) {
+                            if (!(Messages.cause(failure) instanceof Peer.NoReply)) {
                                 throw new CompletionException(
                                         Messages.cause(failure) instanceof NoRoom noRoom
                                                 ? Refusal.of(noRoom)
@@ -201,18 +201,18 @@ final class Router implements Fleet, Routing {
         return CompletableFuture.supplyAsync(() -> Messages.reply(request, reply), coder);
     }
 
-    private <T> CompletableFuture<T> persist(Function<Runnable, CompletableFuture<T>> attempt) {
+    private <T> CompletableFuture<T> retrying(Function<Runnable, CompletableFuture<T>> attempt) {
         AtomicBoolean inDoubt = new AtomicBoolean();
-        return persist(
+        return retrying(
                         () -> attempt.apply(() -> inDoubt.set(true)),
-                        System.nanoTime() + patience.toNanos(),
+                        System.nanoTime() + ownerTimeout.toNanos(),
                         FIRST_PAUSE_MILLIS)
-                .exceptionallyCompose(
-                        failure -> CompletableFuture.failedFuture(inDoubt.get() ? admitDoubt(failure) : failure));
+                .exceptionallyCompose(failure ->
+                        CompletableFuture.failedFuture(inDoubt.get() ? withUnknownOutcome(failure) : failure));
     }
 
     /** The next owner may say that nothing was changed, but it cannot speak for the one that was lost. */
-    private static Throwable admitDoubt(Throwable failure) {
+    private static Throwable withUnknownOutcome(Throwable failure) {
         return Messages.cause(failure) instanceof Refusal refusal && NOT_NOW.contains(refusal.kind())
                 ? new Refusal(
                         Refusal.Kind.UNAVAILABLE,
@@ -220,7 +220,7 @@ final class Router implements Fleet, Routing {
                 : failure;
     }
 
-    private <T> CompletableFuture<T> persist(Supplier<CompletableFuture<T>> attempt, long untilNanos, long pause) {
+    private <T> CompletableFuture<T> retrying(Supplier<CompletableFuture<T>> attempt, long untilNanos, long pause) {
         return CompletableFuture.completedFuture(attempt)
                 .thenCompose(Supplier::get)
                 .exceptionallyCompose(failure -> Refusal.isMoving(failure) && System.nanoTime() - untilNanos < 0
@@ -228,7 +228,7 @@ final class Router implements Fleet, Routing {
                                         () -> {},
                                         CompletableFuture.delayedExecutor(pause, TimeUnit.MILLISECONDS, coder))
                                 .thenCompose(unused ->
-                                        persist(attempt, untilNanos, Math.min(2 * pause, LONGEST_PAUSE_MILLIS)))
+                                        retrying(attempt, untilNanos, Math.min(2 * pause, LONGEST_PAUSE_MILLIS)))
                         : CompletableFuture.failedFuture(failure));
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the dispatcher is told of a robot.
  *
- * @param epoch with {@code serial}, it tells a later word on a robot from an earlier one that arrives after it
+ * @param epoch with {@code serial}, it orders the reports of a robot, which may arrive out of order
  */
 public record Candidate(String robot, long epoch, long serial, Traits traits) {
     /** In the order in which a waiting mission names them as its reason. */

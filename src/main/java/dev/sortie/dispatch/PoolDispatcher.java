@@ -9,8 +9,6 @@ import dev.sortie.mission.Mission;
 import dev.sortie.mission.MissionStage;
 import dev.sortie.model.Wait;
 import dev.sortie.tree.InvalidTreeException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,10 +34,9 @@ public final class PoolDispatcher {
     /** How long the robots are still followed after the last mission has left. */
     private static final long LINGER_MILLIS = 5000;
 
-    // These keep a large fleet with many different demands from holding up the loop's ticks and the store.
-    private static final int CHECKS_AT_ONCE = 20_000;
+    // These keep a large fleet with many different demands from holding up the loop's ticks.
+    static final int CHECKS_AT_ONCE = 20_000;
     private static final long PAUSE_MILLIS = 5;
-    private static final int NEW_REASONS_A_SURVEY = 100;
 
     private static final long SET_ASIDE_MILLIS = 2000;
     private static final Set<Refusal.Kind> ABOUT_THE_ROBOT =
@@ -50,8 +47,8 @@ public final class PoolDispatcher {
         CompletableFuture<List<Candidate>> survey(int shard, Set<String> telemetryKeys);
 
         /**
-         * Loads the tree for the robot and, if the mission is {@code stillWanted} then, moves it there. Completes on any
-         * thread, with what the robot's shard says of the robot afterwards.
+         * Loads the tree for the robot and, if the mission is {@code stillWanted} then, moves it there. Completes on
+         * any thread, with what the robot's shard says of the robot afterwards.
          */
         CompletableFuture<List<Candidate>> assign(Mission mission, String robot, BooleanSupplier stillWanted);
     }
@@ -60,6 +57,7 @@ public final class PoolDispatcher {
     private final Host host;
     private final Backlog backlog = new Backlog();
     private final Roster roster = new Roster(this::robotIsFree);
+    private final WaitingReasons reasons = new WaitingReasons(backlog, roster);
     private final Surveys surveys;
     private final Timer matching;
 
@@ -71,8 +69,6 @@ public final class PoolDispatcher {
     private final Set<String> freedRobots = new LinkedHashSet<>();
     private final Set<String> changedRobots = new LinkedHashSet<>();
     private final Set<Demand> newDemands = new LinkedHashSet<>();
-    private final Set<Mission> unexplained = new LinkedHashSet<>();
-    private final Deque<Demand> toExplainAgain = new ArrayDeque<>();
 
     /** Until when the roster is kept up to date. */
     private long followUntil = Long.MIN_VALUE;
@@ -111,7 +107,7 @@ public final class PoolDispatcher {
         inSurvey.remove(mission);
         beforeSurvey.remove(mission);
         assigning.remove(mission);
-        unexplained.remove(mission);
+        reasons.remove(mission);
         backlog.remove(mission);
     }
 
@@ -128,10 +124,7 @@ public final class PoolDispatcher {
         if (demand.missions.size() == 1) {
             newDemands.add(demand);
         }
-        // A recovered mission keeps its reason for now, or each restart would store all that wait again.
-        if (mission.summary().waitingFor() != Wait.ROBOT || mission.summary().waitingReason() == null) {
-            unexplained.add(mission);
-        }
+        reasons.add(mission);
         matching.fireBy(loop.now());
     }
 
@@ -146,12 +139,13 @@ public final class PoolDispatcher {
 
     private void match() {
         for (int checks = 0; !closed && checks < CHECKS_AT_ONCE; ) {
-            if (!freedRobots.isEmpty() || (newDemands.isEmpty() && unexplained.isEmpty() && !changedRobots.isEmpty())) {
+            if (!freedRobots.isEmpty()
+                    || (newDemands.isEmpty() && !reasons.hasUnexplained() && !changedRobots.isEmpty())) {
                 checks += matchRobot(freedRobots.isEmpty() ? changedRobots : freedRobots);
             } else if (!newDemands.isEmpty()) {
                 checks += matchDemand(newDemands.iterator().next());
-            } else if (!unexplained.isEmpty()) {
-                checks += explain(unexplained.iterator().next());
+            } else if (reasons.hasUnexplained()) {
+                checks += reasons.explainNext();
             } else {
                 return;
             }
@@ -159,7 +153,7 @@ public final class PoolDispatcher {
         matching.fireAt(closed ? Timer.NEVER : loop.now() + PAUSE_MILLIS);
     }
 
-    /** Like the next two, it returns about how many checks it made. */
+    /** Like {@link #matchDemand}, it returns about how many checks it made. */
     private int matchRobot(Set<String> toCheck) {
         String id = toCheck.iterator().next();
         Candidate robot = roster.free(id);
@@ -189,27 +183,15 @@ public final class PoolDispatcher {
         return checks;
     }
 
-    private int explain(Mission mission) {
-        unexplained.remove(mission);
-        Demand demand = requireNonNull(backlog.demandOf(mission));
-        int checks = demand.reason == null ? roster.size() : 0;
-        demand.reason = demand.reason != null ? demand.reason : WaitingReasons.of(demand, roster);
-        mission.commands().explainWait(Wait.ROBOT, demand.reason);
-        return checks + CHECKS_AT_ONCE / NEW_REASONS_A_SURVEY;
-    }
-
     private void assign(Mission mission, Demand demand, Candidate robot) {
         remove(mission);
         if (mission.stage() != MissionStage.QUEUED) {
             return;
         }
         assigning.add(mission);
-        roster.promise(robot.robot());
+        roster.reserve(robot.robot());
         var unused = host.assign(mission, robot.robot(), () -> assigning.contains(mission))
-                .handle((news, failure) -> {
-                    loop.execute(() -> assigned(mission, demand, robot, news, failure));
-                    return null;
-                });
+                .whenComplete((news, failure) -> loop.execute(() -> assigned(mission, demand, robot, news, failure)));
     }
 
     private void assigned(
@@ -226,7 +208,7 @@ public final class PoolDispatcher {
         } else if (cause instanceof InvalidTreeException invalid) {
             unfit.put(robot.traits().offer().hash(), String.valueOf(invalid.getMessage()));
         } else if (cause instanceof Refusal refusal && ABOUT_THE_ROBOT.contains(refusal.kind())) {
-            roster.doubt(robot.robot());
+            roster.markOffline(robot.robot());
         } else if (assigning.contains(mission)) {
             // Tried again at once, it would keep every later mission from the robots.
             pause = SET_ASIDE_MILLIS;
@@ -236,7 +218,7 @@ public final class PoolDispatcher {
                             "Its tree could not be loaded for " + robot.robot() + ", and is tried again soon: "
                                     + ExceptionUtils.getRootCauseMessage(failure));
         }
-        roster.endPromise(robot.robot());
+        roster.unreserve(robot.robot());
         Runnable backToTheBacklog = () -> {
             if (assigning.remove(mission) && !closed) {
                 enter(mission, new Demand(mission, unfit));
@@ -246,25 +228,6 @@ public final class PoolDispatcher {
             backToTheBacklog.run();
         } else {
             loop.after(pause, backToTheBacklog);
-        }
-    }
-
-    /** Goes round the demands, a part of them after each survey. */
-    private void reviseReasons() {
-        if (toExplainAgain.isEmpty()) {
-            toExplainAgain.addAll(backlog.demands());
-        }
-        int told = 0;
-        for (int checks = 0; !toExplainAgain.isEmpty() && checks < CHECKS_AT_ONCE; checks += 1 + roster.size()) {
-            Demand demand = toExplainAgain.element();
-            String reason = WaitingReasons.of(demand, roster);
-            demand.reason = reason;
-            for (Mission mission : demand.missions) {
-                if (mission.commands().explainWait(Wait.ROBOT, reason) && ++told == NEW_REASONS_A_SURVEY) {
-                    return;
-                }
-            }
-            toExplainAgain.remove();
         }
     }
 
@@ -299,7 +262,7 @@ public final class PoolDispatcher {
             }
             if (!closed && loop.now() - revisedAt >= Surveys.PERIOD_MILLIS / 2) {
                 revisedAt = loop.now();
-                reviseReasons();
+                reasons.revise();
             }
             inSurvey.forEach(PoolDispatcher.this::enter);
             inSurvey.clear();

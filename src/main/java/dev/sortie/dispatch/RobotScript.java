@@ -94,8 +94,8 @@ public final class RobotScript {
         @Override
         public Reference read(String written) {
             String name = Strings.CS.removeStart(written, "@");
-            // The caller looks an entry's field up itself, so that missions which differ elsewhere in it count as
-            // alike.
+            // An entry's field keeps its whole name, and the caller looks it up. Missions whose entries differ only in
+            // other fields then share a demand.
             int dot = isTelemetry(name) ? name.indexOf('.', Reference.TELEMETRY.length()) : -1;
             return dot <= 0
                     ? Reference.toEntry(name, slot(name))

@@ -22,7 +22,7 @@ final class Roster {
     private final Map<String, Candidate> free = new LinkedHashMap<>();
 
     /** Robots that a mission is on its way to. */
-    private final Set<String> promised = new HashSet<>();
+    private final Set<String> reserved = new HashSet<>();
 
     /** Is told of a free robot that is new among them, or has changed. */
     private final BiConsumer<String, Boolean> whenFree;
@@ -65,11 +65,11 @@ final class Roster {
     }
 
     void unreachable(int shard) {
-        byShard.getOrDefault(shard, Map.of()).keySet().forEach(this::doubt);
+        byShard.getOrDefault(shard, Map.of()).keySet().forEach(this::markOffline);
     }
 
     /** Counts a robot as offline until there is news of it. */
-    void doubt(String robot) {
+    void markOffline(String robot) {
         free.remove(robot);
         Map<String, Candidate> known = byShard.get(Ids.shardOf(robot));
         if (known != null) {
@@ -88,13 +88,13 @@ final class Roster {
         }
     }
 
-    void promise(String robot) {
-        promised.add(robot);
+    void reserve(String robot) {
+        reserved.add(robot);
         free.remove(robot);
     }
 
-    void endPromise(String robot) {
-        promised.remove(robot);
+    void unreserve(String robot) {
+        reserved.remove(robot);
         Candidate latest = byShard.getOrDefault(Ids.shardOf(robot), Map.of()).get(robot);
         if (latest != null) {
             refresh(latest);
@@ -138,7 +138,7 @@ final class Roster {
     }
 
     private void refresh(Candidate robot) {
-        if (robot.traits().availability().takesWork() && !promised.contains(robot.robot())) {
+        if (robot.traits().availability().takesWork() && !reserved.contains(robot.robot())) {
             Candidate earlier = free.put(robot.robot(), robot);
             if (earlier == null || !earlier.traits().equals(robot.traits())) {
                 whenFree.accept(robot.robot(), earlier == null);

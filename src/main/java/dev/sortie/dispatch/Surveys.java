@@ -11,14 +11,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks all shards for their robots while missions wait, so that a fleet without pools pays nothing for them. A shard that
- * has been asked lately also reports each change of a robot's availability by itself.
+ * Asks all shards for their robots while missions wait, so that a fleet without pools pays nothing for them. A shard
+ * that has been asked lately also reports each change of a robot's availability by itself.
  */
 final class Surveys {
     static final long PERIOD_MILLIS = 500;
 
     /** A shard that takes longer is passed over, so that a lost replica keeps no other's robots from working. */
-    private static final long PATIENCE_MILLIS = 250;
+    private static final long TIMEOUT_MILLIS = 250;
 
     private static final long LEAST_GAP_MILLIS = 20;
 
@@ -75,16 +75,14 @@ final class Surveys {
         }
         underWay = true;
         beganAt = loop.now();
-        timer.fireAt(beganAt + PATIENCE_MILLIS);
+        timer.fireAt(beganAt + TIMEOUT_MILLIS);
         for (int number = 0; number < MissionStore.SHARDS; number++) {
             int shard = number;
             Long since = asked.putIfAbsent(shard, beganAt);
             if (since == null) {
                 awaited.add(shard);
-                var unused = host.survey(shard, keys).handle((robots, ownerIsAway) -> {
-                    loop.execute(() -> answered(shard, robots));
-                    return null;
-                });
+                var unused = host.survey(shard, keys)
+                        .whenComplete((robots, ownerIsAway) -> loop.execute(() -> answered(shard, robots)));
             } else if (beganAt - since > 4 * PERIOD_MILLIS) {
                 roster.unreachable(shard);
             }

@@ -40,12 +40,14 @@ final class Endings {
         }
     }
 
-    /** Decides the outcome, unless there is one. Halting the tree cancels its actions, and leaves its clean-ups to run. */
+    /**
+     * Decides the outcome, unless there is one. Halting the tree cancels its actions, and leaves its clean-ups to run.
+     */
     void end(Ending outcome) {
         if (lifecycle.allows(Event.END)) {
             boolean begun = lifecycle.startedAt() != null;
             lifecycle.end(outcome);
-            runner.halt(actions.anyWanted());
+            runner.halt(actions.attempts().anyWanted());
             if (!begun) {
                 // A retry begins inside its Finally nodes, but has done nothing to clean up after.
                 dropCleanups();
@@ -54,11 +56,9 @@ final class Endings {
         }
     }
 
-    /** Only an {@code Uninterruptible} that is being carried out is waited for. One that stands still would never end. */
+    /** A cancel waits for an {@code Uninterruptible} only while the tree is ticked. A paused one would never end. */
     void cancel() {
-        boolean waits = lifecycle.stage().ticks()
-                && !lifecycle.isStopped()
-                && runner.tree().interruptionState() != null;
+        boolean waits = lifecycle.isRunning() && runner.tree().interruptionState() != null;
         lifecycle.cancel();
         if (waits) {
             runner.interrupt(Interruption.CANCEL);
@@ -67,8 +67,8 @@ final class Endings {
         if (!waits || runner.tree().isDecided()) {
             end(Ending.CANCELED);
         }
-        // The clean-ups are part of what was asked for, so a pause from before does not hold them up.
-        // One that was cut short stays paused if Sortie has doubts about where the robot is.
+        // A cancel asks for the clean-ups, so it lifts an earlier pause. But a clean-up that Sortie itself has paused
+        // stays so, as the robot may no longer be where that clean-up left it.
         if (runner.tree().hasCleanups() && !(runner.tree().isCleaningUp() && lifecycle.waitingReason() != null)) {
             lifecycle.resume();
         }
@@ -92,17 +92,17 @@ final class Endings {
     /** Fails the mission and stops waiting for its robot. The robot's ledger goes on with the cancels by itself. */
     void giveUp(Failure fault) {
         lifecycle.fail(fault);
-        runner.halt(actions.anyWanted());
+        runner.halt(actions.attempts().anyWanted());
         force(Ending.failed(fault));
         actions.abandon();
     }
 
-    /** Lets the clean-ups begin, and grants end, once the robot has stopped what the tree halted. */
+    /** Tells the tree once its halted actions have stopped. Clean-ups and the release of resources wait for that. */
     void confirmStops() {
         Interruptions interruptions = runner.tree().interruptionState();
         if (interruptions != null
                 && interruptions.awaitsStops()
-                && !actions.anyHalting()
+                && !actions.attempts().anyHalting()
                 && (!lifecycle.stage().isClosing() || interruptions.hasEndingGrants(runner.tree()))) {
             runner.interrupt(Interruption.STOPS_CONFIRMED);
         }
@@ -131,10 +131,10 @@ final class Endings {
         Ending ending = requireNonNull(lifecycle.ending());
         Interruptions interruptions = runner.tree().interruptionState();
         Failure error = ending.error();
-        boolean tidy = interruptions != null
+        boolean cleanedUp = interruptions != null
                 && interruptions.isTidy()
                 && (error == null || error.kind() != Failure.Kind.ROBOT);
-        if (error != null && lifecycle.flags().moved() && !tidy) {
+        if (error != null && lifecycle.flags().moved() && !cleanedUp) {
             hold(StringUtils.uncapitalize(StringUtils.stripEnd(error.message(), ".")));
         }
         lifecycle.apply(Event.ACTIONS_OVER);

@@ -9,6 +9,7 @@ import dev.sortie.mission.checkpoint.SegmentSize;
 import dev.sortie.mission.events.WatchBudget;
 import dev.sortie.robot.session.RobotTimeouts;
 import dev.sortie.store.Journal;
+import java.time.Instant;
 
 /** What the missions of one loop share. */
 public record LoopContext(
@@ -42,6 +43,10 @@ public record LoopContext(
                 new SaveScheduler(loop, journal, segmentSize),
                 new WatchBudget(),
                 services);
+    }
+
+    public Instant wallTime() {
+        return Instant.ofEpochMilli(wallMillis());
     }
 
     public long wallMillis() {

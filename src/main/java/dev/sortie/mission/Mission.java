@@ -1,24 +1,16 @@
 package dev.sortie.mission;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.BlackboardPatch;
 import dev.sortie.engine.Failure;
-import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
 import dev.sortie.mission.action.ActionIds;
-import dev.sortie.mission.action.ActionOwner;
-import dev.sortie.mission.action.MissionClaims;
 import dev.sortie.mission.action.OpenActions;
-import dev.sortie.mission.action.ServiceCalls;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
-import dev.sortie.mission.checkpoint.Ending;
 import dev.sortie.mission.checkpoint.HistoryRecorder;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
-import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.store.Change;
 import java.time.Duration;
@@ -34,27 +26,29 @@ import org.jspecify.annotations.Nullable;
  * its {@link OpenActions}. Then the {@link Reconciler} brings the other parts in line with those.
  */
 public final class Mission {
-    /** By priority and then by age, which ids sort by. */
+    /** By priority and then by age. Ids sort by the time of submission. */
     public static final Comparator<Mission> QUEUE_ORDER = Comparator.<Mission>comparingInt(
                     mission -> mission.summary().priority())
             .reversed()
             .thenComparing(Mission::id);
 
-    private final MissionHost host;
-    private final @Nullable MissionRobot robot;
-    private final MemoryAccount memory;
-    private final MissionLifecycle lifecycle;
-    private final CheckpointSaver saver;
-    private final HistoryRecorder recorder;
-    private final MissionReporter reporter;
-    private final OpenActions actions;
-    private final MissionTimeouts timeouts;
-    private final TreeRunner runner;
-    private final Endings endings;
-    private final Reconciler reconciler;
+    // These are not private because MissionCallbacks works on them. No other class does.
+    final MissionHost host;
+    final @Nullable MissionRobot robot;
+    final MissionLifecycle lifecycle;
+    final CheckpointSaver saver;
+    final MissionReporter reporter;
+    final OpenActions actions;
+    final TreeRunner runner;
+    final Endings endings;
 
     /** False until the mission is in the store, and again once it has ended or left this process. */
-    private boolean live;
+    boolean live;
+
+    private final MemoryAccount memory;
+    private final HistoryRecorder recorder;
+    private final MissionTimeouts timeouts;
+    private final Reconciler reconciler;
 
     public Mission(MissionHost host, @Nullable MissionRobot robot, MemoryAccount memory, MissionSetup setup) {
         this.host = host;
@@ -64,7 +58,7 @@ public final class Mission {
         MissionSummary summary = setup.summary();
         Checkpoint.Progress progress = setup.progress();
         long unsaved = setup.unsavedMillis();
-        Callbacks callbacks = new Callbacks();
+        MissionCallbacks callbacks = new MissionCallbacks(this);
         lifecycle = new MissionLifecycle(
                 summary.startedAt(), progress.paused(), progress.preempted(), progress.ending(), setup.flags());
         saver = new CheckpointSaver(context.saves(), host.lease(), setup.recipe(), setup.insertion(), callbacks);
@@ -95,7 +89,7 @@ public final class Mission {
         runner.reportEveryTick(robot != null || runner.needsEveryTick());
         endings = new Endings(lifecycle, robot, runner, actions, reporter);
         reconciler = new Reconciler(lifecycle, robot, runner, actions, timeouts, reporter, endings);
-        actions.restore(tree.program(), progress);
+        actions.restore(progress);
     }
 
     public String id() {
@@ -106,7 +100,7 @@ public final class Mission {
         return reporter.summary();
     }
 
-    /** Unlike the summary that is stored, it tells of a wait for the store. */
+    /** Like {@link #summary}, but it also shows when the mission is waiting for the store. */
     public MissionSummary shownSummary() {
         return snapshots().shownSummary();
     }
@@ -129,7 +123,7 @@ public final class Mission {
         return robot;
     }
 
-    /** Only to be read. */
+    /** The caller must not change it. */
     public TreeState tree() {
         return runner.tree();
     }
@@ -171,10 +165,10 @@ public final class Mission {
     }
 
     /** Goes on in place of the same mission with its earlier tree, which has left. */
-    public void succeed(Mission earlier, String recipeBody, String verb, String by) {
+    public void takeOverFrom(Mission earlier, String recipeBody, String verb, String by) {
         saver.replaceRecipe(id(), earlier.saver.recipe(), recipeBody);
         recorder.treeReplaced(earlier.saver.recipe());
-        reporter.watchClosed(earlier.reporter.lastEventId());
+        continueEventsAfter(earlier.lastEventId());
         reporter.commandGiven(verb, by);
         runner.recordRestored(saver.recipe());
         reporter.announce();
@@ -186,14 +180,14 @@ public final class Mission {
         host.context().observer().missionMoved(null, summary().state());
     }
 
-    /** Its events go on after those that it had in another shard. */
+    /** Its events go on after those that it had in another shard, or with another tree. */
     public void continueEventsAfter(long eventId) {
-        reporter.watchClosed(Math.max(eventId, lastEventId()));
+        reporter.continueEventsAfter(eventId);
     }
 
     /** Its turn on the robot has come. */
     public void start() {
-        Instant now = Instant.ofEpochMilli(host.context().wallMillis());
+        Instant now = host.context().wallTime();
         lifecycle.start(now);
         host.context()
                 .observer()
@@ -206,11 +200,11 @@ public final class Mission {
         if (error != null) {
             // A clean-up would be guarded by stale values.
             endings.abort(error);
-            changed();
+            reconcileAndReviewTurns();
         }
     }
 
-    /** Draws the consequences of a change in the mission or its robot. */
+    /** Brings its parts in line after a change in the mission or its robot. */
     public void reconcile() {
         if (live) {
             reconciler.reconcile();
@@ -238,7 +232,7 @@ public final class Mission {
         return reporter.watch() != null;
     }
 
-    /** Stops here without a word to the robot, so that another process, or another tree, can go on. */
+    /** Stops here without sending the robot anything, so that another process, or another tree, can go on. */
     public void leave(boolean save) {
         actions.leave();
         if (save) {
@@ -265,7 +259,9 @@ public final class Mission {
 
     /** Leaves with changes in its last checkpoint. {@code then} runs once that is on disk, however long it takes. */
     public CompletableFuture<@Nullable Void> leaveWith(List<Change> changes, Runnable then) {
-        changes.forEach(change -> saver.attach(change, change.equals(changes.get(0)) ? then : () -> {}));
+        for (int i = 0; i < changes.size(); i++) {
+            saver.attach(changes.get(i), i == 0 ? then : () -> {});
+        }
         CompletableFuture<@Nullable Void> stored = whenStored();
         leave(true);
         release();
@@ -280,194 +276,15 @@ public final class Mission {
     }
 
     /** Made when needed, like {@link #preemption}, so that a waiting mission stays small. */
-    private MissionSnapshots snapshots() {
+    MissionSnapshots snapshots() {
         return new MissionSnapshots(host, lifecycle, runner, actions, timeouts, reporter, recorder);
     }
 
     /** Reconciles after a change that may also bear on whose turn it is on the robot. */
-    void changed() {
+    void reconcileAndReviewTurns() {
         reconcile();
         if (robot != null) {
             robot.turnsMayChange();
-        }
-    }
-
-    /** All that the parts may ask of the mission or tell it. One object serves them all, to keep a mission small. */
-    private final class Callbacks
-            implements TreeRunner.Listener, ActionOwner, MissionTimeouts.Listener, CheckpointSaver.Subject {
-        @Override
-        public boolean mayTick() {
-            return robot == null || robot.session().verifyLink();
-        }
-
-        @Override
-        public void ticked() {
-            reporter.nodesMayHaveChanged();
-            actions.sendWaitingStarts();
-            endings.confirmStops();
-            if (stage() == MissionStage.YIELDING || endings.hasNewFailedCleanup()) {
-                Mission.this.changed();
-            }
-        }
-
-        @Override
-        public void changed(boolean firstTick) {
-            saver.requestEventually(firstTick);
-        }
-
-        @Override
-        public void treeEnded(Ending outcome) {
-            endings.end(outcome);
-            reconcile();
-        }
-
-        @Override
-        public void tickFailed(Failure cause) {
-            endings.abort(cause);
-            reconcile();
-        }
-
-        @Override
-        public TreeState tree() {
-            return runner.tree();
-        }
-
-        @Override
-        public boolean isTreeUpToDate() {
-            return runner.isUpToDate();
-        }
-
-        @Override
-        public boolean isTreeRunning() {
-            return runner.isActive();
-        }
-
-        @Override
-        public boolean isClosing() {
-            return stage().isClosing();
-        }
-
-        @Override
-        public MissionClaims claims() {
-            return new MissionClaims(
-                    summary(), tree(), saver, host.claimCalls(), deadlock -> treeEnded(Ending.failed(deadlock)));
-        }
-
-        @Override
-        public ServiceCalls serviceCalls() {
-            return host.serviceCalls();
-        }
-
-        @Override
-        public void finished(
-                RemoteAction node, long run, boolean success, Map<String, @Nullable Object> outputs, String message) {
-            runner.finish(node, run, success, outputs, message);
-        }
-
-        @Override
-        public boolean robotRepeats(String type) {
-            return robot == null || robot.session().repeats(type);
-        }
-
-        @Override
-        public boolean isCanceled() {
-            return lifecycle.state() == MissionState.CANCELING;
-        }
-
-        @Override
-        public void startLeaves() {
-            if (!lifecycle.flags().moved()) {
-                lifecycle.noteMoved();
-                requireNonNull(robot).turnsMayChange();
-            }
-        }
-
-        @Override
-        public void actionsChanged() {
-            reconcile();
-        }
-
-        @Override
-        public void stopUnexplained(RemoteAction node, boolean canceled) {
-            lifecycle.requireResume(RobotFailures.unexplained(tree().program(), node, canceled));
-            if (canceled) {
-                lifecycle.pause();
-            }
-        }
-
-        @Override
-        public void cancelOverdue(RemoteAction node) {
-            endings.giveUp(RobotFailures.cancelUnconfirmed(
-                    tree().program(), node, requireNonNull(robot).session().cancelMillis()));
-            reconcile();
-        }
-
-        @Override
-        public void timedOut(long limitMillis) {
-            treeEnded(
-                    Ending.failed(Failure.Kind.TIMEOUT, "The mission reached its timeout of " + limitMillis + " ms."));
-        }
-
-        @Override
-        public void cleanupTimedOut(long limitMillis) {
-            tickFailed(
-                    Failure.of(Failure.Kind.TIMEOUT, "The clean-ups reached their timeout of " + limitMillis + " ms."));
-        }
-
-        @Override
-        public void linkTimedOut(long limitMillis) {
-            endings.giveUp(RobotFailures.offline(
-                    limitMillis, requireNonNull(robot).session().linkProblem(), !actions.isEmpty()));
-            reconcile();
-        }
-
-        @Override
-        public void startDue() {
-            Mission.this.changed();
-        }
-
-        @Override
-        public void beforeCheckpoint() {
-            reconcile();
-        }
-
-        @Override
-        public CheckpointSaver.Content takeCheckpoint() {
-            return snapshots().takeCheckpoint();
-        }
-
-        @Override
-        public long bytes() {
-            return tree().program().stateBytes() + blackboardBytes();
-        }
-
-        @Override
-        public boolean hasRunForLessThan(long millis) {
-            return runner.isActive() && runner.time() < millis;
-        }
-
-        @Override
-        public void committed(boolean isFinal) {
-            if (live && isFinal) {
-                reporter.endStored();
-                live = false;
-                host.ended(Mission.this);
-            } else if (live) {
-                actions.sendWaitingStarts();
-            }
-        }
-
-        @Override
-        public void unstorable(String reason) {
-            // No clean-up can run, as its start could not be stored either.
-            if (live && !stage().isClosing()) {
-                tickFailed(Failure.of(Failure.Kind.ERROR, "The tree's state cannot be stored: " + reason));
-            }
-        }
-
-        @Override
-        public void fenced() {
-            host.fenced();
         }
     }
 }

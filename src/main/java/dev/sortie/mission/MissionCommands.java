@@ -16,7 +16,9 @@ import dev.sortie.script.Values;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What users, a robot's queue and a pool may tell a mission. None of it is called from within the mission's own step. */
+/**
+ * What users, a robot's queue and a pool may tell a mission. None of it is called from within the mission's own step.
+ */
 public final class MissionCommands {
     private final Mission mission;
     private final MissionHost host;
@@ -67,7 +69,7 @@ public final class MissionCommands {
             case PAUSE -> lifecycle.pause();
             case RESUME -> lifecycle.resume();
         }
-        mission.changed();
+        mission.reconcileAndReviewTurns();
     }
 
     public void write(Map<String, @Nullable Object> given, BlackboardPatch.Kind kind, String by) {
@@ -100,7 +102,7 @@ public final class MissionCommands {
     /** Fails a queued mission that cannot run on its robot. */
     public void fail(Failure cause) {
         endings.end(Ending.failed(cause));
-        mission.changed();
+        mission.reconcileAndReviewTurns();
     }
 
     /** Gives a queued mission another place. It must be in no queue meanwhile. */
@@ -119,7 +121,9 @@ public final class MissionCommands {
         return !reporter.summary().equals(before);
     }
 
-    /** The store was restored. A mission with a robot is held with it, but one without could repeat its calls. */
+    /**
+     * For after a restore. No robot's hold covers a mission without a robot, so it is paused if it could repeat calls.
+     */
     public void pauseIfItCalls() {
         if (mission.robot() == null
                 && lifecycle.stage().ticks()

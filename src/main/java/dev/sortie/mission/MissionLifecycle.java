@@ -14,7 +14,10 @@ import dev.sortie.model.Wait;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A mission's stage, pause and outcome, which commands they allow, and what users are shown of them. It has no side effects. */
+/**
+ * A mission's stage, pause and outcome, which commands they allow, and what users are shown of them. It has no side
+ * effects.
+ */
 final class MissionLifecycle {
     /**
      * What a mission may be waiting for outside itself. A mission without a robot is never offline, blocked or held.
@@ -36,7 +39,7 @@ final class MissionLifecycle {
     private boolean paused;
     private boolean held;
 
-    /** Whether it did not have its robot when its tree was last ticked or could have been. */
+    /** Whether another mission has its robot. Once the mission is closing, this keeps its last value. */
     private boolean preempted;
 
     /** A cancel was given. It may be waiting for an {@code Uninterruptible}, or have been turned into a failure. */
@@ -92,7 +95,14 @@ final class MissionLifecycle {
         return paused || held;
     }
 
-    /** Whether it was paused by an operator, or may have been. Only {@code overrideHold} takes such a mission's robot. */
+    /** Whether its tree is to be ticked, as long as its robot is online. */
+    boolean isRunning() {
+        return stage.ticks() && !isStopped();
+    }
+
+    /**
+     * Whether it was paused by an operator, or may have been. Only {@code overrideHold} takes such a mission's robot.
+     */
     boolean keepsRobot() {
         return paused && !flags.asking();
     }
@@ -137,7 +147,7 @@ final class MissionLifecycle {
         setPauseReason(null, false);
     }
 
-    /** It may run on, but is paused before it would move its robot again. */
+    /** It keeps running for now, but is paused before its next action would start. */
     void requireResume(String reason) {
         setPauseReason(reason, false);
     }
@@ -219,7 +229,7 @@ final class MissionLifecycle {
 
     @Nullable
     Wait waitingFor(Surroundings around) {
-        boolean running = stage.ticks() && !isStopped();
+        boolean running = isRunning();
         boolean stopping = around.cancelUnconfirmed() && !(running && stage == MissionStage.RUNNING);
         if ((running || stopping) && around.robotOffline()) {
             return Wait.LINK;

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Hears what is worth measuring of missions. It is called on tick loops, so it must be quick. */
 public interface MissionObserver {
-    MissionObserver NONE = new MissionObserver() {};
 
     /** Null stands for not being in this process. */
     default void missionMoved(@Nullable MissionState from, @Nullable MissionState to) {}

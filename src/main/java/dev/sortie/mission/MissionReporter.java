@@ -6,7 +6,7 @@ import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.mission.action.ActionListener;
 import dev.sortie.mission.action.Attempt;
-import dev.sortie.mission.action.HeldInputs;
+import dev.sortie.mission.action.Attempts;
 import dev.sortie.mission.checkpoint.Checkpoints;
 import dev.sortie.mission.checkpoint.Ending;
 import dev.sortie.mission.checkpoint.HistoryEntry;
@@ -92,6 +92,11 @@ final class MissionReporter implements ActionListener {
         watch = null;
     }
 
+    /** Only for a mission that has just been built, and so has no watch. */
+    void continueEventsAfter(long eventId) {
+        lastEventId = Math.max(lastEventId, eventId);
+    }
+
     void commandGiven(String command, String by) {
         long now = context.wallMillis();
         commands = Stream.concat(
@@ -150,8 +155,7 @@ final class MissionReporter implements ActionListener {
         blackboardMayHaveChanged();
         // A client that begins to watch before the commit takes the id in between for its snapshot.
         long eventId = watch == null ? lastEventId + 2 : watch.lastEventId() + 1;
-        finalSummary =
-                summary.ended(ending.state(), ending.error(), Instant.ofEpochMilli(context.wallMillis()), eventId);
+        finalSummary = summary.ended(ending.state(), ending.error(), context.wallTime(), eventId);
         store(finalSummary);
     }
 
@@ -162,7 +166,7 @@ final class MissionReporter implements ActionListener {
 
     @Override
     public void startedByTree(RemoteAction node, long run, Map<String, Object> inputs) {
-        recorder.addStart(new HistoryEntry.Start(node.id(), run, node.type(), inputs), HeldInputs.MAX_WEIGHT);
+        recorder.addStart(new HistoryEntry.Start(node.id(), run, node.type(), inputs), Attempts.MAX_INPUT_WEIGHT);
     }
 
     @Override

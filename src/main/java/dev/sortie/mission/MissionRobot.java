@@ -1,5 +1,6 @@
 package dev.sortie.mission;
 
+import dev.sortie.model.Capabilities;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.session.RobotSession;
@@ -8,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** A mission's robot, which it shares with others. */
 public interface MissionRobot {
     RobotSession session();
+
+    /** What the robot offers, as far as it has said. */
+    default Capabilities offer() {
+        return Capabilities.of(session().isSimulated(), session().leaves());
+    }
 
     /** What keeps a queued or preempted mission from having the robot. Null until its link has first been tried. */
     @Nullable

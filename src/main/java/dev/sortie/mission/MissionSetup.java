@@ -27,7 +27,9 @@ public record MissionSetup(
         Function<Commands, TreeState> tree,
         CheckpointSaver.@Nullable Insertion insertion) {
 
-    /** Errs on the side of having moved the robot, where the checkpoint is of 0.1.0 or names a start that may have left. */
+    /**
+     * Assumes that the robot was moved if the checkpoint cannot rule it out: it has no flags, or an unanswered start.
+     */
     Checkpoint.Flags flags() {
         Checkpoint.Flags stored = progress.flags();
         if (stored == null) {

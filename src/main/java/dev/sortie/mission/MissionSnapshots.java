@@ -50,7 +50,7 @@ final class MissionSnapshots implements MissionWatch.Subject {
         MissionSummary summary = reporter.summary();
         boolean waitsForStore = !summary.state().isFinal()
                 && !host.context().journal().isHealthy()
-                && (hasEnded() || actions.any(MissionView.Phase.STARTING));
+                && (hasEnded() || actions.attempts().any(MissionView.Phase.STARTING));
         return waitsForStore ? summary.in(summary.state(), Wait.STORE, null, lifecycle.startedAt()) : summary;
     }
 
@@ -99,7 +99,7 @@ final class MissionSnapshots implements MissionWatch.Subject {
                 runner.ticks(),
                 runner.skippedTicks(),
                 runner.overruns(),
-                actions.toCheckpoint(),
+                actions.attempts().toCheckpoint(),
                 reporter.commands(),
                 recorder.position(),
                 host.lease().downtime(),

@@ -6,7 +6,9 @@ import dev.sortie.mission.checkpoint.Checkpoint;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A mission's time limits: {@code timeoutMs}, {@code cleanupTimeoutMs}, {@code startBy}, and the wait for a lost link. */
+/**
+ * A mission's time limits: {@code timeoutMs}, {@code cleanupTimeoutMs}, {@code startBy}, and the wait for a lost link.
+ */
 final class MissionTimeouts {
     interface Listener {
         void timedOut(long limitMillis);
@@ -35,7 +37,7 @@ final class MissionTimeouts {
     }
 
     /** Runs or stops each clock. The wait for the link begins afresh with each outage. */
-    void set(boolean missionRuns, boolean waitsForLink) {
+    void setRunning(boolean missionRuns, boolean waitsForLink) {
         if (running != null) {
             running.setRunning(missionRuns);
         }
@@ -77,7 +79,7 @@ final class MissionTimeouts {
     }
 
     void stop() {
-        set(false, false);
+        setRunning(false, false);
         setCleaning(false);
         awaitStart(null);
     }

@@ -11,7 +11,9 @@ import dev.sortie.model.Command;
 import dev.sortie.model.OnPreempt;
 import org.jspecify.annotations.Nullable;
 
-/** How a mission gives its robot up and gets it back. Its robot's queue calls this, never from within a mission's step. */
+/**
+ * How a mission gives its robot up and gets it back. Its robot's queue calls this, never from within a mission's step.
+ */
 public final class Preemption {
     private static final String MOVED =
             "Another mission has moved the robot, so it is no longer where this tree left it. Resume or cancel the mission.";
@@ -51,12 +53,14 @@ public final class Preemption {
      * Asks for the robot. Returns true if the mission has given it up. Otherwise it is finishing an
      * {@code Uninterruptible} or its clean-ups, and tells its robot when to ask again.
      */
-    public boolean ask() {
+    public boolean askForRobot() {
         return giveUpRobot(lifecycle.isStopped());
     }
 
-    /** After a crash, two missions may each take themselves to have the robot. The older one then gives it up at once. */
-    public void insist() {
+    /**
+     * After a crash, two missions may each take themselves to have the robot. The older one then gives it up at once.
+     */
+    public void handOverAtOnce() {
         if (!lifecycle.stage().isPreempted() && !lifecycle.stage().isClosing()) {
             giveUpRobot(true);
         }
@@ -74,7 +78,7 @@ public final class Preemption {
      * Nobody asks for the robot any more. A mission that has not yet given it up goes on, unless it would have to start
      * over although a hold keeps missions back, as after its clean-up has failed.
      */
-    public void withdraw(boolean keptBack) {
+    public void withdrawRequest(boolean keptBack) {
         if (keptBack
                 && lifecycle.stage() == MissionStage.YIELDING
                 && runner.tree().restarts()) {

@@ -9,7 +9,6 @@ import dev.sortie.engine.Program;
 import dev.sortie.mission.MissionStage.Event;
 import dev.sortie.mission.action.OpenActions;
 import dev.sortie.mission.checkpoint.Ending;
-import dev.sortie.model.Capabilities;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.Wait;
@@ -20,9 +19,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Draws the consequences of whatever has happened to a mission: it brings the tree's clock, the actions, the time limits
- * and what users see in line with the mission's stage and its robot's link and hold. The parts return to it what they
- * find, and never call it back.
+ * Brings a mission's clock, actions, time limits and shown state in line with its stage and with its robot's link and
+ * hold. The parts that it calls return what they find, and never call it back.
  */
 final class Reconciler {
     private final MissionLifecycle lifecycle;
@@ -97,14 +95,14 @@ final class Reconciler {
         if (lifecycle.allows(Event.CLEANUPS_OVER) && !runner.tree().hasCleanups()) {
             lifecycle.apply(Event.CLEANUPS_OVER);
         }
-        if (!lifecycle.stage().ticks() || lifecycle.isStopped()) {
+        if (!lifecycle.isRunning()) {
             runner.stop();
             actions.suspend();
             return false;
         }
         if (offline) {
             runner.stop();
-            // Not for the moment that it takes to connect after a restart.
+            // Claims stay in place while the first attempt to connect is under way, as after a restart.
             if (requireNonNull(robot).session().linkProblem() != null) {
                 actions.suspendClaims();
             }
@@ -117,7 +115,9 @@ final class Reconciler {
                 return true;
             }
         }
-        return lifecycle.flags().pauseReason() != null && actions.any(MissionView.Phase.STARTING) && lifecycle.pause();
+        return lifecycle.flags().pauseReason() != null
+                && actions.attempts().any(MissionView.Phase.STARTING)
+                && lifecycle.pause();
     }
 
     /** Returns why the tree cannot run on its robot, or null. */
@@ -128,8 +128,7 @@ final class Reconciler {
         }
         RobotSession session = robot.session();
         Program program = runner.tree().program();
-        Failure mismatch =
-                Capabilities.of(session.isSimulated(), session.leaves()).mismatch(program);
+        Failure mismatch = robot.offer().mismatch(program);
         if (mismatch != null) {
             return mismatch;
         }
@@ -143,10 +142,10 @@ final class Reconciler {
     }
 
     private void reconcileTimeouts(boolean offline) {
-        boolean running = lifecycle.stage().ticks() && !lifecycle.isStopped();
+        boolean running = lifecycle.isRunning();
         boolean cleaning = lifecycle.stage() == MissionStage.CLEANING_UP;
-        boolean stopping = lifecycle.ending() != null && actions.any(MissionView.Phase.CANCELING);
-        timeouts.set(running && !cleaning, offline && (running || stopping));
+        boolean stopping = lifecycle.ending() != null && actions.attempts().any(MissionView.Phase.CANCELING);
+        timeouts.setRunning(running && !cleaning, offline && (running || stopping));
         if (cleaning) {
             timeouts.limitCleanups(reporter.summary().cleanupTimeoutMs(), 0);
         }
@@ -159,25 +158,26 @@ final class Reconciler {
         Wait waitingFor = lifecycle.waitingFor(new MissionLifecycle.Surroundings(
                 offline,
                 robot != null && robot.session().actions().isBlocked(),
-                actions.any(MissionView.Phase.CANCELING),
-                actions.any(ActionTarget.OPERATOR),
-                // A restart does not rewrite a whole queue for the moment that it takes to connect.
+                actions.attempts().any(MissionView.Phase.CANCELING),
+                actions.attempts().any(ActionTarget.OPERATOR),
+                // Until the link has been tried the old reason stays, or each restart would store the whole queue
+                // again.
                 turn != null || shown.waitingFor() == Wait.RECOVERY ? turn : shown.waitingFor(),
                 waitInTree()));
-        String reason = waitingFor == Wait.RESOURCE ? actions.obstacle() : lifecycle.waitingReason();
+        String reason = waitingFor == Wait.RESOURCE ? actions.attempts().obstacle() : lifecycle.waitingReason();
         boolean inPool = robot == null && lifecycle.stage() == MissionStage.QUEUED;
         reporter.state(lifecycle.state(), waitingFor, inPool ? shown.waitingReason() : reason, lifecycle.startedAt());
-        if (lifecycle.stage() == MissionStage.ENDING && actions.isEmpty()) {
+        if (lifecycle.stage() == MissionStage.ENDING && actions.attempts().isEmpty()) {
             endings.finish();
         }
     }
 
     private @Nullable Wait waitInTree() {
         Interruptions interruptions = runner.tree().interruptionState();
-        if (actions.any(ActionTarget.RESOURCE)) {
+        if (actions.attempts().any(ActionTarget.RESOURCE)) {
             return Wait.RESOURCE;
         }
-        if (actions.any(ActionTarget.RENDEZVOUS)) {
+        if (actions.attempts().any(ActionTarget.RENDEZVOUS)) {
             return Wait.RENDEZVOUS;
         }
         if (interruptions == null) {

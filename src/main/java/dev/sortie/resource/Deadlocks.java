@@ -20,8 +20,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds claims that wait for each other. A grant cannot end while a claim inside it waits, or one of a mission that has taken its robot. Any other grant ends in time,
- * if only through an operator. So a claim is stuck if one of its resources is full of grants that are stuck.
+ * Finds claims that wait for each other. A grant is stuck while a claim inside it waits, or a claim of a mission that
+ * has taken its robot. Any other grant ends in time, if only through an operator. A claim is stuck if one of its
+ * resources is full of grants that are stuck.
  */
 final class Deadlocks {
     /** {@code claim} waits for a place in {@code resource}. */

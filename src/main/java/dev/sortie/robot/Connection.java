@@ -26,7 +26,10 @@ public interface Connection {
         /** A report has begun to arrive, and the adapter holds this many bytes of it. Lets those be counted. */
         default void receiving(int bytes) {}
 
-        /** Telemetry that the adapter has worked out by itself. Unlike a report, it does not show that the robot is there. */
+        /**
+         * Telemetry that the adapter has worked out by itself. Unlike a report, it does not show that the robot is
+         * there.
+         */
         default void derived(Map<String, Object> telemetry) {}
 
         /** Why there is no first report yet. The attempt goes on, and users are shown the reason meanwhile. */

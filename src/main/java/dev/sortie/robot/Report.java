@@ -45,7 +45,9 @@ public record Report(
         }
     }
 
-    /** {@code direction} is {@code input}, {@code output} or {@code inout}; {@code type} is as in a palette, or empty. */
+    /**
+     * {@code direction} is {@code input}, {@code output} or {@code inout}; {@code type} is as in a palette, or empty.
+     */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record LeafPort(
             String name,

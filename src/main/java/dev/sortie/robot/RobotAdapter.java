@@ -61,7 +61,9 @@ public interface RobotAdapter {
         return true;
     }
 
-    /** Whether the robots live in this process. Leaves that they lack then succeed at once, and they restart with it. */
+    /**
+     * Whether the robots live in this process. Leaves that they lack then succeed at once, and they restart with it.
+     */
     default boolean isSimulated() {
         return false;
     }

@@ -1,28 +1,32 @@
 package dev.sortie.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.common.Refusal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.support.CronExpression;
 
-/** A cron expression in local time. Spring's {@link CronExpression} reads it, and where that differs from a crontab, the crontab counts. */
+/**
+ * A cron expression in local time. Spring's {@link CronExpression} reads it, and where that differs from a crontab, the
+ * crontab counts.
+ */
 final class Cron {
     private static final int MAX_LENGTH = 500;
-    private static final int MINUTE = 1;
-    private static final int HOUR = 2;
-    private static final int DAY_OF_MONTH = 3;
-    private static final int DAY_OF_WEEK = 5;
     private static final Set<String> ANY_DAY = Set.of("*", "?", "*/1");
     private static final Map<String, String> SHORTHANDS = Map.of(
             "@hourly", "0 * * * *",
@@ -33,32 +37,34 @@ final class Cron {
             "@yearly", "0 0 1 1 *",
             "@annually", "0 0 1 1 *");
 
-    private final List<String> fields;
+    private final Map<CronField, String> fields = new EnumMap<>(CronField.class);
 
     /** A time counts if any of them has it. */
     private final List<CronExpression> alternatives;
 
     /** Throws {@link Refusal} if it cannot be read. */
     Cron(String expression) {
-        fields = new ArrayList<>(
+        List<String> texts = new ArrayList<>(
                 List.of(StringUtils.split(SHORTHANDS.getOrDefault(expression.toLowerCase(Locale.ROOT), expression))));
-        if (fields.stream().anyMatch(field -> field.startsWith(",") || field.endsWith(","))) {
+        if (texts.stream().anyMatch(field -> field.startsWith(",") || field.endsWith(","))) {
             throw Refusal.invalid(
                     "'cron' cannot be read: a comma needs a value on each side, without a space, as in 8,12.");
         }
-        boolean isCrontab = fields.size() == 5;
+        boolean isCrontab = texts.size() == 5;
         if (isCrontab) {
-            fields.add(0, "0");
+            texts.add(0, "0");
         }
-        if (fields.size() != 6 || expression.length() > MAX_LENGTH) {
+        if (texts.size() != 6 || expression.length() > MAX_LENGTH) {
             throw Refusal.invalid(
                     "'cron' must have five fields (minute, hour, day, month, day of the week), or six with"
                             + " the second first, and at most " + MAX_LENGTH
                             + " characters. It can also be a name such as @daily.");
         }
-        Stream.of(CronField.values()).forEach(this::requireReadable);
-        String days = fields.get(DAY_OF_MONTH);
-        String weekdays = fields.get(DAY_OF_WEEK);
+        Iterator<String> inOrder = texts.iterator();
+        Stream.of(CronField.values()).forEach(field -> fields.put(field, inOrder.next()));
+        fields.forEach(Cron::requireReadable);
+        String days = textOf(CronField.DAY_OF_THE_MONTH);
+        String weekdays = textOf(CronField.DAY_OF_THE_WEEK);
         if (ANY_DAY.contains(days) || ANY_DAY.contains(weekdays)) {
             alternatives = List.of(on(days, weekdays));
         } else if (isCrontab && !days.contains("*") && !weekdays.contains("*")) {
@@ -82,48 +88,49 @@ final class Cron {
     }
 
     boolean hasEveryHour() {
-        CronExpression hourly = CronExpression.parse("0 0 " + fields.get(HOUR) + " * * *");
+        CronExpression hourly = CronExpression.parse("0 0 " + textOf(CronField.HOUR) + " * * *");
         return IntStream.range(0, 24)
                 .mapToObj(hour -> LocalDate.EPOCH.atTime(hour, 0))
                 .allMatch(hour -> hour.equals(hourly.next(hour.minusNanos(1))));
     }
 
     boolean stepsThroughMinutes() {
-        return StringUtils.containsAny(fields.get(MINUTE), '*', '/');
+        return StringUtils.containsAny(textOf(CronField.MINUTE), '*', '/');
     }
 
     private CronExpression on(String days, String weekdays) {
-        List<String> changed = new ArrayList<>(fields);
-        changed.set(DAY_OF_MONTH, days);
-        changed.set(DAY_OF_WEEK, weekdays);
+        Map<CronField, String> changed = new EnumMap<>(fields);
+        changed.put(CronField.DAY_OF_THE_MONTH, days);
+        changed.put(CronField.DAY_OF_THE_WEEK, weekdays);
         return parse(changed);
     }
 
     /** Throws {@link Refusal} for a step that can be read, but would not fire as its writer expects. */
     void requireStepsWithinFields() {
-        for (CronField field : CronField.values()) {
-            field.requireStepsWithin(textOf(field));
-        }
+        fields.forEach(CronField::requireStepsWithin);
     }
 
     /** Spring's messages name no field, so each is tried alone. */
-    private void requireReadable(CronField field) {
+    private static void requireReadable(CronField field, String text) {
         try {
-            parse(Stream.of(CronField.values())
-                    .map(other -> other == field ? textOf(field) : "*")
-                    .toList());
+            parse(Map.of(field, text));
         } catch (IllegalArgumentException e) {
-            throw field.unreadable(textOf(field));
+            throw field.unreadable(text);
         }
     }
 
     private String textOf(CronField field) {
-        return fields.get(List.of(CronField.values()).indexOf(field));
+        return requireNonNull(fields.get(field));
     }
 
-    private static CronExpression parse(List<String> fields) {
-        // Spring would count a step from Monday.
-        return CronExpression.parse(String.join(" ", fields.subList(0, DAY_OF_WEEK)) + " "
-                + fields.get(DAY_OF_WEEK).replace("*/", "0-6/"));
+    /** A field that is left out takes any value. */
+    private static CronExpression parse(Map<CronField, String> fields) {
+        return CronExpression.parse(Stream.of(CronField.values())
+                .map(field -> {
+                    String text = fields.getOrDefault(field, "*");
+                    // Spring would count a step from Monday.
+                    return field == CronField.DAY_OF_THE_WEEK ? text.replace("*/", "0-6/") : text;
+                })
+                .collect(Collectors.joining(" ")));
     }
 }

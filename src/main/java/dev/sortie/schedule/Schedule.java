@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One schedule on its shard's loop. A time is first committed as pending, under the shard's fence, then submitted under
  * the key {@code name@time}, and then committed as fired. An owner that finds a pending time submits it again, which
- * makes no second mission. To give up on one, it first closes the key, so a former owner cannot make the mission either.
+ * makes no second mission. To give up on one, it first closes the key, so a former owner cannot make the mission
+ * either.
  */
 final class Schedule {
     static final String PASSED_IN_OUTAGE = "The time passed while Sortie or its store was down, or before a restore.";
@@ -53,7 +54,9 @@ final class Schedule {
     /** Why the pending time has not fired, as far as this process knows. */
     private @Nullable ScheduleRun obstacle;
 
-    /** The last time was held up by overload, so those that passed meanwhile fell into no outage. */
+    /**
+     * The last time was held up by overload, so those that passed meanwhile are skipped for that, not for an outage.
+     */
     private boolean overloaded;
 
     Schedule(ShardSchedules shard, ScheduleSetup setup, ScheduleState state) {

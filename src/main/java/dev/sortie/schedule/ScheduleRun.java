@@ -8,7 +8,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of one time of a schedule, or of several in a row that an outage or overload took. It is stored in this form too.
+ * What became of one time of a schedule, or of several in a row that an outage or overload took. It is stored in this
+ * form too.
  *
  * @param until the last of several times
  * @param times how many there are. Counting stops at about a thousand

@@ -11,7 +11,6 @@ import java.util.concurrent.Executor;
 public record ScheduleSetup(ScheduleLauncher launcher, Executor workers, long lateMillis, Observer observer) {
     /** Hears what is worth measuring. It is called on tick loops, so it must be quick. */
     public interface Observer {
-        Observer NONE = new Observer() {};
 
         /** This process has gained schedules or, if negative, lost them. */
         default void owned(int change) {}

@@ -38,7 +38,9 @@ public final class ShardSchedules {
     /** Its objects and its parsed cron expression. */
     private static final int BYTES_OF_A_SCHEDULE = 2000;
 
-    /** Commits under the shard's lease, however long that takes, and then runs {@code then} if the shard is still owned. */
+    /**
+     * Commits under the shard's lease, however long that takes, and then runs {@code then} if the shard is still owned.
+     */
     public interface Committer {
         CompletableFuture<@Nullable Void> commit(List<Change> changes, Runnable then);
     }
@@ -65,7 +67,9 @@ public final class ShardSchedules {
         memory = budget.reserve(MemoryBudget.Use.MISSIONS);
     }
 
-    /** {@code stale} says that no time before now may fire. That is committed before the shard forgets why. */
+    /**
+     * {@code stale} says that no time before now may fire. That is committed before the outage is marked as handled.
+     */
     public void restore(Map<String, String> stored, boolean stale) {
         stored.forEach((name, json) -> {
             try {
@@ -164,6 +168,7 @@ public final class ShardSchedules {
                     + MissionStore.SHARDS + " shards, into which their names fall.");
         }
         try {
+            // This only checks that there is room. add() counts the schedule.
             memory.add(BYTES_OF_A_SCHEDULE);
             resized(-BYTES_OF_A_SCHEDULE);
         } catch (NoRoom e) {

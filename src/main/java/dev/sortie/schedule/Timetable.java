@@ -15,8 +15,9 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The times of a cron expression in a time zone. Given a zone, Spring's {@code CronExpression} leaves out a time that the
- * clocks jump over, and gives one that they repeat twice. So it is only asked for local times, and these rules apply:
+ * The times of a cron expression in a time zone. Given a zone, Spring's {@code CronExpression} leaves out a time that
+ * the clocks jump over, and gives one that they repeat twice. So it is only asked for local times, and these rules
+ * apply:
  *
  * <ul>
  *   <li>Times that the clocks jump over become one, at the jump, unless the expression has every hour anyway.

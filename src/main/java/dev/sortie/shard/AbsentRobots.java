@@ -27,12 +27,10 @@ final class AbsentRobots {
 
     void hold(String robot, Hold hold) {
         states.put(robot, states.getOrDefault(robot, RobotState.NONE).with(hold));
-        writer.commitLatest(
-                () -> {
-                    RobotState latest = states.get(robot);
-                    return latest == null ? List.of() : List.of(new Change.PutRobotState(robot, Json.write(latest)));
-                },
-                () -> {});
+        writer.commitLatest(() -> {
+            RobotState latest = states.get(robot);
+            return latest == null ? List.of() : List.of(new Change.PutRobotState(robot, Json.write(latest)));
+        });
     }
 
     /** Call it after the robot's missions are recovered, and before any of them goes on. */
@@ -40,7 +38,7 @@ final class AbsentRobots {
         RobotState state = states.remove(queue.session().spec().id());
         if (state != null) {
             queue.restoreState(state);
-            // A write of its hold that is still waiting now writes nothing.
+            // A write from hold() that is still waiting no longer finds the robot here, and writes nothing.
             queue.storeState();
         }
     }

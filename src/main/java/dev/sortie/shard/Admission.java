@@ -29,7 +29,7 @@ public final class Admission {
     private static final long BYTES_TO_STORE_ANY_BLACKBOARD = 6L * Blackboard.MAX_WEIGHT;
 
     /** The budget leaves this much for the journal in any case. */
-    private static final long BYTES_TO_STORE_FOR_FREE = 4 << 20;
+    private static final long BYTES_RESERVED_FOR_THE_JOURNAL = 4 << 20;
 
     private final int maxMissions;
     private final MemoryBudget budget;
@@ -90,7 +90,7 @@ public final class Admission {
     private static long bytesToStore(Program program, long blackboardBytes) {
         long bytes = (long) program.size() * BYTES_TO_STORE_A_NODE
                 + Math.min(3 * blackboardBytes, BYTES_TO_STORE_ANY_BLACKBOARD);
-        return Math.max(0, bytes - BYTES_TO_STORE_FOR_FREE);
+        return Math.max(0, bytes - BYTES_RESERVED_FOR_THE_JOURNAL);
     }
 
     private synchronized void replaceCheckpoint(long from, long to) {

@@ -6,6 +6,4 @@ package dev.sortie.shard;
  * @param afterFailure whether a failed mission holds its robot's queue back, unless the robot says otherwise
  * @param resumeWithinMillis missions go on by themselves after an outage that is no longer than this
  */
-public record HoldPolicy(boolean afterFailure, long resumeWithinMillis) {
-    public static final HoldPolicy DEFAULT = new HoldPolicy(true, 600_000);
-}
+public record HoldPolicy(boolean afterFailure, long resumeWithinMillis) {}

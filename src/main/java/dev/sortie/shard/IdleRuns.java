@@ -31,7 +31,7 @@ final class IdleRuns {
     private @Nullable String error;
     private boolean submitting;
 
-    /** A tree that leaves its {@code when} true is run again less and less often. */
+    /** Doubles with each run after which {@code when} is still true. */
     private long pauseMillis;
 
     private long notBefore;
@@ -108,10 +108,8 @@ final class IdleRuns {
         check.fireAt(loop.now() + CHECK_MILLIS);
         if (isDue(tree) && loop.now() >= notBefore) {
             submitting = true;
-            var unused = calls.submitIdleTree(robot.session().spec().id(), tree).handle((made, failure) -> {
-                loop.execute(() -> submitted(failure));
-                return null;
-            });
+            var unused = calls.submitIdleTree(robot.session().spec().id(), tree)
+                    .whenComplete((made, failure) -> loop.execute(() -> submitted(failure)));
         }
     }
 

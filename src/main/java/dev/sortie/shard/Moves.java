@@ -22,9 +22,9 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes queued missions to other shards, and takes them in. The old shard commits a {@link MissionMove} with the mission's
- * last checkpoint, and then tells the new one until that confirms. Since it tells nobody before its commit is confirmed,
- * a repeat of that commit can never overwrite what the new shard has done.
+ * Passes queued missions to other shards, and takes them in. The old shard commits a {@link MissionMove} with the
+ * mission's last checkpoint, and then tells the new one until that confirms. Since it tells nobody before its commit is
+ * confirmed, a repeat of that commit can never overwrite what the new shard has done.
  */
 public final class Moves {
     private static final long RETRY_MILLIS = 250;
@@ -84,10 +84,10 @@ public final class Moves {
         }
         CompletableFuture<@Nullable Void> received = new CompletableFuture<>();
         receiving.put(move.id(), received);
-        var unused = services.loader().arrival(move).handle((stored, failure) -> {
-            shard.context().loop().execute(() -> takeIn(move, stored, received));
-            return null;
-        });
+        var unused = services.loader()
+                .arrival(move)
+                .whenComplete(
+                        (stored, failure) -> shard.context().loop().execute(() -> takeIn(move, stored, received)));
         return received;
     }
 
@@ -124,17 +124,16 @@ public final class Moves {
     private void announce(MissionMove move, CompletableFuture<List<Candidate>> arrived) {
         Loop loop = shard.context().loop();
         if (unconfirmed.contains(move)) {
-            var unused = services.calls().announce(move).handle((robot, failure) -> {
-                loop.execute(() -> {
-                    if (robot == null) {
-                        loop.after(RETRY_MILLIS, () -> announce(move, arrived));
-                    } else if (unconfirmed.remove(move)) {
-                        services.whereabouts().moveEnded(move.mission());
-                        arrived.complete(robot);
-                    }
-                });
-                return null;
-            });
+            var unused = services.calls()
+                    .announce(move)
+                    .whenComplete((robot, failure) -> loop.execute(() -> {
+                        if (robot == null) {
+                            loop.after(RETRY_MILLIS, () -> announce(move, arrived));
+                        } else if (unconfirmed.remove(move)) {
+                            services.whereabouts().moveEnded(move.mission());
+                            arrived.complete(robot);
+                        }
+                    }));
         }
     }
 }

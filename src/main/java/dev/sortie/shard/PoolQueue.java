@@ -20,7 +20,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The missions that wait for any robot, in the one shard that has them. It is to pools what a {@link RobotQueue} is to a robot. */
+/**
+ * The missions that wait for any robot, in the one shard that has them. It is to pools what a {@link RobotQueue} is to
+ * a robot.
+ */
 public final class PoolQueue implements PoolDispatcher.Host {
     private static final String KIND = "pool";
 
@@ -76,13 +79,13 @@ public final class PoolQueue implements PoolDispatcher.Host {
                 }));
     }
 
-    /** Call it before the missions are recovered. {@code now} is the hold that the last outage calls for, if any. */
-    void restore(List<Document> documents, @Nullable Hold now) {
+    /** Call it before the missions are recovered. {@code latestOutage} is null if none calls for a hold. */
+    void restore(List<Document> documents, @Nullable Hold latestOutage) {
         documents.stream()
                 .filter(document -> document.kind().equals(KIND))
                 .forEach(document -> outage = Json.read(requireNonNull(document.body()), Hold.class));
-        if (now != null) {
-            setOutage(now);
+        if (latestOutage != null) {
+            setOutage(latestOutage);
         }
     }
 
@@ -116,13 +119,10 @@ public final class PoolQueue implements PoolDispatcher.Host {
 
     private void setOutage(@Nullable Hold hold) {
         outage = hold;
-        shard.writer()
-                .commitLatest(
-                        () -> {
-                            Hold latest = outage;
-                            return List.of(new Change.PutDocument(new Document(
-                                    PoolDispatcher.SHARD, KIND, "outage", latest == null ? null : Json.write(latest))));
-                        },
-                        () -> {});
+        shard.writer().commitLatest(() -> {
+            Hold latest = outage;
+            return List.of(new Change.PutDocument(
+                    new Document(PoolDispatcher.SHARD, KIND, "outage", latest == null ? null : Json.write(latest))));
+        });
     }
 }

@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.sortie.dispatch.Candidate;
 import dev.sortie.dispatch.Demand;
 import dev.sortie.mission.Mission;
-import dev.sortie.model.Capabilities;
 import dev.sortie.model.Hold;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.robot.Report;
@@ -17,8 +16,8 @@ import java.util.Set;
 
 /** A shard's robots as members of pools: it tells the dispatcher of them, and sends back what they cannot begin. */
 public final class PoolRobots {
-    /** How long a survey keeps the reports coming. */
-    private static final long INTEREST_MILLIS = 3000;
+    /** For how long after a survey each change of a robot's availability is reported. */
+    private static final long REPORTING_MILLIS = 3000;
 
     private final Shard shard;
     private final ShardCalls calls;
@@ -38,7 +37,7 @@ public final class PoolRobots {
 
     public List<Candidate> survey(Set<String> keys) {
         telemetryKeys = keys;
-        reportUntil = shard.context().loop().now() + INTEREST_MILLIS;
+        reportUntil = shard.context().loop().now() + REPORTING_MILLIS;
         return shard.robots().queues().stream().map(this::candidate).toList();
     }
 
@@ -74,10 +73,10 @@ public final class PoolRobots {
         Map<String, Object> telemetry = new HashMap<>();
         keys.forEach(key -> telemetry.computeIfAbsent(key, session.telemetry()::get));
         List<Report.Leaf> leaves = session.leaves();
-        Capabilities capabilities = Capabilities.of(session.isSimulated(), leaves);
+
         Candidate.Offer offer = leaves == null
                 ? new Candidate.Offer("", session.isSimulated(), null)
-                : offers.get(leaves, unused -> Candidate.Offer.of(capabilities));
+                : offers.get(leaves, unused -> Candidate.Offer.of(robot.offer()));
         return new Candidate.Traits(robot.availability(), session.spec().labels(), offer, telemetry);
     }
 }

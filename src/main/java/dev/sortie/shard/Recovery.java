@@ -77,7 +77,7 @@ public final class Recovery {
         CompletableFuture<@Nullable Void> written = shard.writer().commit(ending, () -> {
             canceling.remove(id);
             shard.whereabouts().left(id, shard.lease().shard());
-            keepRobot(mission.summary(), false);
+            setParkedOnRobot(mission.summary(), false);
             shard.missions().open();
         });
         canceling.put(id, written);
@@ -120,7 +120,7 @@ public final class Recovery {
                 .toList();
         for (Parked mission : waiting) {
             StoredShard.StoredMission stored = mission.stored();
-            keepRobot(mission.summary(), stored == null);
+            setParkedOnRobot(mission.summary(), stored == null);
             if (stored != null) {
                 parked.remove(mission.row().id());
                 tryToRestore(stored);
@@ -164,14 +164,11 @@ public final class Recovery {
             throw new Unsupported("its robot '" + robot + "' is not configured here");
         }
         // Queued missions wait for the link as long as it takes, but one that has started would fail.
-        if (queue != null
-                && stored.summary().startedAt() != null
-                && !shard.robots().hasAdapter(queue)) {
+        boolean hasStarted = stored.summary().startedAt() != null;
+        if (queue != null && hasStarted && !shard.robots().hasAdapter(queue)) {
             throw new Unsupported("the adapter of its robot '" + robot + "' is not installed here");
         }
-        if (queue != null
-                && stored.summary().startedAt() != null
-                && Adapters.isLocked(queue.session().spec())) {
+        if (queue != null && hasStarted && Adapters.isLocked(queue.session().spec())) {
             throw new Unsupported("the credentials of its robot '" + robot + "' cannot be decrypted");
         }
         if (queue != null && !queue.canRun(stored.checked())) {
@@ -205,7 +202,7 @@ public final class Recovery {
             park(row, stored, "This process cannot run the mission: " + reason + ".");
         } else {
             Failure error = Failure.of(Failure.Kind.RECOVERY, "The mission cannot be recovered: " + reason + ".");
-            writes.add(shard.writer().commit(ending(row, MissionState.FAILED, error), () -> {}));
+            writes.add(shard.writer().commit(ending(row, MissionState.FAILED, error)));
         }
     }
 
@@ -223,9 +220,9 @@ public final class Recovery {
                                 ? null
                                 : new StoredShard.StoredMission(
                                         changed, summary, Checkpoint.read(changed.checkpoint()), stored.checked())));
-        keepRobot(summary, true);
+        setParkedOnRobot(summary, true);
         shard.whereabouts().entered(row.id(), row.shard());
-        writes.add(shard.writer().commitLatest(() -> changesIfParked(row.id()), () -> {}));
+        writes.add(shard.writer().commitLatest(() -> changesIfParked(row.id())));
     }
 
     /** A write that was set aside is tried again after later ones, and must not undo a cancel or an unparking. */
@@ -257,10 +254,10 @@ public final class Recovery {
                 || startMayArrive;
     }
 
-    private void keepRobot(MissionSummary mission, boolean keeps) {
+    private void setParkedOnRobot(MissionSummary mission, boolean isParked) {
         RobotQueue queue = mission.robot() == null ? null : shard.robots().find(mission.robot());
         if (queue != null) {
-            queue.setParked(mission, keeps);
+            queue.setParked(mission, isParked);
         }
     }
 
@@ -301,6 +298,6 @@ public final class Recovery {
     }
 
     private Instant now() {
-        return Instant.ofEpochMilli(shard.context().wallMillis());
+        return shard.context().wallTime();
     }
 }

@@ -11,7 +11,6 @@ import dev.sortie.mission.MissionStage;
 import dev.sortie.mission.TreeChange;
 import dev.sortie.model.Capabilities;
 import dev.sortie.model.Hold;
-import dev.sortie.robot.session.RobotSession;
 import dev.sortie.tree.Dialect;
 import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.Target;
@@ -62,7 +61,9 @@ final class Reloads {
         loading.remove(mission);
     }
 
-    /** Whether a mission whose turn it is may start. If not, its robot is told once it has been replaced or has failed. */
+    /**
+     * Whether a mission whose turn it is may start. If not, its robot is told once it has been replaced or has failed.
+     */
     boolean prepare(Mission mission) {
         Target target = undeclared.get(mission);
         if (loading.contains(mission)) {
@@ -85,10 +86,7 @@ final class Reloads {
                         mission.summary().robot(),
                         mission.recipe(),
                         mission.tree().program())
-                .handle((tree, failure) -> {
-                    loop.execute(() -> loaded(mission, tree, failure, firstAttempt));
-                    return null;
-                });
+                .whenComplete((tree, failure) -> loop.execute(() -> loaded(mission, tree, failure, firstAttempt)));
     }
 
     private void loaded(
@@ -138,8 +136,7 @@ final class Reloads {
     }
 
     private static Capabilities offer(Mission mission) {
-        RobotSession session = requireNonNull(mission.robot()).session();
-        return Capabilities.of(session.isSimulated(), session.leaves());
+        return requireNonNull(mission.robot()).offer();
     }
 
     private static Failure unfit(RuntimeException cause) {

@@ -25,7 +25,7 @@ final class RobotAvailability {
         if (robot.hold() != null) {
             return Candidate.Availability.HELD;
         }
-        if (robot.hasParked()
+        if (robot.isTakenByParkedMission()
                 || robot.missionCount() > (idling == null ? 0 : 1)
                 || robot.session().actions().isBlocked()) {
             return Candidate.Availability.BUSY;
@@ -38,12 +38,15 @@ final class RobotAvailability {
                 : Candidate.Availability.FREE;
     }
 
-    /** A mission from a pool stays only if the robot still fits it, and it can begin now, or as soon as the idle tree has stopped for it. */
-    void makeWay(TurnOrder turns, Holds holds) {
+    /**
+     * A mission from a pool stays only if the robot still fits it, and it can begin now, or as soon as the idle tree
+     * has stopped for it.
+     */
+    void returnWhatCannotBegin(TurnOrder turns, Holds holds) {
         Mission idling = idle.mission();
         Mission first = turns.first();
         boolean open = robot.session().isOnline()
-                && !robot.hasParked()
+                && !robot.isTakenByParkedMission()
                 && !robot.session().actions().isBlocked()
                 && (first == null
                         || (first.equals(idling) && !first.preemption().keepsRobot()));
@@ -53,6 +56,10 @@ final class RobotAvailability {
                 pools.sendBack(mission);
             }
         }
+    }
+
+    void cancelIdleTreeIfInTheWay(TurnOrder turns, Holds holds) {
+        Mission idling = idle.mission();
         if (idling != null
                 && (turns.nextInLine(holds) != null || robot.session().spec().idle() == null)) {
             idling.commands().giveWay();

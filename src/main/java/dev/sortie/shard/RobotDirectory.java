@@ -3,6 +3,7 @@ package dev.sortie.shard;
 import dev.sortie.common.Refusal;
 import dev.sortie.model.RobotIdentity;
 import dev.sortie.robot.RobotLocation;
+import dev.sortie.robot.session.DuplicateCheck;
 import dev.sortie.store.Ids;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +17,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Which machine each robot id of this process stands for, so that none is driven under two ids. For any thread. */
-public final class RobotDirectory {
+public final class RobotDirectory implements DuplicateCheck {
     /** Two robots may well report the same counter or time of boot, but not the same long random number. */
     private static final Pattern RANDOM = Pattern.compile("(?i)(?=[-0-9a-f]*[a-f])(?:-?[0-9a-f]){12}");
 
@@ -48,7 +49,7 @@ public final class RobotDirectory {
     private final Map<String, String> robotsByMission = new ConcurrentHashMap<>();
 
     /** For an id that has been seen carrying out another's action, that other id. */
-    private final Map<String, String> twins = new HashMap<>();
+    private final Map<String, String> duplicates = new HashMap<>();
 
     public synchronized @Nullable RobotIdentity identity(String id) {
         return byId.get(id);
@@ -63,7 +64,8 @@ public final class RobotDirectory {
      * The highest epoch that a probe or a second id has shown this robot, or 0. A machine can be recognised only by
      * connecting to it, and that may raise its epoch above its owner's, which must then use this one.
      */
-    long leastEpoch(String id) {
+    @Override
+    public long leastEpoch(String id) {
         return leastEpochs.getOrDefault(id, 0L);
     }
 
@@ -71,15 +73,15 @@ public final class RobotDirectory {
      * Another robot that a new one must be taken for. One server may serve several robots at one URL, but only their
      * different boot ids can show that.
      */
-    synchronized @Nullable String rival(String id, RobotIdentity identity) {
-        List<Key> keys = proofs(identity);
+    synchronized @Nullable String duplicateOfNew(String id, RobotIdentity identity) {
+        List<Key> keys = identifyingKeys(identity);
         keys.add(Key.of(identity, false, identity.bootId() == null ? Any.ALL : Any.UNHEARD));
         return other(id, keys);
     }
 
     /** Throws {@link Refusal} if a new robot must be taken for another. */
     public synchronized void requireNoRival(String id, RobotIdentity identity) {
-        String other = rival(id, identity);
+        String other = duplicateOfNew(id, identity);
         if (other != null) {
             leastEpochs.merge(other, identity.epoch(), Math::max);
             throw Refusal.conflict(
@@ -94,20 +96,20 @@ public final class RobotDirectory {
             put(id, null);
         } else if (!isAt(id, identity.location())) {
             requireNoRival(id, identity);
-            forgetTwins(id);
+            forgetDuplicates(id);
             put(id, identity);
             leastEpochs.merge(id, identity.epoch(), Math::max);
         }
     }
 
-    /** Notes a robot's first report on a connection, unless that shows it to be another robot, whose id it returns. */
-    synchronized @Nullable String heard(String id, @Nullable String bootId, long epoch) {
+    @Override
+    public synchronized @Nullable String duplicateByBootId(String id, @Nullable String bootId, long epoch) {
         RobotIdentity known = byId.get(id);
         if (known == null) {
             return null;
         }
         RobotIdentity identity = new RobotIdentity(known.location(), true, bootId);
-        String other = twins.containsKey(id) ? twins.get(id) : other(id, proofs(identity));
+        String other = duplicates.containsKey(id) ? duplicates.get(id) : other(id, identifyingKeys(identity));
         if (other == null) {
             put(id, identity);
         } else {
@@ -124,21 +126,18 @@ public final class RobotDirectory {
         robotsByMission.remove(mission);
     }
 
-    /**
-     * The id that a robot must be taken for because it is carrying out that one's action, or null. This finds a machine
-     * that answers under several ports or paths. The id that is found out first gives way.
-     */
-    @Nullable
-    String carriesOut(String id, String action, long epoch) {
+    /** This finds a machine that answers under several ports or paths. The id that is found out first gives way. */
+    @Override
+    public @Nullable String duplicateByAction(String id, String action, long epoch) {
         String other = robotsByMission.get(StringUtils.left(action, Ids.MISSION_LENGTH));
         if (other == null || other.equals(id)) {
             return null;
         }
         synchronized (this) {
-            if (twins.containsKey(other) || !byId.containsKey(id)) {
+            if (duplicates.containsKey(other) || !byId.containsKey(id)) {
                 return null;
             }
-            twins.put(id, other);
+            duplicates.put(id, other);
             leastEpochs.merge(other, epoch, Math::max);
             return other;
         }
@@ -153,7 +152,7 @@ public final class RobotDirectory {
         }
         if (identity == null) {
             leastEpochs.remove(id);
-            forgetTwins(id);
+            forgetDuplicates(id);
         } else {
             keys(identity)
                     .forEach(key -> byKey.computeIfAbsent(key, unused -> new LinkedHashSet<>())
@@ -161,13 +160,13 @@ public final class RobotDirectory {
         }
     }
 
-    private void forgetTwins(String id) {
-        twins.remove(id);
-        twins.values().removeIf(id::equals);
+    private void forgetDuplicates(String id) {
+        duplicates.remove(id);
+        duplicates.values().removeIf(id::equals);
     }
 
     /** The keys under which a robot that has reported the same is found. */
-    private static List<Key> proofs(RobotIdentity identity) {
+    private static List<Key> identifyingKeys(RobotIdentity identity) {
         String bootId = identity.bootId();
         List<Key> keys = new ArrayList<>(List.of(Key.of(identity, false, bootId)));
         if (bootId != null && RANDOM.matcher(StringUtils.left(bootId, 200)).find()) {
@@ -177,8 +176,9 @@ public final class RobotDirectory {
     }
 
     private static List<Key> keys(RobotIdentity identity) {
-        List<Key> keys =
-                identity.heard() ? proofs(identity) : new ArrayList<>(List.of(Key.of(identity, false, Any.UNHEARD)));
+        List<Key> keys = identity.heard()
+                ? identifyingKeys(identity)
+                : new ArrayList<>(List.of(Key.of(identity, false, Any.UNHEARD)));
         keys.add(Key.of(identity, false, Any.ALL));
         return keys;
     }

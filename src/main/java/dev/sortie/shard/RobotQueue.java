@@ -7,7 +7,6 @@ import dev.sortie.executor.Timer;
 import dev.sortie.mission.Mission;
 import dev.sortie.mission.MissionRobot;
 import dev.sortie.model.Capabilities;
-import dev.sortie.model.EventData;
 import dev.sortie.model.Hold;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.RobotView;
@@ -15,39 +14,30 @@ import dev.sortie.model.Wait;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.robot.session.RobotAction;
 import dev.sortie.robot.session.RobotSession;
 import dev.sortie.tree.Target;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** A robot with its link, its holds and its missions, each of which it tells of changes in the others. Belongs to a loop. */
+/** A robot with its link, its holds and its missions. It passes each change on to those missions. Belongs to a loop. */
 public final class RobotQueue implements MissionRobot {
     static final int MAX_MISSIONS = 10_000;
-
-    private static final Logger LOG = LoggerFactory.getLogger(RobotQueue.class);
-    private static final int QUEUE_SHOWN = 100;
 
     /** How long a submission waits for a new robot to say what it offers. */
     private static final long FIRST_REPORT_MILLIS = 2000;
 
     private final Loop loop;
     private final RobotSession session;
-    private final RobotEvents events;
+    private final RobotReporter reporter;
+    private final RobotHolds holds;
     private final RobotStateKeeper state;
     private final RobotDirectory directory;
     private final boolean configured;
-    private final HoldPolicy policy;
     private final TurnOrder turns = new TurnOrder();
     private final Timer dispatchSoon;
     private final RobotAvailability availability;
@@ -57,21 +47,12 @@ public final class RobotQueue implements MissionRobot {
     /** All its missions, also the new ones that are not yet in the store and so have no turn. */
     private int missionCount;
 
-    /** Missions that had the robot, and that this process cannot run. The robot is theirs until they are cancelled. */
-    private final Set<String> parked = new TreeSet<>();
-
-    /** Parked missions that never had the robot. They keep no other from it. */
-    private final Set<String> parkedInQueue = new TreeSet<>();
-
-    /** What the queued missions were last told. */
+    // The link and the holds as the queued missions were last told them.
     private @Nullable Wait queueWait;
+    private Holds holdsTold = Holds.NONE;
 
     private CompletableFuture<@Nullable Void> firstReport = new CompletableFuture<>();
-    private boolean deleted;
     private boolean closed;
-    private List<Hold> fleetHolds = List.of();
-    private Holds holds = Holds.NONE;
-    private Holds holdsTold = Holds.NONE;
 
     RobotQueue(
             Loop loop,
@@ -84,22 +65,14 @@ public final class RobotQueue implements MissionRobot {
         this.loop = loop;
         this.reloads = reloads;
         directory = setup.directory();
-        policy = setup.holds();
         dispatchSoon = Timer.of(loop, this::dispatch);
         this.configured = configured;
         session = open.apply(new SessionListener(writer));
         state = new RobotStateKeeper(session.spec().id(), session.actions(), writer);
         idle = new IdleRuns(loop, this, state, pools.calls());
         availability = new RobotAvailability(this, idle, pools);
-        events = new RobotEvents(
-                writer,
-                () -> new EventData.RobotChange(
-                        session.spec().id(),
-                        link(),
-                        session.linkProblem(),
-                        session.actions().isBlocked(),
-                        hold(),
-                        deleted));
+        holds = new RobotHolds(loop, state, setup.holds());
+        reporter = new RobotReporter(loop, writer, session, holds, turns, idle);
         awaitFirstReport();
     }
 
@@ -113,21 +86,18 @@ public final class RobotQueue implements MissionRobot {
         if (turns.isBehindAnother(mission)) {
             return Wait.PREEMPTION;
         }
-        return holds.keepBack(mission) ? Wait.HOLD : queueWait;
+        return holds.current().keepBack(mission) ? Wait.HOLD : queueWait;
     }
 
     @Override
     public boolean holdStops(MissionSummary mission) {
-        return holds.stop(mission);
+        return holds.current().stop(mission);
     }
 
     /** Called from within a mission's step, so the other missions hear of it afterwards. */
     @Override
     public void holdAfterFailure(String reason) {
-        String choice = session.spec().afterFailure();
-        if (choice == null ? policy.afterFailure() : choice.equals("hold")) {
-            state.hold(new Hold(Hold.Kind.FAILURE, reason, Hold.SERVICE, now()));
-            holds = Holds.of(state.holds(), fleetHolds);
+        if (holds.holdAfterFailure(session.spec(), reason)) {
             turnsMayChange();
         }
     }
@@ -138,7 +108,7 @@ public final class RobotQueue implements MissionRobot {
     }
 
     boolean hasFailureHold() {
-        return state.holds().stream().anyMatch(hold -> hold.kind() == Hold.Kind.FAILURE);
+        return holds.hasFailureHold();
     }
 
     @Override
@@ -156,28 +126,27 @@ public final class RobotQueue implements MissionRobot {
 
     /** The strongest of its holds, or null. */
     public @Nullable Hold hold() {
-        return holds.strongest();
+        return holds.current().strongest();
     }
 
     /** Takes effect at once, whether or not the store is up. A repeat changes nothing. */
     void hold(Hold.Kind kind, String reason, String by) {
-        state.add(new Hold(kind, reason, by, now()));
+        holds.add(kind, reason, by);
         dispatch();
     }
 
     List<Hold> ownHolds() {
-        return state.holds();
+        return holds.own();
     }
 
     void lift(Predicate<Hold> which) {
-        state.lift(which);
+        holds.lift(which);
         dispatch();
     }
 
     /** Call {@link #dispatch} afterwards. */
     void setFleetHolds(List<Hold> all) {
-        fleetHolds = all;
-        holds = Holds.of(state.holds(), fleetHolds);
+        holds.setFleet(all);
     }
 
     /** {@code actions} names the stops that the operator vouches for. Completes once that is on disk. */
@@ -187,45 +156,16 @@ public final class RobotQueue implements MissionRobot {
 
     /** What the robot offers. For a robot that is new, this waits a moment for it to say. */
     public CompletableFuture<Capabilities> capabilities() {
-        return firstReport.thenApply(unused -> Capabilities.of(session.isSimulated(), session.leaves()));
+        return firstReport.thenApply(unused -> offer());
     }
 
     public RobotView view(boolean withNodes) {
-        RobotSpec robot = session.spec();
-        long heardAt = session.heardAt();
-        Mission first = turns.first();
-        List<String> waiting =
-                turns.waiting().limit(QUEUE_SHOWN).map(Mission::id).toList();
-        return new RobotView(
-                robot.id(),
-                robot.adapter(),
-                robot.url(),
-                configured,
-                link(),
-                session.linkProblem(),
-                session.shownTelemetry(),
-                heardAt == Timer.NEVER ? null : Math.max(0, loop.now() - heardAt),
-                first == null ? parked.stream().findFirst().orElse(null) : first.id(),
-                first == null ? null : RobotView.CurrentMission.of(first.shownSummary()),
-                waiting,
-                turns.waitingCount(),
-                turns.preemptedCount(),
-                session.actions().isBlocked(),
-                session.actions().unconfirmedCancels().stream()
-                        .map(RobotAction::id)
-                        .toList(),
-                hold(),
-                holds.all(),
-                robot.afterFailure(),
-                robot.labels(),
-                robot.idle(),
-                idle.error(),
-                withNodes ? session.leaves() : null);
+        return reporter.view(configured, withNodes);
     }
 
     void restoreState(RobotState stored) {
         state.restore(stored);
-        holds = Holds.of(state.holds(), fleetHolds);
+        holds.refresh();
     }
 
     void storeState() {
@@ -233,21 +173,16 @@ public final class RobotQueue implements MissionRobot {
     }
 
     void setParked(MissionSummary mission, boolean isParked) {
-        Set<String> ids = mission.startedAt() == null ? parkedInQueue : parked;
-        if (isParked) {
-            ids.add(mission.id());
-        } else {
-            ids.remove(mission.id());
-        }
+        turns.setParked(mission, isParked);
     }
 
     /** Whether any unfinished mission names it, parked or not. */
     boolean hasMissions() {
-        return missionCount > 0 || hasParked() || !parkedInQueue.isEmpty();
+        return missionCount > 0 || turns.hasAnyParked();
     }
 
-    boolean hasParked() {
-        return !parked.isEmpty();
+    boolean isTakenByParkedMission() {
+        return turns.firstParked() != null;
     }
 
     boolean isConfigured() {
@@ -286,9 +221,8 @@ public final class RobotQueue implements MissionRobot {
     }
 
     void delete() {
-        deleted = true;
         close();
-        events.announceIfChanged();
+        reporter.announceDeleted();
     }
 
     /** Call {@link #dispatch} afterwards. */
@@ -325,30 +259,26 @@ public final class RobotQueue implements MissionRobot {
         if (closed) {
             return;
         }
-        holds = Holds.of(state.holds(), fleetHolds);
         Wait wait = session.isOnline() ? Wait.ROBOT : firstReport.isDone() ? Wait.LINK : null;
-        boolean changed = wait != queueWait || !holds.equals(holdsTold);
+        boolean changed = wait != queueWait || !holds.current().equals(holdsTold);
         queueWait = wait;
-        holdsTold = holds;
+        holdsTold = holds.current();
         turns.started().forEach(Mission::reconcile);
-        availability.makeWay(turns, holds);
+        availability.returnWhatCannotBegin(turns, holds.current());
+        availability.cancelIdleTreeIfInTheWay(turns, holds.current());
         turns.dispatch(
-                session.isOnline() && parked.isEmpty(),
+                session.isOnline() && !isTakenByParkedMission(),
                 session.actions(),
-                holds,
+                holds.current(),
                 loop.time().wallMillis(),
                 reloads::prepare);
         if (changed) {
             turns.waiting().toList().forEach(Mission::reconcile);
         }
         if (wait != null || hold() != null) {
-            events.announceIfChanged();
+            reporter.announceIfChanged();
         }
         availability.review();
-    }
-
-    private Instant now() {
-        return Instant.ofEpochMilli(loop.time().wallMillis());
     }
 
     private void awaitFirstReport() {
@@ -361,31 +291,12 @@ public final class RobotQueue implements MissionRobot {
         });
     }
 
-    private RobotView.LinkState link() {
-        return session.isOnline() ? RobotView.LinkState.ONLINE : RobotView.LinkState.OFFLINE;
-    }
-
     private final class SessionListener implements RobotSession.Listener {
         private final ShardWriter writer;
-        private boolean compared;
+        private boolean checkedForRestore;
 
         SessionListener(ShardWriter writer) {
             this.writer = writer;
-        }
-
-        @Override
-        public @Nullable String duplicateOf(@Nullable String bootId, long epoch) {
-            return directory.heard(session.spec().id(), bootId, epoch);
-        }
-
-        @Override
-        public @Nullable String ownerOf(String action, long epoch) {
-            return directory.carriesOut(session.spec().id(), action, epoch);
-        }
-
-        @Override
-        public long leastEpoch() {
-            return directory.leastEpoch(session.spec().id());
         }
 
         @Override
@@ -402,23 +313,13 @@ public final class RobotQueue implements MissionRobot {
             }
         }
 
-        /** A start is stored before it is sent. So if the robot knows one that its mission does not, the store has gone back. */
         @Override
-        public void remembers(List<Report.ActionStatus> actions) {
-            if (compared) {
-                return;
+        public void actionsInFirstReport(List<Report.ActionStatus> actions) {
+            if (!checkedForRestore) {
+                checkedForRestore = true;
+                RestoreCheck.missionBehind(turns.all(), actions)
+                        .ifPresent(mission -> holds.holdAfterRestore(session.spec(), mission));
             }
-            compared = true;
-            RestoreCheck.missionBehind(turns.all(), actions).ifPresent(mission -> {
-                String reason = "The robot has done more of mission " + mission
-                        + " than the store knows, which must have been restored.";
-                LOG.warn(
-                        "Robot {} is held. {} Check it, and then POST /fleet/resume or /robots/{id}/resume",
-                        session.spec().id(),
-                        reason);
-                state.hold(new Hold(Hold.Kind.OUTAGE, reason, Hold.SERVICE, now()));
-                holds = Holds.of(state.holds(), fleetHolds);
-            });
         }
 
         @Override
@@ -432,7 +333,7 @@ public final class RobotQueue implements MissionRobot {
         }
 
         private void robotChanged() {
-            state.update();
+            state.updateStops();
             dispatch();
         }
     }

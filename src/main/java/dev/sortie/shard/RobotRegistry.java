@@ -154,7 +154,7 @@ public final class RobotRegistry {
                 (id, queue) -> setup.directory().put(id, unheard(queue.session().spec())));
     }
 
-    /** Call it after the missions are recovered, as their own word on an action counts. */
+    /** Call it after the missions are recovered. For an action that both name, their checkpoints count. */
     void restoreStates(Map<String, String> stored) {
         stored.forEach((id, json) -> {
             RobotQueue queue = queues.get(id);
@@ -215,6 +215,7 @@ public final class RobotRegistry {
                                 context.timeouts(),
                                 setup.jitter(),
                                 budget,
+                                setup.directory(),
                                 listener)));
         queue(robot.id()).setFleetHolds(fleetHolds);
     }
@@ -241,8 +242,8 @@ public final class RobotRegistry {
         }
         boolean moves = !robot.adapter().equals(session.spec().adapter()) || !hasSameUrl(session.spec(), robot);
         // A robot that could not be dialed was never told to stop what its parked missions had started.
-        boolean mayBeBusy =
-                !session.actions().isIdle() || (known.hasParked() && !session.isOnline() && !session.isSimulated());
+        boolean mayBeBusy = !session.actions().isIdle()
+                || (known.isTakenByParkedMission() && !session.isOnline() && !session.isSimulated());
         if (moves && mayBeBusy) {
             throw Refusal.conflict(
                     "The robot may be carrying out an action at its present address. Pause or cancel its mission first,"

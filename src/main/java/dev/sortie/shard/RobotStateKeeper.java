@@ -29,14 +29,14 @@ final class RobotStateKeeper {
         this.writer = writer;
     }
 
-    /** Call it after the robot's missions are recovered, as their own word on an action counts. */
+    /** Call it after the robot's missions are recovered. For an action that both name, their checkpoints count. */
     void restore(RobotState stored) {
         state = stored;
         state.stops().forEach(ledger::adopt);
     }
 
     /** The write is submitted at once, so that it is on disk no later than the end of a mission that gave up. */
-    void update() {
+    void updateStops() {
         List<UnconfirmedStop> stops = ledger.stopsToStore();
         set(new RobotState(
                 stops,
@@ -69,15 +69,15 @@ final class RobotStateKeeper {
     }
 
     /** Takes the place of a hold of the same kind. */
-    void hold(Hold hold) {
+    void replaceHold(Hold hold) {
         set(state.with(hold));
     }
 
-    void add(Hold hold) {
+    void addHold(Hold hold) {
         set(new RobotState(state.stops(), state.hadStop(), hold.addedTo(holds()), state.idleDone()));
     }
 
-    void lift(Predicate<Hold> which) {
+    void liftHolds(Predicate<Hold> which) {
         set(new RobotState(
                 state.stops(),
                 state.hadStop(),
@@ -101,6 +101,6 @@ final class RobotStateKeeper {
     }
 
     void store() {
-        writer.commitLatest(() -> List.of(new Change.PutRobotState(id, Json.write(state))), () -> {});
+        writer.commitLatest(() -> List.of(new Change.PutRobotState(id, Json.write(state))));
     }
 }

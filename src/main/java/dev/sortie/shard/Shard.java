@@ -69,10 +69,7 @@ public final class Shard implements MissionHost {
         robots = new RobotRegistry(
                 context, lease, setup, writer, poolRobots, reloads, admission.budget(), recovery::retry);
         calls = new ServiceCalls(
-                context.loop(),
-                context.journal(),
-                context.services(),
-                event -> writer.commit(List.of(event), () -> {}));
+                context.loop(), context.journal(), context.services(), event -> writer.commit(List.of(event)));
         schedules =
                 new ShardSchedules(context.loop(), context.journal(), writer::commit, scheduling, admission.budget());
         holds = new ShardHolds(robots, writer, setup.holds(), pool);
@@ -201,7 +198,7 @@ public final class Shard implements MissionHost {
     CompletableFuture<@Nullable Void> handOver() {
         return calls.drain().thenCompose(unused -> {
             close(true);
-            return writer.commit(List.of(), () -> {});
+            return writer.commit(List.of());
         });
     }
 

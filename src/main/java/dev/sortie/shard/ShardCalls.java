@@ -14,7 +14,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** What a shard asks of other shards, wherever they are, and of the threads that may block. Results come on any thread. */
+/**
+ * What a shard asks of other shards, wherever they are, and of the threads that may block. Results come on any thread.
+ */
 public interface ShardCalls extends ClaimCalls {
     /** A tree that is to take the place of a mission's present one. */
     record LoadedTree(Programs.Checked checked, Recipes.Stored recipe, NodeMatch match) {}

@@ -86,8 +86,11 @@ public final class ShardHolds {
         return writer.whenStored();
     }
 
-    /** Call it once the shard's missions are recovered, and before any of them goes on. {@code missing} are the robots
-     * that parked missions name, and that this process does not have. {@code expecting} are those that a mission is on its way to.
+    /**
+     * Call it once the shard's missions are recovered, and before any of them goes on.
+     *
+     * @param missing the robots that parked missions name, and that this process does not have
+     * @param expecting the robots that a mission is on its way to
      */
     void restore(ShardState state, Set<String> missing, Set<String> expecting, Instant now) {
         if (!state.fleetHolds().isEmpty()) {
@@ -114,7 +117,7 @@ public final class ShardHolds {
             }
         }
         if (state.restored() || state.outageMillis() > 0) {
-            writer.commit(List.of(new Change.OutageHandled()), () -> {});
+            writer.commit(List.of(new Change.OutageHandled()));
         }
     }
 
@@ -151,7 +154,7 @@ public final class ShardHolds {
         return all;
     }
 
-    /** An older store has a single hold in place of the list. */
+    /** A shard's row holds a list of holds, or a single one. */
     private static Stream<Hold> read(String stored) {
         return stored.startsWith("[")
                 ? Stream.of(Json.read(stored, Hold[].class))
@@ -161,11 +164,9 @@ public final class ShardHolds {
     private void setFleetHolds(List<Hold> holds) {
         fleet = holds;
         robots.setFleetHolds(holds);
-        writer.commitLatest(
-                () -> {
-                    List<Hold> latest = fleet;
-                    return List.of(new Change.SetFleetHold(latest.isEmpty() ? null : Json.write(latest)));
-                },
-                () -> {});
+        writer.commitLatest(() -> {
+            List<Hold> latest = fleet;
+            return List.of(new Change.SetFleetHold(latest.isEmpty() ? null : Json.write(latest)));
+        });
     }
 }

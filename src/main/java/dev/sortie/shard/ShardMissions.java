@@ -20,7 +20,6 @@ import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
 import dev.sortie.schedule.ShardSchedules;
 import dev.sortie.script.Values;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +96,7 @@ public final class ShardMissions {
                 id,
                 requireNonNullElse(submission.name(), program.name()),
                 submission,
-                Instant.ofEpochMilli(shard.context().wallMillis()));
+                shard.context().wallTime());
         Admission.Account account = admission.account(checked);
         Mission mission = new Mission(
                 shard,
@@ -151,7 +150,7 @@ public final class ShardMissions {
         Admission.Account account = admission.account(tree.checked());
         Mission later = successor(mission, queueOf(mission), account, summary, change, tree, verb, by);
         reserve(later, account, tree.checked());
-        admit(later);
+        register(later);
         withQueue(later, its -> its.replace(mission, later));
         withPool(later, its -> its.add(later));
         later.reconcile();
@@ -229,7 +228,7 @@ public final class ShardMissions {
                 account,
                 MissionSetup.replaced(
                         summary, tree.recipe().hash(), tree.checked().require(), checkpoint));
-        later.succeed(mission, tree.recipe().body(), verb, by);
+        later.takeOverFrom(mission, tree.recipe().body(), verb, by);
         return later;
     }
 
@@ -274,7 +273,7 @@ public final class ShardMissions {
     }
 
     private void enter(Mission mission) {
-        admit(mission);
+        register(mission);
         enqueue(mission);
     }
 
@@ -298,7 +297,7 @@ public final class ShardMissions {
         }
     }
 
-    private void admit(Mission mission) {
+    private void register(Mission mission) {
         missions.put(mission.id(), mission);
         shard.whereabouts().entered(mission.id(), shard.lease().shard());
         mission.goLive();

@@ -39,19 +39,26 @@ final class ShardWriter {
      */
     @CanIgnoreReturnValue
     CompletableFuture<@Nullable Void> commit(List<Change> changes, Runnable then) {
-        return commitLatest(() -> changes, then);
+        return submit(() -> changes, then);
+    }
+
+    @CanIgnoreReturnValue
+    CompletableFuture<@Nullable Void> commit(List<Change> changes) {
+        return commitLatest(() -> changes);
     }
 
     /** Completes once all that was submitted so far is on disk. It fails at once while the store is down. */
     CompletableFuture<@Nullable Void> whenStored() {
-        return journal.isHealthy()
-                ? commit(List.of(), () -> {})
-                : CompletableFuture.failedFuture(Refusal.notYetStored());
+        return journal.isHealthy() ? commit(List.of()) : CompletableFuture.failedFuture(Refusal.notYetStored());
     }
 
     /** {@code changes} is asked on the journal's thread for each attempt. */
     @CanIgnoreReturnValue
-    CompletableFuture<@Nullable Void> commitLatest(Supplier<List<Change>> changes, Runnable then) {
+    CompletableFuture<@Nullable Void> commitLatest(Supplier<List<Change>> changes) {
+        return submit(changes, () -> {});
+    }
+
+    private CompletableFuture<@Nullable Void> submit(Supplier<List<Change>> changes, Runnable then) {
         CompletableFuture<@Nullable Void> result = new CompletableFuture<>();
         journal.submit(new Journal.Write() {
             @Override

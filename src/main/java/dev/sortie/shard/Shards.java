@@ -75,7 +75,9 @@ public final class Shards {
                         .thenComposeAsync(Shard::handOver, shard.context().loop());
     }
 
-    /** {@code listener} hears, on a tick loop, of each shard that turns out to have been acquired by another process. */
+    /**
+     * {@code listener} hears, on a tick loop, of each shard that turns out to have been acquired by another process.
+     */
     public void whenLost(IntConsumer listener) {
         whenLost = listener;
     }

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -33,6 +34,12 @@ final class TurnOrder {
 
     /** The first has the robot, or is next to have it back. Each of the others was preempted by the one before it. */
     private final List<Mission> started = new ArrayList<>(1);
+
+    /** Missions that had the robot, and that this process cannot run. The robot is theirs until they are cancelled. */
+    private final NavigableSet<String> parked = new TreeSet<>();
+
+    /** Parked missions that never had the robot. They keep no other from it. */
+    private final Set<String> parkedInQueue = new TreeSet<>();
 
     @Nullable
     Mission first() {
@@ -80,6 +87,25 @@ final class TurnOrder {
                 && !started.get(0).id().equals(mission.id());
     }
 
+    /** The id of a parked mission that has the robot, or null. */
+    @Nullable
+    String firstParked() {
+        return parked.isEmpty() ? null : parked.first();
+    }
+
+    boolean hasAnyParked() {
+        return !parked.isEmpty() || !parkedInQueue.isEmpty();
+    }
+
+    void setParked(MissionSummary mission, boolean isParked) {
+        Set<String> ids = mission.startedAt() == null ? parkedInQueue : parked;
+        if (isParked) {
+            ids.add(mission.id());
+        } else {
+            ids.remove(mission.id());
+        }
+    }
+
     void add(Mission mission) {
         if (mission.startedAt() != null) {
             started.add(mission);
@@ -118,7 +144,7 @@ final class TurnOrder {
      * @param ready whether the mission whose turn it is can start yet. Until it can, no other takes its place
      */
     void dispatch(boolean available, ActionLedger actions, Holds holds, long wallMillis, Predicate<Mission> ready) {
-        waitingBehind().forEach(mission -> mission.preemption().insist());
+        waitingBehind().forEach(mission -> mission.preemption().handOverAtOnce());
         noteDisplaced();
         Mission first = first();
         Predicate<Mission> mayStart = mission -> mission.stage() == MissionStage.QUEUED
@@ -132,11 +158,11 @@ final class TurnOrder {
                 && first != null
                 && !actions.isBlocked()
                 && !first.stage().isClosing()) {
-            next = challenger(first, holds, mayStart);
+            next = preemptor(first, holds, mayStart);
         }
         if (next != null
                 && ready.test(next)
-                && (first == null || first.preemption().ask())) {
+                && (first == null || first.preemption().askForRobot())) {
             queued.remove(next);
             preempting.remove(next);
             pooled.remove(next);
@@ -145,7 +171,7 @@ final class TurnOrder {
             waitingBehind().forEach(Mission::reconcile);
         } else if (next == null && first != null) {
             if (!first.stage().isPreempted()) {
-                first.preemption().withdraw(holds.keepBack(first.summary()));
+                first.preemption().withdrawRequest(holds.keepBack(first.summary()));
             } else if (available && !holds.keepBack(first.summary())) {
                 first.preemption().giveBack();
             } else {
@@ -154,8 +180,11 @@ final class TurnOrder {
         }
     }
 
-    /** A mission that a hold keeps from the robot makes way for any that the hold lets through, whatever its priority. */
-    private @Nullable Mission challenger(Mission first, Holds holds, Predicate<Mission> mayStart) {
+    /**
+     * The queued mission that may take the robot from {@code first}, or null. If a hold keeps {@code first} from the
+     * robot, that is any mission which the hold lets through, whatever its priority.
+     */
+    private @Nullable Mission preemptor(Mission first, Holds holds, Predicate<Mission> mayStart) {
         boolean keptOff = first.stage().isPreempted() ? holds.keepBack(first.summary()) : holds.stop(first.summary());
         Predicate<Mission> mayTake = first.preemption().keepsRobot()
                 ? mayStart.and(mission -> mission.summary().overrideHold())

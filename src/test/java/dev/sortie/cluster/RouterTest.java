@@ -235,9 +235,10 @@ class RouterTest {
         return fleet(Duration.ofSeconds(30));
     }
 
-    private FleetCalls fleet(Duration patience) {
+    private FleetCalls fleet(Duration ownerTimeout) {
 
-        return new FleetCalls(new Router(first.fleet, shard -> false, directory, coder, ownBudget, patience, () -> {}));
+        return new FleetCalls(
+                new Router(first.fleet, shard -> false, directory, coder, ownBudget, ownerTimeout, () -> {}));
     }
 
     private static List<Object> arguments(FleetCall<?> request) {

@@ -37,7 +37,7 @@ final class SimulatedCluster implements Time {
         /** Until when its messages to each other machine are lost. */
         private final Map<Machine, Long> cutUntil = new HashMap<>();
 
-        private final Probation probation = new Probation(SimulatedCluster.this);
+        private final JoinBackoff joinBackoff = new JoinBackoff(SimulatedCluster.this);
         private Node node = new Node(this);
         private long noDatabaseUntil;
         private long frozenUntil;
@@ -112,7 +112,7 @@ final class SimulatedCluster implements Time {
                     time,
                     id,
                     machine.address);
-            lifecycle = new NodeLifecycle(this, table, machine.probation, Stream::empty, time);
+            lifecycle = new NodeLifecycle(this, table, machine.joinBackoff, Stream::empty, time);
         }
 
         void gossip() {

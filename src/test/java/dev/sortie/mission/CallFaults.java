@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The calls of a {@link FaultSchedule}. Each node has a path of its own and runs once, so a path that arrives twice is a
- * call that was repeated.
+ * The calls of a {@link FaultSchedule}. Each node has a path of its own and runs once, so a path that arrives twice is
+ * a call that was repeated.
  */
 final class CallFaults {
     private final World world;

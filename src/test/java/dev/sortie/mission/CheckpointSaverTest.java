@@ -64,7 +64,7 @@ class CheckpointSaverTest implements CheckpointSaver.Subject {
     @Override
     public CheckpointSaver.Content takeCheckpoint() {
         taken++;
-        return new CheckpointSaver.Content(LoopFixture.snapshot(tree), null);
+        return new CheckpointSaver.Content(LoopFixture.snapshot(tree), null, false);
     }
 
     @Override

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sortie.mission.events.EventBuffer;
 import dev.sortie.mission.events.MissionWatch;
 import dev.sortie.model.EventBatch;
+import dev.sortie.shard.Shard;
 import dev.sortie.store.Ids;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,13 +76,10 @@ class EventsTest {
         String id = world.submitWithoutRobot("<Sequence><Sleep msec='200000'/><Sleep msec='900000'/></Sequence>");
         long first = snapshotId(id, null);
         world.run(300_000);
-        assertThat(world.instance
-                        .shards
-                        .get(Ids.shardOfMission(id))
-                        .context()
-                        .watchBudget()
-                        .watches())
-                .isZero();
+        Shard shard = world.instance.shards.get(Ids.shardOfMission(id));
+        boolean watched =
+                world.await(shard.askAbout(id, mission -> CompletableFuture.completedFuture(mission.isWatched())));
+        assertThat(watched).isFalse();
         assertThat(snapshotId(id, first)).isGreaterThan(first);
     }
 

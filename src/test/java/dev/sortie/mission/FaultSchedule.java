@@ -2,7 +2,6 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.common.Refusal;
 import dev.sortie.engine.FixedResult;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.Status;
@@ -24,21 +23,18 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
-import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * One seeded run: a stormy half minute of submissions, commands and faults, and then calm in which everything must end.
+ * One seeded run: half a minute of submissions, commands and faults, and then a time without faults in which
+ * everything must end.
  * {@link ModelRobot} and {@link ModelNetwork} check each command as it comes.
  */
-final class FaultSchedule {
-    private static final long STORM_MILLIS = 30_000;
-    private static final long CALM_MILLIS = 3_600_000;
+final class FaultSchedule extends SeededRun {
+    private static final long FAULTS_MILLIS = 30_000;
+    private static final long SETTLE_MILLIS = 3_600_000;
     static final int STEPS = 4;
     private static final String STEP_TREE = "<Sequence><Script code='done := 0'/>"
             + IntStream.range(0, STEPS)
@@ -52,11 +48,9 @@ final class FaultSchedule {
     private static final NodeType BEEP =
             NodeType.of(NodeModel.of("Beep", NodeKind.ACTION, ""), context -> new FixedResult(context, Status.SUCCESS));
 
-    private final Random random;
     private final World world;
     private final List<String> accepted = new ArrayList<>();
     private final Map<String, String> byKey = new HashMap<>();
-    private final List<Throwable> surprises = new ArrayList<>();
     private final Set<String> sequential = new HashSet<>();
     private final Map<String, String> trees = new HashMap<>();
     private final List<String> retries = new ArrayList<>();
@@ -64,45 +58,44 @@ final class FaultSchedule {
     private final ProcessFaults process;
     private final OutcomeChecks checks;
     private final CallFaults calls;
-    private final ScheduleFaults cron;
-    private boolean storm = true;
+    private final CronFaults cron;
 
     FaultSchedule(long seed) {
-        // Neighbouring seeds would begin alike.
-        random = new Random(new SplittableRandom(seed).nextLong());
+        super(seed);
+        injectsFaults = true;
         world = new World(seed, BEEP);
         stops = new OperatorStops(world);
         process = new ProcessFaults(world, random, stops);
         checks = new OutcomeChecks(world, process);
         calls = new CallFaults(world, random, process);
-        cron = new ScheduleFaults(world, random, process);
+        cron = new CronFaults(world, random, process);
     }
 
     List<MissionState> run() {
-        setWeather();
+        chooseFaultRates();
         world.store.whenEnded = checks::checkEnded;
         world.boot();
         for (int third = 1; third <= 3; third++) {
-            at(third * STORM_MILLIS / 3, () -> world.keepRecordsWithin(Long.MAX_VALUE));
+            at(third * FAULTS_MILLIS / 3, () -> world.keepRecordsWithin(Long.MAX_VALUE));
         }
         for (int count = random.nextInt(2, 7); count > 0; count--) {
-            at(random.nextLong(STORM_MILLIS / 2), this::submit);
+            at(random.nextLong(FAULTS_MILLIS / 2), this::submit);
         }
-        at(random.nextLong(STORM_MILLIS / 2), this::submitSleeper);
+        at(random.nextLong(FAULTS_MILLIS / 2), this::submitSleeper);
         for (int count = random.nextInt(3); count > 0; count--) {
             at(
-                    random.nextLong(STORM_MILLIS / 2),
+                    random.nextLong(FAULTS_MILLIS / 2),
                     () -> watch(
                             world.fleet().submit(calls.mission()),
                             made -> accepted.add(made.mission().summary().id())));
-            at(random.nextLong(STORM_MILLIS / 2), () -> watch(cron.put(), put -> {}));
+            at(random.nextLong(FAULTS_MILLIS / 2), () -> watch(cron.put(), put -> {}));
         }
         for (int count = random.nextInt(40); count > 0; count--) {
-            at(random.nextLong(STORM_MILLIS), this::disturb);
+            at(random.nextLong(FAULTS_MILLIS), this::disturb);
         }
-        world.run(STORM_MILLIS);
-        storm = false;
-        for (long end = world.now() + CALM_MILLIS; world.now() < end && !isQuiet(); ) {
+        world.run(FAULTS_MILLIS);
+        injectsFaults = false;
+        for (long end = world.now() + SETTLE_MILLIS; world.now() < end && !isQuiet(); ) {
             world.store.missions.values().stream()
                     .filter(row -> row.endedAt() == null)
                     .forEach(row -> watch(stops.give(row.id(), Command.RESUME), view -> {}));
@@ -131,7 +124,7 @@ final class FaultSchedule {
                 .filter(id -> !checks.poisoned.contains(id))
                 .findFirst()
                 .ifPresent(id -> RecordCheck.of(world, id));
-        return accepted.stream().map(id -> checks.stored(id).state()).toList();
+        return accepted.stream().map(id -> world.store.summaryOf(id).state()).toList();
     }
 
     private boolean isQuiet() {
@@ -144,18 +137,18 @@ final class FaultSchedule {
                         .allMatch(robot -> world.robot(robot).running().isEmpty());
     }
 
-    private void setWeather() {
+    private void chooseFaultRates() {
         double loss = pick(0.0, 0.05, 0.25);
         double slowness = pick(0.0, 0.02, 0.15);
         double gateway = pick(0.0, 0.0, 0.3);
         // Behind a gateway whose answers say nothing, a start and its report must arrive within the protocol's 8 s.
         long longestDelay = gateway > 0 ? 1900 : 3500;
-        world.weather.delay = () -> chance(slowness) ? random.nextLong(longestDelay) : random.nextLong(1, 20);
-        world.weather.startDelay = () -> chance(slowness + gateway) ? random.nextLong(4000) : 0;
-        world.weather.gatewayGivesUp = () -> chance(gateway);
-        world.weather.gatewayHasNoRoute = () -> chance(gateway);
-        world.weather.loses = () -> chance(loss);
-        world.weather.repeats = () -> chance(loss);
+        world.faults.delay = () -> chance(slowness) ? random.nextLong(longestDelay) : random.nextLong(1, 20);
+        world.faults.startDelay = () -> chance(slowness + gateway) ? random.nextLong(4000) : 0;
+        world.faults.gatewayGivesUp = () -> chance(gateway);
+        world.faults.gatewayHasNoRoute = () -> chance(gateway);
+        world.faults.loses = () -> chance(loss);
+        world.faults.repeats = () -> chance(loss);
         world.commitMillis = () -> chance(slowness) ? random.nextLong(1500) : random.nextLong(8);
         double crashes = pick(0.0, 0.003, 0.03);
         world.store.afterCommit = () -> {
@@ -171,7 +164,7 @@ final class FaultSchedule {
             robot.memoryMillis = pick(ModelRobot.NEVER, 65_000L);
             robot.patienceMillis = pick(ModelRobot.NEVER, 3000L, 30_000L);
             robot.runsInParallel = mission -> !sequential.contains(mission);
-            robot.actionMillis = () -> random.nextLong(storm ? pick(20, 500, 5000, 90_000) : 50);
+            robot.actionMillis = () -> random.nextLong(injectsFaults ? pick(20, 500, 5000, 90_000) : 50);
             robot.stopMillis = () -> chance(slowness) ? random.nextLong(15_000) : random.nextLong(100);
             robot.succeeds = () -> random.nextInt(8) > 0;
         }
@@ -259,7 +252,7 @@ final class FaultSchedule {
                 .filter(id -> !world.store.down
                         && !checks.poisoned.contains(id)
                         && world.store.missions.containsKey(id)
-                        && checks.stored(id).state() == MissionState.FAILED)
+                        && world.store.summaryOf(id).state() == MissionState.FAILED)
                 .toList();
         if (!failed.isEmpty()) {
             watch(
@@ -344,29 +337,14 @@ final class FaultSchedule {
         });
     }
 
-    /** A refusal or an outage is a fair answer to any request. Nothing else is. */
-    private <T> void watch(CompletableFuture<T> request, Consumer<T> answered) {
-        var unused = request.thenAccept(answered).exceptionally(failure -> {
-            if (!(failure.getCause() instanceof Refusal)
-                    && !(failure.getCause() instanceof InvalidTreeException
-                            && failure.getMessage().contains("Beep"))
-                    && !String.valueOf(failure.getCause().getMessage()).startsWith("The store")) {
-                surprises.add(failure);
-            }
-            return null;
-        });
+    /** A process that lacks the plug-in cannot load its trees. */
+    @Override
+    boolean isExpected(Throwable cause) {
+        return super.isExpected(cause)
+                || (cause instanceof InvalidTreeException && cause.getMessage().contains("Beep"));
     }
 
     private void at(long millis, Runnable task) {
         world.after(millis, task);
-    }
-
-    private boolean chance(double probability) {
-        return storm && random.nextDouble() < probability;
-    }
-
-    @SafeVarargs
-    private <T> T pick(T... choices) {
-        return choices[random.nextInt(choices.length)];
     }
 }

@@ -75,7 +75,7 @@ class LifeCycleTest {
     @Test
     void anActionThatFinishesAsItIsPausedIsNotRepeatedEvenIfItsReportIsLate() {
         String id = world.submit("<Sequence><Lift/><Drive/></Sequence>");
-        world.weather.reportDelay = () -> 500;
+        world.faults.reportDelay = () -> 500;
         robot.succeed();
         world.command(id, Command.PAUSE);
         world.command(id, Command.RESUME);
@@ -86,9 +86,9 @@ class LifeCycleTest {
     @Test
     void aSecondDenialDoesNotEndTheWaitForALateResult() {
         String id = world.submit("<Sequence><Lift/><Drive/></Sequence>");
-        world.weather.reportDelay = () -> 300;
+        world.faults.reportDelay = () -> 300;
         robot.send(Report.ActionStatus.of(id + "-1", Report.ActionState.RUNNING, ""));
-        world.weather.reportDelay = () -> 1000;
+        world.faults.reportDelay = () -> 1000;
         robot.succeed();
         world.command(id, Command.PAUSE);
         world.command(id, Command.RESUME);

@@ -9,7 +9,7 @@ import dev.sortie.mission.checkpoint.Checkpoints;
 import dev.sortie.mission.checkpoint.HistoryRecorder;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.model.MissionSummary;
-import dev.sortie.robot.session.RobotTimeouts;
+import dev.sortie.robot.session.StubRobot;
 import dev.sortie.store.Change;
 import dev.sortie.store.CommitPace;
 import dev.sortie.store.Journal;
@@ -29,19 +29,19 @@ final class LoopFixture {
     final LoopContext context = new LoopContext(
             loop,
             new Journal(store, time, commits::add, commits::add, CommitPace.AT_ONCE, Journal.Listener.NONE),
-            MissionObserver.NONE,
-            RobotTimeouts.DEFAULT,
+            new MissionObserver() {},
+            StubRobot.TIMEOUTS,
             ServiceDirectory.EMPTY);
 
     /** Counts requests, and stores a revision when the test says so. */
     static final class ManualCheckpoints implements Checkpoints {
+        long requested;
+        long stored;
+
         @Override
         public void attach(Change change, Runnable then) {
             throw new UnsupportedOperationException();
         }
-
-        long requested;
-        long stored;
 
         @Override
         public long request() {

@@ -14,7 +14,6 @@ import dev.sortie.model.Registered;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.store.Ids;
-import dev.sortie.store.MissionRow;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
 import java.util.List;
@@ -101,11 +100,8 @@ class LostWorkTest {
         String id = world.submit("<Drive/>");
         world.submit("<Dock/>");
         world.instance.kill();
-        MissionRow row = world.store.missions.get(id);
-        String newer = row.checkpoint().replace("\"format\":1", "\"format\":99");
-        world.store.missions.put(
-                id,
-                new MissionRow(id, row.shard(), row.robot(), row.state(), null, row.recipe(), row.summary(), newer));
+        String newer = world.store.missions.get(id).checkpoint().replace("\"format\":1", "\"format\":99");
+        world.store.editCheckpoint(id, json -> newer);
         world.restart(0);
         assertParked(id, "format 99");
         assertThat(world.store.missions.get(id).checkpoint()).isEqualTo(newer);

@@ -2,6 +2,8 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sortie.common.Json;
+import dev.sortie.model.MissionSummary;
 import dev.sortie.store.Change;
 import dev.sortie.store.Document;
 import dev.sortie.store.FleetEvent;
@@ -24,10 +26,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** A store for simulated time, which can be down, or fail after it has committed. */
 final class MemoryStore implements MissionStore {
-    private final Map<String, MissionRow> afterTheirEnd = new HashMap<>();
 
     /** The store rejects every commit that holds this. */
     static final String POISON = "\u2620";
@@ -45,6 +47,7 @@ final class MemoryStore implements MissionStore {
 
     Consumer<MissionRow> whenEnded = row -> {};
 
+    private final Map<String, MissionRow> afterTheirEnd = new HashMap<>();
     private final Map<Integer, Lease> leases = new HashMap<>();
     private final Map<Integer, Long> aliveAt = new HashMap<>();
     private final Map<String, String> robots = new TreeMap<>();
@@ -119,16 +122,7 @@ final class MemoryStore implements MissionStore {
                 missions.put(create.row().id(), create.row());
             } else if (change instanceof Change.UpdateCheckpoint update) {
                 updates++;
-                MissionRow row = missions.get(update.id());
-                update(new MissionRow(
-                        row.id(),
-                        row.shard(),
-                        row.robot(),
-                        row.state(),
-                        null,
-                        row.recipe(),
-                        row.summary(),
-                        update.checkpoint()));
+                update(withCheckpoint(missions.get(update.id()), update.checkpoint()));
             } else if (change instanceof Change.UpdateMission update) {
                 updates++;
                 update(update.row());
@@ -179,6 +173,20 @@ final class MemoryStore implements MissionStore {
         return Outcome.COMMITTED;
     }
 
+    MissionSummary summaryOf(String id) {
+        return Json.read(missions.get(id).summary(), MissionSummary.class);
+    }
+
+    /** Changes what is stored of a mission without a commit. */
+    void editCheckpoint(String id, UnaryOperator<String> edit) {
+        missions.compute(id, (same, row) -> withCheckpoint(row, edit.apply(row.checkpoint())));
+    }
+
+    private static MissionRow withCheckpoint(MissionRow row, String checkpoint) {
+        return new MissionRow(
+                row.id(), row.shard(), row.robot(), row.state(), null, row.recipe(), row.summary(), checkpoint);
+    }
+
     void rejectPoison() {
         rejects = change -> change.toString().contains(POISON);
     }
@@ -186,25 +194,25 @@ final class MemoryStore implements MissionStore {
     /** Running the result restores the store to this moment. */
     Runnable backUp() {
         List<Runnable> tables = List.of(
-                copy(missions, missions),
+                backUp(missions),
                 records.backUp(),
-                copy(leases, leases),
-                copy(aliveAt, aliveAt),
-                copy(robots, robots),
-                copy(robotStates, robotStates),
-                copy(fleetHolds, fleetHolds),
-                copy(schedules.states, schedules.states),
-                copy(schedules.missions, schedules.missions),
-                copy(documents, documents),
-                copy(keys, keys));
+                backUp(leases),
+                backUp(aliveAt),
+                backUp(robots),
+                backUp(robotStates),
+                backUp(fleetHolds),
+                backUp(schedules.states),
+                backUp(schedules.missions),
+                backUp(documents),
+                backUp(keys));
         return () -> tables.forEach(Runnable::run);
     }
 
-    private static <K, V> Runnable copy(Map<K, V> from, Map<K, V> to) {
-        Map<K, V> saved = new LinkedHashMap<>(from);
+    private static <K, V> Runnable backUp(Map<K, V> table) {
+        Map<K, V> saved = new LinkedHashMap<>(table);
         return () -> {
-            to.clear();
-            to.putAll(saved);
+            table.clear();
+            table.putAll(saved);
         };
     }
 

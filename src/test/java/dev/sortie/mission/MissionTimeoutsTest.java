@@ -34,13 +34,13 @@ class MissionTimeoutsTest implements MissionTimeouts.Listener {
     @Test
     void theTimeoutCountsOnlyWhileTheMissionRuns() {
         MissionTimeouts timeouts = new MissionTimeouts(fixture.context, 1000L, 200, this);
-        timeouts.set(true, false);
+        timeouts.setRunning(true, false);
         fixture.run(300);
-        timeouts.set(false, false);
+        timeouts.setRunning(false, false);
         fixture.run(5000);
         assertThat(timeouts.used()).isEqualTo(new Checkpoint.Reading(500, false));
 
-        timeouts.set(true, false);
+        timeouts.setRunning(true, false);
         fixture.run(5000);
         assertThat(heard).containsExactly("timeout at 5800");
     }
@@ -48,12 +48,12 @@ class MissionTimeoutsTest implements MissionTimeouts.Listener {
     @Test
     void theWaitForTheLinkBeginsAfreshWithEachOutage() {
         MissionTimeouts timeouts = new MissionTimeouts(fixture.context, null, 0, this);
-        timeouts.set(true, true);
+        timeouts.setRunning(true, true);
         fixture.run(50_000);
-        timeouts.set(true, false);
-        timeouts.set(true, true);
+        timeouts.setRunning(true, false);
+        timeouts.setRunning(true, true);
         fixture.run(30_000);
-        timeouts.set(true, true);
+        timeouts.setRunning(true, true);
         fixture.run(100_000);
 
         assertThat(heard).containsExactly("link at 110000");

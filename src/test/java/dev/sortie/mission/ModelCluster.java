@@ -17,14 +17,13 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
 /** Several simulated processes that share the shards, and whose calls to each other are delayed, repeated and lost. */
 final class ModelCluster {
-    private static final long PATIENCE_MILLIS = 15_000;
+    private static final long OWNER_TIMEOUT_MILLIS = 15_000;
     private static final long SILENCE_MILLIS = 4000;
 
     private final World world;
@@ -32,12 +31,10 @@ final class ModelCluster {
     private final List<World.Instance> members = new ArrayList<>();
     private final Map<World.Instance, Fleet> routers = new HashMap<>();
     private final Map<Integer, World.Instance> owners = new HashMap<>();
-    private final Consumer<World.Instance> whenBooted;
 
-    ModelCluster(World world, Random random, Consumer<World.Instance> whenBooted) {
+    ModelCluster(World world, Random random) {
         this.world = world;
         this.random = random;
-        this.whenBooted = whenBooted;
     }
 
     void start(int size) {
@@ -87,7 +84,6 @@ final class ModelCluster {
         members.add(member);
         routers.put(member, new Router(member));
         member.fleet.routeThrough(routers.get(member));
-        whenBooted.accept(member);
     }
 
     private World.Instance anyMember() {
@@ -134,19 +130,19 @@ final class ModelCluster {
                 // Such a shard has no robots, and leaving its surveys unanswered saves most of a run's time.
                 return new CompletableFuture<>();
             }
-            return persist(() -> shard, call, world.now() + PATIENCE_MILLIS);
+            return retrying(() -> shard, call, world.now() + OWNER_TIMEOUT_MILLIS);
         }
 
         @Override
         public <T> CompletableFuture<T> toMission(MissionCall<T> call) {
-            return persist(
+            return retrying(
                     () -> members.stream()
                             .map(member -> member.shards.whereabouts().shardOf(call.id()))
                             .filter(Objects::nonNull)
                             .findFirst()
                             .orElse(Ids.shardOfMission(call.id())),
                     call,
-                    world.now() + PATIENCE_MILLIS);
+                    world.now() + OWNER_TIMEOUT_MILLIS);
         }
 
         @Override
@@ -154,7 +150,7 @@ final class ModelCluster {
             throw new UnsupportedOperationException();
         }
 
-        private <T> CompletableFuture<T> persist(IntSupplier shard, FleetCall<T> call, long until) {
+        private <T> CompletableFuture<T> retrying(IntSupplier shard, FleetCall<T> call, long until) {
             int number = shard.getAsInt();
             return (isHere(number) ? here(call) : send(owners.get(number), call)).exceptionallyCompose(failure -> {
                 if (!Refusal.isMoving(failure) || world.now() > until) {
@@ -162,7 +158,7 @@ final class ModelCluster {
                 }
                 CompletableFuture<Boolean> pause = new CompletableFuture<>();
                 self.schedule(250, () -> pause.complete(true));
-                return pause.thenCompose(unused -> persist(shard, call, until));
+                return pause.thenCompose(unused -> retrying(shard, call, until));
             });
         }
 
@@ -171,12 +167,12 @@ final class ModelCluster {
                 return CompletableFuture.failedFuture(Refusal.notOwner());
             }
             CompletableFuture<T> reply = new CompletableFuture<>();
-            ModelNetwork.Weather weather = world.weather;
-            if (!weather.loses.getAsBoolean()) {
-                to.schedule(weather.delay.getAsLong(), () -> {
+            ModelNetwork.Faults faults = world.faults;
+            if (!faults.loses.getAsBoolean()) {
+                to.schedule(faults.delay.getAsLong(), () -> {
                     var unused = to.fleet.call(call).whenComplete((value, failure) -> {
-                        if (!weather.loses.getAsBoolean()) {
-                            self.schedule(weather.delay.getAsLong(), () -> {
+                        if (!faults.loses.getAsBoolean()) {
+                            self.schedule(faults.delay.getAsLong(), () -> {
                                 var unusedResult =
                                         failure == null ? reply.complete(value) : reply.completeExceptionally(failure);
                             });
@@ -184,7 +180,7 @@ final class ModelCluster {
                     });
                 });
             }
-            if (call.repeatable() && call instanceof ShardCall && weather.repeats.getAsBoolean()) {
+            if (call.repeatable() && call instanceof ShardCall && faults.repeats.getAsBoolean()) {
                 to.schedule(random.nextLong(8000), () -> {
                     var unused = to.fleet.call(call);
                 });

@@ -24,8 +24,8 @@ import java.util.function.Supplier;
  * or their answers, which it may delay, repeat and lose.
  */
 final class ModelNetwork implements RobotAdapter {
-    /** Shared by the processes of a world. */
-    static final class Weather {
+    /** What goes wrong on the network. Shared by the processes of a world. */
+    static final class Faults {
         LongSupplier delay = () -> 1;
         LongSupplier startDelay = () -> 0;
         LongSupplier reportDelay = () -> 0;
@@ -43,13 +43,13 @@ final class ModelNetwork implements RobotAdapter {
     }
 
     private final World world;
-    private final Weather weather;
+    private final Faults faults;
     private final Set<String> cancelled = new HashSet<>();
     private final List<Line> lines = new ArrayList<>();
 
     ModelNetwork(World world) {
         this.world = world;
-        weather = world.weather;
+        faults = world.faults;
     }
 
     @Override
@@ -61,7 +61,7 @@ final class ModelNetwork implements RobotAdapter {
     public Connection connect(RobotSpec spec, long epoch, Connection.Listener listener) {
         Line line = new Line(world.robot(spec.id()), epoch, listener);
         lines.add(line);
-        world.after(weather.delay.getAsLong(), line::open);
+        world.after(faults.delay.getAsLong(), line::open);
         return line;
     }
 
@@ -93,20 +93,20 @@ final class ModelNetwork implements RobotAdapter {
             }
             robot.lines.add(this);
             report(robot.completeReport());
-            beat();
+            keepAlive();
         }
 
-        private void beat() {
+        private void keepAlive() {
             if (!closed) {
                 report(Report.EMPTY);
-                world.after(900, this::beat);
+                world.after(900, this::keepAlive);
             }
         }
 
         void report(Report report) {
             lastArrival =
-                    Math.max(lastArrival, world.now() + weather.delay.getAsLong() + weather.reportDelay.getAsLong());
-            for (int copies = weather.repeats.getAsBoolean() ? 2 : 1; copies > 0; copies--) {
+                    Math.max(lastArrival, world.now() + faults.delay.getAsLong() + faults.reportDelay.getAsLong());
+            for (int copies = faults.repeats.getAsBoolean() ? 2 : 1; copies > 0; copies--) {
                 world.after(lastArrival - world.now(), () -> {
                     if (!closed) {
                         listener.report(report, 100);
@@ -129,14 +129,14 @@ final class ModelNetwork implements RobotAdapter {
             assertThat(world.store.missions.get(start.missionId()).checkpoint())
                     .as("a start is on disk before it leaves")
                     .contains('"' + start.id() + '"');
-            weather.watchStart.accept(start);
+            faults.watchStart.accept(start);
             if (robot.breaksLinkOn.test(start)) {
                 close();
                 listener.closed("RESOURCE_EXHAUSTED");
                 return new CompletableFuture<>();
             }
-            CompletionStage<Answer> answer = carry(weather.startDelay.getAsLong(), () -> robot.start(start));
-            return weather.gatewayGivesUp.getAsBoolean()
+            CompletionStage<Answer> answer = carry(faults.startDelay.getAsLong(), () -> robot.start(start));
+            return faults.gatewayGivesUp.getAsBoolean()
                     ? CompletableFuture.completedFuture(Answer.inDoubt("it answered 503"))
                     : answer;
         }
@@ -144,7 +144,7 @@ final class ModelNetwork implements RobotAdapter {
         @Override
         public CompletionStage<Answer> cancel(String id) {
             cancelled.add(id);
-            return weather.gatewayHasNoRoute.getAsBoolean()
+            return faults.gatewayHasNoRoute.getAsBoolean()
                     ? CompletableFuture.completedFuture(Answer.UNKNOWN)
                     : carry(0, () -> robot.cancel(id, epoch));
         }
@@ -164,17 +164,17 @@ final class ModelNetwork implements RobotAdapter {
 
         private CompletionStage<Answer> carry(long extraDelay, Supplier<Answer> command) {
             CompletableFuture<Answer> answer = new CompletableFuture<>();
-            if (!weather.loses.getAsBoolean()) {
-                world.after(extraDelay + weather.delay.getAsLong(), () -> {
+            if (!faults.loses.getAsBoolean()) {
+                world.after(extraDelay + faults.delay.getAsLong(), () -> {
                     if (!robot.reachable) {
                         return;
                     }
                     Answer first = command.get();
-                    Answer given = weather.repeats.getAsBoolean() && first.kind() == Answer.Kind.ACCEPTED
+                    Answer given = faults.repeats.getAsBoolean() && first.kind() == Answer.Kind.ACCEPTED
                             ? command.get()
                             : first;
-                    if (!weather.loses.getAsBoolean()) {
-                        world.after(weather.delay.getAsLong(), () -> answer.complete(given));
+                    if (!faults.loses.getAsBoolean()) {
+                        world.after(faults.delay.getAsLong(), () -> answer.complete(given));
                     }
                 });
             }

@@ -10,6 +10,7 @@ import dev.sortie.fleet.ScheduledMissions;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
+import dev.sortie.schedule.ScheduleChange;
 import dev.sortie.schedule.ScheduleDefinition;
 import dev.sortie.schedule.ScheduleRun;
 import dev.sortie.schedule.ScheduleSetup;
@@ -32,12 +33,12 @@ final class ModelSchedules {
             .findFirst()
             .orElseThrow();
 
-    private record Event(ScheduleRun run) {}
-
     /** What the next process to boot has. */
     long lateMillis = 60_000;
 
-    /** How long a submission takes to reach whichever process is the latest by then. Negative for this process, at once. */
+    /**
+     * How long a submission takes to reach whichever process is the latest by then. Negative for this process, at once.
+     */
     LongSupplier travelMillis = () -> -1;
 
     private final World world;
@@ -82,7 +83,7 @@ final class ModelSchedules {
                         }),
                 instance.pool,
                 lateMillis,
-                ScheduleSetup.Observer.NONE);
+                new ScheduleSetup.Observer() {});
     }
 
     /** Its missions run these nodes on the first robot. */
@@ -105,7 +106,7 @@ final class ModelSchedules {
     List<ScheduleRun> runs() {
         return world.store.eventsAfter(0, Integer.MAX_VALUE).stream()
                 .filter(event -> event.type().equals("schedule"))
-                .map(event -> Json.read(event.data(), Event.class).run())
+                .map(event -> Json.read(event.data(), ScheduleChange.class).run())
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();

@@ -81,7 +81,7 @@ class OpenActionsTest implements ActionOwner {
         actions.restartSuspended();
 
         assertThat(results).containsExactly(true);
-        assertThat(actions.isEmpty()).isTrue();
+        assertThat(actions.attempts().isEmpty()).isTrue();
     }
 
     @Test
@@ -115,6 +115,29 @@ class OpenActionsTest implements ActionOwner {
     public ServiceCalls serviceCalls() {
         throw new AssertionError("a call");
     }
+
+    @Override
+    public boolean isTreeRunning() {
+        return true;
+    }
+
+    @Override
+    public boolean isClosing() {
+        return false;
+    }
+
+    @Override
+    public boolean isCanceled() {
+        return false;
+    }
+
+    @Override
+    public boolean robotRepeats(String type) {
+        return true;
+    }
+
+    @Override
+    public void startSent() {}
 
     @Override
     public void actionsChanged() {}

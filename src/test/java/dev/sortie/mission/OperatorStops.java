@@ -2,7 +2,6 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.common.Json;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.Command;
 import dev.sortie.model.Hold;
@@ -50,7 +49,7 @@ final class OperatorStops {
 
     OperatorStops(World world) {
         this.world = world;
-        world.weather.watchStart = this::check;
+        world.faults.watchStart = this::check;
     }
 
     CompletableFuture<MissionView> give(String id, Command command) {
@@ -130,8 +129,7 @@ final class OperatorStops {
     }
 
     private void check(Start start) {
-        MissionSummary mission =
-                Json.read(world.store.missions.get(start.missionId()).summary(), MissionSummary.class);
+        MissionSummary mission = world.store.summaryOf(start.missionId());
         if (world.robot(mission.robot()).refusesRepeat(start.id())) {
             // The reboot has wiped the only trace of a stop that could not be stored, and this start moves nothing.
             return;

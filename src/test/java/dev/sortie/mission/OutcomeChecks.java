@@ -33,7 +33,7 @@ final class OutcomeChecks {
         this.process = process;
     }
 
-    /** A mission may end with an action running only by saying that its robot let it down. */
+    /** A mission may end with an action running only if its error says that it gave up on its robot. */
     void checkEnded(MissionRow row) {
         MissionSummary summary = Json.read(row.summary(), MissionSummary.class);
         Failure error = summary.error();
@@ -48,7 +48,7 @@ final class OutcomeChecks {
         assertThat(error == null || !error.message().contains("offline for") || summary.startedAt() != null)
                 .as("a queued mission waits for its link")
                 .isTrue();
-        if (error == null || !robotLetItDown(error)) {
+        if (error == null || !gaveUpOnRobot(error)) {
             assertThat(world.robot(row.robot()).running())
                     .as("%s ends while its action runs", row.summary())
                     .noneMatch(run -> run.start.missionId().equals(row.id()) && !released.contains(run.start.id()));
@@ -59,22 +59,21 @@ final class OutcomeChecks {
     }
 
     void checkOutcome(String id) {
-        MissionSummary mission = stored(id);
+        MissionSummary mission = world.store.summaryOf(id);
         if (canceled.contains(id) && !poisoned.contains(id)) {
             assertThat(mission.state() == MissionState.CANCELED
                             || (mission.error() != null && mission.error().kind() == Failure.Kind.ROBOT))
                     .as("an acknowledged cancel holds: %s", mission)
                     .isTrue();
         }
-        Map<String, Object> entries =
-                new Archive(world.store, world.instance.recipes).view(id).blackboard();
+        Map<String, Object> entries = world.archive().view(id).blackboard();
         if (entries.containsKey("bad")) {
             assertThat(entries)
                     .as("the clean-ups of %s run once, innermost first", id)
                     .containsEntry("bad", 0L);
             Failure error = mission.error();
             boolean excused = forced.contains(id)
-                    || (error != null && (error.message().contains("clean-ups reached") || robotLetItDown(error)));
+                    || (error != null && (error.message().contains("clean-ups reached") || gaveUpOnRobot(error)));
             assertThat(excused
                             || IntStream.range(0, InterruptibleTrees.FINALLYS)
                                     .allMatch(own -> entries.get("f" + own).equals(0L)))
@@ -95,18 +94,15 @@ final class OutcomeChecks {
             if (mission.state() == MissionState.SUCCEEDED) {
                 assertThat(done.stream().map(run -> run.start.inputs()).distinct())
                         .hasSize(FaultSchedule.STEPS);
-                assertThat(new Archive(world.store, world.instance.recipes)
-                                .view(id)
-                                .blackboard())
-                        .containsEntry("done", (long) FaultSchedule.STEPS);
+                assertThat(world.archive().view(id).blackboard()).containsEntry("done", (long) FaultSchedule.STEPS);
             }
         }
     }
 
     /** It begins with the step after the last that the failed mission knew to be done. */
     void checkRetry(String id) {
-        Archive archive = new Archive(world.store, world.instance.recipes);
-        MissionSummary retry = stored(id);
+        Archive archive = world.archive();
+        MissionSummary retry = world.store.summaryOf(id);
         world.robot(retry.robot()).runs.values().stream()
                 .filter(run -> run.start.missionId().equals(id) && !process.hasRestored())
                 .findFirst()
@@ -117,11 +113,7 @@ final class OutcomeChecks {
         RecordCheck.of(world, id);
     }
 
-    private static boolean robotLetItDown(Failure error) {
+    private static boolean gaveUpOnRobot(Failure error) {
         return error.message().contains("offline for") || error.message().contains("did not confirm");
-    }
-
-    MissionSummary stored(String id) {
-        return Json.read(world.store.missions.get(id).summary(), MissionSummary.class);
     }
 }

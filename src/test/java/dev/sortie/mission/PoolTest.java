@@ -38,7 +38,7 @@ class PoolTest {
     private World world = start();
 
     private World start() {
-        World started = World.site(site -> site.specs = id -> new RobotSpec(
+        return World.site(site -> site.specs = id -> new RobotSpec(
                 id,
                 "model",
                 null,
@@ -48,14 +48,6 @@ class PoolTest {
                 null,
                 Map.of("kind", id.equals(ONE) ? "tug" : "cart"),
                 id.equals(ONE) ? idle : null));
-        findIdleTrees(started);
-        return started;
-    }
-
-    private static void findIdleTrees(World world) {
-        world.instance.fleet.findIdleTreesWith(
-                (robot, tree) -> World.mission("<Finally><Dock/><Lift/></Finally>", robot, 0, false, null, null)
-                        .with(MissionOptions.IDLE, null));
     }
 
     private static PoolRule kind(String kind) {
@@ -333,7 +325,6 @@ class PoolTest {
         world.command(running(ONE).get(0), Command.CANCEL);
         finish(ONE);
         world.restart(100);
-        findIdleTrees(world);
         world.run(600_000);
         assertThat(world.robot().runs).hasSize(2);
         world.resumeRobot();
@@ -357,7 +348,6 @@ class PoolTest {
         idle = new IdleTree("charge", "robot.battery < 50");
         world = start();
         world.restart(3_600_000);
-        findIdleTrees(world);
         world.robot().set("battery", 20.0);
         world.run(10_000);
         assertThat(world.robot().runs).isEmpty();

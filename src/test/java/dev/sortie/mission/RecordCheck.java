@@ -3,8 +3,6 @@ package dev.sortie.mission;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.archive.Archive;
-import dev.sortie.archive.Recipes;
 import dev.sortie.common.Json;
 import dev.sortie.history.History;
 import dev.sortie.history.Log;
@@ -13,7 +11,6 @@ import dev.sortie.history.ReplayReport;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.TreeView;
 import dev.sortie.store.RecordStore;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -27,10 +24,9 @@ final class RecordCheck {
 
     static void of(World world, String id) {
         world.keepRecordsWithin(Long.MAX_VALUE);
-        Recipes recipes = world.instance.recipes;
-        History history = new History(world.store, recipes, Duration.ofMinutes(1));
-        ReplayReport report = history.replay(
-                id, recipes.body(world.store.missions.get(id).recipe()).sources());
+
+        History history = world.history();
+        ReplayReport report = history.replay(id, world.sources(id));
         assertThat(report.matches()).as("%s", report).isTrue();
 
         RecordStore records = world.store.records;
@@ -48,7 +44,7 @@ final class RecordCheck {
                             .isTrue();
                 });
 
-        boolean retry = new Archive(world.store, recipes).summary(id).retryOf() != null;
+        boolean retry = world.archive().summary(id).retryOf() != null;
         Map<Integer, String> statuses = new HashMap<>();
         Set<Integer> succeeded = new HashSet<>();
         Log log = history.log(id, Log.Selection.ALL_LINES);
@@ -69,7 +65,7 @@ final class RecordCheck {
                         }
                     });
         }
-        for (TreeView.NodeView node : new Archive(world.store, recipes).tree(id).nodes()) {
+        for (TreeView.NodeView node : world.archive().tree(id).nodes()) {
             assertThat(statuses.getOrDefault(node.id(), "IDLE")).as(node.path()).isEqualTo(node.status());
             // A retry shows the steps that were done before it as succeeded, without counting them.
             boolean inherited = retry && succeeded.contains(node.id());

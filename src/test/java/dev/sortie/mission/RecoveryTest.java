@@ -10,7 +10,6 @@ import dev.sortie.model.MissionState;
 import dev.sortie.model.Wait;
 import dev.sortie.script.Values;
 import dev.sortie.store.Ids;
-import dev.sortie.store.MissionRow;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -141,17 +140,7 @@ class RecoveryTest {
         String broken = world.submit("<Drive/>");
         String sound = world.submit("<Dock/>");
         world.instance.kill();
-        world.store.missions.compute(
-                broken,
-                (id, row) -> new MissionRow(
-                        id,
-                        row.shard(),
-                        row.robot(),
-                        row.state(),
-                        null,
-                        row.recipe(),
-                        row.summary(),
-                        row.checkpoint().replace(part, damage)));
+        world.store.editCheckpoint(broken, json -> json.replace(part, damage));
         world.restart(0);
         assertThat(world.summary(broken).error().kind()).isEqualTo(Failure.Kind.RECOVERY);
         assertThat(world.summary(broken).error().message()).contains(reason);

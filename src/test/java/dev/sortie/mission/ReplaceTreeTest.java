@@ -10,7 +10,6 @@ import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionView;
 import dev.sortie.testing.Client;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -61,10 +60,7 @@ class ReplaceTreeTest {
         assertThat(world.view(id).commands())
                 .extracting(MissionView.Given::command)
                 .containsExactly("pause", "tree", "resume");
-        assertThat(new History(world.store, world.instance.recipes, Duration.ofMinutes(1))
-                        .replay(id, null)
-                        .matches())
-                .isTrue();
+        assertThat(world.history().replay(id, null).matches()).isTrue();
     }
 
     @ParameterizedTest
@@ -139,7 +135,7 @@ class ReplaceTreeTest {
         }
         world.await(world.fleet().replaceTree(id, tree("<Sequence>D1 D2 D4</Sequence>")));
 
-        History history = new History(world.store, world.instance.recipes, Duration.ofMinutes(1));
+        History history = world.history();
         assertThat(new String(history.log(id, Log.Selection.ALL_LINES).next(), UTF_8))
                 .contains("\"kept\":9")
                 .doesNotContain("\"lost\"");

@@ -48,7 +48,7 @@ class RobotSafetyTest {
 
     @Test
     void aDenialProvesNothingWhileTheStartIsOnItsWay() {
-        world.weather.startDelay = () -> 4000;
+        world.faults.startDelay = () -> 4000;
         String id = world.submit("<Drive/>");
         world.command(id, Command.CANCEL);
         world.run(3500);
@@ -61,9 +61,9 @@ class RobotSafetyTest {
 
     @Test
     void aLostStartIsRepeatedUnderItsId() {
-        world.weather.loses = () -> true;
+        world.faults.loses = () -> true;
         String id = world.submit("<Drive/>");
-        world.weather.loses = () -> false;
+        world.faults.loses = () -> false;
         world.run(5100);
         assertThat(robot.runs).containsOnlyKeys(id + "-1");
     }
@@ -71,9 +71,9 @@ class RobotSafetyTest {
     @Test
     void aLostCancelIsRepeated() {
         String id = world.submit("<Drive/>");
-        world.weather.loses = () -> true;
+        world.faults.loses = () -> true;
         world.command(id, Command.CANCEL);
-        world.weather.loses = () -> false;
+        world.faults.loses = () -> false;
         world.run(1100);
         assertThat(world.state(id)).isEqualTo(MissionState.CANCELED);
     }

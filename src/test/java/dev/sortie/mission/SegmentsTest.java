@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.common.Json;
-import dev.sortie.history.History;
 import dev.sortie.history.Log;
 import dev.sortie.history.RecordPoint;
 import dev.sortie.history.RecordView;
@@ -46,7 +45,7 @@ class SegmentsTest {
                 .sum();
         long millis = last.at() - world.summary(id).createdAt().toEpochMilli();
         assertThat(bytes * 3_600_000 / millis).isLessThan(4L << 20);
-        assertThat(history().replay(id, null).matches()).isTrue();
+        assertThat(world.history().replay(id, null).matches()).isTrue();
     }
 
     @Test
@@ -63,7 +62,9 @@ class SegmentsTest {
                     .toList();
             List<JsonNode> found = log(id, new RecordPoint(0, at));
             assertThat(found).endsWith(wanted.toArray(JsonNode[]::new)).hasSizeLessThan(wanted.size() + 12);
-            assertThat(history().replay(id, sources(id), new RecordPoint(0, at)).matches())
+            assertThat(world.history()
+                            .replay(id, world.sources(id), new RecordPoint(0, at))
+                            .matches())
                     .isTrue();
         }
     }
@@ -73,7 +74,7 @@ class SegmentsTest {
         String id = failedPatrol();
         world.keepRecordsWithin(30_000);
 
-        RecordView kept = history().kept(id);
+        RecordView kept = world.history().kept(id);
         assertThat(kept.complete()).isFalse();
         assertThat(kept.bytes()).isBetween(15_000L, 30_000L);
         List<JsonNode> lines = log(id, RecordPoint.START);
@@ -82,28 +83,30 @@ class SegmentsTest {
         assertThat(lines.get(lines.size() - 1).get("state").asString()).isEqualTo("FAILED");
         assertThat(log(id, new RecordPoint(kept.fromTick(), 0)).toString()).doesNotContain("lost");
 
-        ReplayReport report = history().replay(id, sources(id));
+        ReplayReport report = world.history().replay(id, world.sources(id));
         assertThat(report.matches()).isTrue();
         assertThat(report.fromTick()).isEqualTo(kept.fromTick());
         assertThat(report.lost()).contains("before tick " + kept.fromTick());
         Sources stricter = Sources.of(Client.tree(NoisyPatrol.TREE.replace("&gt; 15", "&gt; 95")));
-        assertThat(history().replay(id, stricter).difference().tick()).isEqualTo(kept.fromTick());
+        assertThat(world.history().replay(id, stricter).difference().tick()).isEqualTo(kept.fromTick());
     }
 
     @Test
     void aReplayFromAfterTheEndIsNoMatch() {
         String id = failedPatrol();
-        RecordView kept = history().kept(id);
+        RecordView kept = world.history().kept(id);
         Sources stricter = Sources.of(Client.tree(NoisyPatrol.TREE.replace("&gt; 15", "&gt; 95")));
 
         for (RecordPoint late : List.of(
                 new RecordPoint(kept.toTick() + 1, 0),
                 new RecordPoint(0, kept.to().toEpochMilli() + 1))) {
-            ReplayReport report = history().replay(id, stricter, late);
+            ReplayReport report = world.history().replay(id, stricter, late);
             assertThat(report.matches()).isNull();
             assertThat(report.incomplete()).contains("ends at tick " + kept.toTick());
         }
-        assertThat(history().replay(id, null, new RecordPoint(kept.toTick(), 0)).matches())
+        assertThat(world.history()
+                        .replay(id, null, new RecordPoint(kept.toTick(), 0))
+                        .matches())
                 .isTrue();
     }
 
@@ -133,7 +136,7 @@ class SegmentsTest {
         String id = failAfterALongCleanup();
         RecordStore.Segment second = world.store.records.fromPart(id, 0);
         assertThat(world.store.records.removeOldest(id)).isTrue();
-        assertThat(history().kept(id).fromTick()).isEqualTo(second.tick() + 1);
+        assertThat(world.history().kept(id).fromTick()).isEqualTo(second.tick() + 1);
 
         Submission retry = world.retryOf(id, false, Map.of());
         int before = world.robot().runs.size();
@@ -171,7 +174,7 @@ class SegmentsTest {
         world.run(1000);
 
         assertThat(world.state(id)).isEqualTo(MissionState.FAILED);
-        ReplayReport report = history().replay(id, null);
+        ReplayReport report = world.history().replay(id, null);
         assertThat(report.matches()).isTrue();
         assertThat(report.lost()).endsWith("because the store was away or behind for too long.");
         assertThat(world.retryOf(id, false, Map.of()).origin()).isNotNull();
@@ -202,23 +205,12 @@ class SegmentsTest {
         return id;
     }
 
-    private History history() {
-        return new History(world.store, world.instance.recipes, Duration.ofMinutes(1));
-    }
-
-    private Sources sources(String id) {
-        return world.instance
-                .recipes
-                .body(world.store.missions.get(id).recipe())
-                .sources();
-    }
-
     private List<JsonNode> log(String id, RecordPoint from) {
-        return rest(history().log(id, new Log.Selection(Log.Format.JSON_LINES, from, Log.TYPES)), new byte[0]);
+        return rest(world.history().log(id, new Log.Selection(Log.Format.JSON_LINES, from, Log.TYPES)), new byte[0]);
     }
 
     private List<JsonNode> logAround(String id, Runnable afterTheFirstPiece) {
-        Log log = history().log(id, Log.Selection.ALL_LINES);
+        Log log = world.history().log(id, Log.Selection.ALL_LINES);
         byte[] first = log.next();
         afterTheFirstPiece.run();
         return rest(log, first);

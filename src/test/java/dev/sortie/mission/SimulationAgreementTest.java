@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.common.Json;
-import dev.sortie.history.History;
 import dev.sortie.history.Log;
 import dev.sortie.history.SimulationLog;
 import dev.sortie.model.Command;
@@ -21,7 +20,6 @@ import dev.sortie.simulation.SimulationResult;
 import dev.sortie.simulation.Simulator;
 import dev.sortie.testing.Client;
 import dev.sortie.tree.Sources;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -40,7 +38,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
-/** Runs random trees as missions and as simulations, with the same robot and operator. For more, pass {@code -Dtrees=N}. */
+/**
+ * Runs random trees as missions and as simulations, with the same robot and operator. For more, pass {@code -Dtrees=N}.
+ */
 class SimulationAgreementTest {
     private static final int TREES = Integer.getInteger("trees", 250);
     private static final List<String> ACTIONS = List.of("Drive", "Lift");
@@ -142,7 +142,7 @@ class SimulationAgreementTest {
     /** Submits the mission, and plays the scenario's robot, operator and urgent missions. */
     private static String run(
             World world, String xml, Scenario scenario, Map<String, List<Scenario.ActionRun>> script) {
-        world.weather.delay = () -> 0;
+        world.faults.delay = () -> 0;
         world.commitMillis = () -> 0;
         ModelRobot robot = world.robot();
         Scenario.Interventions plan = scenario.interventions();
@@ -179,8 +179,7 @@ class SimulationAgreementTest {
     @SuppressWarnings("unchecked")
     private static List<Map<String, Object>> log(World world, String id) {
         List<Map<String, Object>> lines = new ArrayList<>();
-        Log log = new History(world.store, world.instance.recipes, Duration.ofMinutes(1))
-                .log(id, Log.Selection.ALL_LINES);
+        Log log = world.history().log(id, Log.Selection.ALL_LINES);
         for (byte[] piece; (piece = log.next()) != null; ) {
             new String(piece, UTF_8).lines().forEach(line -> lines.add(Json.read(line, Map.class)));
         }

@@ -2,7 +2,6 @@ package dev.sortie.mission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sortie.common.Json;
 import dev.sortie.engine.Failure;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
@@ -39,12 +38,8 @@ final class SiteChecks {
         inside.computeIfAbsent(resource, unused -> new TreeSet<>()).remove(robot);
     }
 
-    MissionSummary stored(String id) {
-        return Json.read(world.store.missions.get(id).summary(), MissionSummary.class);
-    }
-
     void checkEnd(String id, boolean mayDeadlock) {
-        MissionSummary mission = stored(id);
+        MissionSummary mission = world.store.summaryOf(id);
         assertThat(mission.state().isFinal())
                 .as("no mission is lost or starved: %s", mission)
                 .isTrue();
@@ -66,7 +61,7 @@ final class SiteChecks {
     /** Each rendezvous is for two, and its parties have its name as a label. */
     void checkRendezvous() {
         assertThat(world.store.missions.keySet().stream()
-                        .map(this::stored)
+                        .map(world.store::summaryOf)
                         .filter(mission ->
                                 mission.labels().containsKey("party") && mission.state() == MissionState.SUCCEEDED)
                         .collect(Collectors.groupingBy(
@@ -80,7 +75,7 @@ final class SiteChecks {
         assertThat(robotsByMission.computeIfAbsent(start.missionId(), unused -> robot))
                 .as("the one robot of mission %s", start.missionId())
                 .isEqualTo(robot);
-        PoolRule pool = stored(start.missionId()).pool();
+        PoolRule pool = world.store.summaryOf(start.missionId()).pool();
         if (pool != null) {
             assertThat(world.specs.apply(robot).labels()).containsAllEntriesOf(pool.wantedLabels());
         }

@@ -3,7 +3,6 @@ package dev.sortie.mission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.claim.Claims;
-import dev.sortie.common.Refusal;
 import dev.sortie.dispatch.PoolDispatcher;
 import dev.sortie.fleet.FleetCall;
 import dev.sortie.fleet.MissionCall;
@@ -28,9 +27,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -38,24 +35,21 @@ import java.util.stream.Stream;
 
 /**
  * One seeded run of a site on one to three processes: orders for pools and for named robots through shared resources,
- * under a storm of faults and commands, and then calm in which all must end.
+ * under faults and commands, and then a time without faults in which all must end.
  */
-final class SiteSchedule {
-    private static final long STORM_MILLIS = 20_000;
-    private static final long CALM_MILLIS = 900_000;
+final class SiteSchedule extends SeededRun {
+    private static final long FAULTS_MILLIS = 20_000;
+    private static final long SETTLE_MILLIS = 900_000;
     private static final List<String> ROBOTS = List.of("amr-1", "amr-2", "amr-3", "amr-4");
 
-    private final Random random;
     private final World world;
     private final ModelCluster cluster;
     private final SiteChecks checks;
     private final List<String> accepted = new ArrayList<>();
-    private final List<Throwable> surprises = new ArrayList<>();
     private final boolean nests;
-    private boolean storm;
 
     SiteSchedule(long seed) {
-        random = new Random(new SplittableRandom(seed).nextLong());
+        super(seed);
         nests = random.nextBoolean();
         world = new World(seed);
         world.configured = ROBOTS;
@@ -73,12 +67,7 @@ final class SiteSchedule {
         ROBOTS.forEach(robot -> world.shardsInUse.add(Ids.shardOf(robot)));
         world.shardsInUse.addAll(List.of(PoolDispatcher.SHARD, Claims.SHARD));
         checks = new SiteChecks(world);
-        cluster = new ModelCluster(
-                world,
-                random,
-                process -> process.fleet.findIdleTreesWith(
-                        (robot, tree) -> World.mission("<Finally><Dock/><Lift/></Finally>", robot, 0, false, null, null)
-                                .with(MissionOptions.IDLE, null)));
+        cluster = new ModelCluster(world, random);
     }
 
     /** Gives the kind of error, or else the state, of each mission. */
@@ -88,22 +77,22 @@ final class SiteSchedule {
         new TreeMap<>(SiteTrees.CAPACITIES)
                 .forEach((name, capacity) ->
                         world.await(cluster.fleet().call(new ResourceCall.PutResource(name, capacity))));
-        setWeather();
-        storm = true;
+        chooseFaultRates();
+        injectsFaults = true;
         for (int count = random.nextInt(3, 9); count > 0; count--) {
-            world.after(random.nextLong(STORM_MILLIS / 3), this::submitOrder);
+            world.after(random.nextLong(FAULTS_MILLIS / 3), this::submitOrder);
         }
         for (int party = random.nextInt(3) * 2; party > 0; party--) {
             String name = "dock-" + party % 2;
             world.after(random.nextLong(2000), () -> arrive(name));
         }
         for (int count = random.nextInt(30); count > 0; count--) {
-            world.after(random.nextLong(STORM_MILLIS), this::disturb);
+            world.after(random.nextLong(FAULTS_MILLIS), this::disturb);
         }
-        world.run(STORM_MILLIS);
-        storm = false;
+        world.run(FAULTS_MILLIS);
+        injectsFaults = false;
         ROBOTS.forEach(robot -> world.robot(robot).set("battery", 80.0));
-        for (long end = world.now() + CALM_MILLIS; world.now() < end && !isQuiet(); world.run(2000)) {
+        for (long end = world.now() + SETTLE_MILLIS; world.now() < end && !isQuiet(); world.run(2000)) {
             unfinished().forEach(id -> call(new MissionCall.Give(id, Command.RESUME, "tester"), view -> {}));
             ROBOTS.forEach(robot -> call(new RobotCall.ResumeRobot(robot, null, "tester"), view -> {}));
             releaseWhatIsKept();
@@ -118,7 +107,7 @@ final class SiteSchedule {
         checks.checkRendezvous();
         accepted.stream().findFirst().filter(id -> random.nextInt(4) == 0).ifPresent(id -> RecordCheck.of(world, id));
         return accepted.stream()
-                .map(checks::stored)
+                .map(world.store::summaryOf)
                 .map(mission -> mission.error() == null
                         ? mission.state().name()
                         : mission.error().kind().name())
@@ -138,14 +127,14 @@ final class SiteSchedule {
                 && world.store.documents.size() == SiteTrees.CAPACITIES.size();
     }
 
-    private void setWeather() {
+    private void chooseFaultRates() {
         double loss = pick(0.0, 0.02, 0.15);
         double slowness = pick(0.0, 0.02, 0.1);
         double lostAnswers = pick(0.0, 0.01, 0.05);
         double crashes = pick(0.0, 0.0, 0.005);
-        world.weather.delay = () -> chance(slowness) ? random.nextLong(1900) : random.nextLong(1, 20);
-        world.weather.loses = () -> chance(loss);
-        world.weather.repeats = () -> chance(loss);
+        world.faults.delay = () -> chance(slowness) ? random.nextLong(1900) : random.nextLong(1, 20);
+        world.faults.loses = () -> chance(loss);
+        world.faults.repeats = () -> chance(loss);
         world.commitMillis = () -> chance(slowness) ? random.nextLong(1000) : random.nextLong(8);
         world.store.afterCommit = () -> {
             if (chance(crashes)) {
@@ -156,7 +145,7 @@ final class SiteSchedule {
         };
         for (String id : ROBOTS) {
             ModelRobot robot = world.robot(id);
-            robot.actionMillis = () -> random.nextLong(storm ? pick(20, 300, 300, 3000) : 50);
+            robot.actionMillis = () -> random.nextLong(injectsFaults ? pick(20, 300, 300, 3000) : 50);
             robot.stopMillis = () -> chance(slowness) ? random.nextLong(15_000) : random.nextLong(100);
             robot.succeeds = () -> random.nextInt(16) > 0;
         }
@@ -284,7 +273,7 @@ final class SiteSchedule {
             case 21 -> call(new MoveMission(id, null, pool(), random.nextInt(3), "tester"), view -> {});
             case 22 -> call(new MoveMission(id, null, null, random.nextInt(3), "tester"), view -> {});
             default -> {
-                if (!world.store.down && checks.stored(id).state() == MissionState.FAILED) {
+                if (!world.store.down && world.store.summaryOf(id).state() == MissionState.FAILED) {
                     watch(
                             CompletableFuture.completedFuture(id)
                                     .thenApply(failed -> world.retryOf(failed, false, Map.of())),
@@ -296,25 +285,5 @@ final class SiteSchedule {
 
     private <T> void call(FleetCall<T> call, Consumer<T> answered) {
         watch(cluster.fleet().call(call), answered);
-    }
-
-    /** A refusal or an outage is a fair answer to any request. Nothing else is. */
-    private <T> void watch(CompletableFuture<T> request, Consumer<T> answered) {
-        var unused = request.thenAccept(answered).exceptionally(failure -> {
-            if (!(failure.getCause() instanceof Refusal)
-                    && !String.valueOf(failure.getCause().getMessage()).startsWith("The store")) {
-                surprises.add(failure);
-            }
-            return null;
-        });
-    }
-
-    private boolean chance(double probability) {
-        return storm && random.nextDouble() < probability;
-    }
-
-    @SafeVarargs
-    private <T> T pick(T... choices) {
-        return choices[random.nextInt(choices.length)];
     }
 }

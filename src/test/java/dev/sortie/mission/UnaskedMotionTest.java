@@ -9,7 +9,6 @@ import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.store.MissionRow;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -100,12 +99,12 @@ class UnaskedMotionTest {
     void aGatewaysDenialDoesNotEndAnAcceptedAction() {
         String id = world.submit("<Drive/>");
         world.submit("<Dock/>");
-        world.weather.gatewayHasNoRoute = () -> true;
+        world.faults.gatewayHasNoRoute = () -> true;
         world.command(id, Command.CANCEL);
         world.run(5000);
         assertThat(world.state(id)).isEqualTo(MissionState.CANCELING);
 
-        world.weather.gatewayHasNoRoute = () -> false;
+        world.faults.gatewayHasNoRoute = () -> false;
         world.run(1100);
         assertThat(world.state(id)).isEqualTo(MissionState.CANCELED);
         assertThat(robot.startedTypes()).containsExactly("Drive", "Dock");
@@ -114,12 +113,12 @@ class UnaskedMotionTest {
     @Test
     void aStartThatAGatewayGaveUpOnIsStoppedBeforeTheTreeMovesOn() {
         robot.runsInParallel = mission -> false;
-        world.weather.gatewayGivesUp = () -> true;
-        world.weather.startDelay = () -> 3000;
+        world.faults.gatewayGivesUp = () -> true;
+        world.faults.startDelay = () -> 3000;
         world.submit("<Fallback><Timeout msec='30'><Drive/></Timeout><Dock/></Fallback>");
         world.run(100);
-        world.weather.gatewayGivesUp = () -> false;
-        world.weather.startDelay = () -> 0;
+        world.faults.gatewayGivesUp = () -> false;
+        world.faults.startDelay = () -> 0;
         world.run(5000);
 
         assertThat(robot.startedTypes()).containsExactly("Drive", "Dock");
@@ -144,7 +143,7 @@ class UnaskedMotionTest {
     void aStartThatTheRobotMayHaveDoneAndForgottenIsNotSentAgain() {
         robot.memoryMillis = 65_000;
         robot.actionMillis = () -> 1000;
-        world.weather.startDelay = () -> 50;
+        world.faults.startDelay = () -> 50;
         String id = world.submit("<Drive/>");
         world.restart(120_000);
         world.run(10_000);
@@ -157,7 +156,7 @@ class UnaskedMotionTest {
     void norIsItAfterAFirstReportThatWasRefused() {
         robot.memoryMillis = 65_000;
         robot.actionMillis = () -> 1000;
-        world.weather.startDelay = () -> 50;
+        world.faults.startDelay = () -> 50;
         String id = world.submit("<Drive/>");
         Map<String, String> tooMuch = Map.of("map", "x".repeat(3 << 20), "scan", "x".repeat(3 << 20));
         robot.telemetry.putAll(tooMuch);
@@ -256,17 +255,7 @@ class UnaskedMotionTest {
         world.run(20);
         if (!counted) {
             // As 0.1.0 stored it.
-            world.store.missions.compute(
-                    id,
-                    (unused, row) -> new MissionRow(
-                            id,
-                            row.shard(),
-                            null,
-                            row.state(),
-                            null,
-                            row.recipe(),
-                            row.summary(),
-                            row.checkpoint().replace(",\"questions\":2", "")));
+            world.store.editCheckpoint(id, json -> json.replace(",\"questions\":2", ""));
         }
         world.restart(0);
         assertThatThrownBy(() -> world.await(world.fleet().answer(id, null, "yes", "tester")))

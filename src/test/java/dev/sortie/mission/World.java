@@ -26,13 +26,14 @@ import dev.sortie.history.RecordUpkeep;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.mission.checkpoint.SegmentSize;
 import dev.sortie.model.Command;
+import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.RobotView;
 import dev.sortie.model.Submission;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.robot.session.RobotTimeouts;
+import dev.sortie.robot.session.StubRobot;
 import dev.sortie.shard.Adapters;
 import dev.sortie.shard.Admission;
 import dev.sortie.shard.HoldPolicy;
@@ -81,11 +82,11 @@ final class World implements Time {
     final MemoryStore store = new MemoryStore();
     final ModelSchedules schedules = new ModelSchedules(this);
     final ModelServices services = new ModelServices(this);
-    final ModelNetwork.Weather weather = new ModelNetwork.Weather();
+    final ModelNetwork.Faults faults = new ModelNetwork.Faults();
     /** What the next process to boot has. */
     boolean hasPlugins = true;
 
-    HoldPolicy holdPolicy = HoldPolicy.DEFAULT;
+    HoldPolicy holdPolicy = new HoldPolicy(true, 600_000);
     List<String> configured = ROBOTS;
     Function<String, RobotSpec> specs = id -> RobotSpec.of(id, "model", null);
 
@@ -157,7 +158,7 @@ final class World implements Time {
         final Adapters adapters = new Adapters(List.of(network));
         final Shards shards = new Shards(
                 List.of(new LoopContext(
-                        loop, journal, MissionObserver.NONE, RobotTimeouts.DEFAULT, directory, segmentSize)),
+                        loop, journal, new MissionObserver() {}, StubRobot.TIMEOUTS, directory, segmentSize)),
                 new ShardLoader(store, recipes, World.this, pool),
                 new RobotSetup(adapters, configured.stream().map(specs).toList(), random, holdPolicy),
                 new Admission(maxMissions, new MemoryBudget(heap)));
@@ -203,11 +204,14 @@ final class World implements Time {
         shardsInUse.forEach(bootIdle()::acquire);
     }
 
-    /** Starts a process that owns nothing yet. */
+    /** Starts a process that owns nothing yet. Every idle tree docks, and lifts as its clean-up. */
     Instance bootIdle() {
         instance = new Instance();
         instances.add(instance);
         instance.shards.runSchedulesWith(schedules.setup(instance));
+        instance.fleet.findIdleTreesWith(
+                (robot, tree) -> mission("<Finally><Dock/><Lift/></Finally>", robot, 0, false, null, null)
+                        .with(MissionOptions.IDLE, null));
         return instance;
     }
 
@@ -342,10 +346,22 @@ final class World implements Time {
         return submit(mission(nodes, null, 0, false, null, null));
     }
 
+    History history() {
+        return new History(store, instance.recipes, Duration.ofMinutes(1));
+    }
+
+    Archive archive() {
+        return new Archive(store, instance.recipes);
+    }
+
+    /** The files that a stored mission's tree is made from. */
+    Sources sources(String id) {
+        return instance.recipes.body(store.missions.get(id).recipe()).sources();
+    }
+
     /** May throw the refusal of a mission that cannot be retried. */
     Submission retryOf(String id, boolean fromStart, Map<String, Object> entries) {
-        return new History(store, instance.recipes, Duration.ofMinutes(1))
-                .retry(id, fromStart, entries, null, "tester");
+        return history().retry(id, fromStart, entries, null, "tester");
     }
 
     /** Compacts the records, and removes the oldest segments of those that are larger than this. */

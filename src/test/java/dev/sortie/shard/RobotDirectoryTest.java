@@ -19,9 +19,12 @@ class RobotDirectoryTest {
         directory.claim("a", at("amr-1", "", "5f1c9a7e-20b4"));
         directory.claim("b", at("amr-2", "", "1800000000000"));
 
-        assertThat(directory.rival("c", at("10.0.0.1", "", "5f1c9a7e-20b4"))).isEqualTo("a");
-        assertThat(directory.rival("c", at("amr-3", "", "1800000000000"))).isNull();
-        assertThat(directory.rival("c", at("amr-1", "/arm", "5f1c9a7e-20b4"))).isNull();
+        assertThat(directory.duplicateOfNew("c", at("10.0.0.1", "", "5f1c9a7e-20b4")))
+                .isEqualTo("a");
+        assertThat(directory.duplicateOfNew("c", at("amr-3", "", "1800000000000")))
+                .isNull();
+        assertThat(directory.duplicateOfNew("c", at("amr-1", "/arm", "5f1c9a7e-20b4")))
+                .isNull();
     }
 
     @Test
@@ -29,9 +32,9 @@ class RobotDirectoryTest {
         Stream.of("a", "b", "c")
                 .forEach(id -> directory.put(id, new RobotIdentity(new RobotLocation("gate", 9000, ""), false, null)));
 
-        assertThat(directory.heard("a", "1", 1)).isNull();
-        assertThat(directory.heard("b", "1", 1)).isEqualTo("a");
-        assertThat(directory.heard("c", "2", 1))
+        assertThat(directory.duplicateByBootId("a", "1", 1)).isNull();
+        assertThat(directory.duplicateByBootId("b", "1", 1)).isEqualTo("a");
+        assertThat(directory.duplicateByBootId("c", "2", 1))
                 .as("a server of several robots")
                 .isNull();
     }

@@ -12,7 +12,9 @@ public interface ActionListener {
 
     void haltedByTree(RemoteAction node, long run);
 
-    /** An action that a simulated robot lacks has succeeded at once. {@code inputs} are as {@link Commands} gets them. */
+    /**
+     * An action that a simulated robot lacks has succeeded at once. {@code inputs} are as {@link Commands} gets them.
+     */
     void stoodIn(RemoteAction node, long run, @Nullable Object[] inputs);
 
     void began(Attempt attempt);

@@ -5,7 +5,10 @@ import dev.sortie.engine.TreeState;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The mission, as its open actions see it. Its methods that change something are called only when a target or a timer has news. */
+/**
+ * The mission, as its open actions see it. Its methods that change something are called only when a target or a timer
+ * has news.
+ */
 public interface ActionOwner {
     TreeState tree();
 
@@ -13,14 +16,10 @@ public interface ActionOwner {
     boolean isTreeUpToDate();
 
     /** Whether the tree is being ticked. */
-    default boolean isTreeRunning() {
-        return isTreeUpToDate();
-    }
+    boolean isTreeRunning();
 
     /** Whether the mission only waits for its actions to stop, and has no clean-up left. */
-    default boolean isClosing() {
-        return false;
-    }
+    boolean isClosing();
 
     ServiceCalls serviceCalls();
 
@@ -30,16 +29,13 @@ public interface ActionOwner {
     void finished(RemoteAction node, long run, boolean success, Map<String, @Nullable Object> outputs, String message);
 
     /** False if the robot says that this action is not repeatable. It may not have said so when the tree was loaded. */
-    default boolean robotRepeats(String type) {
-        return true;
-    }
+    boolean robotRepeats(String type);
 
-    default boolean isCanceled() {
-        return false;
-    }
+    /** Whether the mission has been given a cancel. */
+    boolean isCanceled();
 
     /** A start is being sent to the robot. */
-    default void startLeaves() {}
+    void startSent();
 
     /** An action is over, or one that a pause stopped may be started again. */
     void actionsChanged();

@@ -91,7 +91,7 @@ public abstract class Attempt {
         return false;
     }
 
-    /** Whether it was stored as running, and no cancel that is known of has left since. */
+    /** Whether it was recovered as running, and has not been sent a cancel since, as far as is known. */
     boolean lacksCancel() {
         return false;
     }
@@ -120,7 +120,10 @@ public abstract class Attempt {
     /** The mission no longer waits for it to stop. */
     void abandon() {}
 
-    /** Something has happened that its start may have waited for. It must not give the mission a result from here. */
+    /**
+     * Something has happened that its start may have waited for. It must not give the mission a result within this
+     * call.
+     */
     void review() {}
 
     /** The mission leaves this process, and takes its last checkpoint next. */

@@ -80,7 +80,7 @@ final class ClaimAttempt extends Attempt {
         }
     }
 
-    /** The other parties may have been let go already, and then this one has to go on too after its pause. */
+    /** A pause at a rendezvous waits for the answer: if the parties have met already, this one must succeed too. */
     @Override
     boolean cancel() {
         if (!isResource() && intent == Intent.SUSPEND && !over) {
@@ -154,10 +154,10 @@ final class ClaimAttempt extends Attempt {
 
     private void ask() {
         if (!over) {
-            var unused = claims.calls().awaitAnswer(id()).handle((answer, ownerIsAway) -> {
-                loop.execute(answer == null ? () -> loop.after(RETRY_MILLIS, this::ask) : () -> answered(answer));
-                return null;
-            });
+            var unused = claims.calls()
+                    .awaitAnswer(id())
+                    .whenComplete((answer, ownerIsAway) -> loop.execute(
+                            answer == null ? () -> loop.after(RETRY_MILLIS, this::ask) : () -> answered(answer)));
         }
     }
 
@@ -175,7 +175,7 @@ final class ClaimAttempt extends Attempt {
             return;
         }
         if (answer.status() == Claim.Status.WITHDRAWN && !expired) {
-            // Also if it was withdrawn for a parked mission, which now asks again.
+            // It was withdrawn for a pause, or while the mission was parked. A new attempt asks again.
             intent = Intent.SUSPEND;
         }
         if (isResource() && answer.status() == Claim.Status.GRANTED) {

@@ -16,12 +16,8 @@ import dev.sortie.mission.checkpoint.Checkpoints;
 import dev.sortie.model.MissionView;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.session.ActionLedger;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,10 +33,7 @@ public final class OpenActions implements Commands {
     private final ActionListener listener;
     private final ActionOwner owner;
 
-    /** The latest attempt of each run. The shared empty map saves memory in a mission that starts nothing. */
-    private Map<Long, Attempt> byRun = Map.of();
-
-    private final HeldInputs held = new HeldInputs();
+    private final Attempts attempts = new Attempts();
     private long questionsAsked;
 
     /** The mission has given up on its robot, so nobody knows that it has stopped. */
@@ -61,10 +54,14 @@ public final class OpenActions implements Commands {
         this.owner = owner;
     }
 
+    public Attempts attempts() {
+        return attempts;
+    }
+
     @Override
     public void start(RemoteAction node, long run, @Nullable Object[] values) {
         Map<String, Object> inputs = node.inputs(values);
-        held.requireRoom(inputs);
+        attempts.requireRoom(inputs);
         listener.startedByTree(node, run, inputs);
         begin(node, run, 1, inputs, loop.time().wallMillis());
     }
@@ -72,7 +69,7 @@ public final class OpenActions implements Commands {
     @Override
     public void halt(RemoteAction node, long run) {
         listener.haltedByTree(node, run);
-        Attempt attempt = byRun.get(run);
+        Attempt attempt = attempts.find(run);
         if (attempt != null) {
             stop(attempt, Intent.HALT);
             checkpoints.request();
@@ -91,7 +88,7 @@ public final class OpenActions implements Commands {
 
     @Override
     public void expire(TreeState state, RemoteAction node) {
-        matching(attempt -> attempt.run() == node.awaitedRun(state)).forEach(Attempt::expire);
+        attempts.matching(attempt -> attempt.run() == node.awaitedRun(state)).forEach(Attempt::expire);
     }
 
     @Override
@@ -105,7 +102,8 @@ public final class OpenActions implements Commands {
     }
 
     /** Takes up the actions of a checkpoint. Throws IllegalArgumentException first if they do not fit the program. */
-    public void restore(Program program, Checkpoint.Progress progress) {
+    public void restore(Checkpoint.Progress progress) {
+        Program program = owner.tree().program();
         List<Checkpoint.OpenAction> stored = progress.actions();
         List<RemoteAction> nodes =
                 stored.stream().map(open -> open.nodeIn(program)).toList();
@@ -127,20 +125,9 @@ public final class OpenActions implements Commands {
                 attempt.intent = stopping;
             }
         }
-        questionsAsked = progress.questions() != null ? progress.questions() : questionsAsked + questionsEnded(program);
-    }
-
-    /** A checkpoint of 0.1.0 does not count the questions, so the nodes' counters have to tell. */
-    private long questionsEnded(Program program) {
-        TreeState tree = owner.tree();
-        return tree.runs() == 0
-                ? 0
-                : IntStream.rangeClosed(1, program.size())
-                        .filter(id -> program.node(id) instanceof RemoteAction action
-                                && action.target() == ActionTarget.OPERATOR)
-                        .mapToObj(tree::counters)
-                        .mapToLong(counts -> counts.successes() + counts.failures() + counts.halts())
-                        .sum();
+        questionsAsked = progress.questions() != null
+                ? progress.questions()
+                : questionsAsked + OperatorAttempt.countEnded(owner.tree());
     }
 
     /** Null for none, which keeps it out of most checkpoints. */
@@ -148,53 +135,14 @@ public final class OpenActions implements Commands {
         return questionsAsked == 0 ? null : questionsAsked;
     }
 
-    public List<Checkpoint.OpenAction> toCheckpoint() {
-        return byRun.values().stream().map(Attempt::toCheckpoint).toList();
-    }
-
-    public boolean isEmpty() {
-        return byRun.isEmpty();
-    }
-
-    public boolean any(MissionView.Phase phase) {
-        // A plain loop, since this is asked after every tick of a mission that has a robot.
-        for (Attempt attempt : byRun.values()) {
-            if (attempt.phase() == phase) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    public boolean any(ActionTarget target) {
-        return !matching(attempt -> attempt.node().target() == target).isEmpty();
-    }
-
-    public @Nullable String obstacle() {
-        return matching(attempt -> attempt.obstacle() != null).stream()
-                .findFirst()
-                .map(Attempt::obstacle)
-                .orElse(null);
-    }
-
-    /** Whether one that the tree has halted has yet to stop. */
-    public boolean anyHalting() {
-        return !matching(attempt -> attempt.intent == Intent.HALT).isEmpty();
-    }
-
-    /** Whether the tree still waits for one. */
-    public boolean anyWanted() {
-        return !matching(attempt -> attempt.intent != Intent.HALT).isEmpty();
-    }
-
     /** Stops the robot's actions for a pause, and leaves the tree waiting for them. */
     public void suspend() {
-        matching(Attempt::stopsForPause).forEach(attempt -> stop(attempt, Intent.SUSPEND));
+        attempts.matching(Attempt::stopsForPause).forEach(attempt -> stop(attempt, Intent.SUSPEND));
     }
 
     /** A robot that is out of reach could not use a grant, and cannot be counted on at a rendezvous. */
     public void suspendClaims() {
-        matching(attempt -> attempt instanceof ClaimAttempt && attempt.stopsForPause())
+        attempts.matching(attempt -> attempt instanceof ClaimAttempt && attempt.stopsForPause())
                 .forEach(attempt -> stop(attempt, Intent.SUSPEND));
     }
 
@@ -204,7 +152,7 @@ public final class OpenActions implements Commands {
      */
     public void restartSuspended() {
         TreeState tree = owner.tree();
-        for (Attempt attempt : matching(any -> true)) {
+        for (Attempt attempt : attempts.matching(any -> true)) {
             if (!tree.isTicked(attempt.node().id())) {
                 if (attempt.stopsForPause()) {
                     stop(attempt, Intent.SUSPEND);
@@ -217,13 +165,13 @@ public final class OpenActions implements Commands {
 
     /** Holds the starts back until another commit has shown that this process still owns the robot. */
     public void requireNewCommit() {
-        matching(attempt -> attempt.phase() == MissionView.Phase.STARTING)
+        attempts.matching(attempt -> attempt.phase() == MissionView.Phase.STARTING)
                 .forEach(attempt -> attempt.revision = checkpoints.request());
     }
 
     /** To be called after a tick and after a commit, which are what a start waits for in its mission. */
     public void sendWaitingStarts() {
-        if (any(MissionView.Phase.STARTING)) {
+        if (attempts.any(MissionView.Phase.STARTING)) {
             review();
             if (ledger != null) {
                 ledger.review();
@@ -233,28 +181,27 @@ public final class OpenActions implements Commands {
 
     /** To be called when the tree may have been started or stopped. */
     public void review() {
-        byRun.values().forEach(Attempt::review);
+        attempts.forEach(Attempt::review);
     }
 
     /** The mission leaves this process. */
     public void leave() {
-        byRun.values().forEach(Attempt::leave);
+        attempts.forEach(Attempt::leave);
     }
 
     /** Stops waiting for the actions, which must have been halted. The robot's ledger goes on cancelling them. */
     public void abandon() {
         abandoned = true;
-        Collection<Attempt> attempts = byRun.values();
-        byRun = Map.of();
-        attempts.forEach(attempt -> held.remove(attempt, owner.tree()));
-        attempts.forEach(Attempt::abandon);
+        attempts.removeAll(owner.tree()).forEach(Attempt::abandon);
     }
 
-    /** {@code question} is its id, which only the first may go without: a repeated answer must not meet the next. */
+    /**
+     * {@code question} is an id. Only a mission's first question needs none, so that a repeat cannot answer the next.
+     */
     public void answer(@Nullable String question, String answer) {
-        List<Attempt> asked = matching(attempt -> attempt.node().target() == ActionTarget.OPERATOR
+        List<Attempt> asked = attempts.matching(attempt -> attempt.node().target() == ActionTarget.OPERATOR
                 && (question == null || question.equals(attempt.id())));
-        Attempt meant = OperatorAttempt.theOne(asked, question, questionsAsked);
+        Attempt meant = OperatorAttempt.choose(asked, question, questionsAsked);
         ended(meant, OperatorAttempt.result(meant, answer));
     }
 
@@ -262,8 +209,8 @@ public final class OpenActions implements Commands {
         return checkpoints.isStored(attempt.revision) && owner.isTreeUpToDate();
     }
 
-    void startLeaves() {
-        owner.startLeaves();
+    void startSent() {
+        owner.startSent();
     }
 
     void accepted() {
@@ -271,28 +218,29 @@ public final class OpenActions implements Commands {
     }
 
     void progressed(Attempt attempt, Report.ActionStatus status) {
-        if (isOpen(attempt)) {
+        if (attempts.isOpen(attempt)) {
             listener.progressed(attempt, status);
         }
     }
 
     void cancelOverdue(Attempt attempt) {
-        if (isOpen(attempt)) {
+        if (attempts.isOpen(attempt)) {
             owner.cancelOverdue(attempt.node());
         }
     }
 
     void ended(Attempt attempt, Report.ActionStatus status) {
         boolean hasResult = status.state() != Report.ActionState.CANCELED;
-        if (!isOpen(attempt)) {
+        if (!attempts.isOpen(attempt)) {
             // The result of an attempt that was presumed cancelled. It counts if its repeat has not been sent yet.
-            Attempt repeat = byRun.get(attempt.run());
+            Attempt repeat = attempts.find(attempt.run());
             if (repeat == null || !hasResult || !repeat.isUnsent()) {
                 return;
             }
             stop(repeat, Intent.HALT);
         }
-        // After a timeout, clean-ups would move the robot on. After a cancel they have been asked for.
+        // Its end may be due to a pause that was lost in a crash. That matters even for a halted action, as clean-ups
+        // would move the robot next, unless an operator has asked for those with a cancel.
         if (attempt.isInherited()
                 && (attempt.intent != Intent.HALT || (attempt.lacksCancel() && !owner.isCanceled()))) {
             noteIfUnexplained(attempt, hasResult);
@@ -324,10 +272,10 @@ public final class OpenActions implements Commands {
                     last.inputs(),
                     last.keepsAge() ? last.startedAt() : loop.time().wallMillis());
             if (last.expired) {
-                requireNonNull(byRun.get(last.run())).expire();
+                requireNonNull(attempts.find(last.run())).expire();
             }
         } else {
-            held.remove(byRun.remove(last.run()), owner.tree());
+            attempts.remove(last.run(), owner.tree());
             checkpoints.request();
             owner.finished(last.node(), last.run(), false, Map.of(), RemoteAction.CUT_SHORT);
         }
@@ -351,9 +299,7 @@ public final class OpenActions implements Commands {
                 yield new OperatorAttempt(spec);
             }
         };
-        byRun = byRun.isEmpty() ? new LinkedHashMap<>() : byRun;
-        held.remove(byRun.put(spec.run(), attempt), owner.tree());
-        held.add(attempt, owner.tree());
+        attempts.put(attempt, owner.tree());
         return attempt;
     }
 
@@ -371,14 +317,14 @@ public final class OpenActions implements Commands {
         }
         attempt.stopped();
         if (attempt.intent == Intent.HALT) {
-            held.remove(byRun.remove(attempt.run()), owner.tree());
+            attempts.remove(attempt.run(), owner.tree());
         } else if (attempt.restartAt() > loop.now()) {
             loop.after(attempt.restartAt() - loop.now(), owner::actionsChanged);
         }
     }
 
     private void finished(Attempt attempt, Report.ActionStatus status) {
-        held.remove(byRun.remove(attempt.run()), owner.tree());
+        attempts.remove(attempt.run(), owner.tree());
         listener.ended(attempt, status);
         String message = status.state() == Report.ActionState.CANCELED
                 ? "the robot canceled the action" + (status.message().isEmpty() ? "" : ": " + status.message())
@@ -389,16 +335,5 @@ public final class OpenActions implements Commands {
                 status.state() == Report.ActionState.SUCCEEDED,
                 status.outputs(),
                 message);
-    }
-
-    private boolean isOpen(Attempt attempt) {
-        return byRun.get(attempt.run()) == attempt;
-    }
-
-    /** A copy, so that the caller may add and remove attempts. */
-    private List<Attempt> matching(Predicate<Attempt> test) {
-        return byRun.isEmpty()
-                ? List.of()
-                : byRun.values().stream().filter(test).toList();
     }
 }

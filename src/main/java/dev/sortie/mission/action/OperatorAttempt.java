@@ -1,6 +1,10 @@
 package dev.sortie.mission.action;
 
 import dev.sortie.common.Refusal;
+import dev.sortie.engine.ActionTarget;
+import dev.sortie.engine.Program;
+import dev.sortie.engine.RemoteAction;
+import dev.sortie.engine.TreeState;
 import dev.sortie.engine.nodes.AskOperator;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.MissionView;
@@ -8,6 +12,7 @@ import dev.sortie.robot.Report;
 import dev.sortie.script.Values;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A question to an operator. It is open from the start, also through a pause, until it is answered or halted. */
@@ -18,8 +23,27 @@ final class OperatorAttempt extends Attempt {
         super(spec);
     }
 
-    /** Throws {@link Refusal} unless an answer can only be meant for one of the open questions that its id, if any, matches. */
-    static Attempt theOne(List<Attempt> asked, @Nullable String question, long questionsAsked) {
+    /**
+     * For a checkpoint of 0.1.0, which has no count of the questions. The nodes' counters show those that have ended.
+     */
+    static long countEnded(TreeState tree) {
+        Program program = tree.program();
+        return tree.runs() == 0
+                ? 0
+                : IntStream.rangeClosed(1, program.size())
+                        .filter(id -> program.node(id) instanceof RemoteAction action
+                                && action.target() == ActionTarget.OPERATOR)
+                        .mapToObj(tree::counters)
+                        .mapToLong(counts -> counts.successes() + counts.failures() + counts.halts())
+                        .sum();
+    }
+
+    /**
+     * The question that an answer is meant for. Throws {@link Refusal} if that is not certain.
+     *
+     * @param asked the open questions that have the id {@code question}, or all of them if that is null
+     */
+    static Attempt choose(List<Attempt> asked, @Nullable String question, long questionsAsked) {
         if (asked.size() > 1) {
             throw Refusal.conflict("Several questions are open. Name one in 'question'.");
         }

@@ -94,8 +94,8 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
 
     @Override
     boolean lacksCancel() {
-        // An operator who releases the robot says that it stands still, and not that nobody had paused it before the
-        // crash.
+        // A release does not change this. It vouches that the robot stands still, which does not rule out a pause
+        // that was lost in the crash.
         return storedAsRunning && !action.wasCancelSent();
     }
 
@@ -145,8 +145,8 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     }
 
     @Override
-    public void leaves() {
-        actions.startLeaves();
+    public void startSent() {
+        actions.startSent();
     }
 
     @Override

@@ -38,7 +38,9 @@ final class ServiceAttempt extends Attempt {
         CLOSED
     }
 
-    /** After a longer wait this process may have been frozen and replaced, so it shows again that it owns the mission. */
+    /**
+     * After a longer wait this process may have been frozen and replaced, so it shows again that it owns the mission.
+     */
     private static final long COMMIT_GOOD_FOR_MILLIS = 3000;
 
     private final OpenActions actions;
@@ -73,7 +75,7 @@ final class ServiceAttempt extends Attempt {
         if (intent == Intent.HALT) {
             return MissionView.Phase.CANCELING;
         }
-        return hasNotLeft() ? MissionView.Phase.STARTING : MissionView.Phase.RUNNING;
+        return awaitsSending() ? MissionView.Phase.STARTING : MissionView.Phase.RUNNING;
     }
 
     @Override
@@ -110,7 +112,7 @@ final class ServiceAttempt extends Attempt {
     @Override
     void leave() {
         if (stage == Stage.COMMITTING) {
-            stepBack();
+            returnToWaiting();
         }
         release();
         stage = stage == Stage.WAITING ? stage : Stage.CLOSED;
@@ -125,7 +127,7 @@ final class ServiceAttempt extends Attempt {
     void review() {
         if (stage == Stage.SENT && intent == Intent.HALT && mission.isClosing()) {
             endSoon(CallResult.unknown("the mission ended before the answer came"));
-        } else if (!hasNotLeft()) {
+        } else if (!awaitsSending()) {
             return;
         } else if (inDoubt && !isRepeatable()) {
             endSoon(CallResult.unknown(
@@ -136,7 +138,7 @@ final class ServiceAttempt extends Attempt {
         } else if (mission.isTreeRunning() && mission.tree().isTicked(node().id()) && !calls.isDraining()) {
             advance(service);
         } else {
-            stepBack();
+            returnToWaiting();
         }
     }
 
@@ -187,8 +189,8 @@ final class ServiceAttempt extends Attempt {
         }
     }
 
-    /** The mission stands still. It gives the slot to others, and has it stored that it has not left. */
-    private void stepBack() {
+    /** For while the mission is not running. Frees the slot, and has the call stored as unsent again. */
+    private void returnToWaiting() {
         if (stage == Stage.COMMITTING) {
             stage = Stage.WAITING;
             checkpoints.request();
@@ -213,7 +215,7 @@ final class ServiceAttempt extends Attempt {
                         }));
     }
 
-    /** The mission is in the middle of a step, which a result must not enter. */
+    /** Ends it in a later task, since the mission is in the middle of a step and cannot take a result now. */
     private void endSoon(CallResult result) {
         stage = Stage.ENDING;
         calls.loop.execute(() -> {
@@ -241,7 +243,7 @@ final class ServiceAttempt extends Attempt {
                                 : Report.ActionState.FAILED,
                         null,
                         Map.of(HttpRequest.STATUS, (double) whole.status(), HttpRequest.RESPONSE, whole.response()),
-                        // The tree ends the sentence.
+                        // The tree puts this into a sentence, and adds the full stop.
                         StringUtils.stripEnd(whole.message(), ".")));
     }
 
@@ -270,7 +272,7 @@ final class ServiceAttempt extends Attempt {
         }
     }
 
-    private boolean hasNotLeft() {
+    private boolean awaitsSending() {
         return stage == Stage.WAITING || stage == Stage.COMMITTING;
     }
 

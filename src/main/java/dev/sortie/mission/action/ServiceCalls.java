@@ -21,7 +21,7 @@ import org.slf4j.event.Level;
 /** What the calls of one shard's missions share. Belongs to the shard's loop. */
 public final class ServiceCalls {
     /** A handover waits for a call that cannot be repeated until that is this old. */
-    private static final long PATIENCE_MILLIS = 2000;
+    private static final long HANDOVER_WAIT_MILLIS = 2000;
 
     private static final Logger LOG = LoggerFactory.getLogger(ServiceCalls.class);
 
@@ -50,7 +50,7 @@ public final class ServiceCalls {
         if (unrepeatable.isEmpty()) {
             done.complete(null);
         } else {
-            long left = Collections.max(unrepeatable.values()) + PATIENCE_MILLIS - loop.now();
+            long left = Collections.max(unrepeatable.values()) + HANDOVER_WAIT_MILLIS - loop.now();
             loop.after(Math.max(0, left), () -> done.complete(null));
         }
         return done;

@@ -1,2 +1,2 @@
-/** The actions that a mission has started, on its robot or as questions to an operator. */
+/** The actions that a mission has started, on its robot, at a service, as claims or as questions to an operator. */
 package dev.sortie.mission.action;

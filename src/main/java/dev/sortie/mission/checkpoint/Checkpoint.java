@@ -77,13 +77,15 @@ public record Checkpoint(
                     null);
         }
 
-        /** For how long its shard had an owner between this checkpoint and a lease. A running clock went on meanwhile. */
+        /**
+         * For how long its shard had an owner between this checkpoint and a lease. A running clock went on meanwhile.
+         */
         public long unsavedMillis(Lease lease) {
             return Math.max(0, lease.acquiredAt() - savedAt - (lease.downtime() - requireNonNullElse(downtime, 0L)));
         }
 
-        /** With only its numbers. */
-        Progress bare() {
+        /** Without all that may hold a value from a user or a robot, for when the whole cannot be stored. */
+        Progress withoutValues() {
             return new Progress(
                     savedAt,
                     paused,

@@ -17,7 +17,7 @@ public final class CheckpointSaver implements Checkpoints {
 
     /** The mission that is saved. Called on its loop. */
     public interface Subject {
-        /** The last chance to draw consequences that belong in the same checkpoint. */
+        /** The last chance for changes that belong in the same checkpoint. */
         void beforeCheckpoint();
 
         Content takeCheckpoint();
@@ -43,11 +43,7 @@ public final class CheckpointSaver implements Checkpoints {
      * @param history what was recorded since the checkpoint before, if anything
      * @param beginsSegment whether the checkpoint itself goes into the record too, after that
      */
-    public record Content(MissionSnapshot snapshot, HistoryEntry.@Nullable Part history, boolean beginsSegment) {
-        public Content(MissionSnapshot snapshot, HistoryEntry.@Nullable Part history) {
-            this(snapshot, history, false);
-        }
-    }
+    public record Content(MissionSnapshot snapshot, HistoryEntry.@Nullable Part history, boolean beginsSegment) {}
 
     /** What only a mission's first write has: the body of its recipe, and its idempotency key. */
     public record Insertion(String recipe, Submission.@Nullable Key key) {}
@@ -188,7 +184,9 @@ public final class CheckpointSaver implements Checkpoints {
         failWaiters(reason);
     }
 
-    /** Whether the checkpoint that is being taken changes nothing but the tree's progress, and no client waits for it. */
+    /**
+     * Whether the checkpoint that is being taken changes nothing but the tree's progress, and no client waits for it.
+     */
     boolean isRoutine(MissionSummary summary) {
         return storedRevision == takenRevision - 1
                 && summary.equals(lastSummary)
@@ -213,7 +211,9 @@ public final class CheckpointSaver implements Checkpoints {
         }
     }
 
-    /** A checkpoint lacks the tree's state. Unless the mission was ending anyway, what clients wait for is lost with it. */
+    /**
+     * A checkpoint lacks the tree's state. Unless the mission was ending anyway, what clients wait for is lost with it.
+     */
     void storedWithoutTree(String reason, boolean ending) {
         subject.unstorable(reason);
         if (!ending) {

@@ -45,14 +45,14 @@ final class CheckpointWrite implements Journal.Write {
     private final long bytes;
     private final boolean isRoutine;
 
-    /** The robot has waited for the mission's earlier commits already. */
+    /** Such a write is not batched, since its robot has already waited for the mission's first commits. */
     private final boolean hasJustBegun;
 
     /** The submitter was refused, so whatever may have reached the disk is to be deleted. */
     private boolean withdrawn;
 
     /** The store has rejected this checkpoint, so it is written without the values that came from users or robots. */
-    private boolean bare;
+    private boolean withoutValues;
 
     private @Nullable String treeError;
 
@@ -103,8 +103,8 @@ final class CheckpointWrite implements Journal.Write {
         if (withdrawn) {
             return List.of(new Change.DeleteMission(summary.id()));
         }
-        if (bare) {
-            return bareChanges();
+        if (withoutValues) {
+            return changesWithoutValues();
         }
         List<Change> changes = new ArrayList<>();
         if (isRoutine) {
@@ -134,7 +134,7 @@ final class CheckpointWrite implements Journal.Write {
         if (withdrawn) {
             return;
         }
-        String error = bare ? REJECTED : treeError;
+        String error = withoutValues ? REJECTED : treeError;
         loop.execute(() -> {
             if (error != null) {
                 saver.storedWithoutTree(error, snapshot.progress().ending() != null);
@@ -148,11 +148,11 @@ final class CheckpointWrite implements Journal.Write {
 
     @Override
     public boolean simplify() {
-        if (withdrawn || bare) {
+        if (withdrawn || withoutValues) {
             return false;
         }
         if (insertion == null) {
-            bare = true;
+            withoutValues = true;
         } else {
             withdrawn = true;
             loop.execute(saver::rejected);
@@ -163,7 +163,7 @@ final class CheckpointWrite implements Journal.Write {
     @Override
     public void delayed() {
         // The values were not the trouble, so they are tried again.
-        bare = false;
+        withoutValues = false;
         if (!withdrawn) {
             withdrawn = insertion != null;
             loop.execute(saver::delayed);
@@ -172,14 +172,14 @@ final class CheckpointWrite implements Journal.Write {
 
     private void addRecord(List<Change> changes) {
         if (history != null) {
-            changes.add(part(lastPart() - (beginsSegment ? 1 : 0), history.entries()));
+            changes.add(part(historyPart(), history.entries()));
         }
         if (beginsSegment) {
             changes.addAll(treeError == null ? segment() : List.of(breakOff(lastPart(), "its state was not stored")));
         }
     }
 
-    private List<Change> bareChanges() {
+    private List<Change> changesWithoutValues() {
         MissionSummary summary = snapshot.summary();
         Failure error = summary.error();
         if (error != null) {
@@ -192,11 +192,7 @@ final class CheckpointWrite implements Journal.Write {
                     requireNonNull(summary.endedAt()),
                     requireNonNull(summary.finalEventId()));
         }
-        MissionRow row = MissionRows.row(
-                summary,
-                lease.shard(),
-                recipe,
-                Json.write(new Checkpoint(Checkpoint.FORMAT, snapshot.progress().bare(), null)));
+        MissionRow row = MissionRows.row(summary, lease.shard(), recipe, checkpointWithoutValues());
         List<Change> changes = new ArrayList<>(
                 List.of(new Change.UpdateMission(row), MissionRows.announcement(summary, row.summary())));
         attachments.stream()
@@ -204,7 +200,7 @@ final class CheckpointWrite implements Journal.Write {
                 .filter(change -> !(change instanceof Change.ReplaceRecipe))
                 .forEach(changes::add);
         if (history != null) {
-            changes.add(breakOff(lastPart() - (beginsSegment ? 1 : 0), REJECTED));
+            changes.add(breakOff(historyPart(), REJECTED));
         }
         if (beginsSegment) {
             changes.add(breakOff(lastPart(), REJECTED));
@@ -236,6 +232,11 @@ final class CheckpointWrite implements Journal.Write {
         return new Change.AppendHistory(snapshot.summary().id(), number, BlockWriter.pack(entries));
     }
 
+    /** The head of a new segment comes after the history, in a part of its own. */
+    private int historyPart() {
+        return lastPart() - (beginsSegment ? 1 : 0);
+    }
+
     private int lastPart() {
         return snapshot.progress().history().parts() - 1;
     }
@@ -257,8 +258,11 @@ final class CheckpointWrite implements Journal.Write {
             return Json.write(new Checkpoint(Checkpoint.FORMAT, snapshot.progress(), null), MAX_LENGTH);
         } catch (NoRoom e) {
             // The inputs of its actions are too long by themselves.
-            return Json.write(
-                    new Checkpoint(Checkpoint.FORMAT, snapshot.progress().bare(), null));
+            return checkpointWithoutValues();
         }
+    }
+
+    private String checkpointWithoutValues() {
+        return Json.write(new Checkpoint(Checkpoint.FORMAT, snapshot.progress().withoutValues(), null));
     }
 }

@@ -13,7 +13,9 @@ public interface Checkpoints {
     /** Requests a checkpoint that also tells the fleet's event stream of a change of state. */
     void announce(MissionSummary summary);
 
-    /** Requests a checkpoint that stands or falls with a change. {@code then} runs on the loop once both are on disk. */
+    /**
+     * Requests a checkpoint that stands or falls with a change. {@code then} runs on the loop once both are on disk.
+     */
     void attach(Change change, Runnable then);
 
     boolean isStored(long revision);

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = HistoryEntry.Truncated.class, name = "truncated")
 })
 public sealed interface HistoryEntry {
-    /** What one checkpoint adds to a record. Release 0.1.0 stored it as JSON, and now a {@link BlockWriter} packs it. */
+    /** What one checkpoint adds to a record. A {@link BlockWriter} packs it. Records of 0.1.0 hold it as JSON. */
     record Part(int format, List<HistoryEntry> entries) {}
 
     /** Something that the tree was given, with its clock at that moment. */

@@ -47,7 +47,9 @@ public final class HistoryRecorder {
 
     private final SaveScheduler scheduler;
     private final Checkpoints checkpoints;
-    /** Pairs as in {@link HistoryEntry.Ticks}. They are 16 bits wide, since on a busy loop every mission gathers many. */
+    /**
+     * Pairs as in {@link HistoryEntry.Ticks}. They are 16 bits wide, since on a busy loop every mission gathers many.
+     */
     private char[] steps = NO_STEPS;
 
     private int stepCount;
@@ -86,7 +88,9 @@ public final class HistoryRecorder {
         lastTick = time;
     }
 
-    /** A tick may start and halt actions over and over. The record breaks off before it holds more than this of inputs. */
+    /**
+     * A tick may start and halt actions over and over. The record breaks off before it holds more than this of inputs.
+     */
     public void addStart(HistoryEntry.Start start, long maxUnsavedInputs) {
         int size = Json.weight(start.inputs());
         unsavedInputs += size;
@@ -171,8 +175,8 @@ public final class HistoryRecorder {
     private boolean closeRun() {
         boolean any = count > 0 && !truncated;
         if (any && Math.max(step, count) <= Character.MAX_VALUE) {
-            // Storing even the same reference has G1 scan this object again. Late ticks come here, and would make more
-            // late.
+            // The field is written only when the array grows. Writing even the same reference has G1 scan this
+            // object again, and that on each late tick would make more ticks late.
             if (stepCount == steps.length) {
                 steps = Arrays.copyOf(steps, Math.max(4, stepCount * 2));
             }

@@ -69,8 +69,7 @@ final class PeriodicSaves extends Timer {
             round.add(saver);
             bytes += saver.subject().bytes();
         }
-        // A mission that has just started waits for the next round. Most brief ones have ended by then, and cost no
-        // write.
+        // A mission that has just started waits for the next round, so that most brief ones cost no write.
         fresh.stream()
                 .filter(saver -> !saver.subject().hasRunForLessThan(ROUND_MILLIS / 2))
                 .forEach(round::add);

@@ -18,10 +18,6 @@ public final class SaveScheduler {
     private final Timer timer;
     private long unsavedHistory;
 
-    public SaveScheduler(Loop loop, Journal journal) {
-        this(loop, journal, SegmentSize.DEFAULT);
-    }
-
     public SaveScheduler(Loop loop, Journal journal, SegmentSize segmentSize) {
         this.segmentSize = segmentSize;
         this.loop = loop;

@@ -121,8 +121,8 @@ public final class MissionWatch extends Timer {
     public void reportNodes() {
         Subject mission = requireNonNull(subject);
         TreeState tree = mission.tree();
-        boolean moved = tree.differsFrom(statuses);
-        if (moved) {
+        boolean nodesChanged = tree.differsFrom(statuses);
+        if (nodesChanged) {
             List<MissionView.NodeChange> changes = new ArrayList<>();
             tree.forEachChange(statuses, node -> changes.add(MissionView.NodeChange.of(tree, node)));
             add(
@@ -132,7 +132,7 @@ public final class MissionWatch extends Timer {
         }
         boolean firstWrite = !unreportedWrites && tree.board().changed();
         unreportedWrites |= firstWrite;
-        if (unreportedWrites && (moved || loop.now() >= blackboardDue)) {
+        if (unreportedWrites && (nodesChanged || loop.now() >= blackboardDue)) {
             reportBlackboard();
         } else if (firstWrite) {
             fireBy(blackboardDue);

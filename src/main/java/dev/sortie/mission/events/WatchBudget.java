@@ -9,10 +9,6 @@ public final class WatchBudget {
 
     private int watches;
 
-    public int watches() {
-        return watches;
-    }
-
     void opened() {
         watches++;
     }

@@ -53,7 +53,10 @@ public final class ActionLedger {
     /** When the link went down. It has never been up at first, and this is {@link Timer#NEVER} while it is. */
     private long downSince;
 
-    /** An operator can vouch that the robot stands still, but not that a released action's start is no longer on its way. */
+    /**
+     * An operator can vouch that the robot stands still, but not that a released action's start is no longer on its
+     * way.
+     */
     private long noStartBefore;
 
     private boolean confirmingOwner;

@@ -21,7 +21,9 @@ public enum ActionStage {
     PRESUMED_ENDED,
     /** The robot reported its end. */
     ENDED,
-    /** An operator vouched that the robot stands still. It is cancelled again if a later connection shows it running. */
+    /**
+     * An operator vouched that the robot stands still. It is cancelled again if a later connection shows it running.
+     */
     RELEASED;
 
     public enum Event {
@@ -31,7 +33,10 @@ public enum ActionStage {
         CANCEL,
         /** A commit has shown that this process still owns the robot. */
         CONFIRM_OWNER,
-        /** The robot refuses the start, omits the action from a complete report, or has never accepted it and answers its cancel with "unknown". */
+        /**
+         * The robot refuses the start, omits the action from a complete report, or has never accepted it and answers
+         * its cancel with "unknown".
+         */
         DENY,
         REPORT_END,
         RELEASE

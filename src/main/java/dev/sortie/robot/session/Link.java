@@ -110,7 +110,9 @@ final class Link extends Timer {
         return heardAt;
     }
 
-    /** Whether the link is up. It looks at the clock itself, since the timer may be late after the process stood still. */
+    /**
+     * Whether the link is up. It looks at the clock itself, since the timer may be late after the process stood still.
+     */
     boolean verify() {
         if (up && loop.now() - heardAt >= traits.silenceMillis()) {
             drop("the robot sent nothing for " + traits.silenceMillis() / 1000 + " s");

@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One action under one id, from the wish to start it until it is known to be over. {@link ActionLedger} moves it on. */
+/**
+ * One action under one id, from the tree's start until it is known to be over. {@link ActionLedger} moves it on.
+ */
 public final class RobotAction {
     /** Whoever wants the action done. Called on the loop. */
     public interface Owner {
@@ -13,7 +15,7 @@ public final class RobotAction {
         boolean mayStart();
 
         /** The start is being sent for the first time. */
-        default void leaves() {}
+        void startSent();
 
         void accepted();
 
@@ -54,7 +56,9 @@ public final class RobotAction {
     /** For a presumed end, the loop's time up to which the robot's report of the result may still be on its way. */
     long resultDueBy;
 
-    /** While it is unanswered, the loop's time from which it may have run and ended without this process hearing of it. */
+    /**
+     * While it is unanswered, the loop's time from which it may have run and ended without this process hearing of it.
+     */
     long unseenSince;
 
     /** No mission waits for its stop any more. */

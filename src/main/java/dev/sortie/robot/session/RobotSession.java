@@ -14,22 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** All that is known about one robot: its link, leaves, telemetry and actions. Belongs to one loop. */
 public final class RobotSession {
     public interface Listener {
-        /** The id of another robot that is the same machine as the one that has just answered to this epoch, or null. */
-        @Nullable
-        String duplicateOf(@Nullable String bootId, long epoch);
 
-        /** The id of another robot whose action this one reports as running, and which is therefore the same machine, or null. */
-        default @Nullable String ownerOf(String action, long epoch) {
-            return null;
-        }
-
-        /** The highest epoch that this service has shown the robot other than through this session, or 0. */
-        default long leastEpoch() {
-            return 0;
-        }
-
-        /** The first report of a connection names these actions. Called before any of them is dealt with. */
-        default void remembers(List<Report.ActionStatus> actions) {}
+        /** Called before any of them is dealt with. */
+        void actionsInFirstReport(List<Report.ActionStatus> actions);
 
         void linkChanged();
 
@@ -42,6 +29,7 @@ public final class RobotSession {
         void confirmOwnership(Runnable then);
     }
 
+    private final DuplicateCheck duplicates;
     private final Listener listener;
     private final Link link;
     private final ActionLedger actions;
@@ -57,7 +45,9 @@ public final class RobotSession {
             RobotTimeouts timeouts,
             RandomGenerator jitter,
             MemoryBudget budget,
+            DuplicateCheck duplicates,
             Listener listener) {
+        this.duplicates = duplicates;
         this.listener = listener;
         memory = new RobotMemory(budget, robot);
         link = new Link(loop, robot, adapter, epoch, timeouts, jitter, budget, new LinkEvents());
@@ -142,8 +132,9 @@ public final class RobotSession {
 
     private @Nullable String foreignAction(Report report) {
         for (Report.ActionStatus status : report.actions()) {
-            String other =
-                    status.state() == Report.ActionState.RUNNING ? listener.ownerOf(status.id(), link.epoch()) : null;
+            String other = status.state() == Report.ActionState.RUNNING
+                    ? duplicates.duplicateByAction(spec().id(), status.id(), link.epoch())
+                    : null;
             if (other != null) {
                 return sameAs(other);
             }
@@ -158,13 +149,13 @@ public final class RobotSession {
     private final class LinkEvents implements Link.Listener {
         @Override
         public @Nullable String objection(Report first) {
-            String other = listener.duplicateOf(first.bootId(), link.epoch());
+            String other = duplicates.duplicateByBootId(spec().id(), first.bootId(), link.epoch());
             return other == null ? foreignAction(first) : sameAs(other);
         }
 
         @Override
         public long leastEpoch() {
-            return listener.leastEpoch();
+            return duplicates.leastEpoch(spec().id());
         }
 
         @Override
@@ -185,7 +176,7 @@ public final class RobotSession {
             }
             leaves = offered;
             if (first) {
-                listener.remembers(report.actions());
+                listener.actionsInFirstReport(report.actions());
                 actions.linkRestored(report);
             } else if (!report.telemetry().isEmpty()) {
                 listener.telemetryChanged(report.telemetry());

@@ -6,6 +6,4 @@ package dev.sortie.robot.session;
  * @param linkMillis for a lost link, and for a start that the robot neither accepts nor refuses
  * @param cancelMillis for a cancel to be confirmed, while the link is up
  */
-public record RobotTimeouts(long linkMillis, long cancelMillis) {
-    public static final RobotTimeouts DEFAULT = new RobotTimeouts(60_000, 10_000);
-}
+public record RobotTimeouts(long linkMillis, long cancelMillis) {}

@@ -24,7 +24,9 @@ final class StartDelivery {
         lastSentAt = now;
     }
 
-    /** The link broke. Returns true if it has done so after each of the last few copies, so that they seem to break it. */
+    /**
+     * The link broke. Returns true if it has done so after each of the last few copies, so that they seem to break it.
+     */
     boolean linkBroke(long now) {
         boolean suspect = sentSinceBreak && now < lastSentAt + Connection.DEADLINE.toMillis();
         sentSinceBreak = false;

@@ -73,7 +73,7 @@ final class StartSender {
         if (action.stage() == ActionStage.UNSENT) {
             action.bootId = bootId;
             action.unseenSince = now;
-            action.tell(RobotAction.Owner::leaves);
+            action.tell(RobotAction.Owner::startSent);
         }
         action.apply(Event.SEND);
         action.delivery.sent(now);

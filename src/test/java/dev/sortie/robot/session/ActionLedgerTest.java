@@ -6,34 +6,23 @@ import dev.sortie.executor.Loop;
 import dev.sortie.executor.ManualTime;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Report;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class ActionLedgerTest implements RobotAction.Owner {
+class ActionLedgerTest {
     private final ManualTime time = new ManualTime();
     private final StubRobot robot = new StubRobot(time, new Loop(time));
     private final ActionLedger ledger = robot.session.actions();
-    private final List<String> heard = new ArrayList<>();
-
-    private RobotAction add(String id) {
-        RobotAction action = new RobotAction(id, "Drive", Map.of(), "m", this);
-        ledger.add(action);
-        ledger.review();
-        robot.run(1);
-        return action;
-    }
 
     private RobotAction running(String id) {
-        RobotAction action = add(id);
+        RobotAction action = robot.add(id);
         robot.answer(Answer.ACCEPTED);
         return action;
     }
 
     @Test
     void aStartIsRepeatedUnderItsIdUntilItIsAnswered() {
-        RobotAction action = add("a");
+        RobotAction action = robot.add("a");
         robot.run(5100);
         robot.answer(Answer.ACCEPTED);
         robot.run(20_000);
@@ -45,7 +34,7 @@ class ActionLedgerTest implements RobotAction.Owner {
     @Test
     void noStartLeavesWhileACancelIsUnconfirmed() {
         ledger.cancel(running("a"));
-        add("b");
+        robot.add("b");
         robot.answer(Answer.ACCEPTED);
         assertThat(robot.sent).containsExactly("start a", "cancel a");
 
@@ -67,13 +56,13 @@ class ActionLedgerTest implements RobotAction.Owner {
         assertThat(ledger.isBlocked()).isFalse();
         robot.run(2000);
         assertThat(ledger.isBlocked()).isTrue();
-        assertThat(heard).containsExactly("overdue");
+        assertThat(robot.heard).containsExactly("overdue");
     }
 
     @Test
     void aStartThatNeverLeftIsDroppedWithoutAWord() {
         robot.goOffline();
-        RobotAction action = add("a");
+        RobotAction action = robot.add("a");
 
         assertThat(ledger.cancel(action)).isTrue();
         assertThat(action.stage()).isEqualTo(ActionStage.DROPPED);
@@ -86,27 +75,6 @@ class ActionLedgerTest implements RobotAction.Owner {
         robot.report("stray", Report.ActionState.RUNNING);
 
         assertThat(robot.sent).containsExactly("cancel stray");
-    }
-
-    @Override
-    public boolean mayStart() {
-        return true;
-    }
-
-    @Override
-    public void accepted() {}
-
-    @Override
-    public void progressed(Report.ActionStatus status) {}
-
-    @Override
-    public void ended(Report.ActionStatus status) {
-        heard.add(status.state().name());
-    }
-
-    @Override
-    public void cancelOverdue() {
-        heard.add("overdue");
     }
 
     @Test
@@ -122,10 +90,10 @@ class ActionLedgerTest implements RobotAction.Owner {
 
     @Test
     void afterAReleaseNoStartLeavesWhileTheReleasedOneMayStillArrive() {
-        ledger.cancel(add("a"));
+        ledger.cancel(robot.add("a"));
         robot.run(2000);
         ledger.release(List.of("a"));
-        add("b");
+        robot.add("b");
 
         robot.run(5900);
         assertThat(robot.sent).doesNotContain("start b");
@@ -135,9 +103,9 @@ class ActionLedgerTest implements RobotAction.Owner {
 
     @Test
     void aReleasedStartThatArrivesAfterAllIsCanceledBeforeTheNext() {
-        ledger.cancel(add("a"));
+        ledger.cancel(robot.add("a"));
         ledger.release(List.of("a"));
-        add("b");
+        robot.add("b");
         robot.run(3000);
 
         robot.report("a", Report.ActionState.RUNNING);
@@ -150,7 +118,7 @@ class ActionLedgerTest implements RobotAction.Owner {
     @Test
     void theReleaseOfAnAcceptedActionDelaysNothing() {
         ledger.cancel(running("a"));
-        add("b");
+        robot.add("b");
 
         ledger.release(List.of("a"));
         robot.run(1);

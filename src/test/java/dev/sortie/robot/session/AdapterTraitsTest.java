@@ -12,7 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The session follows what an adapter states about its robots. */
-class AdapterTraitsTest implements RobotAction.Owner {
+class AdapterTraitsTest {
     private final ManualTime time = new ManualTime();
     private final StubRobot robot = new StubRobot(time, new Loop(time)) {
         @Override
@@ -45,14 +45,6 @@ class AdapterTraitsTest implements RobotAction.Owner {
     };
     private final ActionLedger ledger = robot.session.actions();
 
-    private RobotAction add(String id) {
-        RobotAction action = new RobotAction(id, "Drive", Map.of(), "m", this);
-        ledger.add(action);
-        ledger.review();
-        robot.run(1);
-        return action;
-    }
-
     @Test
     void theLinkOutlastsTheStatedSilenceWhichDerivedTelemetryDoesNotBreak() {
         robot.run(34_000);
@@ -65,7 +57,7 @@ class AdapterTraitsTest implements RobotAction.Owner {
 
     @Test
     void aCancelMayTakeTheStatedTime() {
-        RobotAction action = add("a");
+        RobotAction action = robot.add("a");
         robot.answer(Answer.ACCEPTED);
         ledger.cancel(action);
         robot.run(19_000);
@@ -76,9 +68,9 @@ class AdapterTraitsTest implements RobotAction.Owner {
 
     @Test
     void anActionBeyondTheStatedConcurrencyWaits() {
-        add("a");
+        robot.add("a");
         robot.answer(Answer.ACCEPTED);
-        add("b");
+        robot.add("b");
         assertThat(robot.sent).containsExactly("start a");
         robot.report("a", Report.ActionState.SUCCEEDED);
         assertThat(robot.sent).containsExactly("start a", "start b");
@@ -86,7 +78,7 @@ class AdapterTraitsTest implements RobotAction.Owner {
 
     @Test
     void aStartThatMayHaveArrivedIsNotSentOverTheNextConnection() {
-        RobotAction action = add("a");
+        RobotAction action = robot.add("a");
         robot.goOffline();
         robot.comeBackEmpty();
         assertThat(robot.sent).containsOnlyOnce("start a").endsWith("cancel a");
@@ -95,7 +87,7 @@ class AdapterTraitsTest implements RobotAction.Owner {
 
     @Test
     void aStartThatWasOnlyPutOffIsSentOverTheNextConnection() {
-        add("a");
+        robot.add("a");
         robot.answer(Answer.retry("it is in manual mode"));
         robot.goOffline();
         robot.comeBackEmpty();
@@ -104,7 +96,7 @@ class AdapterTraitsTest implements RobotAction.Owner {
 
     @Test
     void onlyAnActionThatIsStillWantedProceedsAfterAReconnect() {
-        RobotAction action = add("a");
+        RobotAction action = robot.add("a");
         robot.answer(Answer.ACCEPTED);
         robot.goOffline();
         robot.comeBackRunning("a");
@@ -113,21 +105,4 @@ class AdapterTraitsTest implements RobotAction.Owner {
         robot.comeBackRunning("a");
         assertThat(robot.sent).containsExactly("start a", "proceed a", "cancel a");
     }
-
-    @Override
-    public boolean mayStart() {
-        return true;
-    }
-
-    @Override
-    public void accepted() {}
-
-    @Override
-    public void progressed(Report.ActionStatus status) {}
-
-    @Override
-    public void ended(Report.ActionStatus status) {}
-
-    @Override
-    public void cancelOverdue() {}
 }

@@ -18,10 +18,15 @@ import java.util.concurrent.CompletionStage;
 
 /** A session with a robot whose every answer and report the test gives by hand. */
 public class StubRobot implements RobotAdapter, Connection {
+    public static final RobotTimeouts TIMEOUTS = new RobotTimeouts(60_000, 10_000);
+
     /** The commands that have left, as "start id" and "cancel id". */
     public final List<String> sent = new ArrayList<>();
 
     public final RobotSession session;
+    /** What the owners of added actions were told: the state of each end, and "overdue". */
+    final List<String> heard = new ArrayList<>();
+
     private final ManualTime time;
     private final Loop loop;
     private CompletableFuture<Answer> lastCommand;
@@ -37,15 +42,25 @@ public class StubRobot implements RobotAdapter, Connection {
                 RobotSpec.of("r", "stub", null),
                 this,
                 1,
-                RobotTimeouts.DEFAULT,
+                TIMEOUTS,
                 new Random(1),
                 new MemoryBudget(1L << 30),
-                new Owner());
+                new NoDuplicates(),
+                new SessionListener());
         run(1);
     }
 
     public void run(long millis) {
         time.runUntil(loop, time.wallMillis() + millis);
+    }
+
+    /** Enters an action that may start at once. */
+    RobotAction add(String id) {
+        RobotAction action = new RobotAction(id, "Drive", Map.of(), "m", new RecordingOwner());
+        session.actions().add(action);
+        session.actions().review();
+        run(1);
+        return action;
     }
 
     public void answer(Answer answer) {
@@ -126,11 +141,52 @@ public class StubRobot implements RobotAdapter, Connection {
         return lastCommand;
     }
 
-    private static final class Owner implements RobotSession.Listener {
+    private final class RecordingOwner implements RobotAction.Owner {
         @Override
-        public String duplicateOf(String bootId, long epoch) {
+        public boolean mayStart() {
+            return true;
+        }
+
+        @Override
+        public void startSent() {}
+
+        @Override
+        public void accepted() {}
+
+        @Override
+        public void progressed(Report.ActionStatus status) {}
+
+        @Override
+        public void ended(Report.ActionStatus status) {
+            heard.add(status.state().name());
+        }
+
+        @Override
+        public void cancelOverdue() {
+            heard.add("overdue");
+        }
+    }
+
+    private static final class NoDuplicates implements DuplicateCheck {
+        @Override
+        public String duplicateByBootId(String robot, String bootId, long epoch) {
             return null;
         }
+
+        @Override
+        public String duplicateByAction(String robot, String action, long epoch) {
+            return null;
+        }
+
+        @Override
+        public long leastEpoch(String robot) {
+            return 0;
+        }
+    }
+
+    private static final class SessionListener implements RobotSession.Listener {
+        @Override
+        public void actionsInFirstReport(List<Report.ActionStatus> actions) {}
 
         @Override
         public void linkChanged() {}

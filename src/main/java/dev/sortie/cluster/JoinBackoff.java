@@ -10,34 +10,33 @@ import java.util.concurrent.ConcurrentHashMap;
  * Keeps a replica from joining until every member answers it. It could join through any one of them, only to be evicted
  * again with the shards that it had taken. After repeated evictions they must have answered for longer and longer.
  */
-final class Probation {
+final class JoinBackoff {
     private static final Duration BETWEEN_PINGS = Duration.ofMillis(250);
 
     /** A member whose latest answer was to a ping older than this is out of reach. */
-    static final Duration ANSWER = Duration.ofSeconds(2);
+    static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(2);
 
     private static final Duration SHORTEST = Duration.ofSeconds(2);
     private static final Duration LONGEST = Duration.ofSeconds(30);
 
     /** An eviction this long after the one before counts as the first. */
-    private static final Duration FORGIVEN = Duration.ofMinutes(10);
+    private static final Duration RESET_AFTER = Duration.ofMinutes(10);
 
     private final Time time;
     private final Map<String, Long> answeredPingAt = new ConcurrentHashMap<>();
     private long lengthNanos;
-    private long forgivenAt;
+    private long resetAt;
     private long nextPingAt;
-    private long servedAt;
+    private long overAt;
 
-    Probation(Time time) {
+    JoinBackoff(Time time) {
         this.time = time;
     }
 
     void evicted() {
         long now = time.nanos();
-        lengthNanos =
-                now >= forgivenAt ? 0 : Math.min(LONGEST.toNanos(), Math.max(SHORTEST.toNanos(), 2 * lengthNanos));
-        forgivenAt = now + FORGIVEN.toNanos();
+        lengthNanos = now >= resetAt ? 0 : Math.min(LONGEST.toNanos(), Math.max(SHORTEST.toNanos(), 2 * lengthNanos));
+        resetAt = now + RESET_AFTER.toNanos();
         answeredPingAt.clear();
     }
 
@@ -45,12 +44,12 @@ final class Probation {
     List<String> probe(MemberNetwork network, List<String> addresses) {
         long now = time.nanos();
         answeredPingAt.keySet().retainAll(addresses);
-        answeredPingAt.values().removeIf(at -> now - at > ANSWER.toNanos());
+        answeredPingAt.values().removeIf(at -> now - at > ANSWER_TIMEOUT.toNanos());
         List<String> silent = addresses.stream()
                 .filter(address -> !answeredPingAt.containsKey(address))
                 .toList();
         if (!silent.isEmpty()) {
-            servedAt = now + lengthNanos;
+            overAt = now + lengthNanos;
         }
         if (now >= nextPingAt) {
             nextPingAt = now + BETWEEN_PINGS.toNanos();
@@ -60,7 +59,7 @@ final class Probation {
     }
 
     /** Whether it is long enough since a probe last found a member out of reach. */
-    boolean isServed() {
-        return time.nanos() >= servedAt;
+    boolean isOver() {
+        return time.nanos() >= overAt;
     }
 }

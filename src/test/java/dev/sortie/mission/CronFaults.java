@@ -13,8 +13,8 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
-/** The cron schedule of a {@link FaultSchedule}. It fires every few seconds until the storm is over. */
-final class ScheduleFaults {
+/** The cron schedule of a {@link FaultSchedule}. It fires every few seconds until the faults end. */
+final class CronFaults {
     private static final String NOT_SOON = "0 0 29 2 *";
 
     private final World world;
@@ -27,16 +27,16 @@ final class ScheduleFaults {
     private Instant since;
 
     private Instant through;
-    private Instant stormEnd;
+    private Instant faultsEnd;
 
-    ScheduleFaults(World world, Random random, ProcessFaults process) {
+    CronFaults(World world, Random random, ProcessFaults process) {
         this.world = world;
         this.process = process;
         schedules = world.schedules;
         cron = "*/" + random.nextInt(4, 12) + " * * * * *";
         nodes = List.of("<AlwaysSuccess/>", "<Sleep msec='3000'/>", "<Drive/>").get(random.nextInt(3));
         schedules.lateMillis = random.nextBoolean() ? 60_000 : 2000;
-        schedules.travelMillis = () -> stormEnd != null || random.nextInt(3) > 0 ? -1 : random.nextLong(8000);
+        schedules.travelMillis = () -> faultsEnd != null || random.nextInt(3) > 0 ? -1 : random.nextLong(8000);
     }
 
     /** It may be put again, which changes none of its times. */
@@ -46,14 +46,14 @@ final class ScheduleFaults {
                 .thenAccept(put -> since = put.created() ? put.state().through() : since);
     }
 
-    /** To be asked again and again after the storm. It stops the schedule once that has caught up. */
+    /** To be asked again and again after the faults have ended. It stops the schedule once that has caught up. */
     boolean isQuiet() {
-        stormEnd = stormEnd != null ? stormEnd : Instant.ofEpochMilli(world.wallMillis());
+        faultsEnd = faultsEnd != null ? faultsEnd : Instant.ofEpochMilli(world.wallMillis());
         ScheduleState state = schedules.state();
         if (state == null || state.definition().cron().equals(NOT_SOON)) {
             return state == null || state.pending() == null;
         }
-        if (state.through().isAfter(stormEnd)) {
+        if (state.through().isAfter(faultsEnd)) {
             through = state.through();
             var unused = schedules.put(NOT_SOON, nodes);
         }

@@ -8,10 +8,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Remembers when each peer failed to answer this replica. */
-final class Silences {
+final class UnreachablePeers {
     /**
      * How long a peer must be unreachable to count as lost. While it has the database it goes on driving its robots, so
-     * there is time to sit out a blip. Requests that wait for it are still served within their patience.
+     * a short fault can be waited out. Requests that wait for it are still served before they time out.
      */
     private static final Duration LOST = Duration.ofSeconds(5);
 
