@@ -1,7 +1,7 @@
 import { h } from './lib/dom.js';
 import { guardClicks } from './lib/guard.js';
 import { needs } from './now/needs.js';
-import { get, patiently } from './service/api.js';
+import { getPatiently } from './service/api.js';
 import { FleetWatch } from './service/fleet-watch.js';
 import { session } from './service/session.js';
 import { showBanners } from './shell/banners.js';
@@ -31,7 +31,7 @@ async function show() {
   main.replaceChildren(root);
   try {
     const { path, query } = currentRoute();
-    session.identity ??= await patiently(() => get('whoami', { signal }), signal);
+    session.identity ??= await getPatiently('whoami', signal);
     const page = PAGES.find(candidate => candidate.path.test(path));
     watch ??= session.isSignedIn() ? watchFleet() : null;
     drawBar(page?.tab, watch);

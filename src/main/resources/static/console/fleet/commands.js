@@ -1,17 +1,16 @@
 // @ts-check
 // Holds, resumes and releases. What one brings about is shown only when the service reports it.
+import { field } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { action, confirmed, repeatable, Subjects } from '../lib/feedback.js';
-import { pathOf, request, send } from '../service/api.js';
+import { request, send } from '../service/api.js';
+import { robotPath } from '../service/robots.js';
 import { hasOwnHold, holdOrigin, ownHolds } from './condition.js';
 
 /** @import { FleetWatch } from '../service/fleet-watch.js' */
 /** @import { Hold, Robot } from '../service/types.js' */
 
 let fleetHoldsSent = 0;
-
-/** @param {string} id */
-export const robotPath = id => pathOf('robots', id);
 
 /**
  * A command that fails may still have taken effect, so the fleet is read again in any case.
@@ -86,14 +85,11 @@ export function holdOrigins(holds) {
 async function askReason(question, signal, hold) {
   const reason = h('input', { maxlength: 1000, autofocus: true, autocomplete: 'off' });
   const onsubmit = action(form => form.closest('dialog').close('yes'));
-  const content = h('form', { onsubmit }, h('label', { class: 'field' }, 'Reason (optional)', reason));
+  const content = h('form', { onsubmit }, field('Reason (optional)', reason));
   if (await confirmed({ ...question, no: 'Not now', content }, signal)) {
     await hold(reason.value.trim());
   }
 }
-
-/** @param {Robot} robot */
-const isDraining = ({ holds }) => holds.some(hold => hold.kind === 'drain');
 
 /**
  * Makes the buttons for the robots of a view.
@@ -111,23 +107,23 @@ export function robotButtons(watch, signal) {
    * @param {string} label
    * @param {Robot} robot
    * @param {(event: Event) => unknown} onclick
-   * @param {Record<string, unknown>} attributes
+   * @param {Record<string, unknown>} [attributes]
    */
   const button = (label, { id }, onclick, attributes) =>
     h('button', { 'data-key': label, 'aria-label': `${label} ${id}`, onclick, ...attributes }, label);
 
   /**
+   * It also works on a robot that is held, as a second person may have a reason of their own.
    * @param {'Hold' | 'Drain'} label
    * @param {string} text
    * @param {Robot} robot
-   * @param {boolean} disabled
    */
-  function holdButton(label, text, robot, disabled) {
+  function holdButton(label, text, robot) {
     const question = { title: `${label} ${robot.id}?`, text, yes: label };
     const path = `${robotPath(robot.id)}/${label.toLowerCase()}`;
     // A hold that got no answer can be repeated at once.
     const hold = repeatable(() => askReason(question, signal, reason => command(watch, path, { reason })));
-    return button(label, robot, hold, { disabled });
+    return button(label, robot, hold);
   }
 
   /** @param {Robot} robot */
@@ -160,11 +156,9 @@ export function robotButtons(watch, signal) {
     /** @param {Robot} robot */
     remove: robot => button('Remove', robot, action(() => remove(robot)), { class: 'danger' }),
     /** @param {Robot} robot */
-    hold: robot =>
-      holdButton('Hold', 'It stops its mission, and starts no other.', robot, robot.hold?.kind === 'operator'),
+    hold: robot => holdButton('Hold', 'It stops its mission, and starts no other.', robot),
     /** @param {Robot} robot */
-    drain: robot =>
-      holdButton('Drain', 'It finishes its mission, and starts no other.', robot, isDraining(robot)),
+    drain: robot => holdButton('Drain', 'It finishes its mission, and starts no other.', robot),
     /** @param {Robot} robot */
     resume: robot =>
       button('Resume', robot, action(() => command(watch, `${robotPath(robot.id)}/resume`, { holds: ownHolds(robot) })), {

@@ -2,11 +2,11 @@
 import { h, patch } from '../lib/dom.js';
 import { action, notice } from '../lib/feedback.js';
 import { robotLink } from '../mission/links.js';
-import { get, patiently, request } from '../service/api.js';
+import { get, getIfThere, getPatiently, request } from '../service/api.js';
+import { robotPath } from '../service/robots.js';
 import { session } from '../service/session.js';
 import { setTitle } from '../shell/route.js';
 import { draft } from '../submit/drafts.js';
-import { robotPath } from './commands.js';
 import { robotFields, typedFor } from './robot-form.js';
 
 /** @import { Robot } from '../service/types.js' */
@@ -29,7 +29,7 @@ export async function showEditRobot(visit) {
     throw new Error('Only an admin can edit a robot.');
   }
   const { id, signal } = visit;
-  return showForm(visit, await patiently(() => get(`robots/${id}`, { signal }), signal));
+  return showForm(visit, await getPatiently(`robots/${id}`, signal));
 }
 
 /**
@@ -50,11 +50,12 @@ function showForm({ root, signal, watch }, edited) {
   /** Those that this form has added or was opened for. It changes no other robot. */
   const added = new Set(edited ? [edited.id] : []);
   let latest = '';
+  let savedAt = 0;
   let refusal = '';
 
   async function put() {
     const { id, body } = fields.read();
-    if (!added.has(id) && (await exists(id))) {
+    if (!added.has(id) && (await getIfThere(robotPath(id)))) {
       throw new Error(`There is a robot named ${id} already.`);
     }
     // A PUT replaces all settings, also those that have no field here.
@@ -62,7 +63,7 @@ function showForm({ root, signal, watch }, edited) {
     await request('PUT', robotPath(id), { body: { ...body, idle, afterFailure } });
     Object.assign(unsent, { typed: {}, isEdited: false });
     added.add(id);
-    latest = id;
+    [latest, savedAt] = [id, performance.now()];
   }
 
   async function submit() {
@@ -77,7 +78,8 @@ function showForm({ root, signal, watch }, edited) {
   }
 
   function link() {
-    const robot = watch.robots.value?.find(({ id }) => id === latest);
+    // An earlier reading tells of the link with the former settings.
+    const robot = watch.robots.askedAt > savedAt ? watch.robots.value?.find(({ id }) => id === latest) : undefined;
     const name = robotLink(latest);
     if (robot?.link === 'ONLINE') {
       return notice('SUCCESS', h('p', {}, name, ' is online.'));
@@ -107,12 +109,4 @@ function showForm({ root, signal, watch }, edited) {
   );
   watch.subscribe(draw, signal);
   return watch.keepFresh(signal);
-}
-
-/** @param {string} id */
-function exists(id) {
-  return get(robotPath(id)).then(
-    () => true,
-    error => (error.status === 404 ? false : Promise.reject(error)),
-  );
 }

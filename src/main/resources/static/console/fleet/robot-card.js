@@ -3,9 +3,9 @@ import { h } from '../lib/dom.js';
 import { word } from '../lib/format.js';
 import { mark, shownState, waitText } from '../lib/status.js';
 import { labelTexts } from '../mission/links.js';
+import { robotPath } from '../service/robots.js';
 import { session } from '../service/session.js';
 import { queryString } from '../shell/route.js';
-import { robotPath } from './commands.js';
 import { linkChip, linkProblem, obstacleChips, obstacleTexts } from './condition.js';
 
 /** @import { Robot } from '../service/types.js' */

@@ -1,5 +1,6 @@
 // @ts-check
 // The fields of a robot, and the body of `PUT /robots/{id}` that they make.
+import { field } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { labelTexts } from '../mission/links.js';
 import { textInput } from '../submit/fields.js';
@@ -82,13 +83,8 @@ export function robotFields(draft, isNamed) {
     labels: 'Labels',
   };
   const pems = Object.entries(PEM_TEXTS).map(([name, title]) => ({ name, title, input: lines('-----BEGIN …') }));
-  /** @type {(title: string, input: HTMLElement) => HTMLElement} */
-  const field = (title, input) => {
-    input.ariaLabel = title;
-    return h('label', { class: `field ${input instanceof HTMLTextAreaElement ? 'whole' : ''}` }, title, input);
-  };
   const names = /** @type {(keyof typeof inputs)[]} */ (Object.keys(inputs));
-  const fields = names.map(name => field(titles[name], inputs[name]));
+  const fields = names.map(name => field(titles[name], inputs[name], inputs[name].type === 'textarea' ? 'whole' : ''));
   const tls = h(
     'details',
     { class: 'whole' },

@@ -54,3 +54,13 @@ export function oncePerFrame(draw) {
     }
   };
 }
+
+/** Returns a function that gives a new signal and aborts the one before. They all abort with `signal`. */
+export function latestOnly(signal) {
+  let latest = new AbortController();
+  return () => {
+    latest.abort();
+    latest = new AbortController();
+    return AbortSignal.any([signal, latest.signal]);
+  };
+}

@@ -1,11 +1,15 @@
 // @ts-check
 // Reading the library's entries, and the header that an entry's views share.
+import { viewSwitch } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { clock } from '../lib/format.js';
-import { get, pathOf, patiently } from '../service/api.js';
+import { every, throttled } from '../lib/timing.js';
+import { getPatiently, pathOf } from '../service/api.js';
 import { queryString } from '../shell/route.js';
 
 /** @typedef {import('../submit/types.js').Version} Version */
+
+const POLL_MILLIS = 2000;
 
 /** @param {string} name */
 export const entryPath = name => pathOf('trees', name);
@@ -20,7 +24,7 @@ export const entryAddress = name => `#/library/${encodeURIComponent(name)}`;
  * @returns {Promise<import('../submit/types.js').LibraryEntry>}
  */
 export function readEntry(name, version, signal) {
-  return patiently(() => get(`${entryPath(name)}${queryString({ version })}`, { signal }), signal);
+  return getPatiently(`${entryPath(name)}${queryString({ version })}`, signal);
 }
 
 /**
@@ -30,7 +34,27 @@ export function readEntry(name, version, signal) {
  * @returns {Promise<Version[]>}
  */
 export async function readVersions(name, signal) {
-  return (await patiently(() => get(`${entryPath(name)}/versions`, { signal }), signal)).items;
+  return (await getPatiently(`${entryPath(name)}/versions`, signal)).items;
+}
+
+/**
+ * No event tells of the library, so its lists are read again and again. `onChange` gets one that differs from the last.
+ * @template Item
+ * @param {Item[]} shown
+ * @param {() => Promise<Item[]>} read
+ * @param {(items: Item[]) => void} onChange
+ * @param {AbortSignal} signal
+ */
+export function followList(shown, read, onChange, signal) {
+  let last = JSON.stringify(shown);
+  async function look() {
+    const items = await read();
+    if (JSON.stringify(items) !== last) {
+      last = JSON.stringify(items);
+      onChange(items);
+    }
+  }
+  every(POLL_MILLIS, throttled(look, 0, signal), signal);
 }
 
 /** @param {Version} version */
@@ -42,19 +66,17 @@ export const savedText = ({ createdAt, createdBy }) => `${clock(createdAt)} by $
  * @param {'Start' | 'Versions'} view
  */
 export function entryHeader(name, version, view) {
-  /** @type {(label: string, path: string) => HTMLElement} */
-  const link = (label, path) =>
-    h('a', { href: `${entryAddress(name)}${path}`, 'aria-current': label === view && 'page' }, label);
+  const address = entryAddress(name);
   return h(
     'header',
-    { class: 'entry-top' },
+    { class: 'top entry-top' },
     h(
       'div',
       { class: 'wrap' },
       h('h1', {}, name),
       h('p', { class: 'muted' }, `Version ${version.version}, saved ${savedText(version)}`),
     ),
-    h('nav', { class: 'switch', 'aria-label': 'View' }, link('Start', ''), link('Versions', '/versions')),
+    viewSwitch('View', { Start: address, Versions: `${address}/versions` }, view),
     h(
       'a',
       { class: 'button', href: `#/submit${queryString({ tree: name, version: version.version })}` },

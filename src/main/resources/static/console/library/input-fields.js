@@ -2,7 +2,7 @@
 // A form's fields for the inputs that a tree declares, and the blackboard that they make.
 import { h } from '../lib/dom.js';
 import { parseJson } from '../lib/json.js';
-import { field, readJson, readWholeNumber, textInput } from '../submit/fields.js';
+import { boundField, readJson, readWholeNumber, textInput } from '../submit/fields.js';
 
 /** @typedef {import('../submit/types.js').Input} Input */
 /** @typedef {(subject: string, text: string) => unknown} Reader */
@@ -87,7 +87,7 @@ export function inputField(input, values, onChange) {
   return h(
     'div',
     { class: 'input-field' },
-    field(input.name, control, { values, name: keyOf(input), onChange }),
+    boundField(input.name, control, { values, name: keyOf(input), onChange }),
     input.description && h('p', { class: 'wrap small' }, input.description),
     h('p', { class: 'muted small wrap' }, facts),
   );

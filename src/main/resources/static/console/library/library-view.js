@@ -2,10 +2,10 @@
 import { h, patch } from '../lib/dom.js';
 import { byName, count } from '../lib/format.js';
 import { empty } from '../lib/panel.js';
-import { get, patiently } from '../service/api.js';
+import { getPatiently } from '../service/api.js';
 import { session } from '../service/session.js';
 import { remember, setTitle } from '../shell/route.js';
-import { entryAddress, savedText } from './entries.js';
+import { entryAddress, followList, savedText } from './entries.js';
 
 /** @typedef {import('../submit/types.js').Version & { name: string }} Entry */
 
@@ -14,15 +14,21 @@ const MAX_ROWS = 200;
 /** @param {import('../shell/pages.js').Visit} visit */
 export async function showLibrary({ root, query, signal }) {
   setTitle('Library');
-  /** @type {Entry[]} */
-  const entries = (await patiently(() => get('trees', { signal }), signal)).items;
-  entries.sort((one, other) => byName(one.name, other.name));
+  /** @type {() => Promise<Entry[]>} */
+  const read = async () => (await getPatiently('trees', signal)).items;
+  let entries = await read();
   const list = h('div', {});
   const search = h('input', { type: 'search', placeholder: 'Find a tree', 'aria-label': 'Find a tree' });
 
   function draw() {
     const words = search.value.trim().toLowerCase();
     const found = entries.filter(({ name }) => name.toLowerCase().includes(words));
+    found.sort((one, other) => byName(one.name, other.name));
+    search.hidden = entries.length === 0;
+    if (entries.length === 0) {
+      patch(list, welcome());
+      return;
+    }
     patch(
       list,
       found.length === 0
@@ -39,10 +45,13 @@ export async function showLibrary({ root, query, signal }) {
   };
   draw();
   root.classList.add('library');
-  root.append(
-    h('header', { class: 'row spread' }, h('h1', {}, 'Library'), entries.length > 0 && search),
-    entries.length > 0 ? list : welcome(),
-  );
+  root.append(h('header', { class: 'row spread' }, h('h1', {}, 'Library'), search), list);
+  /** @param {Entry[]} present */
+  const onChange = present => {
+    entries = present;
+    draw();
+  };
+  followList(entries, read, onChange, signal);
 }
 
 /** @param {Entry} entry */
@@ -60,14 +69,14 @@ function row(entry) {
 function welcome() {
   return h(
     'div',
-    { class: 'card library-welcome' },
-    h('h3', {}, 'The library is empty'),
+    { class: 'card welcome' },
+    h('h2', {}, 'The library is empty'),
     h(
       'p',
       { class: 'muted' },
       'A tree that is saved here can be started from a form, by a schedule, or as a subtree of another. ',
       session.mayAdminister() ? 'Save the first one from the editor.' : 'An admin can save one from the editor.',
     ),
-    h('a', { class: 'button', href: '#/submit' }, 'Open the editor'),
+    h('div', { class: 'row' }, h('a', { class: 'button', href: '#/submit' }, 'Open the editor')),
   );
 }

@@ -1,8 +1,9 @@
 // @ts-check
+import { field } from '../lib/controls.js';
 import { h, patch } from '../lib/dom.js';
 import { action, confirmed, notice } from '../lib/feedback.js';
 import { count } from '../lib/format.js';
-import { get, Problem, send } from '../service/api.js';
+import { getIfThere, send } from '../service/api.js';
 import { session } from '../service/session.js';
 import { textInput } from '../submit/fields.js';
 import { entryAddress, entryPath, savedText } from './entries.js';
@@ -21,7 +22,7 @@ export function saveForm(project, onRefused, signal) {
   const form = h(
     'form',
     { class: 'row', onsubmit: action(() => save(input.value.trim()).catch(onRefused)) },
-    h('label', { class: 'field grow' }, 'Name in the library', input),
+    field('Name in the library', input, 'grow'),
     h('button', { class: 'solid' }, 'Save'),
     h('button', { type: 'button', class: 'quiet', onclick: () => patch(element) }, 'Cancel'),
   );
@@ -38,7 +39,8 @@ export function saveForm(project, onRefused, signal) {
     if (name === '') {
       throw new Error('Give the tree a name in the library.');
     }
-    const latest = await latestVersion(name, signal);
+    /** @type {Version | undefined} */
+    const latest = (await getIfThere(`${entryPath(name)}/versions`, { signal }))?.items[0];
     if (latest && !(await confirmed(question(name, latest, project.state.origin), signal))) {
       return;
     }
@@ -59,22 +61,6 @@ export function saveForm(project, onRefused, signal) {
     /** Takes back the news that the project is saved. */
     onEdit: () => form.isConnected || patch(element),
   };
-}
-
-/**
- * @param {string} name
- * @param {AbortSignal} signal
- * @returns {Promise<Version | undefined>}
- */
-async function latestVersion(name, signal) {
-  try {
-    return (await get(`${entryPath(name)}/versions`, { signal })).items[0];
-  } catch (error) {
-    if (error instanceof Problem && error.status === 404) {
-      return undefined;
-    }
-    throw error;
-  }
 }
 
 /**

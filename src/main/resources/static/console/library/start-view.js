@@ -17,7 +17,7 @@ import {
 import { preview } from '../submit/preview.js';
 import { startButton } from '../submit/start-button.js';
 import { trials } from '../submit/trials.js';
-import { entryAddress, entryHeader, readEntry, readVersions } from './entries.js';
+import { entryAddress, entryHeader, followList, readEntry, readVersions } from './entries.js';
 import { inputField, readInputs } from './input-fields.js';
 
 /** @typedef {import('../submit/types.js').MainTree} MainTree */
@@ -38,13 +38,21 @@ export async function showStartForm(visit) {
   const validation = await validate(choice, signal);
   const { mainTrees, diagnostics } = validation;
   const picture = preview(() => {}, signal);
-  const latest = h('a', { href: entryAddress(name) }, `Version ${versions[0].version} is the latest.`);
+  const age = h('div', { role: 'status' });
+
+  /** @param {import('../submit/types.js').Version[]} all */
+  function showAge([{ version: latest }]) {
+    // The address names the version, because a link to the present address would do nothing.
+    const href = `${entryAddress(name)}${queryString({ version: latest })}`;
+    const link = h('a', { href }, `Version ${latest} is the latest.`);
+    patch(age, latest !== version.version && notice('WARNING', h('span', {}, 'This is an older version. ', link)));
+  }
+
+  showAge(versions);
+  followList(versions, () => readVersions(name, signal), showAge, signal);
 
   root.classList.add('start');
-  root.append(
-    entryHeader(name, version, 'Start'),
-    h('div', {}, version !== versions[0] && notice('WARNING', h('span', {}, 'This is an older version. ', latest))),
-  );
+  root.append(entryHeader(name, version, 'Start'), age);
   if (mainTrees.length === 1) {
     const form = startForm(choice, mainTrees[0], picture, visit);
     root.append(h('div', { class: 'start-body' }, form, picture.element));
@@ -102,7 +110,8 @@ function startForm(choice, { id, description, inputs }, picture, visit) {
   });
   const findings = h('div', { class: 'start-findings' });
   const fields = missionFields(options, onChange, visit);
-  const trial = trials(options, picture, picture.selectNodeOf, signal);
+  const dryRun = () => ({ tree: tree(), robot: chosenRobot(options) });
+  const trial = trials(options, { dryRun, picture, onPick: picture.selectNodeOf }, signal);
   const start = startButton(options, { request, onRefused, onStarted: () => discardDraft(draftName) }, signal);
   /** @param {AbortSignal} current */
   const check = current => validate({ ...tree(), robot: chosenRobot(options) }, current);
@@ -143,7 +152,6 @@ function startForm(choice, { id, description, inputs }, picture, visit) {
 
   /** @param {HTMLElement[]} parts */
   const columns = parts => h('div', { class: 'field-columns' }, parts);
-  const dryRun = () => trial.dryRun(() => ({ tree: tree(), robot: chosenRobot(options) }));
   checkAfter(0);
   return h(
     'section',
@@ -157,7 +165,7 @@ function startForm(choice, { id, description, inputs }, picture, visit) {
       'div',
       { class: 'row end wrapping' },
       !session.maySteer() && h('span', { class: 'muted grow' }, 'Only an operator can start it.'),
-      h('button', { title: 'Run it once on a virtual clock', onclick: dryRun }, 'Dry run'),
+      trial.buttons,
       start.button,
     ),
     start.notices,

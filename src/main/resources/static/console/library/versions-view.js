@@ -1,9 +1,11 @@
 // @ts-check
+import { field } from '../lib/controls.js';
 import { h, patch } from '../lib/dom.js';
 import { empty } from '../lib/panel.js';
+import { latestOnly } from '../lib/timing.js';
 import { queryString, remember, setTitle } from '../shell/route.js';
 import { differences } from './differences.js';
-import { entryAddress, entryHeader, readEntry, readVersions, savedText } from './entries.js';
+import { entryAddress, entryHeader, followList, readEntry, readVersions, savedText } from './entries.js';
 
 /** @typedef {import('../submit/types.js').Version} Version */
 
@@ -17,23 +19,17 @@ const MAX_VERSIONS = 1000;
 export async function showVersions({ root, id, query, signal }) {
   const name = decodeURIComponent(id);
   setTitle(`Versions of ${name}`);
-  const versions = await readVersions(name, signal);
+  let versions = await readVersions(name, signal);
   /** @param {number} version */
   const before = version => versions.find(other => other.version < version)?.version ?? 0;
   const [top, list, choices, result] = [h('div', {}), h('ol', {}), h('div', { class: 'row' }), h('div', {})];
-  let comparing = new AbortController();
+  const nextSignal = latestOnly(signal);
+  let [from, to] = [0, 0];
 
-  /**
-   * @param {number} from
-   * @param {number} to
-   */
-  async function compare(from, to) {
-    comparing.abort();
-    comparing = new AbortController();
-    const current = AbortSignal.any([signal, comparing.signal]);
+  function drawVersions() {
+    const numbers = versions.map(({ version }) => version);
     /** @param {number} version */
     const pick = version => compare(before(version), version);
-    remember({ from: String(from), to });
     patch(top, entryHeader(name, versions.find(({ version }) => version === to) ?? versions[0], 'Versions'));
     patch(
       list,
@@ -41,10 +37,18 @@ export async function showVersions({ root, id, query, signal }) {
     );
     patch(
       choices,
-      choice('From', [...versions.map(({ version }) => version), 0], from, version => compare(version, to)),
-      choice('To', versions.map(({ version }) => version), to, version => compare(from, version)),
+      choice('From', [...numbers, 0], from, version => compare(version, to)),
+      choice('To', numbers, to, version => compare(from, version)),
     );
     choices.querySelectorAll('select').forEach((select, place) => (select.value = String([from, to][place])));
+  }
+
+  /** @param {[from: number, to: number]} pair */
+  async function compare(...pair) {
+    const current = nextSignal();
+    [from, to] = pair;
+    remember({ from: String(from), to });
+    drawVersions();
     patch(result, empty('Comparing…'));
     try {
       const entries = await Promise.all([from ? readEntry(name, from, current) : null, readEntry(name, to, current)]);
@@ -73,8 +77,14 @@ export async function showVersions({ root, id, query, signal }) {
       h('section', { class: 'comparison', 'aria-label': 'Differences' }, choices, result),
     ),
   );
-  const to = Number(query.get('to')) || versions[0].version;
-  await compare(query.has('from') ? Number(query.get('from')) || 0 : before(to), to);
+  /** @param {Version[]} present */
+  const onChange = present => {
+    versions = present;
+    drawVersions();
+  };
+  followList(versions, () => readVersions(name, signal), onChange, signal);
+  const wanted = Number(query.get('to')) || versions[0].version;
+  await compare(query.has('from') ? Number(query.get('from')) || 0 : before(wanted), wanted);
 }
 
 /**
@@ -111,5 +121,5 @@ function choice(label, numbers, chosen, onPick) {
   const options = [...new Set([...numbers, chosen])].map(value =>
     h('option', { value, 'data-key': value }, value ? `Version ${value}` : 'Nothing'),
   );
-  return h('label', { class: 'field' }, label, h('select', { 'aria-label': label, onchange }, options));
+  return field(label, h('select', { onchange }, options));
 }

@@ -1,3 +1,4 @@
+import { field } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { action } from '../lib/feedback.js';
 import { value } from '../lib/format.js';
@@ -22,8 +23,8 @@ export function blackboardPanel(missionId) {
   const form = h(
     'form',
     { class: 'entry-form', hidden: true, onsubmit: action(() => write(typedValue(text.value))) },
-    h('label', { class: 'field' }, 'Key', key),
-    h('label', { class: 'field' }, 'Value, as JSON or plain text', text),
+    field('Key', key),
+    field('Value, as JSON or plain text', text),
     reading,
     h(
       'div',

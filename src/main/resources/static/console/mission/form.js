@@ -34,12 +34,6 @@ export async function submitted(question, signal, perform) {
   return null;
 }
 
-/**
- * @param {string} label
- * @param {HTMLElement} control
- */
-export const field = (label, control) => h('label', { class: 'field' }, label, control);
-
 /** @param {Diagnostic[]} diagnostics */
 export function findings(diagnostics) {
   return h(

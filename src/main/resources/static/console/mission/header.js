@@ -1,3 +1,4 @@
+import { viewSwitch } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { clock, duration } from '../lib/format.js';
 import { chip, shownState } from '../lib/status.js';
@@ -8,6 +9,8 @@ import { joined, labelTexts, missionLink, poolName, robotLink } from './links.js
 export function header(mission, isReplay, buttons) {
   const { id, name, state, labels, endedAt } = mission;
   const isHeldUp = shownState(mission) !== state;
+  const present = endedAt ? 'Result' : 'Live';
+  const views = { [present]: `#/missions/${id}`, Replay: `#/missions/${id}/replay` };
   const tag = label => h('a', { class: 'tag clip', href: `#/missions${queryString({ label })}`, title: label }, label);
   return [
     h(
@@ -22,12 +25,7 @@ export function header(mission, isReplay, buttons) {
       h('p', { class: 'muted wrap' }, joined(facts(mission)), labelTexts(labels).map(tag)),
     ),
     h('div', { class: 'row wrapping mission-buttons' }, buttons),
-    h(
-      'nav',
-      { class: 'switch', 'aria-label': 'Mission' },
-      h('a', { href: `#/missions/${id}`, 'aria-current': !isReplay && 'page' }, endedAt ? 'Result' : 'Live'),
-      h('a', { href: `#/missions/${id}/replay`, 'aria-current': isReplay && 'page' }, 'Replay'),
-    ),
+    viewSwitch('Mission', views, isReplay ? 'Replay' : present),
   ];
 }
 

@@ -1,9 +1,9 @@
-import { get, patiently } from '../service/api.js';
+import { getPatiently } from '../service/api.js';
 import { setTitle } from '../shell/route.js';
 
 /** A mission and its nodes. One whose tree can no longer be loaded has no nodes, and a `treeProblem`. */
 export async function loadMission(id, signal) {
-  const read = path => patiently(() => get(path, { signal }), signal);
+  const read = path => getPatiently(path, signal);
   // In this order, a mission that is over never comes with nodes that still run.
   const mission = await read(`missions/${id}`);
   const tree = await read(`missions/${id}/tree`).catch(error => ({ nodes: [], treeProblem: error.message }));

@@ -25,7 +25,8 @@ const REDRAW_MILLIS = 100;
 
 export async function showMission({ root, id, query, signal }) {
   const { mission, nodes, treeProblem } = await loadMission(id, signal);
-  const [top, notices] = [h('header', { class: 'mission-top' }), h('div', { class: 'notices', 'aria-live': 'polite' })];
+  const top = h('header', { class: 'top mission-top' });
+  const notices = h('div', { class: 'notices', 'aria-live': 'polite' });
   const [details, telemetry, events] = [h('div', {}), h('div', {}), h('div', {})];
   const blackboard = blackboardPanel(id);
   const telemetryPanel = panel('Telemetry', telemetry);

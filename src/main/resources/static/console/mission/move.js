@@ -1,13 +1,14 @@
 // @ts-check
+import { field } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
-import { byName } from '../lib/format.js';
-import { get, send } from '../service/api.js';
+import { send } from '../service/api.js';
+import { readRobots } from '../service/robots.js';
 import { robotState } from '../site/robots.js';
 import { readLabels } from '../submit/fields.js';
-import { field, submitted } from './form.js';
+import { submitted } from './form.js';
 import { labelTexts, shortName } from './links.js';
 
-/** @import { Mission, Robot } from '../service/types.js' */
+/** @import { Mission } from '../service/types.js' */
 
 /**
  * Asks for a queued mission's new robot or pool and its priority, and sends what was changed.
@@ -15,18 +16,15 @@ import { labelTexts, shortName } from './links.js';
  * @param {AbortSignal} signal
  */
 export async function move({ id, name, robot, pool, priority }, signal) {
-  /** @type {Robot[]} */
-  const robots = (await get('robots', { signal })).items;
+  const robots = await readRobots(signal);
   const present = pool ? '' : robot;
   const target = h(
     'select',
     { onchange: () => (rule.hidden = target.value !== '') },
     h('option', { value: '' }, 'Any robot of a pool'),
-    robots
-      .sort((a, b) => byName(a.id, b.id))
-      .map(each =>
-        h('option', { value: each.id, selected: each.id === present }, `${each.id} · ${robotState(each).text}`),
-      ),
+    robots.map(each =>
+      h('option', { value: each.id, selected: each.id === present }, `${each.id} · ${robotState(each).text}`),
+    ),
   );
   const labels = h('input', { value: labelTexts(pool?.labels).join(', '), placeholder: 'kind:tug, floor:2' });
   const when = h('input', { class: 'mono', value: pool?.when, placeholder: 'robot.battery > 30' });

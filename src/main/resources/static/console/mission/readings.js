@@ -1,8 +1,8 @@
 // @ts-check
-import { robotPath } from '../fleet/commands.js';
 import { isFinal } from '../lib/status.js';
 import { every, throttled } from '../lib/timing.js';
 import { get, pathOf } from '../service/api.js';
+import { robotPath } from '../service/robots.js';
 import { outlineLines } from '../tree/model.js';
 import { PastEvents } from './past-events.js';
 import { latestRetry } from './retry.js';

@@ -1,9 +1,10 @@
 // @ts-check
+import { field } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { clock } from '../lib/format.js';
 import { get, newIdempotencyKey, send } from '../service/api.js';
 import { queryString } from '../shell/route.js';
-import { field, submitted } from './form.js';
+import { submitted } from './form.js';
 import { shortName } from './links.js';
 import { typedValue } from './typed-value.js';
 

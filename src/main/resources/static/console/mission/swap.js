@@ -1,7 +1,8 @@
 // @ts-check
+import { field } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { get, send } from '../service/api.js';
-import { field, submitted } from './form.js';
+import { submitted } from './form.js';
 import { shortName } from './links.js';
 import { treePreview } from './swap-preview.js';
 

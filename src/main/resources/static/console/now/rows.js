@@ -99,10 +99,7 @@ export function needRows(watch, signal) {
           robot.link !== 'ONLINE' &&
             (robot.mission || robot.queueLength > 0) &&
             h('a', { class: 'button', href: `#/missions${queryString({ robot: robot.id })}` }, 'Its missions'),
-          session.maySteer() && [
-            robots.release(robot),
-            hasOwnHold(robot) ? robots.resume(robot) : !robot.hold && robots.hold(robot),
-          ],
+          session.maySteer() && [robots.release(robot), robots.hold(robot), hasOwnHold(robot) && robots.resume(robot)],
         ],
       ),
 

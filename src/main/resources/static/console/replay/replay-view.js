@@ -4,7 +4,7 @@ import { throttled } from '../lib/timing.js';
 import { failureNotice } from '../mission/failure.js';
 import { header } from '../mission/header.js';
 import { loadMission } from '../mission/load.js';
-import { get, patiently } from '../service/api.js';
+import { getPatiently } from '../service/api.js';
 import { readLog } from '../service/log.js';
 import { remember } from '../shell/route.js';
 import { extentNotices } from './extent.js';
@@ -20,7 +20,7 @@ export async function showReplay({ root, id, query, signal }) {
   root.append(empty('Reading the mission’s log…'));
   const { mission, nodes } = await loadMission(id, signal);
   const [record, lines] = await Promise.all([
-    patiently(() => get(`missions/${id}/record`, { signal }), signal),
+    getPatiently(`missions/${id}/record`, signal),
     readLog(id, start, signal),
   ]);
   const [stage, verdict] = [h('div', {}), h('div', { 'aria-live': 'polite' })];
@@ -40,7 +40,7 @@ export async function showReplay({ root, id, query, signal }) {
 
   const buttons = replayButtons(id, start, verdict, tick => replay.goToTick(tick));
   root.classList.add('mission');
-  root.replaceChildren(h('header', { class: 'mission-top' }, header(mission, true, buttons)), notices, stage);
+  root.replaceChildren(h('header', { class: 'top mission-top' }, header(mission, true, buttons)), notices, stage);
   const replay = mountReplay(stage, { nodes, lines, signal, onMove });
   const isPart = Boolean(from || start.fromTick);
   notices.append(

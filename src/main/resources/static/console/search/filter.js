@@ -1,5 +1,6 @@
 // @ts-check
 // The filters that the list, the statistics and batch commands share. The address holds them under the API's names.
+import { field, viewSwitch } from '../lib/controls.js';
 import { h, patch } from '../lib/dom.js';
 import { word } from '../lib/format.js';
 import { UNFINISHED, WAITS } from '../lib/status.js';
@@ -18,10 +19,10 @@ const ALWAYS_SHOWN = ['name', 'state'];
 /**
  * The top of both views: the switch between them, and the filters.
  * @param {import('../shell/pages.js').Visit} visit
- * @param {'/missions' | '/statistics'} path
+ * @param {'List' | 'Statistics'} view
  * @param {() => void} onChange
  */
-export function filterHeader({ query, signal, watch }, path, onChange) {
+export function filterHeader({ query, signal, watch }, view, onChange) {
   /** @type {(name: string, choices: string[][]) => HTMLSelectElement} */
   const select = (name, choices) => {
     const chosen = query.get(name) ?? '';
@@ -57,16 +58,15 @@ export function filterHeader({ query, signal, watch }, path, onChange) {
   ];
   const robotNames = h('datalist', { id: 'robot-names' });
   const treeNames = h('datalist', { id: 'tree-names' });
-  const views = h('nav', { class: 'switch', 'aria-label': 'View' });
+  const views = h('div', {});
   const clear = h('button', { type: 'button', class: 'quiet', onclick: clearAll }, 'Clear');
   const unfold = h('button', { type: 'button', class: 'quiet unfold', onclick: showAll }, 'More filters');
   const form = h(
     'form',
     { class: 'filters folded', role: 'search', onchange: change, onsubmit: () => false },
     fields.map(([name, title, input]) => {
-      input.ariaLabel = title;
       const isOptional = !ALWAYS_SHOWN.includes(name) && !input.value;
-      return h('label', { class: `field ${isOptional ? 'optional' : ''} ${input.type}` }, title, input);
+      return field(title, input, `${isOptional ? 'optional' : ''} ${input.type}`);
     }),
     h('div', { class: 'row' }, unfold, clear),
     robotNames,
@@ -107,12 +107,8 @@ export function filterHeader({ query, signal, watch }, path, onChange) {
 
   function draw() {
     clear.disabled = Object.keys(filter).length === 0;
-    patch(
-      views,
-      Object.entries({ '/missions': 'List', '/statistics': 'Statistics' }).map(([to, label]) =>
-        h('a', { href: `#${to}${queryString(filter)}`, 'aria-current': to === path && 'page' }, label),
-      ),
-    );
+    const addresses = { List: `#/missions${queryString(filter)}`, Statistics: `#/statistics${queryString(filter)}` };
+    patch(views, viewSwitch('View', addresses, view));
   }
 
   /** @type {(list: HTMLElement, names: string[]) => void} */

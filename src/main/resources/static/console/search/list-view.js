@@ -21,7 +21,7 @@ const REST_MILLIS = 300;
 export function showList(visit) {
   const { root, query, signal, watch } = visit;
   const search = new Subject(signal);
-  const { elements, filter } = filterHeader(visit, '/missions', () => {
+  const { elements, filter } = filterHeader(visit, 'List', () => {
     search.note(filter());
     turnTo('', []);
   });

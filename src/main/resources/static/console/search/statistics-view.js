@@ -34,7 +34,7 @@ const RETRY_MILLIS = 3000;
 export function showStatistics(visit) {
   const { root, signal } = visit;
   const refresh = throttled(load, REST_MILLIS, signal);
-  const { elements, filter } = filterHeader(visit, '/statistics', refresh);
+  const { elements, filter } = filterHeader(visit, 'Statistics', refresh);
   const body = h('div', { class: 'statistics' }, empty('Counting…'));
   const drawing = new Subject(signal);
   let drawings = 0;

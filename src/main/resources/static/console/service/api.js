@@ -121,3 +121,11 @@ export async function* lineBatches(response) {
     reader.cancel().catch(() => {});
   }
 }
+
+/** Reads a path as soon as the service answers. */
+export const getPatiently = (path, signal) => patiently(() => get(path, { signal }), signal);
+
+/** Resolves to undefined if there is no such thing. */
+export function getIfThere(path, options) {
+  return get(path, options).catch(error => (error.status === 404 ? undefined : Promise.reject(error)));
+}

@@ -1,10 +1,10 @@
 // @ts-check
 // What every page knows of the fleet. It is read again and again, also in a hidden tab, whose title counts what needs
 // an operator. Each part is read by itself, so that a store that is down hides neither robots nor holds.
-import { byName } from '../lib/format.js';
 import { throttled } from '../lib/timing.js';
 import { get } from './api.js';
 import { follow } from './events.js';
+import { readRobots } from './robots.js';
 
 /** @import { Hold, MissionPage, Resource, Robot } from './types.js' */
 
@@ -18,9 +18,10 @@ const RECENT_MILLIS = 3_600_000;
 const MISSIONS = 200;
 
 /**
- * The latest answer to one request. With a `problem` it may be out of date.
+ * The latest answer to one request. With a `problem` it may be out of date. `askedAt` is the `performance.now()` at
+ * which the `value` was asked for.
  * @template T
- * @typedef {{ value: T | null, problem: string | null }} Reading
+ * @typedef {{ value: T | null, askedAt: number, problem: string | null }} Reading
  */
 
 export class FleetWatch {
@@ -37,20 +38,18 @@ export class FleetWatch {
   constructor(signal) {
     this.signal = signal;
     /** @type {Reading<{ hold: Hold | null, holds: Hold[], storeUp: boolean }>} */
-    this.fleet = this.#read(() => 'fleet');
+    this.fleet = this.#read(signal => get('fleet', { signal }));
     /** @type {Reading<Robot[]>} */
-    this.robots = this.#read(
-      () => 'robots',
-      (/** @type {{ items: Robot[] }} */ { items }) => items.sort((a, b) => byName(a.id, b.id)),
-    );
+    this.robots = this.#read(readRobots);
     /** @type {Reading<{ items: Resource[] }>} */
-    this.resources = this.#read(() => 'resources');
+    this.resources = this.#read(signal => get('resources', { signal }));
     /** @type {Reading<MissionPage>} */
-    this.waiting = this.#read(() => `missions?waitingFor=operator,recovery&limit=${MISSIONS}`);
+    this.waiting = this.#read(signal => get(`missions?waitingFor=operator,recovery&limit=${MISSIONS}`, { signal }));
     /** @type {Reading<MissionPage>} */
-    this.failed = this.#read(
-      () => `missions?state=FAILED&endedAfter=${new Date(Date.now() - RECENT_MILLIS).toISOString()}&limit=${MISSIONS}`,
-    );
+    this.failed = this.#read(signal => {
+      const since = new Date(Date.now() - RECENT_MILLIS).toISOString();
+      return get(`missions?state=FAILED&endedAfter=${since}&limit=${MISSIONS}`, { signal });
+    });
     document.addEventListener('visibilitychange', () => this.refresh(), { signal });
     this.#poll();
   }
@@ -94,13 +93,12 @@ export class FleetWatch {
   }
 
   /**
-   * @param {() => string} path
-   * @param {(answer: any) => unknown} prepare
+   * @param {(signal: AbortSignal) => Promise<unknown>} ask
    * @returns {Reading<any>}
    */
-  #read(path, prepare = answer => answer) {
+  #read(ask) {
     /** @type {Reading<unknown>} */
-    const reading = { value: null, problem: null };
+    const reading = { value: null, askedAt: 0, problem: null };
     /** @param {Partial<Reading<unknown>>} news */
     const note = news => {
       if (!this.signal.aborted) {
@@ -109,11 +107,12 @@ export class FleetWatch {
       }
     };
     const load = async () => {
+      const askedAt = performance.now();
       const late = { problem: 'The service does not answer.' };
       const timer = setTimeout(() => note(late), LATE_MILLIS);
       const signal = AbortSignal.any([this.signal, AbortSignal.timeout(GIVE_UP_MILLIS)]);
-      const news = await get(path(), { signal }).then(
-        answer => ({ value: prepare(answer), problem: null }),
+      const news = await ask(signal).then(
+        value => ({ value, askedAt, problem: null }),
         error => (error.status ? { problem: error.message } : late),
       );
       clearTimeout(timer);

@@ -3,7 +3,6 @@ import { h, patch } from '../lib/dom.js';
 import { action, repeatable } from '../lib/feedback.js';
 import { icon, iconButton } from '../lib/icons.js';
 import { session } from '../service/session.js';
-import { PAGES } from './pages.js';
 import { signOut } from './sign-in.js';
 
 const THEME = 'sortie.theme';
@@ -36,9 +35,7 @@ export function drawBar(currentTab, watch) {
       'nav',
       { class: 'tabs', 'aria-label': 'Main' },
       session.isSignedIn() && [
-        TABS.filter(tab => PAGES.some(page => page.tab === tab)).map(tab =>
-          link(tab === TABS[0] ? '#/' : `#/${tab.toLowerCase()}`, tab, tab === currentTab),
-        ),
+        TABS.map(tab => link(tab === TABS[0] ? '#/' : `#/${tab.toLowerCase()}`, tab, tab === currentTab)),
         link('docs', 'API'),
       ],
     ),

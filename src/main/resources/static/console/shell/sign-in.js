@@ -1,3 +1,4 @@
+import { field } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { action, confirmed } from '../lib/feedback.js';
 import { get } from '../service/api.js';
@@ -30,7 +31,7 @@ export function showSignIn(root) {
       { class: 'card notice-page', onsubmit },
       h('h1', {}, 'Sign in'),
       h('p', { class: 'muted' }, 'Paste your access token. It is kept until you close this tab.'),
-      h('label', { class: 'field' }, 'Token', input),
+      field('Token', input),
       refusal,
       h('button', { class: 'solid' }, 'Sign in'),
     ),

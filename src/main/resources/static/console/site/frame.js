@@ -1,4 +1,5 @@
 // @ts-check
+import { viewSwitch } from '../lib/controls.js';
 import { h, patch } from '../lib/dom.js';
 import { notice } from '../lib/feedback.js';
 import { empty } from '../lib/panel.js';
@@ -49,17 +50,14 @@ export function frame({ root, query, signal }, { title, finds, read, draw }) {
     REST_MILLIS,
     signal,
   );
-  const links = Object.entries(PARTS).map(([name, href]) =>
-    h('a', { href, 'aria-current': name === title && 'page' }, name),
-  );
   setTitle(title);
   root.classList.add('site');
   root.append(
     h(
       'header',
-      { class: 'site-top' },
+      { class: 'top site-top' },
       h('h1', { class: 'unseen' }, title),
-      h('nav', { class: 'switch', 'aria-label': 'Site' }, links),
+      viewSwitch('Site', PARTS, title),
       search,
     ),
     trouble,

@@ -1,11 +1,12 @@
 // @ts-check
 import { h, patch } from '../lib/dom.js';
-import { byName, count } from '../lib/format.js';
+import { count } from '../lib/format.js';
 import { iconButton } from '../lib/icons.js';
 import { empty, panel } from '../lib/panel.js';
 import { chip, mark } from '../lib/status.js';
 import { joined, missionLink, robotLink } from '../mission/links.js';
 import { get, pathOf } from '../service/api.js';
+import { readRobots } from '../service/robots.js';
 import { remember } from '../shell/route.js';
 import { zoomButtons } from '../tree/controls.js';
 import { floorOf, NO_LAYOUT, placeOf } from './floors.js';
@@ -36,9 +37,7 @@ export function showPlan(visit) {
   const view = frame(visit, { title: 'Plan', finds: 'a robot', read, draw });
 
   async function read() {
-    const answers = await Promise.all([get('robots', { signal }), get('layouts', { signal })]);
-    [robots, layouts] = answers.map(({ items }) => items);
-    robots.sort((a, b) => byName(a.id, b.id));
+    [robots, { items: layouts }] = await Promise.all([readRobots(signal), get('layouts', { signal })]);
     const entry = wanted.layout === NONE ? null : (layouts.find(({ name }) => name === wanted.layout) ?? layouts[0]);
     if (!entry) {
       loaded = { name: NONE, storedAt: '', layout: NO_LAYOUT };

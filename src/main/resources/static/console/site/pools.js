@@ -4,6 +4,7 @@ import { byName, clock, count } from '../lib/format.js';
 import { chip, mark } from '../lib/status.js';
 import { joined, labelTexts, missionLink, poolName, robotLink } from '../mission/links.js';
 import { get } from '../service/api.js';
+import { readRobots, withLabels } from '../service/robots.js';
 import { cardList, section } from './frame.js';
 import { robotState } from './robots.js';
 
@@ -27,19 +28,13 @@ export function showPools(visit) {
     finds: 'a pool',
     whenEmpty: 'There are no pools. Give robots labels, and submit missions with a pool in place of a robot.',
     async read() {
-      /** @type {[{ items: Robot[] }, MissionPage]} */
+      /** @type {[Robot[], MissionPage]} */
       const [robots, queued] = await Promise.all([
-        get('robots', { signal }),
+        readRobots(signal),
         get(`missions?state=QUEUED&limit=${MAX_MISSIONS}`, { signal }),
       ]);
       const note = `Only the newest ${count(MAX_MISSIONS, 'queued mission')} are counted.`;
-      return {
-        items: pools(
-          robots.items.sort((a, b) => byName(a.id, b.id)),
-          queued.items,
-        ),
-        note: queued.next !== null && note,
-      };
+      return { items: pools(robots, queued.items), note: queued.next !== null && note };
     },
     nameOf: pool => pool.name,
     card,
@@ -55,11 +50,11 @@ export function showPools(visit) {
 function pools(robots, queued) {
   const waiting = queued.filter(({ pool, robot }) => pool && !robot).reverse();
   waiting.sort((a, b) => b.priority - a.priority);
-  const asked = [...Map.groupBy(waiting, ({ pool }) => poolName(pool ?? {}))].map(([name, missions]) => {
-    const labels = Object.entries(missions[0].pool?.labels ?? {});
-    const members = robots.filter(robot => labels.every(([key, text]) => robot.labels[key] === text));
-    return { name, robots: members, waiting: missions };
-  });
+  const asked = [...Map.groupBy(waiting, ({ pool }) => poolName(pool ?? {}))].map(([name, missions]) => ({
+    name,
+    robots: withLabels(robots, missions[0].pool?.labels),
+    waiting: missions,
+  }));
   const labelled = robots.flatMap(robot => labelTexts(robot.labels).map(name => ({ name, robot })));
   const others = [...Map.groupBy(labelled, ({ name }) => name)]
     .filter(([name]) => !asked.some(pool => pool.name === name))

@@ -1,5 +1,5 @@
 // @ts-check
-import { sleep } from '../lib/timing.js';
+import { latestOnly, sleep } from '../lib/timing.js';
 import { patiently, send } from '../service/api.js';
 
 /** @typedef {import('./types.js').Body} Body */
@@ -26,11 +26,9 @@ export function validate(body, signal) {
  * @returns {(pauseMillis: number) => Promise<void>}
  */
 export function checker({ check, onChecked, onRefused }, signal) {
-  let latest = new AbortController();
+  const nextSignal = latestOnly(signal);
   return async pauseMillis => {
-    latest.abort();
-    latest = new AbortController();
-    const current = AbortSignal.any([signal, latest.signal]);
+    const current = nextSignal();
     try {
       await sleep(pauseMillis, current);
       current.throwIfAborted();

@@ -1,5 +1,6 @@
 // @ts-check
 // The fields of a form, and reading what was typed into them. A reader throws an error that names its field.
+import { field } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { parseJson } from '../lib/json.js';
 import { typedValue } from '../mission/typed-value.js';
@@ -17,14 +18,13 @@ export function textInput(attributes) {
  * @param {Control} control
  * @param {{ values: Record<string, any>, name: string, onChange: () => void }} binding
  */
-export function field(label, control, { values, name, onChange }) {
+export function boundField(label, control, { values, name, onChange }) {
   control.value = Object.hasOwn(values, name) ? values[name] : '';
-  control.ariaLabel = label;
   control.oninput = () => {
     values[name] = control.value;
     onChange();
   };
-  return h('label', { class: 'field' }, label, control);
+  return field(label, control);
 }
 
 /**

@@ -1,7 +1,7 @@
 // @ts-check
 import { h } from '../lib/dom.js';
 import { icon } from '../lib/icons.js';
-import { field, textInput } from './fields.js';
+import { boundField, textInput } from './fields.js';
 import { MISSION_OPTIONS, missionFields } from './mission-fields.js';
 
 const SCENARIO = 'e.g. {"actions": {"Dock": [{"ms": 500, "status": "FAILURE"}]}}';
@@ -46,7 +46,7 @@ export function launchForm(project, options, { buttons, onEdit }, visit) {
   function load() {
     /** @type {(label: string, name: string, placeholder: string) => HTMLElement} */
     const json = (label, name, placeholder) =>
-      field(label, h('textarea', { class: 'mono', rows: 3, spellcheck: 'false', placeholder }), {
+      boundField(label, h('textarea', { class: 'mono', rows: 3, spellcheck: 'false', placeholder }), {
         values: options,
         name,
         onChange,
@@ -61,8 +61,8 @@ export function launchForm(project, options, { buttons, onEdit }, visit) {
     more.replaceChildren(
       labels,
       priority,
-      field('Main file', files, { values, name: 'mainFile', onChange }),
-      field('Main tree', textInput({ placeholder: 'As the files say' }), { values, name: 'mainTree', onChange }),
+      boundField('Main file', files, { values, name: 'mainFile', onChange }),
+      boundField('Main tree', textInput({ placeholder: 'As the files say' }), { values, name: 'mainTree', onChange }),
       json('Dry run scenario', 'scenario', SCENARIO),
       json('Exploration rules', 'rules', RULES),
     );

@@ -2,7 +2,8 @@
 // What a mission is given besides its tree: a robot or a pool, a name, labels, a priority and its first entries.
 import { h, patch } from '../lib/dom.js';
 import { count } from '../lib/format.js';
-import { field, readLabels, readObject, readWholeNumber, textInput } from './fields.js';
+import { withLabels } from '../service/robots.js';
+import { boundField, readLabels, readObject, readWholeNumber, textInput } from './fields.js';
 
 /** @typedef {import('../service/types.js').Robot} Robot */
 /** @typedef {typeof MISSION_OPTIONS} MissionOptions */
@@ -25,6 +26,8 @@ export const MISSION_OPTIONS = {
   blackboard: '',
   /** The idempotency key of a start whose answer has not come. */
   unansweredKey: '',
+  /** The title of the dry run or exploration that is shown. */
+  shownTrial: '',
   isEdited: false,
 };
 
@@ -66,7 +69,7 @@ export function missionFields(options, onChange, { watch, signal }) {
   const members = h('p', { class: 'muted small' });
   const request = h('span', { class: 'robot-request', role: 'alert' });
   /** @type {(label: string, name: string, control: import('./fields.js').Control) => HTMLElement} */
-  const bound = (label, name, control) => field(label, control, { values: options, name, onChange: changed });
+  const bound = (label, name, control) => boundField(label, control, { values: options, name, onChange: changed });
   /** @param {string} placeholder */
   const code = placeholder => textInput({ class: 'mono', placeholder });
   const pool = h(
@@ -158,9 +161,9 @@ function robotLabel({ id, adapter, link, mission, hold, blocked }) {
  */
 function membersText(options, robots) {
   try {
-    const wanted = Object.entries(readPool(options).labels);
-    const { length } = robots.filter(({ labels }) => wanted.every(([name, value]) => labels[name] === value));
-    return wanted.length === 0
+    const { labels } = readPool(options);
+    const { length } = withLabels(robots, labels);
+    return Object.keys(labels).length === 0
       ? 'Without labels, any robot that fits can take the mission.'
       : `${count(length, 'robot')} ${length === 1 ? 'has' : 'have'} these labels.`;
   } catch (error) {

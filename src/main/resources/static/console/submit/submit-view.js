@@ -36,7 +36,6 @@ export async function showSubmit(visit) {
   const findings = h('div', {});
   const text = editor(project, { onEdit: onChange, onRemove: () => onLoaded({ isNew: false }) }, signal);
   const picture = preview(node => node && text.showLine(node.file, node.line), signal);
-  const trial = trials(options, picture, onPick, signal);
   const request = () => ({ ...tree(), ...readMissionOptions(options) });
   const start = startButton(options, { request, onRefused }, signal);
   const dryRun = () => ({
@@ -45,11 +44,8 @@ export async function showSubmit(visit) {
     scenario: readObject('The scenario', options.scenario),
   });
   const exploration = () => ({ tree: tree(), rules: readObject('The set of rules', options.rules) });
-  const buttons = [
-    h('button', { title: 'Run it once on a virtual clock', onclick: () => trial.dryRun(dryRun) }, 'Dry run'),
-    h('button', { title: 'Try every way that it can go', onclick: () => trial.explore(exploration) }, 'Explore'),
-    start.button,
-  ];
+  const trial = trials(options, { dryRun, exploration, picture, onPick }, signal);
+  const buttons = [...trial.buttons, start.button];
   const form = launchForm(project, options, { buttons, onEdit: onChange }, visit);
   const opening = sources(project, root, onLoaded, signal);
   const saving = saveForm(project, onRefused, signal);

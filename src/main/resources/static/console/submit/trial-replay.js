@@ -40,7 +40,7 @@ export async function showTrialReplay({ root, signal }) {
   root.replaceChildren(
     h(
       'header',
-      { class: 'row wrapping' },
+      { class: 'top' },
       h('a', { class: 'button', href: back }, icon('back'), 'Back'),
       h('h1', {}, title),
       chip(status, label),

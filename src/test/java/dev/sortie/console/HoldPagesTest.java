@@ -12,6 +12,7 @@ import com.microsoft.playwright.assertions.LocatorAssertions;
 import com.microsoft.playwright.options.BoundingBox;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.SortieProcess;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -76,6 +77,30 @@ class HoldPagesTest {
         assertThat(tab.button("Resume twice")).isDisabled();
         assertThat(card).not().containsText("tea");
         api.delete("/robots/twice");
+    }
+
+    @Test
+    void aHeldRobotTakesFurtherHolds() {
+        robot("again");
+        hold("/robots/again/hold", "a loose wheel");
+        hold("/robots/again/drain", "tea");
+        tab.as(OPERATOR).open("/robots?robot=again");
+        tab.button("Hold again").click();
+        page.keyboard().type("a spill\n");
+        assertThat(tab.labelled("again")).containsText("by operator: a spill");
+        tab.button("Drain again").click();
+        page.keyboard().type("end of shift\n");
+        assertThat(tab.labelled("again")).containsText("by operator: end of shift");
+        tab.link("Now").click();
+        assertThat(page.locator("h1")).hasText("What needs me now?");
+        tab.button("Hold again").click();
+        page.keyboard().type("a visitor\n");
+
+        assertThat(tab.labelled("Robots")).containsText("a visitor");
+        assertEquals(
+                List.of("a loose wheel", "a spill", "a visitor", "tea", "end of shift"),
+                api.get("/robots/again").json().get("holds").findValuesAsString("reason"));
+        api.delete("/robots/again");
     }
 
     @Test

@@ -7,11 +7,14 @@ import static dev.sortie.testing.Client.tree;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import com.microsoft.playwright.APIResponse;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.SortieProcess;
 import dev.sortie.testing.TestRobot;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -158,6 +161,32 @@ class RobotPagesTest {
             assertThat(tab.labelled("typo")).hasCount(0);
             api.get("/robots/typo").expect(404);
         }
+    }
+
+    @Test
+    void aSaveIsNotFollowedByTheLinkOfTheFormerSettings() {
+        api.json("PUT", "/robots/rewired", Map.of("adapter", "sim")).expect(201);
+        tab.as(ADMIN).open("/robots/rewired/edit");
+        tab.button("Save changes").click();
+        assertThat(tab.labelled("Link")).hasText("rewired is online.");
+
+        // A reading from before the save is delivered after it, and the next one is kept waiting.
+        List<Route> readings = new ArrayList<>();
+        page.route("**/robots", readings::add);
+        page.waitForCondition(() -> readings.size() == 1);
+        APIResponse before = readings.get(0).fetch();
+        tab.labelled("Connection").selectOption("http");
+        tab.labelled("URL").fill("http://127.0.0.1:" + SortieProcess.freePort());
+        tab.button("Save changes").click();
+        assertThat(tab.labelled("Link")).hasText("rewired is saved. Connecting…");
+        readings.get(0).fulfill(new Route.FulfillOptions().setResponse(before));
+        page.waitForCondition(() -> readings.size() == 2);
+        assertThat(tab.labelled("Link")).hasText("rewired is saved. Connecting…");
+
+        readings.get(1).resume();
+        page.unroute("**/robots");
+        assertThat(tab.labelled("Link")).containsText("rewired is saved, but offline");
+        api.delete("/robots/rewired");
     }
 
     @Test

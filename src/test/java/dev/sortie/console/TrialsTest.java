@@ -52,6 +52,39 @@ class TrialsTest {
     }
 
     @Test
+    void aResultComesBackAfterAReloadUntilTheTreeIsEdited() {
+        tab.as(User.VIEWER).open("/submit");
+        trees.text().fill(tree("<Sequence><Pick/><Drop/></Sequence>"));
+        for (String[] trial : new String[][] {{"Explore", "Holds"}, {"Dry run", "2 actions"}}) {
+            tab.button(trial[0]).click();
+            assertThat(trees.trial()).containsText(trial[1]);
+            page.reload();
+            assertThat(trees.trial()).containsText(trial[1]);
+        }
+
+        trees.text().fill(tree("<AlwaysSuccess/>"));
+        page.reload();
+        assertThat(tab.node("AlwaysSuccess, Idle")).isVisible();
+        assertThat(trees.trial()).isEmpty();
+    }
+
+    @Test
+    void aStartFormShowsTheDryRunOfItsOwnVersion() {
+        ConsoleService.api().xml("PUT", "/trees/tried", tree("<Pick/>")).expect(201);
+        tab.as(User.VIEWER).open("/library/tried");
+        tab.button("Dry run").click();
+        assertThat(trees.trial()).containsText("1 action");
+        page.reload();
+        assertThat(trees.trial()).containsText("1 action");
+
+        ConsoleService.api()
+                .xml("PUT", "/trees/tried", tree("<Sequence><Pick/><Drop/></Sequence>"))
+                .expect(200);
+        tab.link("Version 2 is the latest.").click();
+        assertThat(trees.trial()).containsText("2 actions");
+    }
+
+    @Test
     void everyExampleIsOfferedAndPassesItsDryRun() throws IOException {
         List<String> examples;
         try (Stream<Path> files = Files.list(Path.of("trees"))) {
