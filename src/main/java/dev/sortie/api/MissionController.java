@@ -9,6 +9,7 @@ import dev.sortie.fleet.MissionCall;
 import dev.sortie.fleet.ReplaceTree;
 import dev.sortie.fleet.Submit;
 import dev.sortie.history.History;
+import dev.sortie.memory.Work;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.Submission;
@@ -53,6 +54,7 @@ import reactor.core.publisher.Mono;
 class MissionController {
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
     private static final int MAX_KEY_LENGTH = 1000;
+    private static final int ENTRIES_OF_A_LIGHT_WRITE = 5000;
     private static final MediaType MERGE_PATCH = new MediaType("application", "merge-patch+json");
 
     @Schema(example = "{\"answer\": \"yes\"}")
@@ -235,7 +237,7 @@ class MissionController {
     Mono<MissionView> write(@PathVariable String id, ServerWebExchange exchange) {
         boolean merge = MERGE_PATCH.equalsTypeAndSubtype(
                 exchange.getRequest().getHeaders().getContentType());
-        return Bodies.json(exchange, pools.compiler(), JsonBody::object)
+        return Bodies.json(exchange, pools.compiler(), MissionController::entries)
                 .flatMap(entries -> Replies.asCaller(
                         exchange,
                         by -> fleet.call(
@@ -256,6 +258,14 @@ class MissionController {
 
     private Mono<MissionView> command(String id, Command command, ServerWebExchange exchange) {
         return Replies.asCaller(exchange, by -> fleet.call(new MissionCall.Give(id, command, by)));
+    }
+
+    private static Map<String, @Nullable Object> entries(byte[] body) {
+        Map<String, @Nullable Object> entries = JsonBody.object(body);
+        if (entries.size() > ENTRIES_OF_A_LIGHT_WRITE) {
+            Work.takeTurnNow();
+        }
+        return entries;
     }
 
     private static @Nullable String idempotencyKey(ServerWebExchange exchange) {

@@ -157,13 +157,19 @@ class ValidationController {
         Programs.Checked found = ServiceNames.check(programs.check(sources, target), services.names());
         Programs.Checked checked = target.mode() == Target.Mode.VALIDATION ? found : found.forMission();
         List<Diagnostic> diagnostics = checked.diagnostics(supplied);
-        if (!withNodes) {
-            return new Validation(checked.valid(), diagnostics, checked.shape(), null, null, null);
-        }
-        return Work.briefly(() -> {
-            LoadResult loaded = TreeLoader.load(sources, target, programs.types(), Dialect.CURRENT);
-            return new Validation(
-                    checked.valid(), diagnostics, checked.shape(), Outline.of(loaded), MainTree.allOf(loaded), null);
-        });
+        Validation validation = !withNodes
+                ? new Validation(checked.valid(), diagnostics, checked.shape(), null, null, null)
+                : Work.briefly(() -> {
+                    LoadResult loaded = TreeLoader.load(sources, target, programs.types(), Dialect.CURRENT);
+                    return new Validation(
+                            checked.valid(),
+                            diagnostics,
+                            checked.shape(),
+                            Outline.of(loaded),
+                            MainTree.allOf(loaded),
+                            null);
+                });
+        Work.mostlyDone();
+        return validation;
     }
 }

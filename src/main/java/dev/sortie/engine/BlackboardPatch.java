@@ -67,11 +67,7 @@ public final class BlackboardPatch {
 
     private void write(EntryName name, @Nullable Object value) {
         String key = name.key();
-        // The usual case, which a request may have thousands of while the loop's other missions wait.
-        if (dotted.isEmpty() && !(value instanceof Map) && key.indexOf('.') < 0 && key.indexOf('[') < 0) {
-            written.put(key, value);
-            return;
-        }
+
         List<String> path = name.path();
         String holder = path.get(0);
         boolean mayBeEntry = kind == Kind.FIRST || tree.program().layout().find(name) != null;

@@ -138,19 +138,21 @@ public abstract class Node extends Step {
     }
 
     protected final void resetChildren(TreeState state) {
-        resetChildrenBut(state, -1);
+        resetChildren(state, 0, -1);
     }
 
     protected final void resetChildrenFrom(TreeState state, int first) {
-        for (int i = first; i < children.length; i++) {
-            children[i].reset(state);
-        }
+        resetChildren(state, first, -1);
     }
 
     protected final void resetChildrenBut(TreeState state, int spared) {
+        resetChildren(state, 0, spared);
+    }
+
+    private void resetChildren(TreeState state, int first, int spared) {
         byte[] statuses = state.statuses;
         int[] ids = childIds;
-        for (int i = 0; i < ids.length; i++) {
+        for (int i = first; i < ids.length; i++) {
             int status = statuses[ids[i]] & Status.MASK;
             if (status != IDLE && i != spared) {
                 if (Status.isCompleted(status)) {

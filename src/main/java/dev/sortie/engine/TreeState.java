@@ -266,11 +266,6 @@ public final class TreeState extends RunRecords {
         return program;
     }
 
-    /** Reads from each part that a tick will need, to have it in the cache. The result means nothing. */
-    public int prefetch() {
-        return statuses.length + counts.length + words.length + board.prefetch() + (int) (ticks + alarmAt);
-    }
-
     public boolean wantsTick() {
         return wantsTick;
     }

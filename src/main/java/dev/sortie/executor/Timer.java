@@ -29,14 +29,6 @@ public abstract class Timer {
 
     protected abstract void fire();
 
-    /**
-     * Reads from the objects that {@link #fire} will need, and returns anything that depends on what it read. Among thousands
-     * of timers those have left the cache, and a processor fetches many at once only if the reads stand close together.
-     */
-    protected int prefetch() {
-        return 0;
-    }
-
     /** {@link #fire} threw, probably before it could set the next time. Unless overridden, it is tried again soon. */
     protected void failed(Throwable cause) {
         fireBy(loop.now() + RETRY_MILLIS);

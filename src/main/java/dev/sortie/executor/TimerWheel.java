@@ -18,7 +18,6 @@ final class TimerWheel {
     private static final int FIRST = SLOTS;
     private static final int FAR = SLOTS + 1;
     private static final int NO_HANDLE = 0;
-    private static final int PREFETCHED = 16;
 
     private final Bucket[] buckets = new Bucket[SLOTS + 1];
     private final TreeSet<Timer> far =
@@ -30,9 +29,6 @@ final class TimerWheel {
     private int inRing;
     private long farDue = Timer.NEVER;
     private long cursor;
-
-    /** Only there so that the compiler keeps the reads. */
-    int prefetched;
 
     private static final class Bucket {
         static final int[] EMPTY = {};
@@ -144,9 +140,7 @@ final class TimerWheel {
 
     private @Nullable Timer take(Bucket bucket) {
         while (bucket.next < bucket.size) {
-            if (bucket.next % PREFETCHED == 0 && bucket.size > PREFETCHED) {
-                prefetch(bucket);
-            }
+
             int handle = bucket.handles[bucket.next++];
             if (handle != NO_HANDLE) {
                 Timer timer = timers[handle];
@@ -165,15 +159,6 @@ final class TimerWheel {
             }
         }
         return null;
-    }
-
-    private void prefetch(Bucket bucket) {
-        int read = 0;
-        for (int i = bucket.next; i < Math.min(bucket.size, bucket.next + PREFETCHED); i++) {
-            Timer timer = timers[bucket.handles[i]];
-            read += timer == null ? 0 : timer.prefetch();
-        }
-        prefetched = read;
     }
 
     private void remove(Timer timer) {

@@ -7,6 +7,7 @@ import dev.sortie.dispatch.PoolDispatcher;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
 import dev.sortie.engine.WithResource;
+import dev.sortie.memory.Work;
 import dev.sortie.mission.checkpoint.CheckpointSaver;
 import dev.sortie.model.Capabilities;
 import dev.sortie.model.PoolRule;
@@ -164,6 +165,7 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
         Recipes.Stored recipe = fleet.recipes().toStore(checked, capabilities);
         Submission checkedValues = submission.withBlackboard(BlackboardWrites.values(submission.blackboard()));
         List<Diagnostic> warnings = checked.diagnostics(submission.blackboard().keySet());
+        Work.mostlyDone();
         return requireResources(fleet, checked.require())
                 .thenCompose(unused -> {
                     String id = fleet.newMissionId(shard);

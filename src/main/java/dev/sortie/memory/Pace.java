@@ -16,8 +16,17 @@ public final class Pace {
     /** The share of late ticks from which heavy tasks rest. */
     private static final double TOLERATED = 0.005;
 
-    /** A rest ends when a request has been unanswered for this long, however many tasks it consists of. */
-    private static final long LONGEST_WAIT_NANOS = Duration.ofMillis(2500).toNanos();
+    /** When a task rests. A rest ends once a request has been unanswered for so long that the remainder just fits. */
+    enum Rest {
+        BEFORE_WORK(2500),
+        AFTER_WORK(4000);
+
+        private final long longestWaitNanos;
+
+        Rest(long longestWaitMillis) {
+            longestWaitNanos = Duration.ofMillis(longestWaitMillis).toNanos();
+        }
+    }
 
     /** A request that is older is slow for another reason, such as its upload, and ends no rest. */
     private static final long STALE_NANOS = Duration.ofSeconds(5).toNanos();
@@ -64,10 +73,10 @@ public final class Pace {
         return () -> answered(request);
     }
 
-    /** Blocks before a heavy task for as long as the loops need and the waiting requests allow. */
-    void rest() {
+    /** Blocks a heavy task for as long as the loops need and the waiting requests allow. */
+    void rest(Rest rest) {
         long began = clock.getAsLong();
-        while (mustRest(began) && !Thread.currentThread().isInterrupted()) {
+        while (mustRest(rest, began) && !Thread.currentThread().isInterrupted()) {
             sleep.accept(STEP_NANOS);
         }
     }
@@ -76,7 +85,7 @@ public final class Pace {
         arrivals.remove(request);
     }
 
-    private synchronized boolean mustRest(long began) {
+    private synchronized boolean mustRest(Rest rest, long began) {
         long now = clock.getAsLong();
         account(now);
         long longestWait = arrivals.values().stream()
@@ -84,7 +93,7 @@ public final class Pace {
                 .filter(wait -> wait < STALE_NANOS)
                 .findFirst()
                 .orElse(0);
-        return owedNanos > 0 && Math.max(longestWait, now - began) < LONGEST_WAIT_NANOS;
+        return owedNanos > 0 && Math.max(longestWait, now - began) < rest.longestWaitNanos;
     }
 
     private void account(long now) {

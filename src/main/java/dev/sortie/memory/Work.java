@@ -1,5 +1,6 @@
 package dev.sortie.memory;
 
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ public final class Work {
 
     private final MemoryBudget budget;
     private final Turns turns;
-    private final Runnable rest;
+    private final Consumer<Pace.Rest> rest;
     private final long deadlineNanos;
     private final boolean mandatory;
     private @Nullable Reservation reservation;
@@ -36,7 +37,7 @@ public final class Work {
      * {@code rest} runs when it has got its turn, and {@code deadlineNanos} ends its wait for that. A {@code mandatory}
      * task is never refused, and waits on.
      */
-    Work(MemoryBudget budget, Turns turns, Runnable rest, long deadlineNanos, boolean mandatory) {
+    Work(MemoryBudget budget, Turns turns, Consumer<Pace.Rest> rest, long deadlineNanos, boolean mandatory) {
         this.budget = budget;
         this.turns = turns;
         this.rest = rest;
@@ -56,6 +57,22 @@ public final class Work {
     public static void expect(long bytes) {
         count(bytes);
         count(-bytes);
+    }
+
+    /** Makes this task heavy whatever it counts, as what it hands to a loop will hold that up. Throws {@link NoRoom}. */
+    public static void takeTurnNow() {
+        Work work = CURRENT.get();
+        if (work != null && !work.hasTurn) {
+            work.takeTurn();
+        }
+    }
+
+    /** Says that little is left to do for the request, so a heavy task can spend the time that remains on a rest. */
+    public static void mostlyDone() {
+        Work work = CURRENT.get();
+        if (work != null && work.hasTurn) {
+            work.rest.accept(Pace.Rest.AFTER_WORK);
+        }
     }
 
     /** Says what the task's request holds elsewhere, so that what can never fit is not told to try again. */
@@ -153,7 +170,7 @@ public final class Work {
             turns.take(deadlineNanos);
         }
         hasTurn = true;
-        rest.run();
+        rest.accept(Pace.Rest.BEFORE_WORK);
     }
 
     private Reservation reservation() {

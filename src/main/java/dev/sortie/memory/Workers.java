@@ -33,7 +33,7 @@ public final class Workers {
 
     /** The same for a further piece of an answer that has begun. It has had its rest. */
     public <T> Supplier<T> continued(Supplier<T> task) {
-        Work work = new Work(budget, turns, () -> {}, System.nanoTime() + PATIENCE_NANOS, false);
+        Work work = new Work(budget, turns, rest -> {}, System.nanoTime() + PATIENCE_NANOS, false);
         return () -> work.run(task);
     }
 
@@ -43,13 +43,13 @@ public final class Workers {
 
     /** For threads that must stay free: a heavy task that finds no turn is refused at once. */
     public Executor impatient(Executor threads) {
-        return running(threads, () -> new Work(budget, turns, () -> {}, System.nanoTime(), false));
+        return running(threads, () -> new Work(budget, turns, rest -> {}, System.nanoTime(), false));
     }
 
     /** For recovery, which is never refused. Its heavy tasks take turns among themselves, and requests make room. */
     public Executor mandatory(Executor threads, int heavyTasks) {
         Turns own = new Turns(heavyTasks);
-        return running(threads, () -> new Work(budget, own, () -> {}, 0, true));
+        return running(threads, () -> new Work(budget, own, rest -> {}, 0, true));
     }
 
     private Work patientWork() {

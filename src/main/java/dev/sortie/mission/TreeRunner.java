@@ -226,11 +226,6 @@ final class TreeRunner extends Paced {
     }
 
     @Override
-    protected int prefetch() {
-        return tree.prefetch() + (int) (recorder.lastTick() + clock);
-    }
-
-    @Override
     protected void failed(Throwable cause) {
         listener.tickFailed(Failure.of(
                 Failure.Kind.ERROR,

@@ -64,11 +64,6 @@ public final class Blackboard {
         return Arrays.equals(numbers, other.numbers) && Arrays.equals(objects, other.objects);
     }
 
-    /** Reads from each array, to have it in the cache. The result means nothing. */
-    public int prefetch() {
-        return numbers.length + objects.length + versions.length;
-    }
-
     public int size() {
         return numbers.length;
     }

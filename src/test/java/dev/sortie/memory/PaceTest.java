@@ -2,6 +2,7 @@ package dev.sortie.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
 
 class PaceTest {
@@ -25,7 +26,7 @@ class PaceTest {
 
     private long rest() {
         long before = millis;
-        pace.rest();
+        pace.rest(Pace.Rest.BEFORE_WORK);
         return millis - before;
     }
 
@@ -39,7 +40,7 @@ class PaceTest {
     @Test
     void anEndlessRowOfHeavyTasksKeepsTheTicksOnTime() {
         for (int i = 0; i < 200; i++) {
-            pace.rest();
+            pace.rest(Pace.Rest.BEFORE_WORK);
             work(1);
         }
 
@@ -91,5 +92,23 @@ class PaceTest {
 
         workers.patient(Runnable::run).execute(heavy);
         assertThat(millis).isEqualTo(3500);
+    }
+
+    @Test
+    void aHeavyTaskThatIsMostlyDoneRestsForWhatIsLeftOfFourSeconds() {
+        Executor patient = new Workers(new MemoryBudget(384 << 20), 1, pace).patient(Runnable::run);
+        work(20);
+        Runnable unused = pace.arrived();
+
+        patient.execute(Work::mostlyDone);
+        assertThat(millis).isEqualTo(1000);
+
+        patient.execute(() -> {
+            Work.takeTurnNow();
+            assertThat(millis).isEqualTo(3500);
+            work(5);
+            Work.mostlyDone();
+        });
+        assertThat(millis).isEqualTo(5000);
     }
 }
