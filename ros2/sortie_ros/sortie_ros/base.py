@@ -7,7 +7,7 @@ from typing import Any
 from . import poses
 from .config import BaseConfig
 from .errors import BadValue, listing
-from .ros import Message, Ros, resolve
+from .ros import Message, Ros, resolve, topics_of_type
 
 ODOMETRY = "nav_msgs/msg/Odometry"
 STILL_SECONDS = 0.3
@@ -64,7 +64,7 @@ class Base:
     def odometry_problem(self) -> str | None:
         if self._is_fresh():
             return None
-        others = [name for name, kind in self._ros.offered("topic").items() if kind == ODOMETRY]
+        others = topics_of_type(self._ros, ODOMETRY)
         return f"no odometry arrives on {self._topic}. Check base.odom. Odometry topics: {listing(others, self._topic)}"
 
     def pose_problem(self) -> str | None:
@@ -81,23 +81,23 @@ class Base:
             return None
         return f"TF does not know the goal's frame {frame!r:.60}. Frames: {listing(self._ros.frames(), frame[:60])}"
 
-    def anchored(self, value: Any) -> Any:
+    def in_fixed_frame(self, value: Any) -> Any:
         """The value with each of its poses in the base's fixed frame.
 
         Humble transforms a goal anew for each plan, so one in a frame that moves with the robot is never reached.
         """
         if isinstance(value, list):
-            return [self.anchored(item) for item in value]
+            return [self.in_fixed_frame(item) for item in value]
         if not isinstance(value, dict):
             return value
         if value.keys() == {"header", "pose"}:
-            return self._anchored_pose(value)
-        fields = {name: self.anchored(item) for name, item in value.items()}
+            return self._pose_in_fixed_frame(value)
+        fields = {name: self.in_fixed_frame(item) for name, item in value.items()}
         if fields.keys() == {"header", "goals"}:
             fields["header"] = fields["goals"][0]["header"]
         return fields
 
-    def _anchored_pose(self, pose: Message) -> Message:
+    def _pose_in_fixed_frame(self, pose: Message) -> Message:
         frame, stamp = pose["header"]["frame_id"], pose["header"]["stamp"]
         if frame == self._config.frame:
             return pose

@@ -86,8 +86,7 @@ class Bridge:
             return
         leaf, command = self._prepare(action_id, leaf_id, inputs)
         record = Record(action_id, leaf_id, leaf.config.kind, command.target, leaf.config.moves, running=True)
-        if not self._save(record):
-            raise Refusal(503, "the bridge cannot write its journal")
+        self._save_or_refuse(record)
         log.info("%s %s: sending it to %s", leaf_id, action_id, command.target)
         self.heartbeat()
         run = self._follow(record, resumed=False)
@@ -99,8 +98,8 @@ class Bridge:
             self._stop(run, Outcome("CANCELED"))
             return True
         known = self._find(action_id)
-        if known is None and not self._save(Record(action_id, stop=Outcome("CANCELED"))):
-            raise Refusal(503, "the bridge cannot write its journal")
+        if known is None:
+            self._save_or_refuse(Record(action_id, stop=Outcome("CANCELED")))
         if known and known.outcome:
             self._report_end(known)
         return bool(known and known.outcome)
@@ -132,7 +131,7 @@ class Bridge:
             with self._guard(f"watching {server.name}"):
                 server.poll()
                 for goal in server.active():
-                    if goal.startswith(self._robot.mark) and goal not in wanted:
+                    if goal.startswith(self._robot.goal_prefix) and goal not in wanted:
                         server.cancel(goal)  # It was given up for lost, or the journal was.
         with self._guard("reading telemetry"):
             self._reports.telemetry(self._telemetry.read())
@@ -156,7 +155,7 @@ class Bridge:
             command = leaf.command(inputs)
             obstacle = self._conflict(leaf, command) or self._robot.obstacle(leaf, command)
             if obstacle is None:
-                return leaf, self._robot.anchored(leaf, command)
+                return leaf, self._robot.in_fixed_frame(leaf, command)
         except BadValue as error:
             raise Refusal(422, str(error)) from error
         if action_id not in self._put_off:
@@ -225,6 +224,10 @@ class Bridge:
 
     def _save(self, record: Record) -> bool:
         return self._write(lambda: self._journal.save(record))
+
+    def _save_or_refuse(self, record: Record) -> None:
+        if not self._save(record):
+            raise Refusal(503, "the bridge cannot write its journal")
 
     @staticmethod
     def _write(write: Callable[[], None]) -> bool:

@@ -18,6 +18,7 @@ ROS_NAME = re.compile(r"/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", re.ASCII)
 IDENTIFIER = re.compile(r"[A-Za-z]\w{0,63}", re.ASCII)
 KINDS = {"action": "action", "service": "srv", "publish": "msg"}
 MAX_ENTRIES = 64
+# The servers to which Nav2's navigators pass goals that move the robot.
 INNER = ("follow_path", "spin", "backup", "drive_on_heading", "assisted_teleop")
 
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from .config import LeafConfig
 from .errors import BadValue, SetupError, listing
@@ -120,7 +119,3 @@ class Leaf:
     def remaining(self, values: Message, feedback: Message) -> tuple[float, float] | None:
         """How much of the work is left, and how much there is in all if that is known, or else zero."""
         return None
-
-
-def fits(value: Any, limit: int) -> bool:
-    return len(json.dumps(value)) <= limit

@@ -45,7 +45,7 @@ class Listener(ThreadingTCPServer):
         self._tls = _tls_context(config.tls) if config.tls else None
         self._slots = threading.BoundedSemaphore(MAX_CONNECTIONS)
         # The connections that have yet to show the token, oldest first, and their deadlines.
-        self._strangers: dict[socket.socket, float] = {}
+        self._unchecked: dict[socket.socket, float] = {}
         self._lock = threading.Lock()
         self._requests: queue.Queue[tuple[Callable[[], Any], futures.Future[Any]]] = queue.Queue(MAX_CONNECTIONS)
         self.address_family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
@@ -94,30 +94,30 @@ class Listener(ThreadingTCPServer):
     def verify_request(self, request: Any, client_address: Any) -> bool:
         if not self._slots.acquire(blocking=False):
             with self._lock:
-                if not self._strangers:
+                if not self._unchecked:
                     return False
-                self._evict(next(iter(self._strangers)))
+                self._evict(next(iter(self._unchecked)))
             if not self._slots.acquire(timeout=1):
                 return False
         with self._lock:
-            self._strangers[request] = time.monotonic() + HEADER_SECONDS
+            self._unchecked[request] = time.monotonic() + HEADER_SECONDS
         return True
 
     def service_actions(self) -> None:
         with self._lock:
-            for connection in [each for each, deadline in self._strangers.items() if time.monotonic() > deadline]:
+            for connection in [each for each, deadline in self._unchecked.items() if time.monotonic() > deadline]:
                 self._evict(connection)
 
     def _evict(self, connection: socket.socket) -> None:
-        del self._strangers[connection]
+        del self._unchecked[connection]
         with suppress(OSError):
             # This wakes its thread. SSLSocket's own method would take the TLS state from under that thread.
             socket.socket.shutdown(connection, socket.SHUT_RDWR)
 
-    def spare(self, connection: socket.socket) -> bool:
+    def exempt(self, connection: socket.socket) -> bool:
         """Exempts a connection from eviction. Returns False if that comes too late."""
         with self._lock:
-            return self._strangers.pop(connection, None) is not None
+            return self._unchecked.pop(connection, None) is not None
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         try:
@@ -126,7 +126,7 @@ class Listener(ThreadingTCPServer):
                 request.do_handshake()
             super().finish_request(request, client_address)
         finally:
-            self.spare(request)
+            self.exempt(request)
             self._slots.release()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -139,7 +139,7 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     timeout = 5
-    _known = False
+    _checked = False
 
     def _serve(self) -> None:
         try:
@@ -159,9 +159,9 @@ class _Handler(BaseHTTPRequestHandler):
                 raise Refusal(403, "without a token_file, the bridge answers only to localhost")
         elif not hmac.compare_digest(self.headers.get("Authorization", "").encode(), f"Bearer {token}".encode()):
             raise Refusal(401, "the robot's token is not the one in the bridge's token_file")
-        if not (self._known or self.server.spare(self.connection)):
+        if not (self._checked or self.server.exempt(self.connection)):
             raise Refusal(408, "the headers came too slowly")  # They may have been cut off.
-        self._known = True
+        self._checked = True
 
     def _number(self, header: str, default: str, most: int) -> int:
         text = self.headers.get(header, default)

@@ -3,6 +3,7 @@
 ROS's own conversion reads "false" as true and 1.5 as 1, and on Jazzy it checks no ranges by default.
 """
 
+import json
 import math
 import re
 from collections.abc import Mapping
@@ -61,6 +62,11 @@ def to_json(value: Any) -> Any:
     if isinstance(value, list):
         return [to_json(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def fits(value: Any, limit: int) -> bool:
+    """Whether its JSON takes at most this many bytes."""
+    return len(json.dumps(value)) <= limit
 
 
 class Converter:

@@ -23,7 +23,7 @@ class Robot:
         self._ros = ros
         self._has_nav2 = config.nav2 is not None
         # Goal ids begin with this, so that the bridge knows its own goals even if it has lost its journal.
-        self.mark = hashlib.sha256(f"sortie {ros.namespace}".encode()).digest()[:6]
+        self.goal_prefix = hashlib.sha256(f"sortie {ros.namespace}".encode()).digest()[:6]
 
         frame = config.base.frame if config.base else ""
         built_in = nav2.leaves(ros, config.nav2, frame) if config.nav2 else []
@@ -70,7 +70,7 @@ class Robot:
         return self.servers[name]
 
     def goal_id(self, boot_id: str, action_id: str) -> bytes:
-        return self.mark + hashlib.sha256(f"{boot_id} {action_id}".encode()).digest()[:10]
+        return self.goal_prefix + hashlib.sha256(f"{boot_id} {action_id}".encode()).digest()[:10]
 
     def problem(self) -> str | None:
         """Why the robot is not ready for work at all, which is usually a mistake in the YAML file."""
@@ -106,10 +106,10 @@ class Robot:
                 return f"{server.name} has only just appeared"
         return None
 
-    def anchored(self, leaf: Leaf, command: Command) -> Command:
+    def in_fixed_frame(self, leaf: Leaf, command: Command) -> Command:
         """Only the goals of Nav2's leaves are known to be places. A pose for an arm, say, moves with the robot."""
         if self.base and leaf.config.moves and leaf.config.type in (known.type for known in nav2.LEAVES.values()):
-            return replace(command, values=self.base.anchored(command.values))
+            return replace(command, values=self.base.in_fixed_frame(command.values))
         return command
 
     def inner(self, leaf: Leaf | None, target: str) -> list[Server]:
@@ -117,7 +117,7 @@ class Robot:
         servers = [self.servers[name] for name in leaf.inner] if leaf else self._moving
         return [server for server in servers if server.name != target]
 
-    def stranger(self, inner: list[Server], own: bytes) -> Server | None:
+    def unrelated_mover(self, inner: list[Server], own: bytes) -> Server | None:
         """A server that moves the robot for a goal which is neither the action's own nor one that it may pass on."""
         others = (server for server in self._moving if server not in inner)
         return next((server for server in others if any(goal != own for goal in server.active())), None)

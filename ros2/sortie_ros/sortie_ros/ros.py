@@ -112,5 +112,10 @@ class Ros(Protocol):
     def forget_transforms(self) -> None: ...
 
 
+def topics_of_type(ros: Ros, type_name: str) -> list[str]:
+    """The names of the topics that others publish with this type."""
+    return [name for name, offered in ros.offered("topic").items() if offered == type_name]
+
+
 def resolve(ros: Ros, name: str) -> str:
     return name if name.startswith("/") else f"{ros.namespace.rstrip('/')}/{name}"

@@ -3,7 +3,8 @@
 import math
 
 from .journal import Outcome, Record
-from .leaves import Leaf, fits
+from .leaves import Leaf
+from .messages import fits
 from .robot import Robot
 from .ros import Call, GoalStatus, Message
 from .servers import Server
@@ -46,7 +47,7 @@ class Run:
 
         A controller drives on if its navigator dies. But when someone else has sent a goal, they are that one's.
         """
-        return [] if not self._inner or self._robot.stranger(self._inner, self.goal) else self._inner
+        return [] if not self._inner or self._robot.unrelated_mover(self._inner, self.goal) else self._inner
 
     def _cancel_leftovers(self) -> None:
         for server in self._leftovers():
@@ -54,7 +55,7 @@ class Run:
                 server.cancel(goal)
 
     def _cut_short(self) -> None:
-        """Stops the robot past the action's server. That may then report a success, as Nav2's trees do."""
+        """Cancels the inner goals directly. The action's own server may then report a success, as Nav2's trees do."""
         if self.record.cut_short:
             self._cancel_leftovers()
         elif any(server.active() for server in self._leftovers()):
@@ -68,8 +69,8 @@ class Run:
         for server in self._leftovers():
             if server.active() or not server.is_settled():
                 return f"{server.name} to stop"
-        if self.record.lost and (stranger := self._robot.stranger(self._inner, self.goal)):
-            return f"{stranger.name} to stop"
+        if self.record.lost and (other := self._robot.unrelated_mover(self._inner, self.goal)):
+            return f"{other.name} to stop"
         if self._robot.clock() < self._expected_until:
             return next((f"{server.name} to be discovered" for server in self._involved()
                          if not server.is_discovered()), None)

@@ -8,9 +8,8 @@ from typing import Any
 from .base import Base
 from .config import TelemetryConfig
 from .errors import BadValue, SetupError, listing
-from .leaves import fits
-from .messages import field_type, port_type, to_json
-from .ros import Message, Ros, resolve
+from .messages import field_type, fits, port_type, to_json
+from .ros import Message, Ros, resolve, topics_of_type
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +18,8 @@ WARN_AFTER = 10.0
 
 
 class _Entry:
+    """One value that the YAML file takes from a topic."""
+
     def __init__(self, ros: Ros, config: TelemetryConfig, clock: Callable[[], float]) -> None:
         place = f"telemetry.{config.id}"
         fields = ros.fields(config.type)
@@ -48,7 +49,7 @@ class _Entry:
         config, age = self._config, self._clock() - self._heard_at
         if self._heard_at == -math.inf:
             if self._clock() >= self._warn_at:
-                alike = [name for name, kind in self._ros.offered("topic").items() if kind == config.type]
+                alike = topics_of_type(self._ros, config.type)
                 self._warn(f"nothing has arrived on {self._topic}. Topics of its type: {listing(alike, self._topic)}")
             return None
         if config.latched and age > 1 and not self._ros.is_published(self._topic):
