@@ -151,7 +151,7 @@ public final class Archive {
         return store.epochs();
     }
 
-    /** One that the caller did not find on its loop, and that has neither ended nor been parked, is being handed over. */
+    /** The row of a mission that has ended or is parked. Any other is on a loop, or is being handed over to one. */
     private MissionRow atRest(String id) {
         MissionRow row = row(id);
         if (row.endedAt() == null && summary(row).waitingFor() != Wait.RECOVERY) {

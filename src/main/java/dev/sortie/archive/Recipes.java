@@ -64,10 +64,6 @@ public final class Recipes {
 
     public record Stored(String hash, String body) {}
 
-    public Recipes(Programs programs, MissionStore store) {
-        this(programs, store, Set.of());
-    }
-
     /** {@code services} are the names that a new mission's tree may call. */
     public Recipes(Programs programs, MissionStore store, Set<String> services) {
         this.services = services;

@@ -12,7 +12,7 @@ import picocli.CommandLine;
                 "Copies the SQLite store, also while the service runs. A service that starts on the copy knows it as restored.",
         exitCodeListHeading = "Exit codes:%n",
         exitCodeList = {"0:The copy is on disk", "2:No copy was made"})
-final class Backup implements Runnable {
+final class Backup extends Subcommand implements Runnable {
     @CommandLine.Parameters(paramLabel = "FILE", description = "The copy. It must not exist yet.")
     @Nullable
     Path file;
@@ -20,16 +20,9 @@ final class Backup implements Runnable {
     @CommandLine.Mixin
     StoreOptions store = new StoreOptions();
 
-    @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec spec;
-
     @Override
     public void run() {
         store.use(backups -> backups.copyTo(requireNonNull(file)));
-        requireNonNull(spec)
-                .commandLine()
-                .getOut()
-                .println("Wrote " + file
-                        + ". Robots' credentials in it need the encryption key, which it does not hold.");
+        print("Wrote " + file + ". Robots' credentials in it need the encryption key, which it does not hold.");
     }
 }

@@ -39,7 +39,7 @@ final class CatalogOptions {
             }
             return Programs.forCommand(new NodeTypes(types, Values.ofSettings(constants)));
         } catch (ServiceConfigurationError | IllegalArgumentException e) {
-            throw new UnusableInput(plugins + ": " + e.getMessage());
+            throw UnusableInput.in(plugins, e);
         }
     }
 }

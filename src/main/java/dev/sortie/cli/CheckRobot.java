@@ -1,7 +1,5 @@
 package dev.sortie.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.adapter.grpc.GrpcAdapter;
 import dev.sortie.adapter.grpc.GrpcSettings;
 import dev.sortie.adapter.http.HttpAdapter;
@@ -25,7 +23,7 @@ import picocli.CommandLine.Option;
         name = "check-robot",
         sortOptions = false,
         description = "Checks a robot against the protocol, rule by rule. Exits with 1 if it breaks one.")
-final class CheckRobot implements Callable<Integer> {
+final class CheckRobot extends Subcommand implements Callable<Integer> {
     @CommandLine.Parameters(paramLabel = "URL", description = "http://, https://, grpc:// or grpcs://")
     String url = "";
 
@@ -57,9 +55,6 @@ final class CheckRobot implements Callable<Integer> {
     @CommandLine.Mixin
     CredentialOptions credentials = new CredentialOptions();
 
-    @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec spec;
-
     @Override
     public Integer call() {
         LoggingSystem.get(getClass().getClassLoader()).setLogLevel(null, LogLevel.ERROR);
@@ -82,11 +77,7 @@ final class CheckRobot implements Callable<Integer> {
     }
 
     private void print(Finding finding) {
-        requireNonNull(spec)
-                .commandLine()
-                .getOut()
-                .println(Lines.printable(finding.result() + "  " + finding.rule()
-                        + (finding.detail().isEmpty() ? "" : ": " + finding.detail())));
+        print(finding.result() + "  " + finding.rule() + (finding.detail().isEmpty() ? "" : ": " + finding.detail()));
     }
 
     private static Object value(String text) {

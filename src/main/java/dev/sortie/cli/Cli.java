@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import picocli.CommandLine;
 
-/** Runs the command that the arguments name. A further one is a picocli command, added to the list below. */
+/** Runs the command that the arguments name. To add one, write a {@link Subcommand} and list it below. */
 @CommandLine.Command(
         name = "sortie",
         description = "Without a command, starts the service. Its settings are given as --name=value.")

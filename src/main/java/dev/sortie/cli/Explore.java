@@ -1,7 +1,5 @@
 package dev.sortie.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.common.Refusal;
 import dev.sortie.exploration.ExplorationResult;
 import dev.sortie.exploration.Explorer;
@@ -18,8 +16,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import tools.jackson.databind.ObjectWriter;
-import tools.jackson.databind.json.JsonMapper;
 
 @CommandLine.Command(
         name = "explore",
@@ -31,7 +27,7 @@ import tools.jackson.databind.json.JsonMapper;
             "2:Wrong arguments, or a file cannot be read",
             "3:Not everything could be tried"
         })
-final class Explore implements Callable<Integer> {
+final class Explore extends Subcommand implements Callable<Integer> {
     private static final int UNKNOWN = 3;
 
     @CommandLine.Mixin
@@ -59,9 +55,6 @@ final class Explore implements Callable<Integer> {
     @CommandLine.Mixin
     CatalogOptions catalog = new CatalogOptions();
 
-    @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec spec;
-
     @Override
     public Integer call() {
         ExplorationRequest request = ScenarioFile.read(rulesFile, ExplorationRequest.class);
@@ -74,17 +67,16 @@ final class Explore implements Callable<Integer> {
                             request.exploration(),
                             SearchLimits.ofProcess(request.timeLimit(), request.stateLimit()));
         } catch (ScriptException | Refusal e) {
-            throw new UnusableInput(rulesFile + ": " + e.getMessage());
+            throw UnusableInput.in(rulesFile, e);
         }
         ExplorationResult shown = result.withTree(TreeBody.fieldsOf(sources));
-        CommandLine command = requireNonNull(spec).commandLine();
+
         List<Diagnostic> warnings = result.warnings();
-        warnings.forEach(found -> command.getErr().println(Lines.of(found)));
-        command.getErr().println(Lines.printable(result.message()));
-        ObjectWriter json = JsonMapper.shared().writerWithDefaultPrettyPrinter();
-        command.getOut().println(json.writeValueAsString(shown));
-        if (saved != null && result.scenario() != null) {
-            save(saved, json.writeValueAsString(shown.scenario()));
+        warnings.forEach(found -> printError(Lines.of(found)));
+        printError(result.message());
+        printJson(shown);
+        if (saved != null && shown.scenario() != null) {
+            save(saved, json(shown.scenario()));
         }
         return switch (result.verdict()) {
             case HOLDS -> strict && !warnings.isEmpty() ? 1 : 0;

@@ -1,7 +1,5 @@
 package dev.sortie.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.adapter.net.Certificates;
 import dev.sortie.adapter.net.Endpoint;
 import dev.sortie.monitor.Groot2Server;
@@ -14,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +25,7 @@ import picocli.CommandLine;
             "1:The service stopped showing the mission",
             "2:Wrong arguments, or the mission or the port cannot be had"
         })
-final class Monitor implements Callable<Integer> {
+final class Monitor extends Subcommand implements Callable<Integer> {
     private static final int LAST_PORT = 65_534;
 
     @CommandLine.Parameters(
@@ -59,30 +56,26 @@ final class Monitor implements Callable<Integer> {
     @Nullable
     Path caCertificate;
 
-    @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec spec;
-
     @Override
     public Integer call() throws InterruptedException {
         if (port < 1 || port > LAST_PORT) {
             throw new UnusableInput("--port must be from 1 to " + LAST_PORT + ".");
         }
-        CommandLine command = requireNonNull(spec).commandLine();
-        Consumer<String> notes = note -> command.getOut().println(Lines.printable(note));
-        MissionFollower follower = connect(notes);
-        Groot2Server server = serve(follower, notes);
+
+        MissionFollower follower = connect();
+        Groot2Server server = serve(follower);
         try (server) {
-            notes.accept("Connect Groot2's monitor to " + Groot2Server.HOST + ", port " + port + ".");
+            print("Connect Groot2's monitor to " + Groot2Server.HOST + ", port " + port + ".");
             follower.follow();
-            notes.accept("Groot2 can go on showing how it ended. Stop with Ctrl+C.");
+            print("Groot2 can go on showing how it ended. Stop with Ctrl+C.");
             new CountDownLatch(1).await();
         } catch (MissionClient.Refused e) {
-            command.getErr().println(Lines.printable(String.valueOf(e.getMessage())));
+            printError(String.valueOf(e.getMessage()));
         }
         return 1;
     }
 
-    private MissionFollower connect(Consumer<String> notes) {
+    private MissionFollower connect() {
         try {
             Endpoint service = Endpoint.parse(url.contains("://") ? url : "http://" + url, "http");
             String base = (service.secure() ? "https://" : "http://") + service.authority() + service.path();
@@ -93,7 +86,7 @@ final class Monitor implements Callable<Integer> {
             if (bearer != null && !StringUtils.isAsciiPrintable(bearer)) {
                 throw new UnusableInput("The token holds characters that no HTTP header can.");
             }
-            return new MissionFollower(new MissionClient(base, mission, bearer, tls()), Clock.systemUTC(), notes);
+            return new MissionFollower(new MissionClient(base, mission, bearer, tls()), Clock.systemUTC(), this::print);
         } catch (IllegalArgumentException e) {
             throw new UnusableInput(String.valueOf(e.getMessage()));
         } catch (MissionClient.Refused e) {
@@ -105,9 +98,9 @@ final class Monitor implements Callable<Integer> {
         }
     }
 
-    private Groot2Server serve(MissionFollower follower, Consumer<String> notes) {
+    private Groot2Server serve(MissionFollower follower) {
         try {
-            return new Groot2Server(follower, port, notes);
+            return new Groot2Server(follower, port, this::print);
         } catch (IOException e) {
             throw new UnusableInput(String.valueOf(e.getMessage()));
         }

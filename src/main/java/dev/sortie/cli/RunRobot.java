@@ -1,7 +1,5 @@
 package dev.sortie.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.adapter.net.RobotTokens;
 import dev.sortie.executor.Loop;
 import dev.sortie.executor.LoopThread;
@@ -32,7 +30,7 @@ import reactor.netty.ChannelBindException;
         name = "robot",
         sortOptions = false,
         description = "Runs the simulated robot as a process of its own.")
-final class RunRobot implements Callable<Integer> {
+final class RunRobot extends Subcommand implements Callable<Integer> {
     private static final int MAX_ROBOTS = 100_000;
 
     static final class Transport {
@@ -73,9 +71,6 @@ final class RunRobot implements Callable<Integer> {
 
     @CommandLine.Mixin
     FaultOptions faults = new FaultOptions();
-
-    @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec spec;
 
     @Override
     public Integer call() throws InterruptedException {
@@ -138,10 +133,6 @@ final class RunRobot implements Callable<Integer> {
 
     private Listening listening(int port) {
         return new Listening(new InetSocketAddress(address, port), credentials.token, credentials.tls());
-    }
-
-    private void print(String line) {
-        requireNonNull(spec).commandLine().getOut().println(Lines.printable(line));
     }
 
     private final class Printer implements RobotObserver {

@@ -1,17 +1,14 @@
 package dev.sortie.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.sortie.script.Values;
 import dev.sortie.simulation.Simulator;
-import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.treetest.Coverage;
 import dev.sortie.treetest.JUnitReport;
 import dev.sortie.treetest.TestResult;
 import dev.sortie.treetest.TestRunner;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +30,7 @@ import picocli.CommandLine;
             "1:A test failed",
             "2:Wrong arguments, no test, or a test file that cannot be used"
         })
-final class RunTests implements Callable<Integer> {
+final class RunTests extends Subcommand implements Callable<Integer> {
     private static final Pattern TEST_FILE = Pattern.compile("(?i).*\\.test\\.(ya?ml|json)");
 
     @CommandLine.Parameters(
@@ -60,12 +57,9 @@ final class RunTests implements Callable<Integer> {
     @CommandLine.Mixin
     CatalogOptions catalog = new CatalogOptions();
 
-    @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec spec;
-
     @Override
     public Integer call() {
-        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+
         List<Path> files = paths.stream()
                 .flatMap(path -> testFiles(path).stream())
                 .map(Path::normalize)
@@ -76,21 +70,21 @@ final class RunTests implements Callable<Integer> {
         for (Path file : files) {
             for (TestResult result : runner.run(file, TreeFiles.bytes(file), test -> test.contains(name))) {
                 results.add(result);
-                print(result, out);
+                print(result);
             }
         }
         if (results.isEmpty()) {
             throw new UnusableInput("No test has " + Values.describe(name) + " in its name.");
         }
         List<Coverage.Gap> gaps = name.isEmpty() ? runner.coverage().gaps() : List.of();
-        out.println();
-        gaps.forEach(gap -> out.println(Lines.printable(gap.place() + ": not reached: " + gap.message())));
+        print("");
+        gaps.forEach(gap -> print(gap.place() + ": not reached: " + gap.message()));
         if (name.isEmpty() && !runner.coverage().isEmpty()) {
-            out.println(runner.coverage().summary());
+            print(runner.coverage().summary());
         }
-        long failed = JUnitReport.count(results, TestResult.Verdict.FAILED);
-        long unusable = JUnitReport.count(results, TestResult.Verdict.UNUSABLE);
-        out.println((results.size() - failed - unusable) + " passed, " + failed + " failed"
+        long failed = TestResult.count(results, TestResult.Verdict.FAILED);
+        long unusable = TestResult.count(results, TestResult.Verdict.UNUSABLE);
+        print((results.size() - failed - unusable) + " passed, " + failed + " failed"
                 + (unusable == 0 ? "" : ", " + unusable + " could not be run"));
         writeReport(results);
         if (failed == 0 && unusable > 0) {
@@ -101,15 +95,14 @@ final class RunTests implements Callable<Integer> {
         return failed > 0 || (strict && incomplete) ? 1 : 0;
     }
 
-    private static void print(TestResult result, PrintWriter out) {
+    private void print(TestResult result) {
         String word = switch (result.verdict()) {
             case PASSED -> "ok    ";
             case FAILED -> "FAIL  ";
             case UNUSABLE -> "ERROR ";
         };
-        out.println(Lines.printable(word + result.file() + ": " + result.name()));
-        Stream.concat(result.explanation().stream(), result.notes().stream())
-                .forEach(line -> out.println("      " + Lines.printable(line)));
+        print(word + result.file() + ": " + result.name());
+        Stream.concat(result.explanation().stream(), result.notes().stream()).forEach(line -> print("      " + line));
     }
 
     private static List<Path> testFiles(Path path) {
@@ -126,11 +119,7 @@ final class RunTests implements Callable<Integer> {
 
     private static Map<String, String> treeFiles(Path path) throws IOException {
         try {
-            TreeFiles files = new TreeFiles(List.of(path));
-            if (!files.unreadable.isEmpty()) {
-                throw new InvalidTreeException(files.unreadable);
-            }
-            return files.texts;
+            return new TreeFiles(List.of(path)).requireAll();
         } catch (UnusableInput e) {
             throw new IOException(e.getMessage(), e);
         }

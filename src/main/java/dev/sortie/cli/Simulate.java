@@ -1,7 +1,5 @@
 package dev.sortie.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
 import dev.sortie.history.SimulationLog;
@@ -14,7 +12,6 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
-import tools.jackson.databind.json.JsonMapper;
 
 @CommandLine.Command(
         name = "simulate",
@@ -26,7 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
             "2:Wrong arguments, or a file cannot be read",
             "3:It still ran after the last tick"
         })
-final class Simulate implements Callable<Integer> {
+final class Simulate extends Subcommand implements Callable<Integer> {
     private static final int STILL_RUNNING = 3;
 
     @CommandLine.Mixin
@@ -42,9 +39,6 @@ final class Simulate implements Callable<Integer> {
     @CommandLine.Mixin
     CatalogOptions catalog = new CatalogOptions();
 
-    @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec spec;
-
     @Override
     public Integer call() {
         SimulationRequest request = ScenarioFile.read(scenarioFile, SimulationRequest.class);
@@ -55,19 +49,16 @@ final class Simulate implements Callable<Integer> {
                     .simulate(sources, request.scenario(), request.wantsLog() ? new SimulationLog() : null)
                     .result();
         } catch (ScriptException | Refusal e) {
-            throw new UnusableInput(scenarioFile + ": " + e.getMessage());
+            throw UnusableInput.in(scenarioFile, e);
         }
-        CommandLine command = requireNonNull(spec).commandLine();
-        result.diagnostics().forEach(found -> command.getErr().println(Lines.of(found)));
-        Failure failure = result.error() != null ? result.error() : result.failure();
+
+        result.diagnostics().forEach(found -> printError(Lines.of(found)));
+        Failure failure = result.cause();
         if (failure != null) {
-            command.getErr()
-                    .println(
-                            Lines.printable((failure.file() == null ? "" : failure.file() + ":" + failure.line() + ": ")
-                                    + failure.message()));
+            printError(
+                    (failure.file() == null ? "" : failure.file() + ":" + failure.line() + ": ") + failure.message());
         }
-        command.getOut()
-                .println(JsonMapper.shared().writerWithDefaultPrettyPrinter().writeValueAsString(result));
+        printJson(result);
         return switch (result.status()) {
             case "SUCCESS" -> 0;
             case "RUNNING", "PAUSED" -> STILL_RUNNING;

@@ -53,6 +53,14 @@ final class TreeFiles {
         }
     }
 
+    /** The texts. Throws {@link InvalidTreeException} if a file was unreadable. */
+    Map<String, String> requireAll() {
+        if (!unreadable.isEmpty()) {
+            throw new InvalidTreeException(unreadable);
+        }
+        return texts;
+    }
+
     static byte[] bytes(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);

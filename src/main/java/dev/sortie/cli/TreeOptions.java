@@ -3,7 +3,6 @@ package dev.sortie.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.request.TreeBody;
-import dev.sortie.tree.InvalidTreeException;
 import dev.sortie.tree.Sources;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,15 +48,12 @@ final class TreeOptions {
             }
             return new Sources(texts, mainFile, chosen);
         }
-        TreeFiles files = new TreeFiles(paths);
-        if (!files.unreadable.isEmpty()) {
-            throw new InvalidTreeException(files.unreadable);
-        }
+        Map<String, String> texts = new TreeFiles(paths).requireAll();
         return new Sources(
-                files.texts,
+                texts,
                 Files.isDirectory(paths.get(0))
                         ? null
-                        : files.texts.keySet().iterator().next(),
+                        : texts.keySet().iterator().next(),
                 chosen);
     }
 }

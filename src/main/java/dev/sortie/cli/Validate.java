@@ -1,12 +1,9 @@
 package dev.sortie.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.engine.Programs;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.Target;
 import dev.sortie.tree.library.FolderIndex;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,7 +11,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -26,7 +22,7 @@ import picocli.CommandLine;
             "1:Errors, or warnings with --strict",
             "2:Wrong arguments, or a file cannot be read"
         })
-final class Validate implements Callable<Integer> {
+final class Validate extends Subcommand implements Callable<Integer> {
     /** What is only wrong with a tree that runs on its own. */
     private static final Set<String> OF_A_MAIN_TREE = Set.of("never-written", "main-tree");
 
@@ -42,9 +38,6 @@ final class Validate implements Callable<Integer> {
     @CommandLine.Mixin
     CatalogOptions catalog = new CatalogOptions();
 
-    @CommandLine.Spec
-    CommandLine.Model.@Nullable CommandSpec spec;
-
     @Override
     public Integer call() {
         TreeFiles files = new TreeFiles(paths);
@@ -58,15 +51,15 @@ final class Validate implements Callable<Integer> {
                     .filter(finding -> !(siblings.isUsedAsSubtree(file) && OF_A_MAIN_TREE.contains(finding.code())))
                     .forEach(found::add);
         }
-        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+
         found.stream()
                 .sorted(Comparator.comparing(Diagnostic::file).thenComparingInt(Diagnostic::line))
                 .map(Lines::of)
-                .forEach(out::println);
+                .forEach(this::print);
         long errors = found.stream()
                 .filter(finding -> finding.severity() == Diagnostic.Severity.ERROR)
                 .count();
-        out.println(count(files.texts.size() + files.unreadable.size(), "file") + ", " + count(errors, "error") + ", "
+        print(count(files.texts.size() + files.unreadable.size(), "file") + ", " + count(errors, "error") + ", "
                 + count(found.size() - errors, "warning"));
         return errors > 0 || (strict && !found.isEmpty()) ? 1 : 0;
     }

@@ -11,7 +11,6 @@ import dev.sortie.engine.nodes.AskOperator;
 import dev.sortie.engine.nodes.http.HttpRequest;
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
-import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
 import dev.sortie.simulation.ScriptedQuestion;
 import dev.sortie.tree.Port;
@@ -49,11 +48,13 @@ final class ActionOutcomes {
 
     private final Environment environment;
     private final Program program;
+    private final EntryUses uses;
     private final Outcome[][] byNode;
 
     ActionOutcomes(Environment environment) {
         this.environment = environment;
         program = environment.program;
+        uses = new EntryUses(program);
         byNode = new Outcome[program.size() + 1][];
         Map<Integer, Map<String, List<@Nullable Object>>> listed = listedByNode();
         for (RemoteAction action : environment.actions) {
@@ -108,7 +109,7 @@ final class ActionOutcomes {
         Port port = program.definition(question.id()).ports().get(AskOperator.OPTIONS);
         Object value =
                 port == null || port.key() == null ? null : state.read(program.resolve(question.id(), port.key()));
-        return value == null || !takes(PortType.TEXTS, value)
+        return value == null || !uses.takes(PortType.TEXTS, value)
                 ? List.of()
                 : options(PortType.TEXTS.convert(value, program.constants()));
     }
@@ -179,7 +180,7 @@ final class ActionOutcomes {
         EntryName entry = program.resolve(action.id(), requireNonNull(port.key()));
         Integer slot = program.slot(entry);
         int[] others = IntStream.rangeClosed(1, program.size())
-                .filter(id -> slot != null && program.mayTouch(id, slot) && !onlyWrites(id, entry))
+                .filter(id -> slot != null && program.mayTouch(id, slot) && !uses.onlyWrites(id, entry))
                 .toArray();
         boolean inRule = environment.rules.reads(entry);
         if (others.length == 0 && !inRule) {
@@ -198,53 +199,11 @@ final class ActionOutcomes {
         if (port.model().type() == PortType.BOOLEAN) {
             return List.of(true, false);
         }
-        if (inRule || !IntStream.of(others).allMatch(id -> passesOn(id, entry, example))) {
+        if (inRule || !IntStream.of(others).allMatch(id -> uses.passesOn(id, entry, example))) {
             environment.doubts.add("The output '" + port.name() + "' of '" + action.type()
                     + "' can change what happens. List its values under 'outputs'.");
         }
         return List.of(example);
-    }
-
-    private boolean onlyWrites(int id, EntryName entry) {
-        return program.node(id) instanceof RemoteAction
-                && !guardsRead(id, entry)
-                && portsInto(id, entry)
-                        .noneMatch(port -> port.model().direction().reads())
-                && portsInto(id, entry).findAny().isPresent();
-    }
-
-    /** Whether a node only hands the whole entry to the robot, which it will do with this value. */
-    private boolean passesOn(int id, EntryName entry, Object value) {
-        return program.node(id).getClass() == RemoteAction.class
-                && !guardsRead(id, entry)
-                && portsInto(id, entry)
-                        .allMatch(port -> entry.equals(program.resolve(id, requireNonNull(port.key())))
-                                && takes(port.model().type(), value));
-    }
-
-    private boolean takes(PortType type, Object value) {
-        try {
-            type.convert(value, program.constants());
-            return true;
-        } catch (ScriptException unfit) {
-            return false;
-        }
-    }
-
-    private Stream<Port> portsInto(int id, EntryName entry) {
-        return program.definition(id).ports().values().stream()
-                .filter(port -> port.key() != null && leadsInto(program.resolve(id, port.key()), entry));
-    }
-
-    private boolean guardsRead(int id, EntryName entry) {
-        return program.definition(id).attributes().guards().values().stream()
-                .flatMap(script -> Stream.concat(script.reads().stream(), script.writes().stream()))
-                .anyMatch(name -> leadsInto(program.resolve(id, name), entry));
-    }
-
-    static boolean leadsInto(EntryName name, EntryName entry) {
-        return name.scope() == entry.scope()
-                && (name.key().equals(entry.key()) || name.key().startsWith(entry.key() + "."));
     }
 
     private Stream<Outcome> outcomes(RemoteAction action, boolean success, Map<String, List<@Nullable Object>> ports) {

@@ -37,10 +37,10 @@ final class BreadthFirstSearch implements AutoCloseable {
     /** Less work than this is over before another thread has woken. */
     private static final int TICKS_WORTH_SHARING = 2000;
 
-    /** A scout's state, its copies and its buffers, as a multiple of a mission's state. */
-    private static final int STATES_IN_A_SCOUT = 8;
+    /** A worker's state, its copies and its buffers, as a multiple of a mission's state. */
+    private static final int STATES_IN_A_WORKER = 8;
 
-    private static final int BYTES_OF_A_SCOUT = 32 << 10;
+    private static final int BYTES_OF_A_WORKER = 32 << 10;
 
     private static final int LOOKUPS_AT_ONCE = 64;
 
@@ -52,10 +52,10 @@ final class BreadthFirstSearch implements AutoCloseable {
     private final ValueNumbers values = new ValueNumbers();
     private final AtomicLong countedValueBytes = new AtomicLong();
     private final WaysToEnd ways;
-    private final List<Scout> scouts = new ArrayList<>();
+    private final List<SearchWorker> workers = new ArrayList<>();
     private final long[] key;
     private final long[] zone = new long[Zones.storedSize(StateCodec.MAX_TIMERS)];
-    private @Nullable ExecutorService helpers;
+    private @Nullable ExecutorService otherThreads;
     private int breakingState = StateTable.NONE;
     private final int[] hashes = new int[LOOKUPS_AT_ONCE];
     private long sliceBegan;
@@ -69,7 +69,7 @@ final class BreadthFirstSearch implements AutoCloseable {
         this.budget = budget;
         table = new StateTable(budget::count);
         ways = new WaysToEnd(budget::count);
-        StateCodec first = addScout().expander.codec;
+        StateCodec first = addWorker().expander.codec;
         int length = first.pack();
         key = first.packed().clone();
         table.findOrAdd(StateTable.hash(key, length), key, length, 0, zone, StateTable.NONE);
@@ -78,7 +78,7 @@ final class BreadthFirstSearch implements AutoCloseable {
     /** Returns the nearest state from which a tick breaks a rule, or {@link StateTable#NONE}. Throws {@link SearchCut}. */
     int run() {
         long batch = 1;
-        List<Scout.Chunk> unentered = List.of();
+        List<SearchWorker.Chunk> unentered = List.of();
         for (int next = 0; breakingState == StateTable.NONE && (next < table.size() || !unentered.isEmpty()); ) {
             // Half of a level is kept back, to be ticked while the findings of the other half are entered.
             int count =
@@ -87,7 +87,7 @@ final class BreadthFirstSearch implements AutoCloseable {
             unentered = new Batch(next, count, shared ? limits.threads() : 1).expandBeside(unentered);
             next += count;
             long longs = 1;
-            for (Scout.Chunk chunk : unentered) {
+            for (SearchWorker.Chunk chunk : unentered) {
                 longs += chunk.to() - chunk.from();
             }
             batch = count == 0
@@ -99,21 +99,21 @@ final class BreadthFirstSearch implements AutoCloseable {
 
     long transitions() {
         long sum = 0;
-        for (Scout scout : scouts) {
-            sum += scout.transitions;
+        for (SearchWorker worker : workers) {
+            sum += worker.transitions;
         }
         return sum;
     }
 
     /** For use once the search is over. */
     Expander expander() {
-        return scouts.get(0).expander;
+        return workers.get(0).expander;
     }
 
     /** Whether a node has run in any tick. An action must have been sent. */
     boolean hasRun(int id) {
         boolean isAction = environment.program.node(id) instanceof RemoteAction;
-        return scouts.stream().map(scout -> scout.expander).anyMatch(expander -> {
+        return workers.stream().map(worker -> worker.expander).anyMatch(expander -> {
             Counters counts = expander.state.counters(id);
             return isAction ? expander.started.get(id) : counts.ticks() > counts.skipped();
         });
@@ -121,8 +121,8 @@ final class BreadthFirstSearch implements AutoCloseable {
 
     /** Why an action was not sent, if its turn came in some tick and it was sent in none. */
     Optional<String> whyNeverSent(int id) {
-        return scouts.stream()
-                .flatMap(scout -> Stream.ofNullable(scout.expander.notSent.get(id)))
+        return workers.stream()
+                .flatMap(worker -> Stream.ofNullable(worker.expander.notSent.get(id)))
                 .min(Comparator.naturalOrder())
                 .filter(reason -> !hasRun(id));
     }
@@ -134,17 +134,17 @@ final class BreadthFirstSearch implements AutoCloseable {
 
     @Override
     public void close() {
-        if (helpers != null) {
-            helpers.shutdown();
+        if (otherThreads != null) {
+            otherThreads.shutdown();
         }
     }
 
     @CanIgnoreReturnValue
-    private Scout addScout() {
-        budget.count(BYTES_OF_A_SCOUT + STATES_IN_A_SCOUT * environment.program.stateBytes());
-        Scout scout = new Scout(new Expander(environment, values), budget, this::newValueBytes);
-        scouts.add(scout);
-        return scout;
+    private SearchWorker addWorker() {
+        budget.count(BYTES_OF_A_WORKER + STATES_IN_A_WORKER * environment.program.stateBytes());
+        SearchWorker worker = new SearchWorker(new Expander(environment, values), budget, this::newValueBytes);
+        workers.add(worker);
+        return worker;
     }
 
     private long newValueBytes() {
@@ -159,7 +159,7 @@ final class BreadthFirstSearch implements AutoCloseable {
         private final int count;
         private final int threads;
         private final int chunkSize;
-        private final Scout.@Nullable Chunk[] chunks;
+        private final SearchWorker.@Nullable Chunk[] chunks;
         private final AtomicInteger taken = new AtomicInteger();
 
         Batch(int first, int count, int threads) {
@@ -167,29 +167,29 @@ final class BreadthFirstSearch implements AutoCloseable {
             this.count = count;
             this.threads = threads;
             chunkSize = threads == 1 ? Math.max(1, count) : (count - 1) / (threads * CHUNKS_FOR_A_THREAD) + 1;
-            chunks = new Scout.Chunk[(count + chunkSize - 1) / chunkSize];
+            chunks = new SearchWorker.Chunk[(count + chunkSize - 1) / chunkSize];
         }
 
         /** Returns its findings, up to the first that breaks a rule. */
-        List<Scout.Chunk> expandBeside(List<Scout.Chunk> earlier) {
-            while (scouts.size() < threads) {
-                addScout();
+        List<SearchWorker.Chunk> expandBeside(List<SearchWorker.Chunk> earlier) {
+            while (workers.size() < threads) {
+                addWorker();
             }
-            scouts.forEach(Scout::beginBatch);
+            workers.forEach(SearchWorker::beginBatch);
             List<CompletableFuture<Void>> others = new ArrayList<>();
-            for (Scout scout : scouts.subList(1, threads)) {
-                others.add(CompletableFuture.runAsync(() -> work(scout), helpers()));
+            for (SearchWorker worker : workers.subList(1, threads)) {
+                others.add(CompletableFuture.runAsync(() -> work(worker), otherThreads()));
             }
             try {
                 earlier.forEach(BreadthFirstSearch.this::enter);
                 if (breakingState == StateTable.NONE) {
-                    work(scouts.get(0));
+                    work(workers.get(0));
                 }
             } finally {
                 taken.set(chunks.length);
                 await(others);
             }
-            List<Scout.Chunk> found = new ArrayList<>(chunks.length);
+            List<SearchWorker.Chunk> found = new ArrayList<>(chunks.length);
             for (int i = 0;
                     i < chunks.length
                             && chunks[i] != null
@@ -200,12 +200,12 @@ final class BreadthFirstSearch implements AutoCloseable {
             return found;
         }
 
-        private void work(Scout scout) {
+        private void work(SearchWorker worker) {
             try {
                 boolean goesOn = true;
                 for (int i; goesOn && (i = taken.getAndIncrement()) < chunks.length; ) {
-                    Scout.Chunk chunk =
-                            scout.expand(states, first + i * chunkSize, first + Math.min(count, (i + 1) * chunkSize));
+                    SearchWorker.Chunk chunk =
+                            worker.expand(states, first + i * chunkSize, first + Math.min(count, (i + 1) * chunkSize));
                     chunks[i] = chunk;
                     goesOn = !chunk.breaksRule();
                 }
@@ -215,19 +215,19 @@ final class BreadthFirstSearch implements AutoCloseable {
         }
     }
 
-    private ExecutorService helpers() {
-        if (helpers == null) {
-            helpers = Executors.newFixedThreadPool(
+    private ExecutorService otherThreads() {
+        if (otherThreads == null) {
+            otherThreads = Executors.newFixedThreadPool(
                     limits.threads() - 1,
                     BasicThreadFactory.builder()
                             .namingPattern("sortie-explorer-%d")
                             .daemon(true)
                             .build());
         }
-        return helpers;
+        return otherThreads;
     }
 
-    /** A limit that a helper meets does not matter if a nearer state breaks a rule. */
+    /** A limit that another thread meets does not matter if a nearer state breaks a rule. */
     private void await(List<CompletableFuture<Void>> others) {
         try {
             CompletableFuture.allOf(others.toArray(CompletableFuture[]::new)).join();
@@ -238,7 +238,7 @@ final class BreadthFirstSearch implements AutoCloseable {
         }
     }
 
-    private void enter(Scout.Chunk chunk) {
+    private void enter(SearchWorker.Chunk chunk) {
         LongPages findings = chunk.findings();
         int source = 0;
         int before = table.size();
@@ -248,18 +248,18 @@ final class BreadthFirstSearch implements AutoCloseable {
                 sliceBegan = budget.checkTime(sliceBegan);
             }
             long head = findings.get(at++);
-            switch (Scout.kind(head)) {
-                case Scout.SOURCE -> source = Scout.number(head);
-                case Scout.BREAKS_RULE -> breakingState = source;
-                case Scout.ENDS -> ways.canEnd(source);
+            switch (SearchWorker.kind(head)) {
+                case SearchWorker.SOURCE -> source = SearchWorker.number(head);
+                case SearchWorker.BREAKS_RULE -> breakingState = source;
+                case SearchWorker.ENDS -> ways.canEnd(source);
                 default -> {
                     int length = (int) (findings.get(at) >>> Integer.SIZE);
                     int timers = (int) findings.get(at++);
                     findings.read(at, key, length);
                     findings.read(at + length, zone, Zones.storedSize(timers));
                     at += length + Zones.storedSize(timers);
-                    int target = table.findOrAdd(Scout.number(head), key, length, timers, zone, source);
-                    if (Scout.kind(head) == Scout.STATE) {
+                    int target = table.findOrAdd(SearchWorker.number(head), key, length, timers, zone, source);
+                    if (SearchWorker.kind(head) == SearchWorker.STATE) {
                         ways.leadsTo(source, target);
                     }
                 }
@@ -275,15 +275,15 @@ final class BreadthFirstSearch implements AutoCloseable {
     }
 
     /** Prefetches for the next few findings, and returns where they end. */
-    private long prefetch(Scout.Chunk chunk, long from) {
+    private long prefetch(SearchWorker.Chunk chunk, long from) {
         long at = from;
         int count = 0;
         while (at < chunk.to() && count < LOOKUPS_AT_ONCE) {
             long head = chunk.findings().get(at++);
-            if (Scout.kind(head) >= Scout.STATE) {
+            if (SearchWorker.kind(head) >= SearchWorker.STATE) {
                 long sizes = chunk.findings().get(at++);
                 at += (sizes >>> Integer.SIZE) + Zones.storedSize((int) sizes);
-                hashes[count++] = Scout.number(head);
+                hashes[count++] = SearchWorker.number(head);
             }
         }
         prefetched += table.prefetch(hashes, count);

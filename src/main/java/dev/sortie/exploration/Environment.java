@@ -59,6 +59,9 @@ final class Environment {
     /** In the order in which a tick comes to them. */
     final List<Signal> signals = new ArrayList<>();
 
+    /** A scenario that loads the tree as it is explored. Each of its scripts has one entry, which declares outputs. */
+    final Scenario template;
+
     final RuleSet rules;
     final ActionOutcomes outcomes;
 
@@ -66,8 +69,6 @@ final class Environment {
     final Set<String> doubts = new LinkedHashSet<>();
 
     final List<Diagnostic> diagnostics = new ArrayList<>();
-
-    private final Scenario skeleton;
 
     /** Throws {@link InvalidTreeException}, or a {@link Refusal} if the exploration names what the tree lacks. */
     Environment(Programs programs, Sources sources, Exploration exploration) {
@@ -78,24 +79,19 @@ final class Environment {
                 .forMission()
                 .require();
         bare.inputs().requireIn(exploration.blackboard());
-        skeleton = skeleton(bare);
-        BoundScenario bound = BoundScenario.of(programs, sources, skeleton);
+        template = template(bare);
+        BoundScenario bound = BoundScenario.of(programs, sources, template);
         program = bound.program();
         actions = program.actions().toList();
         diagnostics.addAll(bound.diagnostics());
         warnOfGuesses(bare);
-        skeleton.conditions().keySet().forEach(key -> signals.add(signal(key, true, TRUE_OR_FALSE)));
+        template.conditions().keySet().forEach(key -> signals.add(signal(key, true, TRUE_OR_FALSE)));
         exploration.telemetry().forEach((key, values) -> signals.add(signal(key, false, values)));
         signals.sort(Comparator.comparingInt(signal -> signal.readers().length == 0 ? 0 : signal.readers()[0]));
         rules = new RuleSet(this);
         outcomes = new ActionOutcomes(this);
         doubtTelemetry();
         doubtSharedConditions(() -> programs.check(sources, new Target(Target.Mode.DRY_RUN_WITH_TELEMETRY, Map.of())));
-    }
-
-    /** A scenario that loads the tree as it is explored. Each of its scripts has one entry, which declares outputs. */
-    Scenario skeleton() {
-        return skeleton;
     }
 
     /** The actions of a type or, if there is no such type, of a name. */
@@ -114,7 +110,7 @@ final class Environment {
         return names;
     }
 
-    private Scenario skeleton(Program bare) {
+    private Scenario template(Program bare) {
         Map<String, Map<String, @Nullable Object>> outputs = new TreeMap<>();
         bare.actionTypes().forEach(type -> outputs.put(type, new TreeMap<>()));
         exploration.outputs().forEach((name, ports) -> {
@@ -160,7 +156,7 @@ final class Environment {
     }
 
     private Signal signal(String key, boolean isCondition, List<@Nullable Object> values) {
-        if (!isCondition && skeleton.conditions().containsKey(key)) {
+        if (!isCondition && template.conditions().containsKey(key)) {
             throw Refusal.invalid("'telemetry' lists " + Values.describe(key)
                     + ", which a palette defines by a script. List the telemetry that the script reads.");
         }
@@ -188,7 +184,7 @@ final class Environment {
     }
 
     private String guess(NodeDefinition undeclared) {
-        return skeleton.conditions().containsKey(undeclared.model().id())
+        return template.conditions().containsKey(undeclared.model().id())
                 ? "a condition, which a reactive control expects there. If it is an action, declare it."
                 : "an action that writes only the ports under 'outputs'. If it is a condition, declare it, or list it"
                         + " under 'telemetry' with true and false.";
@@ -212,7 +208,7 @@ final class Environment {
         Set<Integer> laterUses = new TreeSet<>();
         for (int id = 1; id <= program.size(); id++) {
             NodeDefinition node = program.definition(id);
-            if (skeleton.conditions().containsKey(node.model().id())) {
+            if (template.conditions().containsKey(node.model().id())) {
                 Integer first = firstUses.putIfAbsent(node.model().id(), id);
                 if (first != null && !portTexts(first).equals(portTexts(id))) {
                     laterUses.add(id);

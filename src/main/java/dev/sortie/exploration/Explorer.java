@@ -40,13 +40,13 @@ public final class Explorer {
      * for a value that the blackboard does not take.
      */
     public ExplorationResult explore(Sources sources, Exploration exploration, SearchLimits limits) {
-        ResultParts report = new ResultParts(new Environment(programs, sources, exploration), new SearchBudget(limits));
-        try (BreadthFirstSearch search = new BreadthFirstSearch(report.environment, limits, report.budget)) {
-            report.search = search;
+        ResultParts parts = new ResultParts(new Environment(programs, sources, exploration), new SearchBudget(limits));
+        try (BreadthFirstSearch search = new BreadthFirstSearch(parts.environment, limits, parts.budget)) {
+            parts.search = search;
             int state = search.run();
-            return state == StateTable.NONE ? report.unbroken(search) : report.broken(search, state, sources);
+            return state == StateTable.NONE ? parts.unbroken(search) : parts.broken(search, state, sources);
         } catch (SearchCut | StateCodec.Opaque cut) {
-            return report.of(ExplorationResult.Verdict.UNKNOWN, String.valueOf(cut.getMessage()));
+            return parts.of(ExplorationResult.Verdict.UNKNOWN, String.valueOf(cut.getMessage()));
         }
     }
 
@@ -69,14 +69,14 @@ public final class Explorer {
             this.budget = budget;
         }
 
-        ExplorationResult broken(BreadthFirstSearch over, int state, Sources sources) {
-            Witness witness = new Witness(environment, over, state);
+        ExplorationResult broken(BreadthFirstSearch finished, int state, Sources sources) {
+            Witness witness = new Witness(environment, finished, state);
             witness.addStep(state, tick -> tick.brokenRule != null);
             Scenario shown = witness.scenario();
-            rule = requireNonNull(over.expander().brokenRule);
+            rule = requireNonNull(finished.expander().brokenRule);
             scenario = ScenarioBody.of(shown);
             run = new Simulator(programs, Simulator.BUDGET).run(sources, shown);
-            String complaint = StringUtils.stripEnd(over.expander().complaint(), ".");
+            String complaint = StringUtils.stripEnd(finished.expander().complaint(), ".");
             return of(
                     ExplorationResult.Verdict.BROKEN,
                     "The rule " + Values.describe(rule) + " is broken at tick " + (shown.maxTicks() - 1) + ": "
@@ -84,21 +84,21 @@ public final class Explorer {
                             + (rule.equals(Exploration.ERROR) && !environment.doubts.isEmpty() ? " " + doubts() : ""));
         }
 
-        ExplorationResult unbroken(BreadthFirstSearch over) {
+        ExplorationResult unbroken(BreadthFirstSearch finished) {
             environment.actions.forEach(
-                    action -> over.whyNeverSent(action.id()).ifPresent(reason -> doubtUnsent(action, reason)));
+                    action -> finished.whyNeverSent(action.id()).ifPresent(reason -> doubtUnsent(action, reason)));
             if (!environment.doubts.isEmpty()) {
                 return of(ExplorationResult.Verdict.UNKNOWN, doubts());
             }
-            neverRuns = neverRuns(over);
-            BitSet deadEnds = over.deadEnds();
+            neverRuns = neverRuns(finished);
+            BitSet deadEnds = finished.deadEnds();
             if (!deadEnds.isEmpty()) {
                 // A scenario has at least one tick, and if the first state is a dead end then so is the second.
                 int nearest = Math.max(1, deadEnds.nextSetBit(0));
-                Scenario way = new Witness(environment, over, nearest).scenario();
-                over.expander().load(over.table.snapshot(), nearest);
+                Scenario way = new Witness(environment, finished, nearest).scenario();
+                finished.expander().load(finished.table.snapshot(), nearest);
                 neverEnds = new ExplorationResult.DeadEnd(
-                        deadEnds.cardinality(), innermostRunning(over.expander().state), ScenarioBody.of(way));
+                        deadEnds.cardinality(), innermostRunning(finished.expander().state), ScenarioBody.of(way));
             }
             return of(
                     ExplorationResult.Verdict.HOLDS,
@@ -136,12 +136,12 @@ public final class Explorer {
                     + ". Give its inputs under 'blackboard', or list the 'outputs' that write them.");
         }
 
-        private List<SimulationResult.NodePlace> neverRuns(BreadthFirstSearch over) {
+        private List<SimulationResult.NodePlace> neverRuns(BreadthFirstSearch finished) {
             Program program = environment.program;
             BitSet ran = new BitSet();
             // Children come before their parents in this order.
             for (int id = program.size(); id >= 1; id--) {
-                if (ran.get(id) || over.hasRun(id)) {
+                if (ran.get(id) || finished.hasRun(id)) {
                     ran.set(id);
                     ran.set(program.parent(id));
                 }

@@ -100,15 +100,15 @@ final class RuleChecker {
     @Nullable
     String brokenRule(TreeState state, boolean ticked, boolean canceled, @Nullable Object[] signals) {
         String broken = null;
-        if (ticked && flags == null) {
-            broken = evaluate(always, state, canceled, signals);
-        } else if (ticked && flags != null) {
+        if (ticked && flags != null) {
             int combination = 0;
             for (RuleSet.Fact flag : flags) {
                 combination = combination << 1 | (isTrue(flag, state) ? 1 : 0);
             }
             broken = holdsFor[combination] ? null : evaluate(always, state, canceled, signals);
             holdsFor[combination] = broken == null;
+        } else if (ticked) {
+            broken = evaluate(always, state, canceled, signals);
         }
         return broken == null && state.isOver() ? evaluate(atEnd, state, canceled, signals) : broken;
     }

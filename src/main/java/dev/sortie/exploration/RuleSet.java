@@ -113,7 +113,7 @@ final class RuleSet {
 
     boolean reads(EntryName entry) {
         return facts.stream()
-                .anyMatch(fact -> fact.source() == Source.ENTRY && ActionOutcomes.leadsInto(fact.entry(), entry));
+                .anyMatch(fact -> fact.source() == Source.ENTRY && EntryUses.leadsInto(fact.entry(), entry));
     }
 
     boolean readsSignal(int signal) {

@@ -177,7 +177,7 @@ final class Witness {
         }
         Map<String, List<Scenario.ActionRun>> scripts = new TreeMap<>();
         environment
-                .skeleton()
+                .template
                 .actions()
                 .forEach((type, declaration) -> scripts.put(
                         type,

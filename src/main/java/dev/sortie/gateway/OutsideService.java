@@ -51,7 +51,7 @@ public final class OutsideService {
         return answering.get();
     }
 
-    /** Returns whether that is news. */
+    /** Returns whether this changes it. */
     public boolean setAnswering(boolean answers) {
         return answering.getAndSet(answers) != answers;
     }

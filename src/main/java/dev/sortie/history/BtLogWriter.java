@@ -28,7 +28,7 @@ final class BtLogWriter implements LogWriter {
         firstMillis =
                 requireNonNullElse(mission.startedAt(), mission.createdAt()).toEpochMilli();
         byte[] xml = ExpandedXml.of(program).getBytes(UTF_8);
-        output.addLast(buffer(MAGIC.length + 1 + Integer.BYTES + xml.length + Long.BYTES)
+        output.addRegardless(buffer(MAGIC.length + 1 + Integer.BYTES + xml.length + Long.BYTES)
                 .put(MAGIC)
                 .put(PROTOCOL)
                 .putInt(xml.length)

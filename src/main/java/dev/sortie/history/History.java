@@ -77,10 +77,6 @@ public final class History {
                 bytes);
     }
 
-    public ReplayReport replay(String mission, @Nullable Sources edited) {
-        return replay(mission, edited, RecordPoint.START);
-    }
-
     /** Runs the record again from a point, and beside it the edited tree if there is one. */
     public ReplayReport replay(String mission, @Nullable Sources edited, RecordPoint from) {
         MissionRecord record = record(mission);
@@ -157,9 +153,8 @@ public final class History {
         TreeCheckpoint origin = fromStart ? null : retries.failedStep(mission);
         Map<String, @Nullable Object> blackboard = fromStart ? retries.firstEntries(mission) : new LinkedHashMap<>();
         blackboard.putAll(entries);
-        // A robot that has begun may carry the load. A retry for a pool soon leaves the shard that could refuse a
-        // double
-        // click, so a key does that.
+        // A mission that has begun keeps its robot, which may carry the load. One that goes back to its pool soon moves
+        // to another shard, where a repeated request would not find it, so it gets an idempotency key.
         PoolRule pool = failed.startedAt() == null ? failed.pool() : null;
         return new Submission(
                 recipes.body(row.recipe()).sources(),

@@ -145,7 +145,7 @@ final class JsonLinesWriter implements LogWriter {
 
     @Override
     public void truncated(Stamp stamp, String reason, boolean goesOn) {
-        output.addLast(bytes(new LogLine.Truncated(when(stamp), reason, goesOn ? stamp.tick() : null)));
+        output.addRegardless(bytes(new LogLine.Truncated(when(stamp), reason, goesOn ? stamp.tick() : null)));
     }
 
     private void actionEntry(Stamp stamp, HistoryEntry entry) {

@@ -1,9 +1,6 @@
 package dev.sortie.history;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sortie.common.CpuBudget;
-import dev.sortie.engine.Failure;
 import dev.sortie.engine.NodeMatch;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Status;
@@ -36,9 +33,7 @@ public final class Log {
      * @param from a log that begins later than the first tick opens with what the tree held before it
      * @param types the lines to keep, of {@link #TYPES}
      */
-    public record Selection(Format format, RecordPoint from, Collection<String> types) {
-        public static final Selection ALL_LINES = new Selection(Format.JSON_LINES, RecordPoint.START, TYPES);
-    }
+    public record Selection(Format format, RecordPoint from, Collection<String> types) {}
 
     private final Playback playback;
     private final RecordPoint from;
@@ -187,8 +182,7 @@ public final class Log {
                 return;
             }
             stampNow();
-            Failure error = playback.original.error();
-            transitions.report(error == null ? 0 : requireNonNullElse(error.nodeId(), 0));
+            transitions.report(TreeEffects.nodeInError(playback.original.tree));
             playback.original.issued.stream()
                     .filter(TreeCommand::standIn)
                     .forEach(command -> writer.standIn(stamp, command));
@@ -216,14 +210,13 @@ public final class Log {
                 return;
             }
             writer.entry(entry instanceof HistoryEntry.Dated dated ? stampAt(dated.at()) : stampNow(), entry);
-            boolean halts = entry instanceof HistoryEntry.Stop || entry instanceof HistoryEntry.Interrupt;
-            if (halts) {
+            if (TreeEffects.halts(entry)) {
                 transitions.report(0);
             }
             if (entry instanceof HistoryEntry.Restore) {
                 transitions.catchUp();
             }
-            if (halts || entry instanceof HistoryEntry.Restore || entry instanceof HistoryEntry.Write) {
+            if (TreeEffects.writes(entry)) {
                 writer.blackboardWritten(stamp);
             }
         }

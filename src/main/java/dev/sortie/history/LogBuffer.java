@@ -22,12 +22,12 @@ final class LogBuffer {
     void add(byte[] bytes) {
         full |= total + bytes.length > MAX_BYTES || waiting + bytes.length > MAX_WAITING;
         if (!full) {
-            addLast(bytes);
+            addRegardless(bytes);
         }
     }
 
-    /** Adds the mark that ends a log, even a full one. */
-    void addLast(byte[] bytes) {
+    /** Adds past the limits, for what a log may not lack: its header, or the mark that ends it. */
+    void addRegardless(byte[] bytes) {
         if (open.size() > 0 && open.size() + bytes.length > CHUNK_BYTES) {
             closeChunk();
         }

@@ -44,7 +44,10 @@ final class Playback {
     private final List<TreeCommand> recorded = new ArrayList<>();
     private @Nullable HistoryEntry next;
     private @Nullable Program nextProgram;
+
+    /** In the {@link HistoryEntry.Ticks} that is next, the index of the pair of a gap and a count that is being played. */
     private int pair;
+
     private long ticksOfPairDone;
     private long ticks;
     private long lastTickTime;
@@ -178,7 +181,7 @@ final class Playback {
             stepIn(run.steps(), listener);
         } else if (entry instanceof HistoryEntry.Head head) {
             next = null;
-            pass(head, listener);
+            reachHead(head, listener);
         } else if (!(entry instanceof HistoryEntry.Input input) || !listener.stepBefore(input.time())) {
             next = null;
             apply(entry);
@@ -186,7 +189,7 @@ final class Playback {
         }
     }
 
-    private void pass(HistoryEntry.Head head, Listener listener) {
+    private void reachHead(HistoryEntry.Head head, Listener listener) {
         if (breakCause != null) {
             String lost = "The record lacks what happened from tick " + ticks + " to tick " + head.ticks()
                     + ", because " + breakCause + ".";

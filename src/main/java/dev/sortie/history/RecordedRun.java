@@ -106,8 +106,7 @@ public record RecordedRun(
                 weight += result.message().length();
             }
             if (entry instanceof HistoryEntry.Input) {
-                boolean halts = entry instanceof HistoryEntry.Stop || entry instanceof HistoryEntry.Interrupt;
-                add(entry, halts ? playback.original.issued : List.of());
+                add(entry, TreeEffects.halts(entry) ? playback.original.issued : List.of());
             }
         }
 

@@ -1,7 +1,6 @@
 package dev.sortie.history;
 
 import dev.sortie.engine.Commands;
-import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.Ticker;
@@ -66,11 +65,6 @@ final class ReplayedTree implements Commands {
     /** RUNNING, the root's final result, or ERROR. */
     String result() {
         return tree.outcome();
-    }
-
-    @Nullable
-    Failure error() {
-        return tree.error();
     }
 
     /** When a mission of this tree would be ticked next, were there no further input. */

@@ -34,7 +34,7 @@ final class Retries {
      * @param step how many steps come before it, or -1 if there is none
      * @param lastSteps for each parallel node above it that runs on, innermost first, the last step after which it does
      */
-    private record Place(long step, Map<Integer, Long> lastSteps) {}
+    private record FailureStep(long step, Map<Integer, Long> lastSteps) {}
 
     private final Function<String, MissionRecord> records;
     private final Duration budget;
@@ -58,7 +58,7 @@ final class Retries {
                 lastOpenSegment(record, record.checkpoint.historyParts(), counted, Long.MAX_VALUE);
         Playback search = new Playback(record, segment);
         long failuresBefore = failures(search, counted);
-        Place place = find(search, counted, parallels);
+        FailureStep place = find(search, counted, parallels);
         if (place.step() < 0 && counted != 0 && segment != null) {
             segment = lastOpenSegment(record, segment.part(), counted, failuresBefore);
             search = new Playback(record, segment);
@@ -73,7 +73,7 @@ final class Retries {
         return stateAt(new Playback(record, segment), place, node);
     }
 
-    private TreeCheckpoint stateAt(Playback playback, Place place, int node) {
+    private TreeCheckpoint stateAt(Playback playback, FailureStep place, int node) {
         MissionRecord record = playback.record;
         run(playback, steps -> steps == place.step());
         TreeState tree = playback.original.tree;
@@ -144,7 +144,7 @@ final class Retries {
     }
 
     /** Finds the node's last failure or, without a node, the tree's end. */
-    private Place find(Playback playback, int node, List<Integer> parallels) {
+    private FailureStep find(Playback playback, int node, List<Integer> parallels) {
         long[] found = {-1};
         long[] failures = {failures(playback, node)};
         int[] losses = {playback.losses()};
@@ -166,7 +166,7 @@ final class Retries {
             running.forEach(parallel -> lastSteps.put(parallel, steps));
             return tree.isDecided();
         });
-        return new Place(found[0], lastSteps);
+        return new FailureStep(found[0], lastSteps);
     }
 
     private static long failures(Playback playback, int node) {

@@ -2,10 +2,8 @@ package dev.sortie.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.common.Json;
-import dev.sortie.engine.Failure;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.Transitions;
 import dev.sortie.engine.TreeState;
@@ -43,8 +41,7 @@ public final class SimulationLog implements RunListener {
     public void ticked(long atMs) {
         TreeState state = requireNonNull(tree);
         if (hasRoom(atMs, state.now()) && !state.isSettled()) {
-            Failure error = state.error();
-            requireNonNull(transitions).report(error == null ? 0 : requireNonNullElse(error.nodeId(), 0));
+            requireNonNull(transitions).report(TreeEffects.nodeInError(state));
             standIns.forEach(command -> requireNonNull(writer).standIn(stamp, command));
             requireNonNull(writer).blackboardWritten(stamp);
         } else if (!cut) {
@@ -59,10 +56,10 @@ public final class SimulationLog implements RunListener {
             return;
         }
         requireNonNull(writer).entry(stamp, entry);
-        if (entry instanceof HistoryEntry.Stop || entry instanceof HistoryEntry.Interrupt) {
+        if (TreeEffects.halts(entry)) {
             requireNonNull(transitions).report(0);
         }
-        if (entry instanceof HistoryEntry.Dated && entry instanceof HistoryEntry.Input) {
+        if (TreeEffects.writes(entry)) {
             writer.blackboardWritten(stamp);
         }
     }

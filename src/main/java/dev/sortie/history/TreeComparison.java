@@ -141,7 +141,7 @@ final class TreeComparison implements Playback.Listener {
                     edited.result(),
                     "The replay gives " + edited.result() + " where the mission gave " + original.result() + ".");
         }
-        Failure error = edited.error();
+        Failure error = edited.tree.error();
         if (inCommandsOrResult != null && error != null) {
             inCommandsOrResult = moment.of("result", original.result(), edited.result(), error.message());
         }

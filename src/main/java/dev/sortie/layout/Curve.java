@@ -2,6 +2,7 @@ package dev.sortie.layout;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An edge's trajectory: a NURBS, as LIF and VDA 5050 both write it. */
 public record Curve(int degree, List<Double> knotVector, List<ControlPoint> controlPoints) {
@@ -9,6 +10,11 @@ public record Curve(int degree, List<Double> knotVector, List<ControlPoint> cont
     private static final int STEPS_FOR_A_POINT = 6;
 
     public record ControlPoint(double x, double y, double weight) {}
+
+    /** Points along an edge: those of its trajectory, or without one its two ends. */
+    static List<Spot> course(@Nullable Curve trajectory, Spot from, Spot to) {
+        return trajectory == null ? List.of(from, to) : trajectory.sample();
+    }
 
     /** Points along the curve, from its start to its end, between which it is nearly straight. */
     List<Spot> sample() {

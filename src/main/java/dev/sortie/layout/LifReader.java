@@ -106,7 +106,7 @@ public final class LifReader {
 
     private Lane lane(String id, Waypoint from, Waypoint to, JsonNode properties) {
         Curve trajectory = trajectory(properties.path("trajectory"));
-        List<Spot> course = trajectory == null ? List.of(from.spot(), to.spot()) : trajectory.sample();
+        List<Spot> course = Curve.course(trajectory, from.spot(), to.spot());
         double length = 0;
         for (int i = 1; i < course.size(); i++) {
             length += course.get(i - 1).distanceTo(course.get(i));

@@ -71,9 +71,9 @@ public final class RouteFinder {
                 .orElseThrow(
                         () -> Refusal.invalid("the layout has no node on the vehicle's map " + Values.describe(map)));
         double away = nearest.spot().distanceTo(spot);
-        List<Projection> underfoot = away <= ON_NODE_METRES ? List.of() : lanesUnder(map, spot);
-        if (underfoot.stream().anyMatch(onto -> onto.lane.loads().allows(loads))) {
-            return search(waysOn(underfoot, lastNode, theta), true);
+        List<Projection> under = away <= ON_NODE_METRES ? List.of() : Projection.ofLanesUnder(roadmap, map, spot);
+        if (under.stream().anyMatch(onto -> onto.lane().loads().allows(loads))) {
+            return search(waysOn(under, lastNode, theta), true);
         }
         if (away > NEAR_METRES) {
             throw Refusal.invalid(String.format(
@@ -156,76 +156,22 @@ public final class RouteFinder {
     }
 
     /** The lanes along the vehicle's own aisle that it faces or may turn into, each with what remains of it. */
-    private static List<Step> waysOn(List<Projection> underfoot, String lastNode, double theta) {
+    private static List<Step> waysOn(List<Projection> under, String lastNode, double theta) {
         List<Projection> own = prefer(
-                prefer(underfoot, onto -> onto.isFacedBy(theta)),
-                onto -> onto.lane.from().equals(lastNode));
-        boolean mayRotate = own.stream().allMatch(onto -> onto.lane.allowsRotation());
-        return underfoot.stream()
+                prefer(under, onto -> onto.isFacedBy(theta)),
+                onto -> onto.lane().from().equals(lastNode));
+        boolean mayRotate = own.stream().allMatch(onto -> onto.lane().allowsRotation());
+        return under.stream()
                 .filter(onto -> own.stream().anyMatch(onto::runsAlong))
-                .filter(onto -> onto.isFacedBy(theta) || (mayRotate && onto.lane.allowsRotation()))
-                .map(onto -> Step.first(onto.lane, cost(onto.lane) - onto.along))
+                .filter(onto ->
+                        onto.isFacedBy(theta) || (mayRotate && onto.lane().allowsRotation()))
+                .map(onto -> Step.first(onto.lane(), cost(onto.lane()) - onto.along()))
                 .toList();
     }
 
     private static List<Projection> prefer(List<Projection> all, Predicate<Projection> better) {
         List<Projection> some = all.stream().filter(better).toList();
         return some.isEmpty() ? all : some;
-    }
-
-    /**
-     * The lanes that a vehicle between nodes stands on. Only the closest count, so that it does not cross over to one that
-     * runs alongside.
-     */
-    private List<Projection> lanesUnder(String map, Spot spot) {
-        List<Projection> near = roadmap.lanes()
-                .filter(lane -> roadmap.node(lane.from()).isOn(map))
-                // No point of a lane is further from its start than it is long.
-                .filter(lane -> roadmap.node(lane.from()).spot().distanceTo(spot) <= lane.length() + NEAR_METRES)
-                .map(lane -> project(lane, spot))
-                .filter(onto -> onto.aside <= NEAR_METRES && onto.along > 0 && onto.along < onto.lane.length())
-                .toList();
-        double closest = near.stream().mapToDouble(Projection::aside).min().orElse(0);
-        return near.stream()
-                .filter(onto -> onto.aside <= closest + ON_NODE_METRES / 2)
-                .toList();
-    }
-
-    private record Projection(Lane lane, double aside, double along, double direction) {
-        boolean isFacedBy(double theta) {
-            return LaneEnd.aligned(theta, lane.heading(direction));
-        }
-
-        boolean runsAlong(Projection other) {
-            return LaneEnd.aligned(direction, other.direction) || LaneEnd.aligned(direction + Math.PI, other.direction);
-        }
-    }
-
-    private Projection project(Lane lane, Spot spot) {
-        Curve curve = lane.trajectory();
-        List<Spot> course = curve != null
-                ? curve.sample()
-                : List.of(
-                        roadmap.node(lane.from()).spot(),
-                        roadmap.node(lane.to()).spot());
-        Projection best = new Projection(lane, Double.POSITIVE_INFINITY, 0, 0);
-        double passed = 0;
-        for (int i = 1; i < course.size(); i++) {
-            Spot a = course.get(i - 1);
-            Spot b = course.get(i);
-            double length = a.distanceTo(b);
-            double dx = b.x() - a.x();
-            double dy = b.y() - a.y();
-            double share = length == 0
-                    ? 0
-                    : Math.max(0, Math.min(1, ((spot.x() - a.x()) * dx + (spot.y() - a.y()) * dy) / (length * length)));
-            double aside = spot.distanceTo(new Spot(a.x() + share * dx, a.y() + share * dy));
-            if (aside < best.aside) {
-                best = new Projection(lane, aside, passed + share * length, a.headingTo(b));
-            }
-            passed += length;
-        }
-        return best;
     }
 
     /** Dijkstra's algorithm over edges rather than nodes, since the edge that one arrives by limits the turns. */

@@ -98,13 +98,13 @@ public final class MissionClient {
         }
     }
 
-    private HttpURLConnection request(String path, String accept, int patienceMillis) throws IOException {
+    private HttpURLConnection request(String path, String accept, int readTimeoutMillis) throws IOException {
         HttpURLConnection connection =
                 (HttpURLConnection) URI.create(missionUrl + path).toURL().openConnection();
         // A redirect could take the token to another host.
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout(ANSWER_MILLIS);
-        connection.setReadTimeout(patienceMillis);
+        connection.setReadTimeout(readTimeoutMillis);
         connection.setRequestProperty("Accept", accept + ", application/problem+json");
         if (token != null) {
             connection.setRequestProperty("Authorization", "Bearer " + token);

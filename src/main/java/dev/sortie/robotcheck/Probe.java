@@ -19,6 +19,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
 import reactor.core.scheduler.Schedulers;
 
 /** One connection to the robot under check, with calls that wait. It sends heartbeats until told not to. */
@@ -27,7 +28,7 @@ final class Probe implements Connection.Listener, AutoCloseable {
     private static final int MAX_ACTIONS = 100_000;
 
     private final Connection connection;
-    private final reactor.core.Disposable heartbeats;
+    private final Disposable heartbeats;
     private final Map<String, ActionStatus> actions = new HashMap<>();
     private final Set<String> seenRunning = new HashSet<>();
     private @Nullable Report first;

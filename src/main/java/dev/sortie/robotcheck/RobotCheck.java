@@ -37,7 +37,7 @@ public final class RobotCheck {
     private final RobotSpec robot;
     private final Plan plan;
     private final Consumer<Finding> findings;
-    private final String run = "check-" + UUID.randomUUID();
+    private final String checkId = "check-" + UUID.randomUUID();
     private final List<String> sent = new CopyOnWriteArrayList<>();
     private Probe probe;
     private volatile boolean stopping;
@@ -58,7 +58,7 @@ public final class RobotCheck {
             rule("It lists the robot's nodes", this::listsNodes);
             rule("Each condition has its telemetry", this::conditionsHaveValues);
             rule("A report comes at least once a second", this::reportsOften);
-            rule("A cancel of an unknown id is confirmed", () -> confirmCancel(probe, run + "-unknown"));
+            rule("A cancel of an unknown id is confirmed", () -> confirmCancel(probe, checkId + "-unknown"));
             rule("A wrong token is refused", this::refusesWrongToken);
             checkAction();
         }
@@ -82,7 +82,7 @@ public final class RobotCheck {
     }
 
     private void checkAction() {
-        String id = run + "-1";
+        String id = checkId + "-1";
         if (rule("A start is accepted, and the action is reported", () -> begin(id))) {
             rule("A repeated start is accepted", () -> requireAccepted(send(id, plan.epoch(), bootId())));
             rule("A running action outlasts a reconnect, and is listed", () -> listsRunning(id));
@@ -92,9 +92,9 @@ public final class RobotCheck {
                 require(probe.hasEnded(id), "the first report does not list it as ended");
             });
             rule("An id is not started twice", () -> startsOnce(id));
-            rule("A lower epoch is refused", () -> requireRefused(run + "-2", plan.epoch() - 1, bootId()));
+            rule("A lower epoch is refused", () -> requireRefused(checkId + "-2", plan.epoch() - 1, bootId()));
             rule("A start for another boot is refused", this::refusesOtherBoot);
-            rule("The robot stops when heartbeats cease", () -> stopsAlone(run + "-4"));
+            rule("The robot stops when heartbeats cease", () -> stopsAlone(checkId + "-4"));
         }
         stopEverything();
     }
@@ -127,8 +127,9 @@ public final class RobotCheck {
         if (robot.token() == null) {
             throw Verdict.skip("no token was given");
         }
-        RobotSpec stranger = new RobotSpec(robot.id(), robot.adapter(), robot.url(), run, robot.tls(), robot.options());
-        try (Probe other = new Probe(adapter, stranger, plan.epoch())) {
+        RobotSpec withWrongToken =
+                new RobotSpec(robot.id(), robot.adapter(), robot.url(), checkId, robot.tls(), robot.options());
+        try (Probe other = new Probe(adapter, withWrongToken, plan.epoch())) {
             require(!other.isConnected(), "the robot sent reports to a caller with a wrong token");
         }
     }
@@ -177,7 +178,7 @@ public final class RobotCheck {
         if (bootId() == null) {
             throw Verdict.warn("the robot reports no bootId, so a start may run again after it restarts");
         }
-        requireRefused(run + "-3", plan.epoch(), run);
+        requireRefused(checkId + "-3", plan.epoch(), checkId);
     }
 
     private void stopsAlone(String id) {
@@ -187,7 +188,7 @@ public final class RobotCheck {
         CompletableFuture<Void> patience =
                 new CompletableFuture<Void>().completeOnTimeout(null, plan.patienceMillis(), TimeUnit.MILLISECONDS);
         if (!probe.waitUntil(() -> probe.hasEnded(id), plan.patienceMillis())) {
-            // The robot may have hung up, and a new connection would be a sign of life.
+            // The robot may have hung up. Connecting again before the time is up would count as a heartbeat.
             patience.join();
             reconnect();
         }
@@ -230,7 +231,7 @@ public final class RobotCheck {
             throw Verdict.skip("the check was interrupted");
         }
         sent.add(id);
-        return probe.start(new Start(id, requireNonNull(plan.action()), plan.inputs(), run, epoch, bootId));
+        return probe.start(new Start(id, requireNonNull(plan.action()), plan.inputs(), checkId, epoch, bootId));
     }
 
     private void reconnect() {

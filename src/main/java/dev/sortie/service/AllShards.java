@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A single instance owns everything. */
+/** The placement of a single instance, which owns all shards. */
 final class AllShards implements Placement {
     private static final Logger LOG = LoggerFactory.getLogger(AllShards.class);
     private static final long RELEASE_SECONDS = 20;

@@ -39,7 +39,8 @@ final class RecordUpkeepThread implements AutoCloseable {
 
     private void catchUp() {
         try {
-            for (boolean more = true; more && !thread.isShutdown(); ) {
+            boolean more = true;
+            while (more && !thread.isShutdown()) {
                 more = upkeep.run(System.currentTimeMillis());
             }
             failing = false;

@@ -30,7 +30,7 @@ final class Threads implements AutoCloseable {
 
     final Time time = Time.system();
     final List<Loop> loops;
-    final ExecutorService journal = pool(vital("sortie-journal"), 1);
+    final ExecutorService journal = pool(haltingOnDeath("sortie-journal"), 1);
     final Executor journalAfterPause =
             CompletableFuture.delayedExecutor(COMMIT_RETRY_MILLIS, TimeUnit.MILLISECONDS, journal);
     final ExecutorService reader = pool("reader", READERS);
@@ -42,7 +42,7 @@ final class Threads implements AutoCloseable {
     Threads(int count, int heavyAtOnce) {
         loops = Stream.generate(() -> new Loop(time)).limit(count).toList();
         loopThreads = IntStream.range(0, count)
-                .mapToObj(index -> new LoopThread(loops.get(index), vital("sortie-loop-" + index)))
+                .mapToObj(index -> new LoopThread(loops.get(index), haltingOnDeath("sortie-loop-" + index)))
                 .toList();
         // One thread of each pool is always left for small tasks.
         int size = Math.max(heavyAtOnce + 1, count / 2);
@@ -65,7 +65,7 @@ final class Threads implements AutoCloseable {
     }
 
     /** Without such a thread missions would hang while the process looks alive. A restart recovers them. */
-    private static ThreadFactory vital(String name) {
+    private static ThreadFactory haltingOnDeath(String name) {
         return task -> {
             Thread thread = new Thread(task, name);
             thread.setDaemon(true);
@@ -86,7 +86,7 @@ final class Threads implements AutoCloseable {
         return pool(factory, size);
     }
 
-    /** Another thread stands in for one that waits for a heavy task's turn. */
+    /** A pool that adds a thread in place of each one that waits for a heavy task's turn. */
     private static ExecutorService forkJoinPool(String name, int size) {
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         AtomicInteger made = new AtomicInteger();
@@ -96,7 +96,7 @@ final class Threads implements AutoCloseable {
             thread.setContextClassLoader(loader);
             return thread;
         };
-        // By default a thread stands in only if no other is running at all.
+        // The minimum of running threads is the whole size. By default, one is added only if none runs at all.
         return new ForkJoinPool(
                 size, factory, null, true, size, MAX_COMPILERS, size, pool -> true, 1, TimeUnit.MINUTES);
     }

@@ -14,24 +14,4 @@ import java.util.Set;
 public record Behavior(
         long idleReportMillis, long stopAfterMillis, long delayMillis, long brakingMillis, Set<String> refused) {
     public static final Behavior DEFAULT = new Behavior(900, 25_000, 0, 0, Set.of());
-
-    public Behavior reportingEvery(long millis) {
-        return new Behavior(millis, stopAfterMillis, delayMillis, brakingMillis, refused);
-    }
-
-    public Behavior stoppingAfter(long millis) {
-        return new Behavior(idleReportMillis, millis, delayMillis, brakingMillis, refused);
-    }
-
-    public Behavior delayedBy(long millis) {
-        return new Behavior(idleReportMillis, stopAfterMillis, millis, brakingMillis, refused);
-    }
-
-    public Behavior brakingFor(long millis) {
-        return new Behavior(idleReportMillis, stopAfterMillis, delayMillis, millis, refused);
-    }
-
-    public Behavior refusing(Set<String> types) {
-        return new Behavior(idleReportMillis, stopAfterMillis, delayMillis, brakingMillis, types);
-    }
 }

@@ -12,8 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** A simulated robot on a loop, which it may share with thousands. Any thread may call it, and nothing blocks. */
@@ -25,8 +24,7 @@ public final class LiveRobot {
     private final SimulatedRobot robot;
     private final Timer reports;
     private final Map<Connection.Listener, Long> watchers = new LinkedHashMap<>();
-    private final AtomicBoolean losesCommand = new AtomicBoolean();
-    private final AtomicLong commands = new AtomicLong();
+    private volatile BooleanSupplier commandArrives = () -> true;
     private volatile boolean reachable = true;
 
     public LiveRobot(Loop loop, Behavior behavior, RobotObserver observer) {
@@ -83,14 +81,9 @@ public final class LiveRobot {
         loop.execute(() -> robot.observe(observer));
     }
 
-    /** How many starts and cancels it was sent, with those that are still delayed or were lost. */
-    public long commandCount() {
-        return commands.get();
-    }
-
-    /** The next start or cancel never arrives, and the link stays up. */
-    public void loseNextCommand() {
-        losesCommand.set(true);
+    /** Asks {@code arrives} as each start or cancel is sent. If it says no, that one is lost and the link stays up. */
+    public void filterCommands(BooleanSupplier arrives) {
+        commandArrives = arrives;
     }
 
     /** Reports a telemetry value, at once and from then on. */
@@ -135,13 +128,13 @@ public final class LiveRobot {
     }
 
     private CompletionStage<Answer> command(Supplier<Answer> command) {
-        commands.incrementAndGet();
+
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         Runnable arrive = () -> {
             answer.complete(command.get());
             reports.fireNext();
         };
-        if (reachable && !losesCommand.getAndSet(false)) {
+        if (reachable && commandArrives.getAsBoolean()) {
             loop.execute(() -> {
                 long delay = robot.behavior().delayMillis();
                 if (delay == 0) {

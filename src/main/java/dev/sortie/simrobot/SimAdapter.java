@@ -9,29 +9,14 @@ import dev.sortie.robot.RobotSpec;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The adapter {@code sim}: robots that live in this process, all on one loop. */
 @Component
 public final class SimAdapter implements RobotAdapter, AutoCloseable {
     private final Map<String, LiveRobot> robots = new ConcurrentHashMap<>();
-    private final Loop loop;
-    private final @Nullable LoopThread thread;
-    private final RobotObserver observer;
-
-    public SimAdapter() {
-        loop = new Loop(Time.system());
-        thread = new LoopThread(loop, "sortie-sim");
-        observer = RobotObserver.NONE;
-    }
-
-    /** On a loop that the caller steps. */
-    public SimAdapter(Loop loop, RobotObserver observer) {
-        this.loop = loop;
-        thread = null;
-        this.observer = observer;
-    }
+    private final Loop loop = new Loop(Time.system());
+    private final LoopThread thread = new LoopThread(loop, "sortie-sim");
 
     @Override
     public String name() {
@@ -57,7 +42,7 @@ public final class SimAdapter implements RobotAdapter, AutoCloseable {
 
     /** The robot of this id, which is made when it is first asked for. */
     public LiveRobot robot(String id) {
-        return robots.computeIfAbsent(id, unused -> new LiveRobot(loop, Behavior.DEFAULT, observer));
+        return robots.computeIfAbsent(id, unused -> new LiveRobot(loop, Behavior.DEFAULT, RobotObserver.NONE));
     }
 
     @Override
@@ -67,8 +52,6 @@ public final class SimAdapter implements RobotAdapter, AutoCloseable {
 
     @Override
     public void close() {
-        if (thread != null) {
-            thread.close();
-        }
+        thread.close();
     }
 }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** A scenario, and the tree as it is loaded for it. Every name in the scenario stands for something in the tree. */
 public final class BoundScenario {
     private static final Pattern MENTIONED_TYPE = Pattern.compile("<([^\\s<>/]+)|\\bID\\s*=\\s*[\"']([^\"'<]*)");
-    private static final int LETTERS_FOR_A_SLIP = 5;
+    private static final int LETTERS_FOR_A_TYPO = 5;
     private static final int MAX_UNUSED = 500;
 
     private final Scenario scenario;
@@ -66,10 +66,6 @@ public final class BoundScenario {
         return loaded;
     }
 
-    public Scenario scenario() {
-        return scenario;
-    }
-
     public Program program() {
         return program;
     }
@@ -92,8 +88,7 @@ public final class BoundScenario {
                 .limit(Findings.MAX_OF_A_SEVERITY)
                 .map(place ->
                         warning("stand-in", place, "'" + place.node() + "' is not simulated and succeeds at once."));
-        // A mission is refused for a missing input, whatever is written later. A simulation goes on, to show what would
-        // happen.
+        // A mission is refused for a missing input, whatever is written later. A simulation only warns of it.
         Stream<Diagnostic> missing =
                 program.inputs().missingFrom(scenario.blackboard()).stream().map(Diagnostic::asWarning);
         return Stream.of(checked.diagnostics(supplied).stream(), missing, leftOut, unusedScripts.stream())
@@ -190,7 +185,7 @@ public final class BoundScenario {
                                 .add(port.name()));
             }
         });
-        connected.forEach((key, ports) -> refuseSlips(
+        connected.forEach((key, ports) -> refuseTypos(
                 requireNonNull(scenario.actions().get(key)).stream()
                         .flatMap(run -> run.outputs().keySet().stream())
                         .collect(Collectors.toSet()),
@@ -206,18 +201,18 @@ public final class BoundScenario {
                     .filter(model -> model.has(NodeModel.Trait.STAND_IN)
                             && (model.kind() == NodeKind.CONDITION || model.has(NodeModel.Trait.UNDECLARED)))
                     .forEach(model -> read.add(model.id()));
-            refuseSlips(checked.recipe().target().telemetry(), read, "The tree reads no telemetry ");
+            refuseTypos(checked.recipe().target().telemetry(), read, "The tree reads no telemetry ");
         }
     }
 
-    private static void refuseSlips(Set<String> given, Set<String> used, String complaint) {
+    private static void refuseTypos(Set<String> given, Set<String> used, String complaint) {
         List<String> missing =
                 used.stream().filter(name -> !given.contains(name)).toList();
         given.stream()
                 .filter(name -> !used.contains(name))
                 .limit(Spelling.MAX_CANDIDATES)
                 .forEach(name -> {
-                    String meant = Spelling.nearest(name, missing, name.length() / LETTERS_FOR_A_SLIP);
+                    String meant = Spelling.nearest(name, missing, name.length() / LETTERS_FOR_A_TYPO);
                     // Numbered names are alike on purpose.
                     if (meant != null && StringUtils.getDigits(meant).equals(StringUtils.getDigits(name))) {
                         throw Refusal.invalid(complaint + Values.describe(name) + ". Did you mean '" + meant + "'?");

@@ -37,7 +37,7 @@ public final class DryRun {
     private long countedBytes;
     private TreeState tree;
     private boolean aborted;
-    private boolean followsTicks;
+    private boolean needsEachTick;
     private int nextChange;
     private long nextEventAt;
 
@@ -46,10 +46,6 @@ public final class DryRun {
             boolean telemetry,
             String key,
             @Nullable Object value) {}
-
-    public DryRun(Program program, Scenario scenario) {
-        this(program, scenario, null);
-    }
 
     public DryRun(Program program, Scenario scenario, @Nullable RunListener listener) {
         this.scenario = scenario;
@@ -180,7 +176,7 @@ public final class DryRun {
 
     private void tick() {
         driver.tick(tree, clock.treeTime());
-        if (followsTicks) {
+        if (needsEachTick) {
             clock.ticked();
             mission.ticked();
             planNextEvent();
@@ -209,7 +205,7 @@ public final class DryRun {
         showTelemetry();
         mission.applyEvents();
         showTelemetry();
-        followsTicks = mission.followsTicks();
+        needsEachTick = mission.needsEachTick();
         planNextEvent();
     }
 
@@ -232,7 +228,7 @@ public final class DryRun {
             return;
         }
         unseenTelemetry.entrySet().removeIf(value -> !tree.setTelemetry(value.getKey(), value.getValue()));
-        if (clock.isFollowed() && !unseenTelemetry.isEmpty()) {
+        if (clock.hasListener() && !unseenTelemetry.isEmpty()) {
             clock.note(new HistoryEntry.Telemetry(clock.treeTime(), new LinkedHashMap<>(unseenTelemetry)));
             clock.flush();
         }

@@ -62,8 +62,8 @@ final class RunClock {
         }
     }
 
-    /** Spares a run that nobody follows the making of entries. */
-    boolean isFollowed() {
+    /** Without one, callers need not make entries. */
+    boolean hasListener() {
         return listener != null;
     }
 

@@ -132,7 +132,7 @@ final class ScriptedRobot implements Commands {
         progress.run = run;
         progress.attempt = 0;
         progress.inputs = inputs;
-        if (clock.isFollowed()) {
+        if (clock.hasListener()) {
             clock.note(new HistoryEntry.Start(action.id(), run, action.type(), action.inputs(inputs)));
         }
         begin(progress);
@@ -140,7 +140,7 @@ final class ScriptedRobot implements Commands {
 
     @Override
     public void halt(RemoteAction action, long run) {
-        if (clock.isFollowed()) {
+        if (clock.hasListener()) {
             clock.note(new HistoryEntry.Halt(action.id(), run, action.type()));
         }
         ActionProgress progress = progressOf(action.id());
@@ -182,8 +182,8 @@ final class ScriptedRobot implements Commands {
     /** Ends the actions that are due. */
     void finishDue() {
         nextDue = TreeState.NEVER;
-        for (int place = runningCount - 1; place >= 0; place--) {
-            ActionProgress progress = progressOf(running[place]);
+        for (int i = runningCount - 1; i >= 0; i--) {
+            ActionProgress progress = progressOf(running[i]);
             if (progress.due <= clock.now) {
                 remove(progress);
                 finish(progress);
@@ -326,7 +326,7 @@ final class ScriptedRobot implements Commands {
     private void finish(ActionProgress progress) {
         Scenario.ActionRun plan = progress.plan;
         progress.action.finish(requireNonNull(state), plan.succeeds(), progress.outputs, plan.message());
-        if (clock.isFollowed()) {
+        if (clock.hasListener()) {
             noteAttempt(
                     progress,
                     plan.succeeds() ? Report.ActionState.SUCCEEDED : Report.ActionState.FAILED,
@@ -336,7 +336,7 @@ final class ScriptedRobot implements Commands {
     }
 
     private void noteAttempt(ActionProgress progress, Report.@Nullable ActionState end, @Nullable String message) {
-        if (clock.isFollowed()) {
+        if (clock.hasListener()) {
             String id =
                     Simulator.MISSION_ID + "-" + progress.run + (progress.attempt > 1 ? "-" + progress.attempt : "");
             clock.note(new HistoryEntry.Action(clock.now, id, progress.action.id(), progress.run, end, message));

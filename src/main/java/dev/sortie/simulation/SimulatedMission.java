@@ -112,8 +112,8 @@ final class SimulatedMission {
     }
 
     /** False while {@link #ticked} has nothing to do before {@link #nextEventAt}, whatever the ticks do. */
-    boolean followsTicks() {
-        return tree.interruptionState() != null || !answers.isEmpty() || owesTick || clock.isFollowed();
+    boolean needsEachTick() {
+        return tree.interruptionState() != null || !answers.isEmpty() || owesTick || clock.hasListener();
     }
 
     long nextEventAt() {
@@ -145,7 +145,7 @@ final class SimulatedMission {
             regainRobot();
         }
         while (!commands.isEmpty() && commands.element().atMs() <= clock.now && !tree.isOver()) {
-            obey(commands.remove().command());
+            carryOut(commands.remove().command());
             reconcile();
         }
         if (!isStopped() && !tree.isOver() && clock.treeTime() >= timeLimit()) {
@@ -154,7 +154,7 @@ final class SimulatedMission {
         reconcile();
     }
 
-    /** Draws the consequences of a tick or an event. */
+    /** After a tick or an event, brings the robot, the clean-ups' time limit and the shown state in line with it. */
     private void reconcile() {
         if (!tree.isOver()) {
             if (isRobotWanted() && !owesTick) {
@@ -196,7 +196,7 @@ final class SimulatedMission {
     }
 
     /** A command that a mission would refuse or ignore has no effect. */
-    private void obey(Command command) {
+    private void carryOut(Command command) {
         boolean changes = switch (command) {
             case CANCEL -> !canceled && !tree.isDecided();
             case FORCE_CANCEL -> true;
@@ -311,7 +311,7 @@ final class SimulatedMission {
     }
 
     private void showState() {
-        if (clock.isFollowed() && (state() != shown.state() || waitingFor() != shown.waitingFor())) {
+        if (clock.hasListener() && (state() != shown.state() || waitingFor() != shown.waitingFor())) {
             shown = new HistoryEntry.State(clock.now, state(), waitingFor());
             clock.note(shown);
         }

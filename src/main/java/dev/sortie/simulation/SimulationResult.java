@@ -42,6 +42,11 @@ public record SimulationResult(
         List<Map<String, Object>> log) {
     static final int MAX_UNSCRIPTED = 500;
 
+    /** Why the run did not succeed: its error, or else its failure. Null if it has neither. */
+    public @Nullable Failure cause() {
+        return error != null ? error : failure;
+    }
+
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Command(
             long tick,

@@ -31,7 +31,7 @@ final class Expectation {
             List.of("SUCCESS", "FAILURE", "SKIPPED", "CANCELED", "ERROR", "RUNNING", "PAUSED");
 
     /** A run may end so only if its test says that it should. */
-    private static final Set<String> SUSPECT = Set.of("ERROR", "RUNNING", "PAUSED");
+    private static final Set<String> ONLY_IF_EXPECTED = Set.of("ERROR", "RUNNING", "PAUSED");
 
     /** The warnings of a simulation for which a mission is refused. */
     private static final Set<String> REFUSALS = Set.of(MainInputs.MISSING, HaltHandlers.CODE);
@@ -115,7 +115,7 @@ final class Expectation {
     private @Nullable Mismatch status(SimulationResult result) {
         Item given = expected.get("status");
         String wanted = given == null ? null : RequestBinder.oneOf(given, STATUSES, "status");
-        if (wanted == null ? !SUSPECT.contains(result.status()) : wanted.equals(result.status())) {
+        if (wanted == null ? !ONLY_IF_EXPECTED.contains(result.status()) : wanted.equals(result.status())) {
             return null;
         }
         String got = switch (result.status()) {
@@ -126,11 +126,11 @@ final class Expectation {
         return new Mismatch(
                 given == null ? expected.line() : given.line(),
                 (wanted == null ? "No status is expected" : "Expected " + wanted) + ", but " + got,
-                Stream.ofNullable(cause(result)).map(Failure::message).toList());
+                Stream.ofNullable(result.cause()).map(Failure::message).toList());
     }
 
     private static @Nullable Mismatch message(Item part, SimulationResult result) {
-        Failure cause = cause(result);
+        Failure cause = result.cause();
         return cause != null && cause.message().contains(part.asText("message"))
                 ? null
                 : new Mismatch(
@@ -163,9 +163,5 @@ final class Expectation {
             }
         }
         return null;
-    }
-
-    private static @Nullable Failure cause(SimulationResult result) {
-        return result.error() != null ? result.error() : result.failure();
     }
 }

@@ -45,13 +45,9 @@ public final class JUnitReport {
 
     private static String totals(List<TestResult> results) {
         return attribute("tests", results.size())
-                + attribute("failures", count(results, TestResult.Verdict.FAILED))
-                + attribute("errors", count(results, TestResult.Verdict.UNUSABLE))
+                + attribute("failures", TestResult.count(results, TestResult.Verdict.FAILED))
+                + attribute("errors", TestResult.count(results, TestResult.Verdict.UNUSABLE))
                 + time(results.stream().mapToLong(TestResult::nanos).sum());
-    }
-
-    public static long count(List<TestResult> results, TestResult.Verdict verdict) {
-        return results.stream().filter(result -> result.verdict() == verdict).count();
     }
 
     private static String time(long nanos) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RecordedScenario {
     /** An action that was halted gets this long past its halt. */
-    private static final long NEVER_MS = 3_600_000;
+    private static final long LONG_AFTER_MS = 3_600_000;
 
     private static final int LONGEST_PERIOD_MS = 10_000;
 
@@ -78,10 +78,10 @@ final class RecordedScenario {
     private void take(RecordedRun.Step step) {
         if (step.input() == null) {
             advance(step.time());
-            obey(step);
+            takeCommands(step);
             return;
         }
-        // A simulation spends a tick's place on the time that another mission has the robot.
+        // In a simulation, the time in which another mission has the robot takes up one tick.
         if (step.input() instanceof HistoryEntry.Interrupt interrupt
                 && interrupt.kind() == Interruption.PROCEED
                 && unseen.stream().anyMatch(RecordedRun.Step::restarting)) {
@@ -97,16 +97,16 @@ final class RecordedScenario {
         ticks.add(now);
         for (RecordedRun.Step step : unseen) {
             apply(requireNonNull(step.input()));
-            obey(step);
+            takeCommands(step);
         }
         unseen.clear();
     }
 
-    private void obey(RecordedRun.Step step) {
+    private void takeCommands(RecordedRun.Step step) {
         restarting = step.restarting();
         for (RecordedRun.Command command : step.commands()) {
             if (command.inputs() != null) {
-                Map<String, Object> script = new LinkedHashMap<>(Map.of("ms", command.atOnce() ? 0 : NEVER_MS));
+                Map<String, Object> script = new LinkedHashMap<>(Map.of("ms", command.atOnce() ? 0 : LONG_AFTER_MS));
                 actions.computeIfAbsent(command.type(), unused -> new ArrayList<>())
                         .add(script);
                 running.put(command.run(), new Attempt(now, script));
@@ -114,7 +114,7 @@ final class RecordedScenario {
             }
             Attempt halted = running.remove(command.run());
             if (halted != null) {
-                halted.script().put("ms", (1 + (now - halted.since()) / NEVER_MS) * NEVER_MS);
+                halted.script().put("ms", (1 + (now - halted.since()) / LONG_AFTER_MS) * LONG_AFTER_MS);
                 stopping.add(new Attempt(now, halted.script()));
             }
         }
@@ -136,7 +136,7 @@ final class RecordedScenario {
         }
     }
 
-    /** A test would take the others for slips. */
+    /** A test would take the entries that the tree does not use for typing mistakes. */
     private Map<String, @Nullable Object> usedEntries(Map<String, @Nullable Object> entries) {
         Map<String, @Nullable Object> kept = new LinkedHashMap<>(entries);
         kept.keySet().removeIf(key -> !used.has(key, false));
@@ -170,7 +170,7 @@ final class RecordedScenario {
             }
             case FORCE -> {
                 // The robot never confirmed these, so no clean-up began.
-                stopping.forEach(halted -> halted.script().put("stopMs", now - halted.since() + NEVER_MS));
+                stopping.forEach(halted -> halted.script().put("stopMs", now - halted.since() + LONG_AFTER_MS));
                 add("operator", "command", "force-cancel");
             }
             case PREEMPT, PREEMPT_AT_ONCE -> preemptedAt = requireNonNullElse(preemptedAt, now);

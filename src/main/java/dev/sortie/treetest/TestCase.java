@@ -36,8 +36,6 @@ record TestCase(String name, Item.Fields fields) {
     /** Not the file's telemetry, since an exploration would then try no other values. */
     private static final List<String> SHARED_WITH_RULES = keys(List.of("blackboard", "tickPeriodMs"));
 
-    private static final List<String> TIMELINES = List.of("telemetry", "writes");
-
     /** The tests of one document: those under {@code tests}, or else the document itself. */
     static List<TestCase> allIn(Item document) {
         if (document instanceof Item.Scalar && !document.isNull()) {
@@ -56,7 +54,7 @@ record TestCase(String name, Item.Fields fields) {
                         .bad("In a file with 'tests', 'rules' belongs to one of them.");
             }
             suite.refuseOthersThan(keys(KEYS, List.of("tests")));
-            Item.Fields shared = expand(suite.only(KEYS));
+            Item.Fields shared = ShortForms.expand(suite.only(KEYS));
             tests.asList().forEach(test -> cases.add(of(shared, test.asFields("tests"))));
         }
         return cases;
@@ -76,7 +74,7 @@ record TestCase(String name, Item.Fields fields) {
         if (own.fields().containsKey("tests")) {
             throw own.bad("A test cannot have 'tests' of its own.");
         }
-        return new TestCase(nameOf(own), merge(shared, expand(own)));
+        return new TestCase(nameOf(own), merge(shared, ShortForms.expand(own)));
     }
 
     @SafeVarargs
@@ -112,12 +110,12 @@ record TestCase(String name, Item.Fields fields) {
 
     /** The line of the name in the scenario that a message quotes last, or else of the test. */
     int lineOf(String message) {
-        String blamed = StringUtils.substringBefore(message, " Did you mean");
+        String complaint = StringUtils.substringBefore(message, " Did you mean");
         return Stream.of("actions", "conditions", "telemetry", "answers", "outputs", "rules")
                 .flatMap(key -> Stream.ofNullable(fields.get(key)))
                 .flatMap(TestCase::names)
-                .filter(name -> blamed.contains(Values.describe(name.getKey())))
-                .max(Comparator.comparingInt(name -> blamed.lastIndexOf(Values.describe(name.getKey()))))
+                .filter(name -> complaint.contains(Values.describe(name.getKey())))
+                .max(Comparator.comparingInt(name -> complaint.lastIndexOf(Values.describe(name.getKey()))))
                 .map(Map.Entry::getValue)
                 .orElse(fields.line());
     }
@@ -153,7 +151,7 @@ record TestCase(String name, Item.Fields fields) {
                                         && under.get(field.getKey()) != null);
                         return new Item.Fields(second.line(), both);
                     }
-                    return TIMELINES.contains(key)
+                    return ShortForms.TIMELINES.contains(key)
                             ? new Item.Items(
                                     second.line(),
                                     Stream.concat(first.asList().stream(), second.asList().stream())
@@ -161,45 +159,5 @@ record TestCase(String name, Item.Fields fields) {
                             : second;
                 }));
         return new Item.Fields(own.line(), merged);
-    }
-
-    /** Writes the short forms out: {@code Dock: FAILURE}, {@code PathClear: true} and {@code telemetry: {battery: 80}}. */
-    private static Item.Fields expand(Item.Fields test) {
-        Map<String, Item> expanded = new LinkedHashMap<>(test.fields());
-        expanded.computeIfPresent("actions", (key, leaves) -> expandEach(leaves.asFields(key), "status"));
-        expanded.computeIfPresent("conditions", (key, leaves) -> expandEach(leaves.asFields(key), "value"));
-        for (String key : TIMELINES) {
-            if (test.get(key) instanceof Item.Fields values
-                    && !values.fields().containsKey("atMs")
-                    && !values.fields().keySet().containsAll(List.of("key", "value"))) {
-                List<Item> writes = new ArrayList<>();
-                values.fields()
-                        .forEach((name, value) -> writes.add(new Item.Fields(
-                                value.line(),
-                                Map.of(
-                                        "key",
-                                        new Item.Scalar(value.line(), value.line(), name, true),
-                                        "value",
-                                        value))));
-                expanded.put(key, new Item.Items(values.line(), writes));
-            }
-        }
-        return new Item.Fields(test.line(), expanded);
-    }
-
-    private static Item expandEach(Item.Fields leaves, String key) {
-        Map<String, Item> expanded = new LinkedHashMap<>();
-        leaves.fields()
-                .forEach((leaf, steps) -> expanded.put(
-                        leaf,
-                        new Item.Items(
-                                steps.line(),
-                                (steps instanceof Item.Items list ? list.items() : List.of(steps))
-                                        .stream()
-                                                .map(step -> step instanceof Item.Scalar
-                                                        ? new Item.Fields(step.line(), Map.of(key, step))
-                                                        : step)
-                                                .toList())));
-        return new Item.Fields(leaves.line(), expanded);
     }
 }

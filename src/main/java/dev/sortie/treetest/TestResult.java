@@ -29,4 +29,8 @@ public record TestResult(
                                 mismatch.details().stream())
                         .toList();
     }
+
+    public static long count(List<TestResult> results, Verdict verdict) {
+        return results.stream().filter(result -> result.verdict() == verdict).count();
+    }
 }

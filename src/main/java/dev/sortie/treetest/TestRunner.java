@@ -41,7 +41,7 @@ public final class TestRunner {
         trees = new TestTrees(disk);
     }
 
-    public static String nameOf(Path file) {
+    static String nameOf(Path file) {
         return FilenameUtils.separatorsToUnix(file.normalize().toString());
     }
 
@@ -55,7 +55,7 @@ public final class TestRunner {
         try {
             cases = read(file, content);
         } catch (BadTestFile e) {
-            // Text that was copied from a web page looks right, and so needs a word of its own.
+            // No-break spaces, as in text copied from a web page, cannot be seen, so the message names them.
             boolean pasted = new String(content, UTF_8).indexOf('\u00A0') >= 0;
             Mismatch fault = pasted
                     ? new Mismatch(
@@ -95,8 +95,8 @@ public final class TestRunner {
         Sources sources = trees.of(file, test.fields());
         try {
             Simulator.Finished run = new Simulator(programs(test), budget).simulate(sources, scenario, null);
-            // A simulation lets a name pass if every leaf is scripted. In a test it may be a misspelt exception to the
-            // rule.
+            // A simulation only warns of an unknown name if every leaf is scripted. A test refuses it, as it may be a
+            // misspelt node's name that was meant to override the script of its type.
             for (Diagnostic found : run.result().diagnostics()) {
                 if (found.code().equals("unused-script")) {
                     String name = requireNonNullElse(
@@ -109,7 +109,7 @@ public final class TestRunner {
             coverage.add(sources, run.tree());
             return run;
         } catch (Refusal | ScriptException e) {
-            throw blame(test, e);
+            throw withLine(test, e);
         }
     }
 
@@ -123,11 +123,11 @@ public final class TestRunner {
                             request.exploration(),
                             SearchLimits.ofProcess(request.timeLimit(), request.stateLimit()));
         } catch (Refusal | ScriptException e) {
-            throw blame(test, e);
+            throw withLine(test, e);
         }
     }
 
-    private static BadTestFile blame(TestCase test, RuntimeException refusal) {
+    private static BadTestFile withLine(TestCase test, RuntimeException refusal) {
         String message = StringUtils.capitalize(String.valueOf(refusal.getMessage()));
         return new BadTestFile(test.lineOf(message), message);
     }
@@ -141,8 +141,8 @@ public final class TestRunner {
             notes.addAll(keys.check(test));
             if (test.explores()) {
                 ExplorationResult result = explore(file, test);
-                notes.addAll(RuleTest.findings(result));
-                mismatch = RuleTest.check(test, result);
+                notes.addAll(RuleVerdicts.findings(result));
+                mismatch = RuleVerdicts.check(test, result);
             } else {
                 mismatch = new Expectation(test.fields()).check(simulate(file, test));
             }

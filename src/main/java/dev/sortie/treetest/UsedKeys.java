@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The entries and the telemetry that a tree and the rules of its test have a use for. */
 final class UsedKeys {
-    private static final int LETTERS_FOR_A_SLIP = 4;
+    private static final int LETTERS_FOR_A_TYPO = 4;
 
     private final Set<String> entries = new TreeSet<>();
     private final Set<String> telemetry = new TreeSet<>();
@@ -59,7 +59,7 @@ final class UsedKeys {
         return Strings.CS.removeStart(StringUtils.stripStart(key, "@"), Reference.TELEMETRY);
     }
 
-    /** Follows a dotted key part by part, so that {@code pose.y} does not pass for a slip of {@code pose.x}. */
+    /** Follows a dotted key part by part, so that {@code pose.y} does not pass for a misspelt {@code pose.x}. */
     private static @Nullable String nearest(String key, Set<String> used) {
         if (used.contains(key)) {
             return key;
@@ -74,7 +74,7 @@ final class UsedKeys {
             if (!parts.contains(part)) {
                 // Numbered names are alike on purpose.
                 parts.removeIf(other -> !StringUtils.getDigits(other).equals(StringUtils.getDigits(part)));
-                String meant = Spelling.nearest(part, parts, Math.max(1, part.length() / LETTERS_FOR_A_SLIP));
+                String meant = Spelling.nearest(part, parts, Math.max(1, part.length() / LETTERS_FOR_A_TYPO));
                 return meant == null ? null : path + meant + StringUtils.substring(key, path.length() + part.length());
             }
             path += part + ".";

@@ -78,6 +78,6 @@ final class Workloads {
 
     private static DryRun start(Sources sources, Scenario scenario) {
         return new DryRun(
-                ConformanceCase.PROGRAMS.check(sources, scenario.target()).require(), scenario);
+                ConformanceCase.PROGRAMS.check(sources, scenario.target()).require(), scenario, null);
     }
 }

@@ -7,7 +7,6 @@ import dev.sortie.testing.Client;
 import dev.sortie.testing.OldStore;
 import dev.sortie.testing.Postgres;
 import dev.sortie.testing.Service;
-import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,10 +32,7 @@ class BackupTest {
     private final StringWriter said = new StringWriter();
 
     private int sortie(Object... args) {
-        return Cli.run(
-                new PrintWriter(said),
-                new PrintWriter(said),
-                Stream.of(args).map(String::valueOf).toArray(String[]::new));
+        return Commands.run(said, said, args);
     }
 
     private static JdbcTemplate sql(String url) {

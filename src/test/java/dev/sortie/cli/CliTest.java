@@ -19,7 +19,6 @@ import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
 import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +26,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,10 +44,7 @@ class CliTest {
     private final StringWriter err = new StringWriter();
 
     private int sortie(Object... args) {
-        return Cli.run(
-                new PrintWriter(out),
-                new PrintWriter(err),
-                Stream.of(args).map(String::valueOf).toArray(String[]::new));
+        return Commands.run(out, err, args);
     }
 
     private Path write(String name, String text) throws IOException {
@@ -177,6 +174,25 @@ class CliTest {
                 .isEqualTo(3);
         assertThat(sortie("explore", tree, "--rules", write("bad.json", "{\"rules\": [{\"name\": \"r\"}]}")))
                 .isEqualTo(2);
+    }
+
+    @Test
+    void aRefusalNamesNoFileIfNoneWasGiven() throws IOException {
+        List<String> ports = IntStream.range(0, 13).mapToObj(i -> "p" + i).toList();
+        Path tree = write(
+                "wide.xml",
+                file(
+                        "<Sequence><Scan" + each(ports, " %1$s='{%1$s}'") + "/>"
+                                + each(ports, "<ScriptCondition code='%s'/>") + "</Sequence>",
+                        palette("<Action ID='Scan'>" + each(ports, "<output_port name='%s' type='bool'/>")
+                                + "</Action>")));
+
+        assertThat(sortie("explore", tree)).isEqualTo(Cli.UNUSABLE);
+        assertThat(err.toString()).startsWith("The outputs of 'Scan' have more than the limit");
+    }
+
+    private static String each(List<String> names, String format) {
+        return names.stream().map(format::formatted).collect(Collectors.joining());
     }
 
     @Test

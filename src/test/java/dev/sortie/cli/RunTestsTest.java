@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.tree.xml.TreeFolders;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -47,10 +46,7 @@ class RunTestsTest {
     }
 
     private int sortie(Object... args) {
-        return Cli.run(
-                new PrintWriter(out),
-                new PrintWriter(out),
-                Stream.of(args).map(String::valueOf).toArray(String[]::new));
+        return Commands.run(out, out, args);
     }
 
     private int test(String yaml, Object... options) throws IOException {

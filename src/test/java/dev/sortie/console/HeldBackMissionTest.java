@@ -4,7 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static dev.sortie.testing.Client.tree;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.sortie.simrobot.Behavior;
+import dev.sortie.testing.Behaviors;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Postgres;
 import dev.sortie.testing.Relay;
@@ -60,7 +60,7 @@ class HeldBackMissionTest {
             api.awaitAt(
                     "/missions/" + id,
                     mission -> mission.at("/actions/0/state").asString("").equals("RUNNING"));
-            robot.live.behave(Behavior.DEFAULT.brakingFor(600_000));
+            robot.live.behave(Behaviors.brakingFor(600_000));
             api.post("/missions/" + id + "/cancel").expect(200);
             api.awaitState(id, "FAILED");
             tab.open(api.base(), "/missions/" + api.submit(tree("<Dock/>"), "robot=tug"));

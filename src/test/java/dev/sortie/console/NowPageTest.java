@@ -10,7 +10,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.BoundingBox;
-import dev.sortie.simrobot.Behavior;
+import dev.sortie.testing.Behaviors;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Relay;
 import dev.sortie.testing.TestRobot;
@@ -137,7 +137,7 @@ class NowPageTest {
 
     @Test
     void aReleaseDialogEndsWithItsStopAndWithItsView() {
-        try (TestRobot slow = new TestRobot(Behavior.DEFAULT.brakingFor(600_000))) {
+        try (TestRobot slow = new TestRobot(Behaviors.brakingFor(600_000))) {
             api.json("PUT", "/robots/now-3", Map.of("adapter", "http", "url", slow.serveHttp()))
                     .expect(201);
             String id = api.submit(ENDLESS, "robot=now-3");

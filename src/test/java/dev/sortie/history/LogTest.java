@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sortie.archive.Recipes;
 import dev.sortie.store.MissionStore;
 import dev.sortie.testing.Client;
+import dev.sortie.testing.Logs;
 import dev.sortie.testing.Service;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -146,10 +147,10 @@ class LogTest {
         ApplicationContext beans = Service.shared().context();
         History hurried = new History(beans.getBean(MissionStore.class), beans.getBean(Recipes.class), Duration.ZERO);
 
-        Log log = hurried.log(id, Log.Selection.ALL_LINES);
+        Log log = hurried.log(id, Logs.ALL_LINES);
         assertThat(new String(log.next(), UTF_8).lines()).last().asString().contains("\"truncated\"", "CPU time");
         assertThat(log.next()).isNull();
-        assertThat(hurried.replay(id, null).matches()).isNull();
+        assertThat(hurried.replay(id, null, RecordPoint.START).matches()).isNull();
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.sortie.mission.checkpoint.HistoryEntry;
 import dev.sortie.store.MissionStore;
 import dev.sortie.store.RecordStore;
 import dev.sortie.testing.Client;
+import dev.sortie.testing.Logs;
 import dev.sortie.testing.Service;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -33,11 +34,11 @@ class LongRecordTest {
         String id = canceled("<ReactiveSequence><ScriptCondition code='true' _safety='true'/>"
                 + "<Repeat num_cycles='-1'><Sleep msec='4000000000'/></Repeat></ReactiveSequence>");
 
-        ReplayReport report = history.replay(id, null);
+        ReplayReport report = history.replay(id, null, RecordPoint.START);
         assertThat(report.ticks()).isEqualTo(A_YEAR_OF_TICKS);
         assertThat(report.matches()).isNull();
         assertThat(report.incomplete()).endsWith("because it was too long.");
-        assertThat(new String(history.log(id, Log.Selection.ALL_LINES).next(), UTF_8).lines())
+        assertThat(new String(history.log(id, Logs.ALL_LINES).next(), UTF_8).lines())
                 .hasSizeLessThan(100)
                 .last()
                 .asString()
@@ -49,8 +50,8 @@ class LongRecordTest {
         History history =
                 with(new HistoryEntry.Ticks(new long[] {10, 3}), new HistoryEntry.Start(1, 1, "Dock", Map.of()));
 
-        Difference difference =
-                history.replay(canceled("<Sleep msec='600000'/>"), null).difference();
+        Difference difference = history.replay(canceled("<Sleep msec='600000'/>"), null, RecordPoint.START)
+                .difference();
         assertThat(difference.tick()).isEqualTo(3);
         assertThat(difference.message()).isEqualTo("The replay gives no command where the mission starts Dock.");
     }
@@ -60,12 +61,12 @@ class LongRecordTest {
         String id = canceled("<Sleep msec='600000'/>");
 
         assertThat(with(new HistoryEntry.Write(0, 0, Map.of("x", 1)))
-                        .replay(id, null)
+                        .replay(id, null, RecordPoint.START)
                         .difference()
                         .in())
                 .isEqualTo("blackboard");
         assertThat(with(new HistoryEntry.Ticks(new long[] {10, 1}))
-                        .replay(id, null)
+                        .replay(id, null, RecordPoint.START)
                         .difference()
                         .in())
                 .isEqualTo("result");

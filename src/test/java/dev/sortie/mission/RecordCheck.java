@@ -11,6 +11,7 @@ import dev.sortie.history.ReplayReport;
 import dev.sortie.mission.checkpoint.Checkpoint;
 import dev.sortie.model.TreeView;
 import dev.sortie.store.RecordStore;
+import dev.sortie.testing.Logs;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class RecordCheck {
         world.keepRecordsWithin(Long.MAX_VALUE);
 
         History history = world.history();
-        ReplayReport report = history.replay(id, world.sources(id));
+        ReplayReport report = history.replay(id, world.sources(id), RecordPoint.START);
         assertThat(report.matches()).as("%s", report).isTrue();
 
         RecordStore records = world.store.records;
@@ -47,7 +48,7 @@ final class RecordCheck {
         boolean retry = world.archive().summary(id).retryOf() != null;
         Map<Integer, String> statuses = new HashMap<>();
         Set<Integer> succeeded = new HashSet<>();
-        Log log = history.log(id, Log.Selection.ALL_LINES);
+        Log log = history.log(id, Logs.ALL_LINES);
         for (byte[] piece; (piece = log.next()) != null; ) {
             new String(piece, UTF_8)
                     .lines()

@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.history.History;
-import dev.sortie.history.Log;
+import dev.sortie.history.RecordPoint;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionView;
 import dev.sortie.testing.Client;
+import dev.sortie.testing.Logs;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -60,7 +61,8 @@ class ReplaceTreeTest {
         assertThat(world.view(id).commands())
                 .extracting(MissionView.Given::command)
                 .containsExactly("pause", "tree", "resume");
-        assertThat(world.history().replay(id, null).matches()).isTrue();
+        assertThat(world.history().replay(id, null, RecordPoint.START).matches())
+                .isTrue();
     }
 
     @ParameterizedTest
@@ -136,7 +138,7 @@ class ReplaceTreeTest {
         world.await(world.fleet().replaceTree(id, tree("<Sequence>D1 D2 D4</Sequence>")));
 
         History history = world.history();
-        assertThat(new String(history.log(id, Log.Selection.ALL_LINES).next(), UTF_8))
+        assertThat(new String(history.log(id, Logs.ALL_LINES).next(), UTF_8))
                 .contains("\"kept\":9")
                 .doesNotContain("\"lost\"");
     }

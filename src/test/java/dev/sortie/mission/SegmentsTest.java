@@ -14,6 +14,7 @@ import dev.sortie.model.MissionState;
 import dev.sortie.model.Submission;
 import dev.sortie.store.RecordStore;
 import dev.sortie.testing.Client;
+import dev.sortie.testing.Logs;
 import dev.sortie.tree.Sources;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,7 +46,8 @@ class SegmentsTest {
                 .sum();
         long millis = last.at() - world.summary(id).createdAt().toEpochMilli();
         assertThat(bytes * 3_600_000 / millis).isLessThan(4L << 20);
-        assertThat(world.history().replay(id, null).matches()).isTrue();
+        assertThat(world.history().replay(id, null, RecordPoint.START).matches())
+                .isTrue();
     }
 
     @Test
@@ -83,12 +85,16 @@ class SegmentsTest {
         assertThat(lines.get(lines.size() - 1).get("state").asString()).isEqualTo("FAILED");
         assertThat(log(id, new RecordPoint(kept.fromTick(), 0)).toString()).doesNotContain("lost");
 
-        ReplayReport report = world.history().replay(id, world.sources(id));
+        ReplayReport report = world.history().replay(id, world.sources(id), RecordPoint.START);
         assertThat(report.matches()).isTrue();
         assertThat(report.fromTick()).isEqualTo(kept.fromTick());
         assertThat(report.lost()).contains("before tick " + kept.fromTick());
         Sources stricter = Sources.of(Client.tree(NoisyPatrol.TREE.replace("&gt; 15", "&gt; 95")));
-        assertThat(world.history().replay(id, stricter).difference().tick()).isEqualTo(kept.fromTick());
+        assertThat(world.history()
+                        .replay(id, stricter, RecordPoint.START)
+                        .difference()
+                        .tick())
+                .isEqualTo(kept.fromTick());
     }
 
     @Test
@@ -174,7 +180,7 @@ class SegmentsTest {
         world.run(1000);
 
         assertThat(world.state(id)).isEqualTo(MissionState.FAILED);
-        ReplayReport report = world.history().replay(id, null);
+        ReplayReport report = world.history().replay(id, null, RecordPoint.START);
         assertThat(report.matches()).isTrue();
         assertThat(report.lost()).endsWith("because the store was away or behind for too long.");
         assertThat(world.retryOf(id, false, Map.of()).origin()).isNotNull();
@@ -210,7 +216,7 @@ class SegmentsTest {
     }
 
     private List<JsonNode> logAround(String id, Runnable afterTheFirstPiece) {
-        Log log = world.history().log(id, Log.Selection.ALL_LINES);
+        Log log = world.history().log(id, Logs.ALL_LINES);
         byte[] first = log.next();
         afterTheFirstPiece.run();
         return rest(log, first);

@@ -19,6 +19,7 @@ import dev.sortie.simulation.Scenario;
 import dev.sortie.simulation.SimulationResult;
 import dev.sortie.simulation.Simulator;
 import dev.sortie.testing.Client;
+import dev.sortie.testing.Logs;
 import dev.sortie.tree.Sources;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -179,7 +180,7 @@ class SimulationAgreementTest {
     @SuppressWarnings("unchecked")
     private static List<Map<String, Object>> log(World world, String id) {
         List<Map<String, Object>> lines = new ArrayList<>();
-        Log log = world.history().log(id, Log.Selection.ALL_LINES);
+        Log log = world.history().log(id, Logs.ALL_LINES);
         for (byte[] piece; (piece = log.next()) != null; ) {
             new String(piece, UTF_8).lines().forEach(line -> lines.add(Json.read(line, Map.class)));
         }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sortie.adapter.grpc.GrpcListener;
-import dev.sortie.simrobot.Behavior;
 import dev.sortie.simrobot.LiveRobot;
 import dev.sortie.simrobot.SimAdapter;
 import dev.sortie.simrobot.server.Listening;
+import dev.sortie.testing.Behaviors;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.RobotLog;
 import dev.sortie.testing.Service;
@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -123,7 +124,7 @@ class ProtocolTest {
 
     @Test
     void aRefusalAndAFailureComeWithTheRobotsMessage() {
-        robot.behave(Behavior.DEFAULT.refusing(Set.of("Dock")));
+        robot.behave(Behaviors.refusing(Set.of("Dock")));
 
         assertThat(failureOf(submit("<Dock/>"))).contains("Dock is switched off");
         assertThat(failureOf(submit("<Work ms=\"0\" fail=\"true\"/>"))).contains("the work failed, as asked");
@@ -132,7 +133,7 @@ class ProtocolTest {
 
     @Test
     void aNewActionWaitsUntilTheOldOneHasStopped() {
-        robot.behave(Behavior.DEFAULT.brakingFor(200));
+        robot.behave(Behaviors.brakingFor(200));
         String mission =
                 running("<ReactiveFallback><Sequence><Inverter><PathClear/></Inverter><Work ms=\"0\"/></Sequence>"
                         + "<DriveTo goal=\"gate\" speed=\"0.1\"/></ReactiveFallback>");
@@ -146,10 +147,12 @@ class ProtocolTest {
 
     @Test
     void aHaltBeforeTheStartIsAnsweredStopsTheRobot() {
-        robot.behave(Behavior.DEFAULT.delayedBy(400));
+        robot.behave(Behaviors.delayedBy(400));
+        AtomicInteger sent = new AtomicInteger();
+        robot.filterCommands(() -> sent.incrementAndGet() > 0);
 
         String mission = submit(LONG_WORK);
-        await().pollInterval(Duration.ofMillis(5)).until(() -> robot.commandCount() > 0);
+        await().pollInterval(Duration.ofMillis(5)).until(() -> sent.get() > 0);
 
         command(mission, "cancel");
 
@@ -173,7 +176,7 @@ class ProtocolTest {
 
     @Test
     void aRobotThatStaysAwayFailsTheMissionAndIsStoppedWhenItIsBack() {
-        robot.behave(Behavior.DEFAULT.stoppingAfter(60_000));
+        robot.behave(Behaviors.stoppingAfter(60_000));
         String mission = running(LONG_WORK);
 
         robot.setReachable(false);
@@ -197,7 +200,8 @@ class ProtocolTest {
     void aLostCancelIsSentAgain() {
         String mission = running(LONG_WORK);
 
-        robot.loseNextCommand();
+        AtomicInteger sent = new AtomicInteger();
+        robot.filterCommands(() -> sent.incrementAndGet() > 1);
         command(mission, "cancel");
 
         api.awaitState(mission, "CANCELED");
@@ -206,7 +210,7 @@ class ProtocolTest {
 
     @Test
     void anUnconfirmedCancelHoldsTheRobotUntilAnOperatorReleasesIt() {
-        robot.behave(Behavior.DEFAULT.brakingFor(60_000));
+        robot.behave(Behaviors.brakingFor(60_000));
         String stuck = running(LONG_WORK);
         String next = submit("<Dock/>");
 
@@ -246,7 +250,7 @@ class ProtocolTest {
 
     @Test
     void anUrgentMissionBorrowsTheRobot() {
-        robot.behave(Behavior.DEFAULT.brakingFor(50));
+        robot.behave(Behaviors.brakingFor(50));
         String mission = running("<Restartable>" + LONG_WORK + "</Restartable>");
 
         api.awaitState(api.submit(tree("<Dock/>"), "priority=5&preempt=true&robot=" + id), "SUCCEEDED");

@@ -7,8 +7,8 @@ import dev.sortie.adapter.grpc.GrpcSettings;
 import dev.sortie.adapter.http.HttpAdapter;
 import dev.sortie.robot.RobotAdapter;
 import dev.sortie.robot.RobotSpec;
-import dev.sortie.simrobot.Behavior;
 import dev.sortie.simrobot.server.Listening;
+import dev.sortie.testing.Behaviors;
 import dev.sortie.testing.TestRobot;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ class RobotCheckTest {
 
     @Test
     void passesARobotThatKeepsEveryRuleAndStartsOnlyTheNamedAction() {
-        robot.live.behave(Behavior.DEFAULT.stoppingAfter(1500));
+        robot.live.behave(Behaviors.stoppingAfter(1500));
         String url = robot.serveGrpc(new Listening(Listening.onLoopback().address(), "s3cret", null));
 
         assertThat(check(new GrpcAdapter(GrpcSettings.NO_LISTENER), url, "s3cret", "Work"))
@@ -39,7 +39,7 @@ class RobotCheckTest {
 
     @Test
     void namesTheBrokenRulesAndStartsNothingUnasked() {
-        robot.live.behave(Behavior.DEFAULT.reportingEvery(2500));
+        robot.live.behave(Behaviors.reportingEvery(2500));
 
         assertThat(check(new HttpAdapter(), robot.serveHttp(), "ignored", null)).isFalse();
 

@@ -4,7 +4,7 @@ import static dev.sortie.testing.Client.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sortie.simrobot.Behavior;
+import dev.sortie.testing.Behaviors;
 import dev.sortie.testing.Client;
 import dev.sortie.testing.Events;
 import dev.sortie.testing.Postgres;
@@ -54,8 +54,7 @@ class RestartIT {
     /** A restart on a busy machine takes longer than the robots would otherwise go on alone. */
     @BeforeEach
     void makeRobotsPatient() {
-        Stream.of(busy, stepping, finishing)
-                .forEach(robot -> robot.live.behave(Behavior.DEFAULT.stoppingAfter(600_000)));
+        Stream.of(busy, stepping, finishing).forEach(robot -> robot.live.behave(Behaviors.stoppingAfter(600_000)));
     }
 
     private void start() {

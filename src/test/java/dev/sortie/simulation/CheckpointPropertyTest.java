@@ -25,8 +25,8 @@ class CheckpointPropertyTest {
     static SimulationResult runRestoring(Sources sources, Scenario scenario) {
         Program program =
                 ConformanceCase.PROGRAMS.check(sources, scenario.target()).require();
-        DryRun straight = new DryRun(program, scenario);
-        DryRun restored = new DryRun(program, scenario);
+        DryRun straight = new DryRun(program, scenario, null);
+        DryRun restored = new DryRun(program, scenario, null);
         while (!restored.isOver()) {
             restored.advance(1);
             String json = ConformanceCase.JSON.writeValueAsString(

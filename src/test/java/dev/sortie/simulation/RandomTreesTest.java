@@ -54,7 +54,7 @@ class RandomTreesTest {
             Program program = ConformanceCase.PROGRAMS
                     .check(Sources.of(xml), scenario.target())
                     .require();
-            DryRun run = new DryRun(program, scenario);
+            DryRun run = new DryRun(program, scenario, null);
             run.advance(Integer.MAX_VALUE);
             assertThat(run.result(0, List.of()).status())
                     .as("seed %d: %s", seed, xml)

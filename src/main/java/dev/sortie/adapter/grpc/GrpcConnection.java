@@ -1,6 +1,6 @@
 package dev.sortie.adapter.grpc;
 
-import dev.sortie.adapter.net.ReportValues;
+import dev.sortie.adapter.net.Failures;
 import dev.sortie.adapter.net.RobotTokens;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Connection;
@@ -93,7 +93,7 @@ final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMess
     public void ended(String reason) {
         if (!closed) {
             listener.closed(RobotTokens.hide(token, reason)
-                    + (unansweredStart == null ? "" : StockLimits.explain(unansweredStart)));
+                    + (unansweredStart == null ? "" : DefaultServerLimits.explain(unansweredStart)));
         }
     }
 
@@ -102,7 +102,7 @@ final class GrpcConnection implements Connection, Duplex.Receiver<Wire.RobotMess
         try {
             report = WireMessages.decode(message.getReport());
         } catch (ScriptException | IllegalArgumentException e) {
-            stream.close(Status.INVALID_ARGUMENT, ReportValues.unreadable(String.valueOf(e.getMessage())));
+            stream.close(Status.INVALID_ARGUMENT, Failures.unreadableReport(String.valueOf(e.getMessage())));
             return;
         }
         reported = true;

@@ -34,7 +34,11 @@ public final class WireMessages {
 
     public static Start decode(Wire.Start start, long epoch) {
         Map<String, Object> inputs = new LinkedHashMap<>();
-        WireValues.decode(start.getInputsMap()).forEach((port, value) -> inputs.compute(port, (key, none) -> value));
+        WireValues.decode(start.getInputsMap()).forEach((port, value) -> {
+            if (value != null) {
+                inputs.put(port, value);
+            }
+        });
         return new Start(
                 start.getId(), start.getType(), inputs, start.getMissionId(), epoch, orNull(start.getBootId()));
     }

@@ -1,6 +1,5 @@
 package dev.sortie.adapter.grpc;
 
-import dev.sortie.adapter.net.ReportValues;
 import dev.sortie.robot.grpc.v1.Wire;
 import dev.sortie.script.Values;
 import java.math.BigInteger;
@@ -55,7 +54,8 @@ final class WireValues {
             case BOOL_VALUE -> value.getBoolValue();
             case INT_VALUE -> value.getIntValue();
             case UINT_VALUE -> new BigInteger(Long.toUnsignedString(value.getUintValue()));
-            case DOUBLE_VALUE -> ReportValues.finite(value.getDoubleValue());
+            // A sensor without a reading often gives NaN or infinity. That counts as unset, and keeps the link open.
+            case DOUBLE_VALUE -> Double.isFinite(value.getDoubleValue()) ? value.getDoubleValue() : null;
             case STRING_VALUE -> value.getStringValue();
             case LIST_VALUE ->
                 value.getListValue().getItemsList().stream()

@@ -2,7 +2,6 @@ package dev.sortie.adapter.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sortie.adapter.net.ReportValues;
 import dev.sortie.robot.Connection;
 import dev.sortie.robot.Report;
 import io.netty.buffer.ByteBuf;
@@ -47,8 +46,7 @@ final class EventReader {
         for (int i = 0; i < bytes.length; i++) {
             // Comment lines count toward the limit too, so that a robot cannot flood the stream with them.
             if (++bytesSinceReport > Connection.MAX_REPORT_BYTES) {
-                throw new IllegalArgumentException(
-                        ReportValues.unreadable("it is longer than " + (Connection.MAX_REPORT_BYTES >> 20) + " MiB"));
+                throw ReportReader.unreadable("it is longer than " + (Connection.MAX_REPORT_BYTES >> 20) + " MiB");
             }
             byte next = bytes[i];
             if (next == '\r' || next == '\n') {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one robot its commands over a few sockets, and reads its replies as answers. Used only on its route's event loop. */
 final class HttpCommands {
-    private static final int SOCKETS_FOR_A_QUEUE = 16;
+    private static final int MAX_SOCKETS_OF_A_QUEUE = 16;
     private static final int MAX_WAITING = 1024;
     private static final int MAX_ANSWER_BYTES = 4096;
     private static final Duration BODY_WAIT = Duration.ofSeconds(1);
@@ -79,13 +79,13 @@ final class HttpCommands {
             }
             Command command = new Command(this, request);
             waiting.add(command);
-            goOn();
+            beginNext();
             return command.answer;
         }
 
         void remove(Command command) {
             if (underWay.remove(command)) {
-                goOn();
+                beginNext();
             } else {
                 waiting.remove(command);
             }
@@ -96,8 +96,8 @@ final class HttpCommands {
             underWay.forEach(Command::abandon);
         }
 
-        private void goOn() {
-            if (underWay.size() < SOCKETS_FOR_A_QUEUE && !waiting.isEmpty()) {
+        private void beginNext() {
+            if (underWay.size() < MAX_SOCKETS_OF_A_QUEUE && !waiting.isEmpty()) {
                 Command next = waiting.remove();
                 underWay.add(next);
                 next.begin();

@@ -1,6 +1,6 @@
 package dev.sortie.adapter.http;
 
-import dev.sortie.adapter.net.ReportValues;
+import dev.sortie.adapter.net.Failures;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.Report.ActionState;
 import dev.sortie.robot.Report.ActionStatus;
@@ -43,7 +43,7 @@ final class ReportReader {
                                     .toList(),
                     bootId == null ? null : bootId.toString());
         } catch (JacksonException e) {
-            throw new IllegalArgumentException(ReportValues.unreadable("it is not JSON: " + e.getOriginalMessage()));
+            throw unreadable("it is not JSON: " + e.getOriginalMessage());
         } catch (ScriptException e) {
             throw unreadable(String.valueOf(e.getMessage()));
         }
@@ -165,7 +165,7 @@ final class ReportReader {
         return value == null ? fallback : value.toString();
     }
 
-    private static IllegalArgumentException unreadable(String cause) {
-        return new IllegalArgumentException(ReportValues.unreadable(cause));
+    static IllegalArgumentException unreadable(String cause) {
+        return new IllegalArgumentException(Failures.unreadableReport(cause));
     }
 }

@@ -121,6 +121,7 @@ public final class Dialer {
         return addresses;
     }
 
+    /** Tries the routes in turn, until one brings a report. */
     private static final class RouteTrial implements Connection.Listener {
         private final RobotSpec robot;
         private final Iterator<Route> routes;

@@ -30,4 +30,8 @@ public final class Failures {
                 : requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
         return ExceptionUtils.indexOfType(failure, SSLException.class) >= 0 ? "TLS failed: " + message : message;
     }
+
+    public static String unreadableReport(String cause) {
+        return "the robot sent a report that cannot be read: " + cause;
+    }
 }

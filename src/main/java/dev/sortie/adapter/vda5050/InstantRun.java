@@ -5,12 +5,11 @@ import dev.sortie.robot.Report.ActionState;
 import dev.sortie.robot.Report.ActionStatus;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One instant action. It is sent once, as a vehicle would run a repeat again, and nothing can cancel it. */
 final class InstantRun {
-    private static final long PATIENCE_MILLIS = 4000;
+    private static final long ANSWER_MILLIS = 4000;
 
     private final String action;
     private final String id;
@@ -23,15 +22,6 @@ final class InstantRun {
         this.before = before;
         id = OrderKey.PREFIX + action;
         sentAt = now;
-    }
-
-    static ActionStatus success(String action, VehicleState.Task task) {
-        return new ActionStatus(action, ActionState.SUCCEEDED, null, Map.of(DeclaredAction.RESULT, task.result()), "");
-    }
-
-    static String failure(VehicleState.Task task) {
-        return StringUtils.defaultIfEmpty(task.type(), "the action") + " failed"
-                + (task.result().isEmpty() ? "" : ": " + task.result());
     }
 
     void send(Outbox outbox, String type, Map<String, Object> parameters) {
@@ -51,7 +41,7 @@ final class InstantRun {
         if (!named.isEmpty()) {
             return Answer.refused(VehicleError.describe(named));
         }
-        return state.receivedAt() - sentAt < PATIENCE_MILLIS
+        return state.receivedAt() - sentAt < ANSWER_MILLIS
                 ? null
                 : Answer.refused(VehicleError.explain(
                         "the vehicle did not acknowledge it; it is not sent again, as it may have run", news));
@@ -64,11 +54,11 @@ final class InstantRun {
         if (task == null) {
             return null;
         } else if (task.isFinished()) {
-            return success(action, task);
+            return task.asSuccessOf(action);
         } else if (task.hasFailed()) {
             List<VehicleError> named =
                     state.errors().stream().filter(error -> error.names(id)).toList();
-            return ActionStatus.of(action, ActionState.FAILED, VehicleError.explain(failure(task), named));
+            return ActionStatus.of(action, ActionState.FAILED, VehicleError.explain(task.describeFailure(), named));
         }
         return ActionStatus.of(action, ActionState.RUNNING, "");
     }

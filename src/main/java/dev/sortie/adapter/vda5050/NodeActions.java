@@ -26,9 +26,11 @@ final class NodeActions {
     private static final Pattern PLACEHOLDER = Pattern.compile("sortie-[0-9a-f]+-(here|from)");
 
     /** A new order wipes the vehicle's list of actions. These were finished, as long as it shows one of the orders. */
-    private record Stay(List<String> orders, Set<String> finished) {}
+    private record EarlierActions(List<String> orders, Set<String> finished) {
+        static final EarlierActions NONE = new EarlierActions(List.of(), Set.of());
+    }
 
-    private volatile Stay stay = new Stay(List.of(), Set.of());
+    private volatile EarlierActions earlier = EarlierActions.NONE;
 
     static String id(String parts, long sequenceId, String element, RequiredAction action) {
         return parts + sequenceId + "-" + tag(element, action);
@@ -41,11 +43,11 @@ final class NodeActions {
 
     /** Call it for an order that leaves the vehicle where it is. */
     void keep(VehicleState state, OrderKey next) {
-        stay = new Stay(List.of(state.orderId(), next.orderId()), finished(state));
+        earlier = new EarlierActions(List.of(state.orderId(), next.orderId()), finished(state));
     }
 
     void forget() {
-        stay = new Stay(List.of(), Set.of());
+        earlier = EarlierActions.NONE;
     }
 
     /**
@@ -77,7 +79,7 @@ final class NodeActions {
 
     private Set<String> finished(VehicleState state) {
         Set<String> finished = new HashSet<>(tags(state, VehicleState.Task::isFinished));
-        Stay known = stay;
+        EarlierActions known = earlier;
         if (known.orders.contains(state.orderId())) {
             finished.addAll(known.finished);
         }

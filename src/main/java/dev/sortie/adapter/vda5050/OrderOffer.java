@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** An order from when it is published until the vehicle shows it, rejects it or is taken not to have got it. */
 final class OrderOffer {
     private static final long RESEND_MILLIS = 2000;
-    private static final long PATIENCE_MILLIS = 10_000;
-    private static final long PATIENCE_IF_WITHDRAWN_MILLIS = 4000;
+    private static final long ANSWER_MILLIS = 10_000;
+    private static final long ANSWER_IF_WITHDRAWN_MILLIS = 4000;
 
     /** An error that names no order may be about another, so the vehicle gets this long to show ours all the same. */
     private static final long UNNAMED_REJECTION_MILLIS = 1000;
@@ -59,16 +59,16 @@ final class OrderOffer {
             rejectedAt = Math.min(rejectedAt, now);
             return now - rejectedAt >= UNNAMED_REJECTION_MILLIS ? Answer.refused(VehicleError.describe(unnamed)) : null;
         }
-        if (state.receivedAt() - firstSentAt >= (withdrawn ? PATIENCE_IF_WITHDRAWN_MILLIS : PATIENCE_MILLIS)) {
+        if (state.receivedAt() - firstSentAt >= (withdrawn ? ANSWER_IF_WITHDRAWN_MILLIS : ANSWER_MILLIS)) {
             return Answer.refused(
                     VehicleError.explain("the vehicle neither accepted nor rejected the order", state.errors()));
         }
-        // A vehicle runs a repeated order again once it has forgotten the first. Only an unbroken row of states without
+        // A vehicle runs a repeated order again once it has forgotten the first. Only an unbroken run of states without
         // the order shows that it never had it.
         if (!withdrawn
                 && missedNoState
                 && state.receivedAt() - sentAt >= RESEND_MILLIS
-                && now - firstSentAt < PATIENCE_MILLIS - 2 * RESEND_MILLIS
+                && now - firstSentAt < ANSWER_MILLIS - 2 * RESEND_MILLIS
                 && state.whyNotReady() == null
                 && outbox.maySendOrder(now)) {
             sentAt = now;

@@ -37,7 +37,7 @@ final class OrderRun {
     }
 
     /**
-     * Meets an order of an earlier connection. One that was broken off counts as cancelled, since an operator may have
+     * Takes over an order of an earlier connection. One that was broken off counts as cancelled, since an operator may have
      * stopped it, and a failure would let its tree move the vehicle again.
      */
     void adopt(VehicleState state, long now) {
@@ -102,7 +102,7 @@ final class OrderRun {
         }
         boolean working = hasWork(state);
         if (working && shown) {
-            steer(state, now, mayRelease);
+            releaseOrCancel(state, now, mayRelease);
         }
         if (working || isMoving(state)) {
             stop.notAtRest();
@@ -124,7 +124,7 @@ final class OrderRun {
                 : status(ActionState.FAILED, requireNonNullElse(failure, whyUnfinished(state)));
     }
 
-    private void steer(VehicleState state, long now, boolean mayRelease) {
+    private void releaseOrCancel(VehicleState state, long now, boolean mayRelease) {
         boolean cleared = !state.isAutomatic() && !state.operatingMode().equals("INTERVENED");
         if (cleared
                 || actions.firstFailed().isPresent()
@@ -145,7 +145,7 @@ final class OrderRun {
                     "the vehicle does not take the next part of its route", state.errorsNotIn(earlierErrors)));
         }
         if (canceled || failure != null) {
-            stop.insist(state, now);
+            stop.sendCancelIfDue(state, now);
         }
     }
 
@@ -177,8 +177,10 @@ final class OrderRun {
                 : key.isReachedIn(state) && !actions.areAllFinished()
                         ? "the vehicle has not shown all of the route's actions as finished"
                         : "the vehicle stopped before its goal";
-        String cause = actions.firstFailed().map(InstantRun::failure).orElse(otherwise);
-        return VehicleError.explain(requireNonNullElse(state.whyDeaf(), cause), state.errorsNotIn(earlierErrors));
+        String cause =
+                actions.firstFailed().map(VehicleState.Task::describeFailure).orElse(otherwise);
+        return VehicleError.explain(
+                requireNonNullElse(state.whyNotAutomatic(), cause), state.errorsNotIn(earlierErrors));
     }
 
     private ActionStatus running(VehicleState state) {
@@ -193,7 +195,7 @@ final class OrderRun {
 
     private ActionStatus success() {
         VehicleState.Task action = actions.main();
-        return action == null ? status(ActionState.SUCCEEDED, "") : InstantRun.success(key.action(), action);
+        return action == null ? status(ActionState.SUCCEEDED, "") : action.asSuccessOf(key.action());
     }
 
     private ActionStatus status(ActionState state, String message) {

@@ -96,13 +96,13 @@ final class OrderStop {
     }
 
     /** Call it only while the state shows the order at work: with no order, a cancel may wait and hit the next one. */
-    void insist(VehicleState state, long now) {
+    void sendCancelIfDue(VehicleState state, long now) {
         // A vehicle that ignored or refused the cancel in one mode may drive on in the next.
         boolean newMode = !state.operatingMode().equals(modeWhenSent);
         long pause = stage == Stage.OVER && cancels >= QUICK_CANCELS ? SLOW_RESEND_MILLIS : RESEND_MILLIS;
-        boolean fruitless =
+        boolean hadNoEffect =
                 (stage == Stage.SENT || stage == Stage.OVER) && (newMode || state.receivedAt() - sentAt >= pause);
-        if (stage == Stage.UNSENT || fruitless) {
+        if (stage == Stage.UNSENT || hadNoEffect) {
             cancels = newMode ? 0 : cancels;
             if (stage != Stage.SENT) {
                 id = outbox.freshId(prefix);

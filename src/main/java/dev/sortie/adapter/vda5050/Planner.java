@@ -138,16 +138,14 @@ final class Planner {
 
     /** Fails with a refusal if the options name a layout that is missing, or that does not fit the vehicle. */
     CompletableFuture<?> checkLayout(VehicleState state) {
-        return settings.layout() == null
-                ? CompletableFuture.completedFuture(true)
-                : withRoadmap(roadmap -> {
-                    if (roadmap.nodes().values().stream().noneMatch(node -> node.isOn(map(state)))) {
-                        throw Refusal.invalid("the vehicle is on the map " + Values.describe(map(state))
-                                + ", but its layout has only "
-                                + StringUtils.abbreviate(String.join(", ", roadmap.maps()), 200));
-                    }
-                    return true;
-                });
+        return withRoadmap(roadmap -> {
+            if (roadmap.nodes().values().stream().noneMatch(node -> node.isOn(map(state)))) {
+                throw Refusal.invalid("the vehicle is on the map " + Values.describe(map(state))
+                        + ", but its layout has only "
+                        + StringUtils.abbreviate(String.join(", ", roadmap.maps()), 200));
+            }
+            return true;
+        });
     }
 
     private Itinerary toPose(Start start, VehicleState state) {

@@ -35,11 +35,11 @@ public final class Vda5050Adapter implements RobotAdapter {
     private static final int CONCURRENCY = 8;
 
     /** A vehicle, whatever name its broker goes by. */
-    private record Whereabouts(InetSocketAddress broker, String topicRoot) {}
+    private record VehicleAddress(InetSocketAddress broker, String topicRoot) {}
 
     private final Dialer dialer = new Dialer(UnaryOperator.identity());
     private final Map<BrokerLogin, SharedBroker> brokers = new ConcurrentHashMap<>();
-    private final Map<Whereabouts, String> drivenAs = new ConcurrentHashMap<>();
+    private final Map<VehicleAddress, String> drivenAs = new ConcurrentHashMap<>();
     private final LoadingCache<RobotSpec, VehicleProfile> profiles =
             Caffeine.newBuilder().weakKeys().build(robot -> new VehicleProfile(VehicleSettings.of(robot)));
     private final Function<String, PlantLayout> layouts;
@@ -59,8 +59,8 @@ public final class Vda5050Adapter implements RobotAdapter {
 
     @Override
     public void check(RobotSpec robot) {
-        // A broker's password may hold what a bearer token may not.
-        settings(robot).broker().check(new RobotSpec(robot.id(), name(), robot.url(), null, robot.tls(), Map.of()));
+        // The token is not checked: it is the broker's password, which may hold what a bearer token may not.
+        settings(robot).broker().check(null, robot.tls(), "robot");
     }
 
     @Override
@@ -124,25 +124,25 @@ public final class Vda5050Adapter implements RobotAdapter {
                 login,
                 unused -> new SharedBroker(
                         login, route.loop(), route.tls(), VehicleLink.TOPICS, () -> brokers.remove(login)));
-        Whereabouts where = new Whereabouts(route.address(), settings.topicRoot());
+        VehicleAddress where = new VehicleAddress(route.address(), settings.topicRoot());
         VehicleLink link = new VehicleLink(
                 profile,
                 new Planner(settings, layouts, blocking),
                 broker,
                 route.loop(),
                 budget,
-                () -> objection(robot, drivenAs.putIfAbsent(where, robot.id())),
+                () -> whyTaken(robot, drivenAs.putIfAbsent(where, robot.id())),
                 listener);
-        String objection = objection(robot, drivenAs.get(where));
-        if (objection == null) {
+        String taken = whyTaken(robot, drivenAs.get(where));
+        if (taken == null) {
             broker.join(link);
         } else {
-            link.lost(objection);
+            link.lost(taken);
         }
         return link;
     }
 
-    private static @Nullable String objection(RobotSpec robot, @Nullable String other) {
+    private static @Nullable String whyTaken(RobotSpec robot, @Nullable String other) {
         return other == null || other.equals(robot.id())
                 ? null
                 : "it is the same vehicle as '" + other + "'; delete one of the two";

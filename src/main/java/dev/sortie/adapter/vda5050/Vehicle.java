@@ -22,11 +22,12 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Makes a vehicle's messages look like a robot's, over one connection. It lives on one loop, and does no I/O itself. */
-final class Vehicle implements Connection, Dispatcher.Host {
+final class Vehicle implements Connection, VehicleActions.Host {
     static final String STATE = "state";
     static final String CONNECTION = "connection";
     static final String FACTSHEET = "factsheet";
     static final long TICK_MILLIS = 250;
+    static final Answer NOT_CONNECTED = Answer.retry("the vehicle is not connected");
 
     /** No more of a route is released unless Sortie's last heartbeat is at most this old. */
     private static final long HEARTBEAT_MILLIS = 2000;
@@ -54,12 +55,12 @@ final class Vehicle implements Connection, Dispatcher.Host {
     private final Listener listener;
     private final LongSupplier clock;
     private final Outbox outbox;
-    private final Dispatcher dispatcher;
+    private final VehicleActions actions;
     private final PollSchedule polls;
     private final VehicleTelemetry telemetry = new VehicleTelemetry();
 
     /** Null once the first report has been made. */
-    private @Nullable Introduction introduction;
+    private @Nullable Handshake handshake;
 
     private @Nullable VehicleState state;
     private int stateBytes;
@@ -81,12 +82,12 @@ final class Vehicle implements Connection, Dispatcher.Host {
                 task.run();
             }
         });
-        dispatcher = new Dispatcher(profile, outbox, planner, whileLive, clock, this);
+        actions = new VehicleActions(profile, outbox, planner, whileLive, clock, this);
         polls = new PollSchedule(profile.settings.pollMillis());
         heartbeatAt = clock.getAsLong();
         tickedAt = heartbeatAt;
         clearAt = heartbeatAt;
-        introduction = new Introduction(
+        handshake = new Handshake(
                 profile, outbox, planner, around.loop, around.knownVehicles, listener::delayed, heartbeatAt);
     }
 
@@ -120,8 +121,8 @@ final class Vehicle implements Connection, Dispatcher.Host {
         }
         long now = clock.getAsLong();
         tickedAt = now;
-        if (introduction != null) {
-            Optional.ofNullable(introduction.whyGivenUp(now)).ifPresent(this::end);
+        if (handshake != null) {
+            Optional.ofNullable(handshake.whyGivenUp(now)).ifPresent(this::end);
             changed();
             return;
         }
@@ -130,7 +131,7 @@ final class Vehicle implements Connection, Dispatcher.Host {
                     + " s; if it cannot, set the option pollMs to 0");
         } else if (now - state().receivedAt() >= VehicleSettings.SILENCE_MILLIS) {
             end("the vehicle sent no state for " + VehicleSettings.SILENCE_MILLIS / 1000 + " s");
-        } else if (dispatcher.isActive() || dispatcher.awaitsState()) {
+        } else if (actions.isActive() || actions.awaitsState()) {
             changed();
         }
         if (!closed) {
@@ -140,21 +141,19 @@ final class Vehicle implements Connection, Dispatcher.Host {
 
     @Override
     public CompletionStage<Answer> start(Start start) {
-        return isUp()
-                ? dispatcher.start(start)
-                : CompletableFuture.completedFuture(Answer.retry("the vehicle is not connected"));
+        return isUp() ? actions.start(start) : CompletableFuture.completedFuture(NOT_CONNECTED);
     }
 
     @Override
     public CompletionStage<Answer> cancel(String actionId) {
-        Answer answer = isUp() ? dispatcher.cancel(actionId) : Answer.retry("the vehicle is not connected");
+        Answer answer = isUp() ? actions.cancel(actionId) : NOT_CONNECTED;
         changed();
         return CompletableFuture.completedFuture(answer);
     }
 
     @Override
     public void proceed(String actionId) {
-        dispatcher.proceed(actionId);
+        actions.proceed(actionId);
     }
 
     @Override
@@ -168,7 +167,7 @@ final class Vehicle implements Connection, Dispatcher.Host {
     @Override
     public void close() {
         closed = true;
-        dispatcher.close();
+        actions.close();
     }
 
     @Override
@@ -189,7 +188,7 @@ final class Vehicle implements Connection, Dispatcher.Host {
     }
 
     private boolean isUp() {
-        return introduction == null && isLive();
+        return handshake == null && isLive();
     }
 
     /**
@@ -217,8 +216,8 @@ final class Vehicle implements Connection, Dispatcher.Host {
         if (isUp()
                 && next.endedInstantActions() > MOST_ENDED_INSTANT_ACTIONS
                 && next.isAutomatic()
-                && !dispatcher.hasInstantActions()
-                && !dispatcher.isSettling()
+                && !actions.hasInstantActions()
+                && !actions.isSettling()
                 && next.receivedAt() >= clearAt) {
             clearAt = next.receivedAt() + CLEAR_MILLIS;
             outbox.request("clearInstantActions");
@@ -228,7 +227,7 @@ final class Vehicle implements Connection, Dispatcher.Host {
     private void factsheetReceived(Factsheet factsheet, int bytes) {
         boolean differs = !factsheet.actions().equals(profile.factsheet().actions());
         profile.setFactsheet(factsheet);
-        if (introduction != null) {
+        if (handshake != null) {
             changed();
         } else if (differs) {
             listener.report(new Report(factsheet.leaves(profile.settings), Map.of(), List.of(), null), bytes);
@@ -237,28 +236,28 @@ final class Vehicle implements Connection, Dispatcher.Host {
 
     private void announced(String connectionState, boolean retained) {
         boolean gone = !retained && !connectionState.isEmpty() && !connectionState.equals("ONLINE");
-        if (introduction != null) {
+        if (handshake != null) {
             state = gone ? null : state;
-            introduction.announced(connectionState, retained, clock.getAsLong());
+            handshake.announced(connectionState, retained, clock.getAsLong());
         } else if (gone) {
-            end(Introduction.offline(connectionState));
+            end(Handshake.offline(connectionState));
         }
     }
 
     private void review(boolean newState) {
         long now = clock.getAsLong();
-        if (!isLive() || (introduction != null && !introduction.isComplete(state, now, this::changed))) {
+        if (!isLive() || (handshake != null && !handshake.isComplete(state, now, this::changed))) {
             return;
         }
-        boolean first = introduction != null;
-        introduction = null;
-        List<ActionStatus> actions = dispatcher.review(state(), first, now - heartbeatAt <= HEARTBEAT_MILLIS);
-        if (first || newState || !actions.isEmpty()) {
+        boolean first = handshake != null;
+        handshake = null;
+        List<ActionStatus> statuses = actions.review(state(), first, now - heartbeatAt <= HEARTBEAT_MILLIS);
+        if (first || newState || !statuses.isEmpty()) {
             agedAt = now;
             List<Report.Leaf> leaves = first ? profile.factsheet().leaves(profile.settings) : null;
-            listener.report(new Report(leaves, telemetry.changes(state(), now), actions, null), stateBytes);
+            listener.report(new Report(leaves, telemetry.changes(state(), now), statuses, null), stateBytes);
         }
-        if (dispatcher.hasLostWork()) {
+        if (actions.hasLostWork()) {
             // The next connection's first report lacks the action, which is how the protocol says this.
             end("the vehicle no longer shows its action; it may have restarted");
         }
@@ -266,10 +265,10 @@ final class Vehicle implements Connection, Dispatcher.Host {
 
     private long pollMillis() {
         long poll = profile.settings.pollMillis();
-        if (dispatcher.awaitsState()) {
-            return dispatcher.isSettling() ? Math.min(poll, OrderStop.STANDSTILL_MILLIS) : poll;
+        if (actions.awaitsState()) {
+            return actions.isSettling() ? Math.min(poll, OrderStop.STANDSTILL_MILLIS) : poll;
         }
-        return dispatcher.isActive() ? polls.routineMillis(state()) : Outbox.NEVER;
+        return actions.isActive() ? polls.routineMillis(state()) : Outbox.NEVER;
     }
 
     private void pollAndAge(long now) {

@@ -1,7 +1,6 @@
 package dev.sortie.adapter.vda5050;
 
 import dev.sortie.adapter.net.Failures;
-import dev.sortie.adapter.net.ReportValues;
 import dev.sortie.adapter.vda5050.mqtt.SharedBroker;
 import dev.sortie.layout.Lenient;
 import dev.sortie.memory.MemoryBudget;
@@ -52,7 +51,7 @@ final class VehicleLink implements Connection, SharedBroker.Subscriber {
     private boolean claimed;
     private volatile boolean closed;
 
-    /** {@code claim} is asked at the first heartbeat, which a mere probe never sends, and may object to the link. */
+    /** {@code claim} is asked at the first heartbeat, which a mere probe never sends, and may give a reason to end the link. */
     VehicleLink(
             VehicleProfile profile,
             Planner planner,
@@ -170,7 +169,7 @@ final class VehicleLink implements Connection, SharedBroker.Subscriber {
             end("the memory for robots has no room for the vehicle's messages");
         } catch (RuntimeException e) {
             LOG.debug("A vehicle's message could not be handled", e);
-            end(ReportValues.unreadable(Failures.describe(e)));
+            end(Failures.unreadableReport(Failures.describe(e)));
         }
     }
 
@@ -184,6 +183,6 @@ final class VehicleLink implements Connection, SharedBroker.Subscriber {
     }
 
     private static CompletionStage<Answer> notConnected() {
-        return CompletableFuture.completedFuture(Answer.retry("the vehicle is not connected"));
+        return CompletableFuture.completedFuture(Vehicle.NOT_CONNECTED);
     }
 }

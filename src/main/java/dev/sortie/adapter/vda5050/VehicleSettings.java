@@ -81,8 +81,7 @@ record VehicleSettings(
         require(
                 layout == null || Layouts.NAME.matcher(layout).matches(),
                 "The option layout must be the name of a layout, which PUT /layouts/{name} stores.");
-        // The schema of 2.0.0 has allowedDeviationXy, and a widely used library of that version needs both legacy
-        // names.
+        // The schema of 2.0.0 has allowedDeviationXy, and a common library for it needs both legacy names.
         String legacyNames = options.getOrDefault("legacyNames", String.valueOf(version.startsWith("2.0")));
         require(legacyNames.matches("true|false"), "The option legacyNames must be true or false.");
         long poll = count(options, "pollMs", 1000, 0, 30_000);

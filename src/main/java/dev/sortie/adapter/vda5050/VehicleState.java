@@ -9,6 +9,8 @@ import static dev.sortie.layout.Lenient.whole;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.layout.Spot;
+import dev.sortie.robot.Report.ActionState;
+import dev.sortie.robot.Report.ActionStatus;
 import dev.sortie.script.Values;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -73,6 +76,14 @@ record VehicleState(
         /** A retriable action waits for a decision that a tree makes by starting another. */
         boolean hasFailed() {
             return status.equals("FAILED") || status.equals("RETRIABLE");
+        }
+
+        ActionStatus asSuccessOf(String action) {
+            return new ActionStatus(action, ActionState.SUCCEEDED, null, Map.of(DeclaredAction.RESULT, result), "");
+        }
+
+        String describeFailure() {
+            return StringUtils.defaultIfEmpty(type, "the action") + " failed" + (result.isEmpty() ? "" : ": " + result);
         }
     }
 
@@ -169,7 +180,7 @@ record VehicleState(
 
     /** Why it takes no command now, or null. */
     @Nullable
-    String whyDeaf() {
+    String whyNotAutomatic() {
         return isAutomatic() ? null : "the vehicle is in " + operatingMode + " mode";
     }
 
@@ -179,7 +190,7 @@ record VehicleState(
         List<VehicleError> fatal =
                 errors.stream().filter(error -> error.level().equals("FATAL")).toList();
         if (!isAutomatic()) {
-            return whyDeaf();
+            return whyNotAutomatic();
         } else if (!eStop.equals("NONE") || fieldViolation) {
             return whyHeld();
         } else if (!fatal.isEmpty()) {
@@ -205,7 +216,7 @@ record VehicleState(
         } else if (fieldViolation) {
             return "something is in the vehicle's protective field";
         }
-        return paused ? "the vehicle is paused" : requireNonNullElse(whyDeaf(), "");
+        return paused ? "the vehicle is paused" : requireNonNullElse(whyNotAutomatic(), "");
     }
 
     List<VehicleError> errorsNotIn(List<VehicleError> earlier) {

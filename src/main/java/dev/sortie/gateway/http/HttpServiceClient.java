@@ -106,7 +106,7 @@ final class HttpServiceClient implements ServiceClient {
                         "Sortie failed with " + failure.getClass().getSimpleName() + " while reading the reply")))
                 .subscribe(whenDone);
         return () -> {
-            transfer.decided.set(true);
+            transfer.sentOrGivenUp.set(true);
             running.dispose();
             transfer.memory.close();
         };
@@ -120,7 +120,7 @@ final class HttpServiceClient implements ServiceClient {
         private final Reservation memory = budget.reserve(MemoryBudget.Use.REQUESTS);
 
         /** Set by whichever comes first: the request leaving, or the call being given up. So "not sent" is certain. */
-        private final AtomicBoolean decided = new AtomicBoolean();
+        private final AtomicBoolean sentOrGivenUp = new AtomicBoolean();
 
         private volatile @Nullable ReplyBuffer reply;
 
@@ -149,7 +149,7 @@ final class HttpServiceClient implements ServiceClient {
                     .headers(all -> all.set(request.headers()))
                     .request(HttpMethod.valueOf(call.request().method()))
                     .uri(target.startsWith("/") ? target : "/" + target)
-                    .send((unused, out) -> decided.compareAndSet(false, true)
+                    .send((unused, out) -> sentOrGivenUp.compareAndSet(false, true)
                             ? out.send(Mono.just(request.body()))
                             : Mono.error(new IOException("the call was given up")))
                     .response((response, content) -> {
@@ -160,11 +160,12 @@ final class HttpServiceClient implements ServiceClient {
                     })
                     .then()
                     .onErrorResume(
-                            failure -> !decided.get() && addresses.hasNext(), failure -> send(request, addresses));
+                            failure -> !sentOrGivenUp.get() && addresses.hasNext(),
+                            failure -> send(request, addresses));
         }
 
         CallResult result(@Nullable Throwable failure) {
-            boolean sent = decided.getAndSet(true);
+            boolean sent = sentOrGivenUp.getAndSet(true);
             ReplyBuffer answer = reply;
             if (answer != null) {
                 if (failure != null) {

@@ -8,6 +8,7 @@ import dev.sortie.robot.Report;
 import dev.sortie.robot.Report.LeafPort;
 import dev.sortie.testing.Heard;
 import io.netty.buffer.Unpooled;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -51,7 +52,7 @@ class EventReaderTest {
         assertThat(report.telemetry())
                 .containsEntry("range", null)
                 .containsEntry("scan", Arrays.asList(1.5, null))
-                .containsEntry("tag", new java.math.BigInteger("18446744073709551615"));
+                .containsEntry("tag", new BigInteger("18446744073709551615"));
         assertThat(report.actions()).containsExactly(Report.ActionStatus.of("a", Report.ActionState.CANCELED, ""));
     }
 

@@ -33,8 +33,7 @@ class OrderSafetyTest {
     private void cancelAndConfirm() {
         track.drive("a", "dock");
         track.cancel("a");
-        model.clearOrder();
-        model.setInstantAction(track.instant("cancelOrder").get(0), "FINISHED");
+        track.carryOutCancel();
     }
 
     private void assertRunsWhileChanging(String coordinate) {
@@ -223,8 +222,7 @@ class OrderSafetyTest {
         assertThat(model.list("actionStates").size()).isEqualTo(300);
 
         track.cancel("a");
-        model.clearOrder();
-        model.setInstantAction(track.instant("cancelOrder").get(0), "FINISHED");
+        track.carryOutCancel();
         track.publishState();
         model.position.put("x", 0.5);
         track.run(750);

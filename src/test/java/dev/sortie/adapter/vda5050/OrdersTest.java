@@ -122,8 +122,7 @@ class OrdersTest {
         track.connect();
         track.vehicle.proceed("a");
         track.run(500);
-        model.clearOrder();
-        model.setInstantAction(track.instant("cancelOrder").get(0), "FINISHED");
+        track.carryOutCancel();
         track.run(2000);
 
         assertThat(track.status("a")).startsWith("FAILED").contains("the layout no longer gives the route");
@@ -258,8 +257,7 @@ class OrdersTest {
         track.publishState();
         assertThat(track.status("a")).isEqualTo("RUNNING");
 
-        model.clearOrder();
-        model.setInstantAction(track.instant("cancelOrder").get(0), "FINISHED");
+        track.carryOutCancel();
         track.run(2000);
         assertThat(track.status("a"))
                 .isEqualTo("FAILED the vehicle stopped before its goal (NODE_UNREACHABLE: as the vehicle puts it)");
@@ -333,8 +331,7 @@ class OrdersTest {
         quiet.drive("a", "dock");
         quiet.run(20_000);
         quiet.cancel("a");
-        quiet.model.clearOrder();
-        quiet.model.setInstantAction(quiet.instant("cancelOrder").get(0), "FINISHED");
+        quiet.carryOutCancel();
         quiet.publishState();
         quiet.run(500);
 

@@ -2,6 +2,7 @@ package dev.sortie.adapter.vda5050;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sortie.robot.Answer;
 import dev.sortie.robot.Report;
 import dev.sortie.testing.ModelVehicle;
@@ -15,6 +16,7 @@ class QuirksTest {
     private final TestTrack track = new TestTrack("2.0.0");
     private final ModelVehicle model = track.model;
 
+    @CanIgnoreReturnValue
     private JsonNode cancel(String id) {
         assertThat(track.cancel(id)).isEqualTo(Answer.ACCEPTED);
         return track.instant("cancelOrder").get(0);
@@ -226,9 +228,8 @@ class QuirksTest {
     @Test
     void aPickThatRunsAfterItsCancelWasConfirmedIsWaitedFor() {
         track.pick("a");
-        JsonNode cancel = cancel("a");
-        model.clearOrder();
-        model.setInstantAction(cancel, "FINISHED");
+        cancel("a");
+        track.carryOutCancel();
         track.publishState();
         track.run(250);
         model.setAction("actionStates", orderAction(), "RUNNING");
@@ -293,9 +294,8 @@ class QuirksTest {
     @Test
     void aVehicleThatNeverSaysThatItDrivesIsJudgedByItsPosition() {
         track.drive("a", "dock");
-        JsonNode cancel = cancel("a");
-        model.clearOrder();
-        model.setInstantAction(cancel, "FINISHED");
+        cancel("a");
+        track.carryOutCancel();
         for (int i = 1; i < 8; i++) {
             model.position.put("x", i * 0.1);
             track.publishState();

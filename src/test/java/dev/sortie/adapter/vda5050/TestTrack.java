@@ -109,6 +109,12 @@ final class TestTrack implements Connection.Listener {
         return vehicle.cancel(id).toCompletableFuture().join();
     }
 
+    /** Has the vehicle drop its order and report the first cancel as finished, from its next state on. */
+    void carryOutCancel() {
+        model.clearOrder();
+        model.setInstantAction(instant("cancelOrder").get(0), "FINISHED");
+    }
+
     /** Passes a node, and takes the update that this brings about. */
     boolean step() {
         boolean moved = model.step();

@@ -28,6 +28,7 @@ import java.io.StringReader;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -165,7 +166,7 @@ class LiteralsAndInputsTest {
                 Map.of(),
                 null);
 
-        Program program = new Recipes(ConformanceCase.PROGRAMS, null)
+        Program program = new Recipes(ConformanceCase.PROGRAMS, null, Set.of())
                 .check(stored, stored.sources())
                 .require();
 

@@ -155,8 +155,8 @@ public final class MqttChannel extends SimpleChannelInboundHandler<Object> {
     @Override
     public void channelActive(ChannelHandlerContext context) {
         String password = login.password();
-        // Every broker must take an id of up to 23 letters and digits. It is random, as a second use would end the
-        // first.
+        // Every broker must take an id of up to 23 letters and digits. It is random, because a broker closes a
+        // connection when another one uses its id.
         send(MqttMessageBuilders.connect()
                 .protocolVersion(MqttVersion.MQTT_3_1_1)
                 .clientId("sortie" + RandomStringUtils.insecure().nextAlphanumeric(17))

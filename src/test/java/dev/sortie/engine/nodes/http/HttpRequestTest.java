@@ -25,6 +25,7 @@ import dev.sortie.tree.Target;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -171,7 +172,7 @@ class HttpRequestTest {
         Sources sources = Sources.of(Client.tree("<HttpRequest service='wms'/>"));
         Recipes.Body stored =
                 new Recipes.Body(sources.files(), null, null, Capabilities.of(false, null), Map.of(), null);
-        assertThat(new Recipes(ConformanceCase.PROGRAMS, null)
+        assertThat(new Recipes(ConformanceCase.PROGRAMS, null, Set.of())
                         .check(stored, sources)
                         .require()
                         .robotLeaves())

@@ -1,6 +1,5 @@
 package dev.sortie.adapter.vda5050;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -13,24 +12,21 @@ import dev.sortie.robot.Start;
 import dev.sortie.script.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The actions of one vehicle over one connection: one order at a time, and instant actions beside it. */
-final class Dispatcher {
+final class VehicleActions {
     /** An order is planned from a state, and an action is denied by one, only if that is at most this old. */
     private static final long FRESH_MILLIS = 1000;
 
     private static final String NO_FRESH_STATE = "the vehicle has not answered a request for its state";
     private static final long REPLAN_MILLIS = 2000;
-    private static final int REMEMBERED_STARTS = 64;
 
     /** Whoever holds the vehicle's latest state. */
     interface Host {
@@ -50,10 +46,8 @@ final class Dispatcher {
     private final LongSupplier clock;
     private final Host host;
 
-    /** The answers to the latest starts, so that a repeated start never reaches the vehicle. */
-    private final Map<String, CompletableFuture<Answer>> answers = new LinkedHashMap<>();
-
-    private final Map<String, InstantRun> instants = new LinkedHashMap<>();
+    private final StartAnswers answers = new StartAnswers();
+    private final InstantActions instants;
     private final Map<String, ActionStatus> running = new HashMap<>();
     private @Nullable Plan planning;
     private @Nullable OrderOffer offer;
@@ -61,15 +55,17 @@ final class Dispatcher {
     private String lastEndedOrder = "";
     private boolean orderIsWanted;
     private long replanAt;
-    private boolean lostWork;
+    private boolean lostOrder;
 
-    Dispatcher(VehicleProfile profile, Outbox outbox, Planner planner, Executor loop, LongSupplier clock, Host host) {
+    VehicleActions(
+            VehicleProfile profile, Outbox outbox, Planner planner, Executor loop, LongSupplier clock, Host host) {
         this.profile = profile;
         this.outbox = outbox;
         this.planner = planner;
         this.loop = loop;
         this.clock = clock;
         this.host = host;
+        instants = new InstantActions(profile, outbox, answers);
         replanAt = clock.getAsLong();
     }
 
@@ -79,8 +75,7 @@ final class Dispatcher {
 
     /** Whether a start or a stop waits for the vehicle's next state. */
     boolean awaitsState() {
-        return (order != null && order.isStopping())
-                || answers.values().stream().anyMatch(answer -> !answer.isDone());
+        return (order != null && order.isStopping()) || answers.anyOpen();
     }
 
     boolean isSettling() {
@@ -93,11 +88,11 @@ final class Dispatcher {
 
     /** Whether the vehicle no longer shows something that it had accepted. */
     boolean hasLostWork() {
-        return lostWork;
+        return lostOrder || instants.hasLostOne();
     }
 
     CompletableFuture<Answer> start(Start start) {
-        CompletableFuture<Answer> known = answers.get(start.id());
+        CompletableFuture<Answer> known = answers.find(start.id());
         if (known != null) {
             return known;
         }
@@ -112,14 +107,14 @@ final class Dispatcher {
             return completedFuture(
                     Answer.refused("a vehicle carries out one order at a time, and this one has another"));
         }
-        String obstacle = needsOrder ? whyNoOrder(state) : state.whyDeaf();
+        String obstacle = needsOrder ? whyNoOrder(state) : state.whyNotAutomatic();
         if (obstacle != null || !isFresh(state)) {
             return completedFuture(Answer.retry(requireNonNullElse(obstacle, NO_FRESH_STATE)));
         }
         CompletableFuture<Answer> answer = new CompletableFuture<>();
-        remember(start.id(), answer);
+        answers.remember(start.id(), answer);
         if (declared != null && !needsOrder) {
-            sendInstant(start, declared, state);
+            instants.send(start, declared, state, clock.getAsLong());
         } else {
             Plan plan = new Plan(start.id(), state, clock.getAsLong() + Connection.DEADLINE.toMillis());
             planning = plan;
@@ -135,7 +130,7 @@ final class Dispatcher {
         } else if (order != null && order.key.action().equals(action)) {
             order.cancel();
             return Answer.ACCEPTED;
-        } else if (instants.containsKey(action)) {
+        } else if (instants.contains(action)) {
             return Answer.ACCEPTED;
         }
         return isFresh(host.state()) ? Answer.UNKNOWN : Answer.retry("the vehicle's state is not known");
@@ -162,11 +157,12 @@ final class Dispatcher {
         if (order == null) {
             adoptOrder(state, now);
         }
-        adoptInstants(state, now, first, statuses);
+        instants.adopt(state, now, first, order == null ? null : order.key, statuses);
         if (order != null) {
             reviewOrder(order, state, now, mayRelease, statuses);
         }
-        Map.copyOf(instants).forEach((action, run) -> reviewInstant(action, run, state, statuses));
+        instants.review(state, statuses);
+        // A running action is reported again only if its status has changed.
         statuses.removeIf(status -> status.equals(
                 status.state() == ActionState.RUNNING
                         ? running.put(status.id(), status)
@@ -183,7 +179,7 @@ final class Dispatcher {
                 : "the vehicle needs a pause between orders";
     }
 
-    /** If the state is not, a new one is asked for. */
+    /** Whether the state is recent enough to act on. If it is not, a new one is asked for. */
     private boolean isFresh(VehicleState state) {
         long now = clock.getAsLong();
         boolean fresh = now - state.receivedAt() <= FRESH_MILLIS || !outbox.mayPoll(state);
@@ -193,18 +189,7 @@ final class Dispatcher {
         return fresh;
     }
 
-    private void sendInstant(Start start, DeclaredAction declared, VehicleState state) {
-        try {
-            profile.factsheet().requireFit(OrderKey.PREFIX + start.id());
-            InstantRun run = new InstantRun(start.id(), state, clock.getAsLong());
-            run.send(outbox, start.type(), declared.arguments(start.inputs()));
-            instants.put(start.id(), run);
-        } catch (Refusal e) {
-            answer(start.id(), Answer.refused(String.valueOf(e.getMessage())));
-        }
-    }
-
-    /** The store vouched for this replica when the start came, and that does not last. */
+    /** A start shows only for a short time that this replica still owns the vehicle, so a late plan is not sent. */
     private void putOffLatePlan() {
         if (planning != null && clock.getAsLong() >= planning.deadline) {
             putOff(planning.action, "its route was not planned in time");
@@ -223,7 +208,7 @@ final class Dispatcher {
         String obstacle = whyNoOrder(state);
         String refusal = failure == null ? null : Planner.refusal(failure);
         if (refusal != null) {
-            answer(action, Answer.refused(refusal));
+            answers.give(action, Answer.refused(refusal));
         } else if (itinerary == null) {
             putOff(action, "the layout cannot be read now");
         } else if (obstacle != null
@@ -242,7 +227,7 @@ final class Dispatcher {
         try {
             profile.factsheet().requireFit(key.orderId());
         } catch (Refusal e) {
-            answer(key.action(), Answer.refused(String.valueOf(e.getMessage())));
+            answers.refuse(key.action(), e);
             return;
         }
         BaseRelease release = new BaseRelease(itinerary, profile, outbox);
@@ -259,14 +244,14 @@ final class Dispatcher {
                 return;
             }
             offer = null;
-            answer(run.key.action(), answer);
+            answers.give(run.key.action(), answer);
             if (answer.kind() != Answer.Kind.ACCEPTED) {
                 order = null;
                 return;
             }
         }
         ActionStatus status = run.review(state, now, mayRelease && orderIsWanted);
-        lostWork |= status == null;
+        lostOrder |= status == null;
         if (status != null) {
             statuses.add(status);
             if (status.state() != ActionState.RUNNING) {
@@ -310,8 +295,8 @@ final class Dispatcher {
         if (endedHere && !run.hasWork(state)) {
             return;
         }
-        if (!answers.containsKey(key.action())) {
-            remember(key.action(), completedFuture(Answer.ACCEPTED));
+        if (answers.find(key.action()) == null) {
+            answers.remember(key.action(), completedFuture(Answer.ACCEPTED));
         }
         run.adopt(state, now);
         order = run;
@@ -322,66 +307,8 @@ final class Dispatcher {
         }
     }
 
-    private void adoptInstants(VehicleState state, long now, boolean first, List<ActionStatus> statuses) {
-        for (VehicleState.Task task : state.actions()) {
-            if (!task.id().startsWith(OrderKey.PREFIX) || (!first && (task.hasEnded() || task.hasFailed()))) {
-                continue;
-            }
-            String action = task.id().substring(OrderKey.PREFIX.length());
-            if (state.orderId().startsWith(task.id() + ".")
-                    || (order != null && order.key.action().equals(action))) {
-                continue;
-            }
-            DeclaredAction declared = profile.factsheet().actions().get(task.type());
-            if (task.hasFailed() && (declared == null || declared.needsOrder())) {
-                // It belonged to an order whose id is gone, and which may have been cancelled.
-                statuses.add(ActionStatus.of(action, ActionState.CANCELED, InstantRun.failure(task)));
-            } else {
-                instants.putIfAbsent(action, new InstantRun(action, state, now));
-            }
-        }
-    }
-
-    private void reviewInstant(String action, InstantRun run, VehicleState state, List<ActionStatus> statuses) {
-        CompletableFuture<Answer> asked = answers.get(action);
-        if (asked != null && !asked.isDone()) {
-            Answer answer = run.answer(state);
-            if (answer == null) {
-                return;
-            }
-            asked.complete(answer);
-            if (answer.kind() != Answer.Kind.ACCEPTED) {
-                instants.remove(action);
-                return;
-            }
-        }
-        ActionStatus status = run.status(state);
-        lostWork |= status == null;
-        if (status != null) {
-            statuses.add(status);
-            if (status.state() != ActionState.RUNNING) {
-                instants.remove(action);
-            }
-        }
-    }
-
-    private void remember(String action, CompletableFuture<Answer> answer) {
-        answers.put(action, answer);
-        if (answers.size() > REMEMBERED_STARTS) {
-            answers.keySet().stream()
-                    .filter(old -> requireNonNull(answers.get(old)).isDone())
-                    .findFirst()
-                    .ifPresent(answers::remove);
-        }
-    }
-
-    private void answer(String action, Answer answer) {
-        Optional.ofNullable(answers.get(action)).ifPresent(asked -> asked.complete(answer));
-    }
-
-    /** Nothing was sent, so the start may come again. */
     private void putOff(String action, String reason) {
         planning = null;
-        Optional.ofNullable(answers.remove(action)).ifPresent(asked -> asked.complete(Answer.retry(reason)));
+        answers.putOff(action, reason);
     }
 }

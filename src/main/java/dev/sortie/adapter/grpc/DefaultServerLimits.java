@@ -4,11 +4,11 @@ import com.google.protobuf.Message;
 import java.util.List;
 
 /** A gRPC server ends the stream at a message beyond its limits, often without saying why. These are the usual limits. */
-final class StockLimits {
+final class DefaultServerLimits {
     private static final int BYTES = 4 << 20;
     private static final int NESTING = 100;
 
-    private StockLimits() {}
+    private DefaultServerLimits() {}
 
     /** A sentence to add to the reason for a stream's end, or nothing if the start was within the limits. */
     static String explain(Message start) {
@@ -23,7 +23,7 @@ final class StockLimits {
             return 1 + nesting(List.copyOf(message.getAllFields().values()));
         }
         return field instanceof List<?> items
-                ? items.stream().mapToInt(StockLimits::nesting).max().orElse(0)
+                ? items.stream().mapToInt(DefaultServerLimits::nesting).max().orElse(0)
                 : 0;
     }
 }

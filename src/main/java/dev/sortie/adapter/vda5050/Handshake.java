@@ -12,7 +12,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The beginning of a connection: asks for the state and the factsheet, and says why the vehicle cannot be driven yet. */
-final class Introduction {
+final class Handshake {
     private static final long FACTSHEET_MILLIS = 2000;
     private static final long RETRY_MILLIS = 3000;
     private static final long SILENT_MILLIS = 1500;
@@ -36,7 +36,7 @@ final class Introduction {
     private String others = "";
     private String problem = "";
 
-    Introduction(
+    Handshake(
             VehicleProfile profile,
             Outbox outbox,
             Planner planner,

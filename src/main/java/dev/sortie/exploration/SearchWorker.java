@@ -3,7 +3,7 @@ package dev.sortie.exploration;
 import java.util.function.LongSupplier;
 
 /** One thread's part in a search: it expands states, and writes down where their ticks lead. */
-final class Scout implements Expander.Visitor {
+final class SearchWorker implements Expander.Visitor {
     // A finding begins with a long that has its kind in the lowest bits.
     /** The findings that follow are of the state with this number. */
     static final int SOURCE = 0;
@@ -33,8 +33,8 @@ final class Scout implements Expander.Visitor {
 
     private long sliceBegan;
 
-    /** {@code newValueBytes} gives what the numbered values have grown by since any scout last asked. */
-    Scout(Expander expander, SearchBudget budget, LongSupplier newValueBytes) {
+    /** {@code newValueBytes} gives what the numbered values have grown by since any worker last asked. */
+    SearchWorker(Expander expander, SearchBudget budget, LongSupplier newValueBytes) {
         this.expander = expander;
         this.budget = budget;
         this.newValueBytes = newValueBytes;

@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what an exploration found into a test's verdict. */
-final class RuleTest {
-    private RuleTest() {}
+final class RuleVerdicts {
+    private RuleVerdicts() {}
 
     /** Null if every rule holds. A search that was cut short proves nothing, and so fails. */
     static @Nullable Mismatch check(TestCase test, ExplorationResult result) {
