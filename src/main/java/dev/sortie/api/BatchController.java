@@ -5,18 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sortie.api.schema.RefusesNull;
-import dev.sortie.archive.Archive;
-import dev.sortie.common.Refusal;
 import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.MissionCall;
-import dev.sortie.memory.HeapSize;
 import dev.sortie.model.Command;
 import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionSummary;
-import dev.sortie.model.Wait;
 import dev.sortie.request.JsonBody;
-import dev.sortie.store.MissionFilter;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -26,12 +21,7 @@ import jakarta.validation.constraints.Size;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -44,9 +34,6 @@ import reactor.core.publisher.Mono;
 @RestController
 @Tag(name = "Missions")
 class BatchController {
-    /** As many as one robot can have waiting. */
-    private static final int MAX_MISSIONS = 10_000;
-
     private static final int COMMANDS_AT_ONCE = 64;
     private static final int UPGRADES_AT_ONCE = 8;
     private static final int LONGEST_DETAIL = 1000;
@@ -73,7 +60,7 @@ class BatchController {
             @Schema(
                     description =
                             "Leave out the missions that have none of these ids, such as those that a dry run did not list.")
-            @Size(max = MAX_MISSIONS)
+            @Size(max = BatchSelection.MAX_MISSIONS)
             @Nullable
             List<@NotNull String> ids,
 
@@ -130,20 +117,6 @@ class BatchController {
         }
     }
 
-    /** Missions have the command round by round. */
-    private enum Round {
-        /** Were the robot's present mission cancelled first, one of these would start and move it. */
-        NEXT_IN_LINE,
-        /** Were the holder cancelled first, one of these would get the lift and drive into it. */
-        NEXT_FOR_A_RESOURCE,
-        UNFINISHED,
-        ENDED
-    }
-
-    private record Target(BatchItem item, Round round) {}
-
-    private record Listed(List<Target> targets, boolean moreEnded) {}
-
     private final Fleet fleet;
     private final Searches searches;
     private final TreeUpgrades upgrades;
@@ -163,20 +136,13 @@ class BatchController {
     @TakesJson(@Content(schema = @Schema(implementation = BatchRequest.class)))
     Mono<BatchReply> batch(ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.compiler(), BatchController::read)
-                .flatMap(request -> list(request, exchange)
-                        .flatMap(listed -> request.isDry() && request.command() != BatchCommand.UPGRADE
-                                ? Mono.just(new BatchReply(
-                                        true,
-                                        null,
-                                        null,
-                                        listed.moreEnded(),
-                                        listed.targets().stream()
-                                                .map(Target::item)
-                                                .toList()))
+                .flatMap(request -> BatchSelection.of(request, searches, exchange)
+                        .flatMap(selection -> request.isDry() && request.command() != BatchCommand.UPGRADE
+                                ? Mono.just(new BatchReply(true, null, null, selection.moreEnded(), selection.items()))
                                 // As a future, it goes on to its end when the client hangs up.
                                 : Replies.asCaller(
                                         exchange,
-                                        by -> giveAll(listed, request, by).toFuture())));
+                                        by -> giveAll(selection, request, by).toFuture())));
     }
 
     /** A variable that was not set must not widen the filter, so no value in it may be empty. */
@@ -201,71 +167,11 @@ class BatchController {
         return request;
     }
 
-    /** A site's history must not keep a command from its unfinished missions, so it is listed apart, and only in part. */
-    private Mono<Listed> list(BatchRequest request, ServerWebExchange exchange) {
-        MissionFilter filter = request.filter().filter();
-        Set<String> ids = request.ids() == null ? null : Set.copyOf(request.ids());
-        Function<Archive.Page, List<Target>> targetsOf = page -> {
-            List<Target> targets = page.items().stream()
-                    .filter(mission -> ids == null || ids.contains(mission.id()))
-                    .map(mission -> new Target(BatchItem.of(mission, null, null), round(mission, request.command())))
-                    .toList();
-            RequestLimits.take(exchange, 2 * HeapSize.of(targets));
-            return targets;
-        };
-        return page(filter, false, null)
-                .expand(page -> page.next() == null ? Mono.empty() : page(filter, false, page.next()))
-                .concatMapIterable(targetsOf, 1)
-                .take(MAX_MISSIONS + 1)
-                .collectList()
-                .flatMap(unfinished -> {
-                    if (unfinished.size() > MAX_MISSIONS) {
-                        throw Refusal.invalid("The filter lists more than the limit of " + MAX_MISSIONS
-                                + " unfinished missions, so nothing was done. Narrow it.");
-                    }
-                    return page(filter, true, null).map(ended -> {
-                        // One that has ended meanwhile is in both lists.
-                        Map<String, Target> byId = new TreeMap<>(Comparator.reverseOrder());
-                        Stream.concat(unfinished.stream(), targetsOf.apply(ended).stream())
-                                .forEach(target -> byId.put(target.item().id(), target));
-                        return new Listed(List.copyOf(byId.values()), ended.next() != null);
-                    });
-                });
-    }
-
-    /** A page of the filter's missions that have ended, or of those that have not. */
-    private Mono<Archive.Page> page(MissionFilter filter, boolean ended, @Nullable String cursor) {
-        Set<String> states = Stream.of(MissionState.values())
-                .filter(state -> state.isFinal() == ended)
-                .map(MissionState::name)
-                .filter(state -> filter.states().isEmpty() || filter.states().contains(state))
-                .collect(Collectors.toSet());
-        return states.isEmpty()
-                ? Mono.just(new Archive.Page(List.of(), null))
-                : searches.page(filter.withStates(states), cursor, SearchController.MAX_PAGE);
-    }
-
-    private static Round round(MissionSummary mission, BatchCommand command) {
-        if (mission.state().isFinal()) {
-            return Round.ENDED;
-        }
-        if (command != BatchCommand.CANCEL) {
-            return Round.UNFINISHED;
-        }
-        if (mission.state() == MissionState.QUEUED || mission.waitingFor() == Wait.PREEMPTION) {
-            return Round.NEXT_IN_LINE;
-        }
-        return mission.waitingFor() == Wait.RESOURCE ? Round.NEXT_FOR_A_RESOURCE : Round.UNFINISHED;
-    }
-
-    private Mono<BatchReply> giveAll(Listed listed, BatchRequest request, String by) {
+    private Mono<BatchReply> giveAll(BatchSelection selection, BatchRequest request, String by) {
         boolean upgrade = request.command() == BatchCommand.UPGRADE;
         int atOnce = upgrade ? UPGRADES_AT_ONCE : COMMANDS_AT_ONCE;
-        Map<Round, List<Target>> rounds = listed.targets().stream()
-                .collect(Collectors.groupingBy(Target::round, TreeMap::new, Collectors.toList()));
-        return Flux.fromIterable(rounds.values())
-                .concatMap(round ->
-                        Flux.fromIterable(round).flatMap(target -> answer(target.item(), request, by), atOnce))
+        return Flux.fromIterable(selection.rounds())
+                .concatMap(round -> Flux.fromIterable(round).flatMap(mission -> answer(mission, request, by), atOnce))
                 .collectSortedList(Comparator.comparing(BatchItem::id).reversed())
                 .map(items -> new BatchReply(
                         request.isDry(),
@@ -277,7 +183,7 @@ class BatchController {
                                         .filter(item -> Boolean.TRUE.equals(item.changed()))
                                         .count()
                                 : null,
-                        listed.moreEnded(),
+                        selection.moreEnded(),
                         items));
     }
 

@@ -131,11 +131,11 @@ final class EventStreams {
             stalls = 0;
             return Replies.of(source.next())
                     .doOnNext(batch -> pause = GATHER)
-                    .onErrorReturn(Feed::passes, new EventBatch(List.of(), false))
+                    .onErrorReturn(Feed::isTemporary, new EventBatch(List.of(), false))
                     .mapNotNull(this::texts);
         }
 
-        private static boolean passes(Throwable failure) {
+        private static boolean isTemporary(Throwable failure) {
             return failure instanceof DataAccessException
                     || failure instanceof NoRoom
                     || (failure instanceof Refusal refusal && refusal.kind() != Refusal.Kind.NOT_FOUND);

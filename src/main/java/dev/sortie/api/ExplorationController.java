@@ -21,11 +21,7 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
@@ -44,13 +40,7 @@ class ExplorationController implements AutoCloseable {
     private final Explorer explorer;
     private final MemoryBudget budget;
     private final Workers workers;
-    private final Scheduler scheduler = Schedulers.fromExecutorService(new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(MAX_WAITING),
-            new CustomizableThreadFactory("sortie-exploration-")));
+    private final Scheduler scheduler = Schedulers.fromExecutorService(BoundedPools.of("exploration", 1, MAX_WAITING));
 
     ExplorationController(TreeRequests trees, Programs programs, MemoryBudget budget, Workers workers) {
         this.trees = trees;
@@ -87,7 +77,8 @@ class ExplorationController implements AutoCloseable {
         scheduler.dispose();
     }
 
-    /** The states have a reservation of their own. As a heavy task's they would keep every large request from its turn. */
+    /** The states have a reservation of their own. Counted as the task's {@code Work}, they would make it heavy, and
+     * every other large request would wait for its end. */
     private ExplorationResult search(Sources sources, Exploration exploration, ExplorationRequest request) {
         try (Reservation states = budget.reserve(MemoryBudget.Use.REQUESTS)) {
             return explorer.explore(

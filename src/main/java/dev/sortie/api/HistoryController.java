@@ -58,10 +58,10 @@ class HistoryController {
     private static final String FROM = "Begin at this time.";
 
     /** A client that takes nothing for this long loses its place among the open logs. */
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration STALL_TIMEOUT = Duration.ofMinutes(2);
 
     /** How long a log that has begun waits before it asks for memory again. */
-    private static final Duration PAUSE = Duration.ofMillis(250);
+    private static final Duration MEMORY_RETRY = Duration.ofMillis(250);
 
     /** The first piece is made before the answer begins, so that a log that finds no memory is refused whole. */
     private record Begun(Log log, Optional<byte[]> firstPiece) {}
@@ -203,14 +203,14 @@ class HistoryController {
         ServerHttpResponse response = exchange.getResponse();
         boolean binary = format == Log.Format.BTLOG;
         Flux<DataBuffer> pieces = simulations
-                .goOn(() -> next(begun.log(), exchange))
-                .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, PAUSE)
+                .runNextPiece(() -> next(begun.log(), exchange))
+                .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, MEMORY_RETRY)
                         .filter(failure -> failure instanceof NoRoom noRoom && noRoom.isTemporary()))
                 .repeat()
                 .startWith(List.of(begun.firstPiece()))
                 .takeWhile(Optional::isPresent)
                 .concatMap(piece -> Replies.slices(response, piece.orElseThrow()), 0)
-                .timeout(PATIENCE);
+                .timeout(STALL_TIMEOUT);
         response.getHeaders()
                 .setContentType(binary ? MediaType.APPLICATION_OCTET_STREAM : MediaType.APPLICATION_NDJSON);
         if (binary) {

@@ -15,7 +15,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.springframework.core.ResolvableType;
-import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ReactiveHttpOutputMessage;
@@ -47,7 +46,7 @@ final class JsonReplies implements HttpMessageWriter<Object>, WebFluxConfigurer 
     private static final List<MediaType> STREAM_TYPES =
             List.of(MediaType.TEXT_EVENT_STREAM, MediaType.APPLICATION_NDJSON);
     /** Answers to requests that change nothing although they are no GET. */
-    private static final Set<Class<?>> TRIALS = Set.of(
+    private static final Set<Class<?>> READ_ONLY_REPLIES = Set.of(
             ValidationController.Simulation.class,
             ExplorationResult.class,
             ValidationController.Validation.class,
@@ -111,11 +110,13 @@ final class JsonReplies implements HttpMessageWriter<Object>, WebFluxConfigurer 
                 && request.getHeaders().getAccept().stream().noneMatch(MediaType.APPLICATION_JSON::isCompatibleWith)) {
             return Mono.error(new NotAcceptableStatusException(List.of(MediaType.APPLICATION_JSON)));
         }
-        boolean reads = request.getMethod().equals(HttpMethod.GET)
-                || request.getMethod().equals(HttpMethod.HEAD);
+        boolean reads = Replies.onlyReads(request);
         return Mono.from(values)
-                .flatMap(value ->
-                        send(response, asStream ? null : type, value, reads || TRIALS.contains(value.getClass())));
+                .flatMap(value -> send(
+                        response,
+                        asStream ? null : type,
+                        value,
+                        reads || READ_ONLY_REPLIES.contains(value.getClass())));
     }
 
     /** A reply that is not {@code refusable} tells of a change, and is sent whether or not there is room. */

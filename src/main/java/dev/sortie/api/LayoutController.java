@@ -90,8 +90,7 @@ class LayoutController {
         return Replies.caller(exchange)
                 .flatMap(by -> Bodies.json(exchange, compiler, LayoutController::text)
                         .map(text -> layouts.put(name, text, by)))
-                .map(put -> ResponseEntity.status(put.created() ? HttpStatus.CREATED : HttpStatus.OK)
-                        .body(view(name, put.layout())));
+                .map(put -> Replies.stored(put.created(), view(name, put.layout())));
     }
 
     @DeleteMapping("/{name}")

@@ -157,8 +157,7 @@ class LibraryController {
                         throw new JsonBody.Invalid("The request has no tree. Give 'tree' or 'files'.");
                     }
                     TreeLibrary.Stored stored = library.put(name, sent.files(), by);
-                    return ResponseEntity.status(stored.isNew() ? HttpStatus.CREATED : HttpStatus.OK)
-                            .body(EntryView.of(stored.entry(), false, stored.diagnostics()));
+                    return Replies.stored(stored.isNew(), EntryView.of(stored.entry(), false, stored.diagnostics()));
                 }));
     }
 

@@ -3,6 +3,7 @@ package dev.sortie.api;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.sortie.common.Futures;
 import dev.sortie.common.Refusal;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.request.JsonBody;
@@ -12,7 +13,6 @@ import dev.sortie.tree.InvalidTreeException;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import org.apache.commons.lang3.ClassUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -74,8 +74,7 @@ final class Problems implements WebExceptionHandler {
         if (response.isCommitted()) {
             return Mono.error(thrown);
         }
-        Throwable failure =
-                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        Throwable failure = Futures.cause(thrown);
         Verdict verdict = verdict(failure);
         HttpStatus status = HttpStatus.valueOf(verdict.status().value());
 

@@ -22,7 +22,6 @@ import org.springframework.core.MethodParameter;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.format.FormatterRegistry;
-import org.springframework.http.HttpMethod;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -92,8 +91,7 @@ final class QueryParameters implements WebFluxRegistrations, WebFluxConfigurer {
     }
 
     private static void check(ServerHttpRequest request, Declared declared) {
-        boolean reads = request.getMethod().equals(HttpMethod.GET)
-                || request.getMethod().equals(HttpMethod.HEAD);
+        boolean reads = Replies.onlyReads(request);
         request.getQueryParams().forEach((name, values) -> check(name, values, declared, reads));
     }
 

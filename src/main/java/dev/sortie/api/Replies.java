@@ -3,14 +3,18 @@ package dev.sortie.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.memory.HeapSize;
+import dev.sortie.request.JsonBody;
 import java.nio.ByteBuffer;
 import java.security.Principal;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
@@ -19,6 +23,7 @@ import reactor.core.publisher.Mono;
 /** Small steps that the controllers share. */
 final class Replies {
     static final int SLICE_BYTES = 8 << 10;
+    static final int MAX_PAGE = 1000;
 
     /** A whole list. It is an object so that it can gain fields. */
     record Items<T>(List<T> items) {}
@@ -38,6 +43,24 @@ final class Replies {
 
     static Mono<String> caller(ServerWebExchange exchange) {
         return exchange.getPrincipal().map(Principal::getName).defaultIfEmpty("anonymous");
+    }
+
+    static boolean onlyReads(ServerHttpRequest request) {
+        return request.getMethod().equals(HttpMethod.GET) || request.getMethod().equals(HttpMethod.HEAD);
+    }
+
+    /** How many items a page has for the {@code limit} of a query. */
+    static int pageSize(int limit) {
+        if (limit < 1) {
+            throw new JsonBody.Invalid("'limit' must be at least 1.");
+        }
+        return Math.min(limit, MAX_PAGE);
+    }
+
+    /** The answer to a PUT. */
+    static <T> ResponseEntity<T> stored(boolean created, T body) {
+        return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
+                .body(body);
     }
 
     /** Whether the client asks for XML before JSON. */

@@ -21,10 +21,10 @@ import reactor.core.publisher.Flux;
 /** Writes large replies as fast as their clients take them, each on a thread, and only a few at any moment. */
 @Component
 final class ReplyStreams implements AutoCloseable {
-    static final int MAX_OPEN = 128;
+    private static final int MAX_OPEN = 128;
 
     /** A client that takes nothing for this long is dropped. */
-    static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration STALL_TIMEOUT = Duration.ofSeconds(30);
 
     /** A reply that keeps this much alive takes long to write. It is refused if it would share a core with many. */
     private static final int HEAVY_BYTES = 2 << 20;
@@ -70,7 +70,7 @@ final class ReplyStreams implements AutoCloseable {
         };
         return Flux.from(DataBufferUtils.outputStreamPublisher(
                         client -> content.accept(new Yielding(client)), buffers, counted, Replies.SLICE_BYTES))
-                .timeout(PATIENCE);
+                .timeout(STALL_TIMEOUT);
     }
 
     @Override

@@ -75,8 +75,7 @@ class ResourceController {
         return Bodies.optional(exchange, pools.renderer(), ResourceRequest.class)
                 .flatMap(request -> Replies.of(
                         fleet.call(new ResourceCall.PutResource(name, requireNonNullElse(request.capacity(), 1)))))
-                .map(stored -> ResponseEntity.status(stored.created() ? HttpStatus.CREATED : HttpStatus.OK)
-                        .body(stored.resource()));
+                .map(stored -> Replies.stored(stored.created(), stored.resource()));
     }
 
     @DeleteMapping("/{name}")

@@ -126,8 +126,7 @@ class RobotController {
     Mono<ResponseEntity<RobotView>> put(@PathVariable String id, ServerWebExchange exchange) {
         return Bodies.json(exchange, pools.compiler(), body -> spec(id, body))
                 .flatMap(robot -> Replies.asCaller(exchange, by -> fleet.call(new RobotCall.PutRobot(robot, by, null))))
-                .map(registered -> ResponseEntity.status(registered.created() ? HttpStatus.CREATED : HttpStatus.OK)
-                        .body(registered.robot()));
+                .map(registered -> Replies.stored(registered.created(), registered.robot()));
     }
 
     @DeleteMapping("/{id}")

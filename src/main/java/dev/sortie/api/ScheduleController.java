@@ -50,7 +50,6 @@ import reactor.core.scheduler.Schedulers;
 @Tag(name = "Schedules")
 class ScheduleController {
     private static final Logger LOG = LoggerFactory.getLogger(ScheduleController.class);
-    private static final int MAX_PAGE = 1000;
 
     @Schema(example = """
             {"cron": "0 2 * * MON-FRI", "zone": "Europe/Berlin",
@@ -89,10 +88,8 @@ class ScheduleController {
     @Operation(operationId = "listSchedules", summary = "List schedules by name, without their missions and runs")
     Mono<SchedulePage> list(
             @RequestParam(defaultValue = "1000") int limit, @RequestParam(required = false) @Nullable String cursor) {
-        if (limit < 1) {
-            throw new JsonBody.Invalid("'limit' must be at least 1.");
-        }
-        return Mono.fromCallable(() -> page(StringUtils.trimToEmpty(cursor), Math.min(limit, MAX_PAGE)))
+        int size = Replies.pageSize(limit);
+        return Mono.fromCallable(() -> page(StringUtils.trimToEmpty(cursor), size))
                 .subscribeOn(reader);
     }
 
@@ -143,9 +140,9 @@ class ScheduleController {
         definition.check(Instant.now());
         return fleet.call(new Submit.Check(submissions.ofSchedule(definition, request.mission())))
                 .thenCompose(warnings -> fleet.call(new ScheduleCall.PutSchedule(definition, mission))
-                        .thenApply(put -> ResponseEntity.status(put.created() ? HttpStatus.CREATED : HttpStatus.OK)
-                                .body(logged(
-                                        name, "put", by, ScheduleView.of(put.state(), parsed.mission(), warnings)))));
+                        .thenApply(put -> Replies.stored(
+                                put.created(),
+                                logged(name, "put", by, ScheduleView.of(put.state(), parsed.mission(), warnings)))));
     }
 
     private SchedulePage page(String after, int limit) {

@@ -29,7 +29,6 @@ import reactor.core.publisher.Mono;
 @RestController
 @Tag(name = "Missions")
 class SearchController {
-    static final int MAX_PAGE = 1000;
 
     private static final MediaType CSV = new MediaType("text", "csv", UTF_8);
 
@@ -45,19 +44,17 @@ class SearchController {
     @Operation(operationId = "listMissions", summary = "Find missions, newest first")
     Mono<Archive.Page> list(
             @ParameterObject MissionQuery query,
-            @Parameter(description = "More than " + MAX_PAGE + " counts as that many.")
+            @Parameter(description = "More than " + Replies.MAX_PAGE + " counts as that many.")
                     @RequestParam(defaultValue = "100")
                     int limit,
             @Parameter(description = "The 'next' of the page before.") @RequestParam(required = false) @Nullable
                     String cursor) {
         String before = StringUtils.trimToNull(cursor);
-        if (limit < 1) {
-            throw new JsonBody.Invalid("'limit' must be at least 1.");
-        }
+        int size = Replies.pageSize(limit);
         if (before != null && !Ids.isMission(before)) {
             throw new JsonBody.Invalid("'cursor' must be the 'next' of an earlier page.");
         }
-        return searches.page(query.filter(), before, Math.min(limit, MAX_PAGE));
+        return searches.page(query.filter(), before, size);
     }
 
     @GetMapping("/stats")

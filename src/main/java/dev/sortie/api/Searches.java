@@ -10,14 +10,11 @@ import dev.sortie.store.MissionFilter;
 import dev.sortie.store.MissionSearch;
 import dev.sortie.store.MissionStore;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
@@ -66,12 +63,11 @@ final class Searches implements AutoCloseable {
     }
 
     private static ExecutorService pool(String name, int size, int waiting) {
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("sortie-" + name + "-");
-        threads.setDaemon(true);
-        return new ThreadPoolExecutor(
-                size, size, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(waiting), threads, (task, pool) -> {
-                    throw Refusal.overloaded("Too many searches are waiting. Try again later.");
-                });
+        ThreadPoolExecutor pool = BoundedPools.of(name, size, waiting);
+        pool.setRejectedExecutionHandler((task, full) -> {
+            throw Refusal.overloaded("Too many searches are waiting. Try again later.");
+        });
+        return pool;
     }
 
     @Override

@@ -1,11 +1,7 @@
 package dev.sortie.api;
 
 import dev.sortie.memory.Workers;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
@@ -23,13 +19,7 @@ final class Simulations implements AutoCloseable {
     Simulations(Workers workers) {
         this.workers = workers;
         int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
-        scheduler = Schedulers.fromExecutorService(new ThreadPoolExecutor(
-                threads,
-                threads,
-                0,
-                TimeUnit.SECONDS,
-                new ArrayBlockingQueue<>(MAX_WAITING),
-                new CustomizableThreadFactory("sortie-simulation-")));
+        scheduler = Schedulers.fromExecutorService(BoundedPools.of("simulation", threads, MAX_WAITING));
     }
 
     <T> Mono<T> run(Supplier<T> simulation) {
@@ -37,7 +27,7 @@ final class Simulations implements AutoCloseable {
     }
 
     /** For a further piece of an answer that has begun. */
-    <T> Mono<T> goOn(Supplier<T> piece) {
+    <T> Mono<T> runNextPiece(Supplier<T> piece) {
         return Mono.defer(() -> Mono.fromSupplier(workers.continued(piece)).subscribeOn(scheduler));
     }
 

@@ -3,6 +3,7 @@ package dev.sortie.cluster;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.sortie.common.Futures;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.fleet.FleetCall;
@@ -16,7 +17,6 @@ import dev.sortie.script.ValueReader;
 import dev.sortie.tree.Diagnostic;
 import dev.sortie.tree.InvalidTreeException;
 import java.util.List;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.apache.commons.io.output.ProxyOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -140,7 +140,7 @@ final class Messages {
     }
 
     static byte[] failure(Throwable thrown) {
-        return JSON.writeValueAsBytes(new Outcome<>(null, fault(cause(thrown))));
+        return JSON.writeValueAsBytes(new Outcome<>(null, fault(Futures.cause(thrown))));
     }
 
     /** Returns or throws what the request did on its owner. */
@@ -158,11 +158,6 @@ final class Messages {
         requireChange(request, noRoom);
         Outcome<T> outcome = Work.unrefused(() -> SHORT_JSON.readValue(json, outcomeOf(request)));
         return outcome.get();
-    }
-
-    /** What a future failed with. */
-    static Throwable cause(Throwable thrown) {
-        return thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
     }
 
     /** A refusal would deny that a change has been made, so only a query gets one. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.sortie.common.Futures;
 import dev.sortie.common.Refusal;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.FleetCall;
@@ -173,11 +174,10 @@ final class Router implements Fleet, Routing {
                             if (failure == null) {
                                 return reply;
                             }
-                            if (!(Messages.cause(failure) instanceof Peer.NoReply)) {
+                            Throwable cause = Futures.cause(failure);
+                            if (!(cause instanceof Peer.NoReply)) {
                                 throw new CompletionException(
-                                        Messages.cause(failure) instanceof NoRoom noRoom
-                                                ? Refusal.of(noRoom)
-                                                : Messages.cause(failure));
+                                        cause instanceof NoRoom noRoom ? Refusal.of(noRoom) : cause);
                             }
                             if (request.repeatable()) {
                                 whenLost.run();
@@ -213,7 +213,7 @@ final class Router implements Fleet, Routing {
 
     /** The next owner may say that nothing was changed, but it cannot speak for the one that was lost. */
     private static Throwable withUnknownOutcome(Throwable failure) {
-        return Messages.cause(failure) instanceof Refusal refusal && NOT_NOW.contains(refusal.kind())
+        return Futures.cause(failure) instanceof Refusal refusal && NOT_NOW.contains(refusal.kind())
                 ? new Refusal(
                         Refusal.Kind.UNAVAILABLE,
                         "The owning replica was lost during the request, which may or may not have taken effect. Repeat the request; a submission with the same Idempotency-Key makes no second mission.")

@@ -2,7 +2,6 @@ package dev.sortie.common;
 
 import dev.sortie.memory.NoRoom;
 import dev.sortie.script.Values;
-import java.util.concurrent.CompletionException;
 
 /** A request that is not carried out, with the reason for whoever made it. */
 public final class Refusal extends RuntimeException {
@@ -31,8 +30,7 @@ public final class Refusal extends RuntimeException {
 
     /** Whether a future failed because its shard has another owner, or none yet. */
     public static boolean isMoving(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        return cause instanceof Refusal refusal && refusal.kind() == Kind.MOVING;
+        return Futures.cause(failure) instanceof Refusal refusal && refusal.kind() == Kind.MOVING;
     }
 
     public static Refusal conflict(String message) {

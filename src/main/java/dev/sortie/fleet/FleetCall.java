@@ -30,8 +30,13 @@ public sealed interface FleetCall<T>
     /** In a cluster, sends the call to the replicas that must run it. */
     CompletableFuture<T> route(Routing routing);
 
-    /** Whether it may be sent again when its reply was lost. Not if that could undo what someone else did in between. */
-    boolean repeatable();
+    /**
+     * Whether it may be sent again when its reply was lost. A {@link Query} may. A change may only if a repeat cannot undo
+     * what someone else did in between.
+     */
+    default boolean repeatable() {
+        return this instanceof Query;
+    }
 
     /** Marks a call that changes nothing, so that its reply may be refused for want of memory. */
     interface Query {}

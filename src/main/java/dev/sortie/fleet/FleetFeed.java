@@ -161,7 +161,6 @@ public final class FleetFeed {
             }
         } catch (RuntimeException storeIsAway) {
             // The streams stay open, and go on when the store is back. The journal reports the outage.
-            read.clear();
         }
         waiting.stream()
                 .filter(waiter -> now >= waiter.untilNanos())

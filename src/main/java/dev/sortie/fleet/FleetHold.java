@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.model.FleetView;
 import dev.sortie.model.Hold;
 import dev.sortie.model.SeenHolds;
-import dev.sortie.shard.Shard;
 import dev.sortie.shard.ShardHolds;
 import dev.sortie.store.MissionStore;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -49,9 +47,8 @@ public record FleetHold(
         if (shard == null) {
             return inEachShard(fleet::call);
         }
-        Shard owner = fleet.shard(OptionalInt.of(shard));
-        ShardHolds holds = owner.holds();
-        return fleet.offLoop(owner.ask(() -> {
+        return fleet.onShard(shard, owner -> {
+            ShardHolds holds = owner.holds();
             CompletableFuture<?> stored = switch (operation) {
                 case GET -> CompletableFuture.completedFuture(true);
                 case HOLD -> holds.holdFleet(requireNonNull(hold));
@@ -59,7 +56,7 @@ public record FleetHold(
             };
             FleetView view = holds.fleetView();
             return stored.thenApply(unused -> view);
-        }));
+        });
     }
 
     @Override

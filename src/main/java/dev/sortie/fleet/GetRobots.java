@@ -30,11 +30,6 @@ public record GetRobots(@Nullable Set<Integer> shards) implements FleetCall<List
                 .thenApply(parts -> sorted(parts.stream().flatMap(List::stream)));
     }
 
-    @Override
-    public boolean repeatable() {
-        return true;
-    }
-
     private void requireShards(LocalFleet fleet) {
         if (shards != null && !shards.stream().allMatch(fleet::owns)) {
             throw Refusal.notOwner();

@@ -89,11 +89,11 @@ public final class LocalFleet implements Fleet {
 
     @Override
     public <T> CompletableFuture<T> call(FleetCall<T> call) {
-        return call instanceof MissionCall<T> about ? follow(about, TRIES_DURING_A_MOVE) : run(call);
+        return call instanceof MissionCall<T> about ? runFollowingMoves(about, TRIES_DURING_A_MOVE) : run(call);
     }
 
     /** A mission that is between two shards is in neither for a moment, which its caller should not notice. */
-    private <T> CompletableFuture<T> follow(MissionCall<T> call, int tries) {
+    private <T> CompletableFuture<T> runFollowingMoves(MissionCall<T> call, int tries) {
         long movesBefore = whereabouts().moves();
         return run(call).exceptionallyCompose(failure -> {
             boolean missed =
@@ -101,10 +101,8 @@ public final class LocalFleet implements Fleet {
             if (tries == 0 || !missed || !Refusal.isMoving(failure)) {
                 return CompletableFuture.failedFuture(failure);
             }
-            CompletableFuture<Boolean> later = new CompletableFuture<>();
-            Loop loop = shards.any().context().loop();
-            loop.execute(() -> loop.after(MOVE_PAUSE_MILLIS, () -> later.complete(true)));
-            return offLoop(later).thenCompose(unused -> follow(call, tries - 1));
+            return offLoop(delay(shards.any(), MOVE_PAUSE_MILLIS))
+                    .thenCompose(unused -> runFollowingMoves(call, tries - 1));
         });
     }
 
@@ -169,17 +167,21 @@ public final class LocalFleet implements Fleet {
                 });
     }
 
+    /** Runs a request on a shard's loop, and gives the result off it. */
+    <T> CompletableFuture<T> onShard(int number, Function<Shard, CompletableFuture<T>> request) {
+        Shard shard = shards.get(number);
+        return offLoop(shard.ask(() -> request.apply(shard)));
+    }
+
     /** Runs a request on the loop that owns a robot of this id, whether or not there is one. */
     <T> CompletableFuture<T> withRobots(String robot, Function<RobotRegistry, CompletableFuture<T>> request) {
-        Shard shard = shards.get(Ids.shardOf(robot));
-        return offLoop(shard.ask(() -> request.apply(shard.robots())));
+        return onShard(Ids.shardOf(robot), shard -> request.apply(shard.robots()));
     }
 
     /** Runs a change on the shard that owns a robot of this id, and logs who made it. */
     <T> CompletableFuture<T> changeRobot(
             String robot, String verb, String by, Function<Shard, CompletableFuture<T>> change) {
-        Shard shard = shards.get(Ids.shardOf(robot));
-        return offLoop(shard.ask(() -> change.apply(shard))).thenApply(result -> {
+        return onShard(Ids.shardOf(robot), change).thenApply(result -> {
             LOG.atInfo()
                     .addKeyValue("robot", robot)
                     .addKeyValue("by", by)
@@ -195,6 +197,14 @@ public final class LocalFleet implements Fleet {
     /** Moves what follows a result off the loop. Unlike {@code thenApplyAsync}, it does so for a failure too. */
     <T extends @Nullable Object> CompletableFuture<T> offLoop(CompletableFuture<T> result) {
         return result.whenCompleteAsync((value, failure) -> {}, pools.renderer());
+    }
+
+    /** Completes on the shard's loop after some time on that loop's clock, which a test can advance. */
+    static CompletableFuture<Boolean> delay(Shard shard, long millis) {
+        CompletableFuture<Boolean> later = new CompletableFuture<>();
+        Loop loop = shard.context().loop();
+        loop.execute(() -> loop.after(millis, () -> later.complete(true)));
+        return later;
     }
 
     /** The shard of this number, or without one any that is owned. */

@@ -50,22 +50,12 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return fleet.readMission(id, MissionSnapshot::view, archive -> archive.view(id));
         }
-
-        @Override
-        public boolean repeatable() {
-            return true;
-        }
     }
 
     record GetTree(String id) implements MissionCall<TreeView>, FleetCall.Query {
         @Override
         public CompletableFuture<TreeView> run(LocalFleet fleet) {
             return fleet.readMission(id, MissionSnapshot::treeView, archive -> archive.tree(id));
-        }
-
-        @Override
-        public boolean repeatable() {
-            return true;
         }
     }
 
@@ -74,22 +64,12 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         public CompletableFuture<String> run(LocalFleet fleet) {
             return showTree(fleet, id, tree -> ExpandedXml.of(tree.program()));
         }
-
-        @Override
-        public boolean repeatable() {
-            return true;
-        }
     }
 
     record GetBlackboards(String id) implements MissionCall<Blackboards>, FleetCall.Query {
         @Override
         public CompletableFuture<Blackboards> run(LocalFleet fleet) {
             return showTree(fleet, id, Blackboards::of);
-        }
-
-        @Override
-        public boolean repeatable() {
-            return true;
         }
     }
 
@@ -127,19 +107,8 @@ public sealed interface MissionCall<T> extends FleetCall<T>
                 return CompletableFuture.completedFuture(
                         () -> fleet.readArchive(archive -> archive.parkedEvents(id, snapshotId)));
             }
-            CompletableFuture<Supplier<CompletableFuture<EventBatch>>> later = new CompletableFuture<>();
-            shard.context()
-                    .loop()
-                    .after(
-                            1000,
-                            () -> later.complete(
-                                    () -> CompletableFuture.completedFuture(new EventBatch(List.of(), false))));
-            return later;
-        }
-
-        @Override
-        public boolean repeatable() {
-            return true;
+            return LocalFleet.delay(shard, 1000)
+                    .thenApply(unused -> () -> CompletableFuture.completedFuture(new EventBatch(List.of(), false)));
         }
     }
 
@@ -171,11 +140,6 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return BlackboardWrites.write(fleet, id, entries, BlackboardPatch.Kind.REPLACE, by);
         }
-
-        @Override
-        public boolean repeatable() {
-            return false;
-        }
     }
 
     /** Patches the blackboard as RFC 7396 says. */
@@ -184,11 +148,6 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return BlackboardWrites.write(fleet, id, patch, BlackboardPatch.Kind.MERGE, by);
         }
-
-        @Override
-        public boolean repeatable() {
-            return false;
-        }
     }
 
     /** Answers a question that the mission has put to an operator. */
@@ -196,11 +155,6 @@ public sealed interface MissionCall<T> extends FleetCall<T>
         @Override
         public CompletableFuture<MissionView> run(LocalFleet fleet) {
             return fleet.changeMission(id, mission -> mission.commands().answer(question, answer, by), null);
-        }
-
-        @Override
-        public boolean repeatable() {
-            return false;
         }
     }
 }

@@ -39,11 +39,6 @@ public record MoveMission(
                 .thenApply(MissionSnapshot::view);
     }
 
-    @Override
-    public boolean repeatable() {
-        return false;
-    }
-
     private boolean isElsewhere(MissionSummary now) {
         return robot != null
                 ? (!robot.equals(now.robot()) || now.pool() != null)

@@ -74,17 +74,16 @@ public record ReplaceTree(
 
     /** A pause is answered before the robot has stopped, so this waits a while for that. */
     private CompletableFuture<MissionSnapshot> replace(
-            LocalFleet fleet, ShardCalls.LoadedTree loaded, long patienceMillis) {
+            LocalFleet fleet, ShardCalls.LoadedTree loaded, long millisLeft) {
         return fleet.onMission(id, (shard, mission) -> {
             MissionSnapshot now = mission.snapshot();
             if (TreeChange.isStopping(now) && !dryRun) {
-                if (patienceMillis <= 0) {
+                if (millisLeft <= 0) {
                     throw Refusal.conflict(
                             "The robot has not yet confirmed that it has stopped, or a call is under way.");
                 }
-                CompletableFuture<Boolean> later = new CompletableFuture<>();
-                shard.context().loop().after(POLL_MILLIS, () -> later.complete(true));
-                return later.thenCompose(unused -> replace(fleet, loaded, patienceMillis - POLL_MILLIS));
+                return LocalFleet.delay(shard, POLL_MILLIS)
+                        .thenCompose(unused -> replace(fleet, loaded, millisLeft - POLL_MILLIS));
             }
             TreeChange change = new TreeChange(now, loaded.match());
             if (dryRun) {

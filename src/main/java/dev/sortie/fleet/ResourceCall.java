@@ -3,10 +3,8 @@ package dev.sortie.fleet;
 import dev.sortie.claim.Claims;
 import dev.sortie.common.Refusal;
 import dev.sortie.model.ResourceView;
-import dev.sortie.shard.Shard;
 import dev.sortie.shard.SharedPlaces;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +16,7 @@ public sealed interface ResourceCall<T> extends FleetCall<T> {
 
     @Override
     default CompletableFuture<T> run(LocalFleet fleet) {
-        Shard owner = fleet.shard(OptionalInt.of(Claims.SHARD));
-        return fleet.offLoop(owner.ask(() -> runOn(owner.places())));
+        return fleet.onShard(Claims.SHARD, shard -> runOn(shard.places()));
     }
 
     @Override

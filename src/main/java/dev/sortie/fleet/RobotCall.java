@@ -33,11 +33,6 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
                     id,
                     robots -> CompletableFuture.completedFuture(robots.queue(id).view(true)));
         }
-
-        @Override
-        public boolean repeatable() {
-            return true;
-        }
     }
 
     /** What a robot offers, for loading a tree for it. */
@@ -57,11 +52,6 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
                 }
                 return queue.capabilities();
             });
-        }
-
-        @Override
-        public boolean repeatable() {
-            return true;
         }
     }
 
@@ -90,7 +80,7 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
     record RequireUnknown(String id, RobotIdentity identity) implements RobotCall<Boolean> {
         @Override
         public CompletableFuture<Boolean> run(LocalFleet fleet) {
-            fleet.directory().requireNoRival(id, identity);
+            fleet.directory().requireNoDuplicate(id, identity);
             return CompletableFuture.completedFuture(true);
         }
 
@@ -127,22 +117,12 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
                                     .thenCompose(
                                             unused -> routing.toOwner(shard, new PutRobot(robot, by, found.get(0)))));
         }
-
-        @Override
-        public boolean repeatable() {
-            return false;
-        }
     }
 
     record DeleteRobot(String id, String by) implements RobotCall<RobotView> {
         @Override
         public CompletableFuture<RobotView> run(LocalFleet fleet) {
             return fleet.changeRobot(id, "delete", by, shard -> shard.robots().delete(id));
-        }
-
-        @Override
-        public boolean repeatable() {
-            return false;
         }
     }
 
@@ -167,11 +147,6 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
         public CompletableFuture<RobotView> run(LocalFleet fleet) {
             return fleet.changeRobot(id, "resume", by, shard -> shard.holds().resume(id, seen));
         }
-
-        @Override
-        public boolean repeatable() {
-            return false;
-        }
     }
 
     /** Takes an operator's word that the robot has stopped what it did not confirm. */
@@ -182,11 +157,6 @@ public sealed interface RobotCall<T> extends FleetCall<T> {
                 RobotQueue queue = shard.robots().queue(id);
                 return queue.release(actions).thenApply(unused -> queue.view(true));
             });
-        }
-
-        @Override
-        public boolean repeatable() {
-            return false;
         }
     }
 }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * since a refusal cannot be told from a connection that broke.
  */
 final class RobotProbe {
-    private static final long PATIENCE_MILLIS = 2000;
+    private static final long TIMEOUT_MILLIS = 2000;
 
     private final RobotAdapter adapter;
     private final RobotSpec robot;
@@ -65,7 +65,7 @@ final class RobotProbe {
 
     private CompletableFuture<RobotIdentity> run() {
         tryNextEpoch();
-        return result.completeOnTimeout(unheard(), PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+        return result.completeOnTimeout(unheard(), TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     private void tryNextEpoch() {

@@ -2,9 +2,7 @@ package dev.sortie.fleet;
 
 import dev.sortie.schedule.ScheduleDefinition;
 import dev.sortie.schedule.ShardSchedules;
-import dev.sortie.shard.Shard;
 import dev.sortie.store.Ids;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 
 /** A change to one schedule, which the owner of its name's shard makes. Reads go straight to the store. */
@@ -16,18 +14,12 @@ public sealed interface ScheduleCall<T> extends FleetCall<T> {
 
     @Override
     default CompletableFuture<T> run(LocalFleet fleet) {
-        Shard shard = fleet.shard(OptionalInt.of(Ids.shardOf(name())));
-        return fleet.offLoop(shard.ask(() -> change(shard.schedules())));
+        return fleet.onShard(Ids.shardOf(name()), shard -> change(shard.schedules()));
     }
 
     @Override
     default CompletableFuture<T> route(Routing routing) {
         return routing.toOwner(Ids.shardOf(name()), this);
-    }
-
-    @Override
-    default boolean repeatable() {
-        return false;
     }
 
     /** {@code mission} is the body of a submission, as JSON. */

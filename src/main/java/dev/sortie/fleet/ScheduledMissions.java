@@ -1,7 +1,6 @@
 package dev.sortie.fleet;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.sortie.common.Futures;
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
 import dev.sortie.executor.Pools;
@@ -19,7 +18,6 @@ import dev.sortie.tree.InvalidTreeException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /** Submits schedules' missions as a client would. A mission is read from the store each time, as it may be large. */
 public final class ScheduledMissions implements ScheduleLauncher {
@@ -98,8 +96,7 @@ public final class ScheduledMissions implements ScheduleLauncher {
     }
 
     private static Throwable asRefusal(Throwable thrown) {
-        Throwable failure =
-                thrown instanceof CompletionException ? requireNonNullElse(thrown.getCause(), thrown) : thrown;
+        Throwable failure = Futures.cause(thrown);
         if (failure instanceof NoRoom noRoom) {
             return Refusal.of(noRoom);
         }

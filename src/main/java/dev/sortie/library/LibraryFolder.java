@@ -23,14 +23,14 @@ public final class LibraryFolder {
 
     private LibraryFolder() {}
 
-    private record TreeFile(Path file, Sources sources) {}
+    private record FoundFile(Path file, Sources sources) {}
 
     /**
      * Of two folders' files with one name, the later counts. A file that is refused is logged and left out, so that it
      * cannot keep running missions from being recovered.
      */
     public static void load(List<Path> folders, TreeLibrary library) throws IOException {
-        Map<String, TreeFile> found = new LinkedHashMap<>();
+        Map<String, FoundFile> found = new LinkedHashMap<>();
         for (Path folder : folders) {
             read(folder, found);
         }
@@ -43,7 +43,7 @@ public final class LibraryFolder {
         });
     }
 
-    private static void read(Path folder, Map<String, TreeFile> found) throws IOException {
+    private static void read(Path folder, Map<String, FoundFile> found) throws IOException {
         if (!Files.isDirectory(folder)) {
             throw new IllegalArgumentException("sortie.library-dirs: " + folder + " is not a folder");
         }
@@ -56,7 +56,7 @@ public final class LibraryFolder {
             try {
                 String text = TreeText.decode(path, Files.readAllBytes(file), null);
                 if (TreeFolders.isTreeFile(text)) {
-                    found.put(name, new TreeFile(file, new Sources(Map.of(path, text), path, null)));
+                    found.put(name, new FoundFile(file, new Sources(Map.of(path, text), path, null)));
                 }
             } catch (IOException | InvalidTreeException e) {
                 leaveOut(file, e);

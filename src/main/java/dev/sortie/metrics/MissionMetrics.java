@@ -95,7 +95,7 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
     }
 
     @Override
-    public void missionMoved(@Nullable MissionState from, @Nullable MissionState to) {
+    public void stateChanged(@Nullable MissionState from, @Nullable MissionState to) {
         if (from != null) {
             requireNonNull(missions.get(from)).decrement();
         }
@@ -172,7 +172,7 @@ final class MissionMetrics implements MissionObserver, Journal.Listener {
         failures.increment();
     }
 
-    private static Duration[] millis(long... edges) {
+    static Duration[] millis(long... edges) {
         return Arrays.stream(edges).mapToObj(Duration::ofMillis).toArray(Duration[]::new);
     }
 }

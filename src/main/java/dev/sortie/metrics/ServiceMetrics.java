@@ -13,15 +13,12 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import org.springframework.stereotype.Component;
 
 /** Counts and times this process's calls to outside services. */
 @Component
 final class ServiceMetrics {
-    private static final Duration[] EDGES = LongStream.of(10, 50, 250, 1000, 5000, 15_000, 60_000)
-            .mapToObj(Duration::ofMillis)
-            .toArray(Duration[]::new);
+    private static final Duration[] EDGES = MissionMetrics.millis(10, 50, 250, 1000, 5000, 15_000, 60_000);
 
     ServiceMetrics(MeterRegistry registry, ServiceDirectory services) {
         for (OutsideService service : services.all()) {

@@ -30,7 +30,7 @@ final class SharingMetrics implements MultiCollector {
     /** The first by name get series of their own. */
     private static final int RESOURCES_NAMED = 200;
 
-    private static final long PATIENCE_SECONDS = 2;
+    private static final long TIMEOUT_SECONDS = 2;
 
     private record Places(ResourceCounts counts, int parties, long met) {}
 
@@ -87,7 +87,7 @@ final class SharingMetrics implements MultiCollector {
         try {
             Shard shard = shards.get(number);
             return Optional.of(shard.ask(() -> CompletableFuture.completedFuture(read.apply(shard)))
-                    .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
                     .join());
         } catch (Refusal | CompletionException notHere) {
             return Optional.empty();

@@ -177,7 +177,7 @@ public final class Mission {
     /** The mission is in the store, and may act from the next {@link #reconcile} on. */
     public void goLive() {
         live = true;
-        host.context().observer().missionMoved(null, summary().state());
+        host.context().observer().stateChanged(null, summary().state());
     }
 
     /** Its events go on after those that it had in another shard, or with another tree. */
@@ -241,7 +241,7 @@ public final class Mission {
             saver.close(Refusal.notOwner());
         }
         if (live) {
-            host.context().observer().missionMoved(summary().state(), null);
+            host.context().observer().stateChanged(summary().state(), null);
         }
         live = false;
         runner.stop();

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** Hears what is worth measuring of missions. It is called on tick loops, so it must be quick. */
 public interface MissionObserver {
 
-    /** Null stands for not being in this process. */
-    default void missionMoved(@Nullable MissionState from, @Nullable MissionState to) {}
+    /** {@code from} is null when a mission enters this process, and {@code to} when it leaves. */
+    default void stateChanged(@Nullable MissionState from, @Nullable MissionState to) {}
 
     /** Its end is on disk. */
     default void missionEnded(MissionSummary mission) {}

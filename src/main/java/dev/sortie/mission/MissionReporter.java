@@ -219,7 +219,7 @@ final class MissionReporter implements ActionListener {
     }
 
     private void show(MissionSummary changed) {
-        context.observer().missionMoved(summary.state(), changed.state());
+        context.observer().stateChanged(summary.state(), changed.state());
         summary = changed;
         if (watch != null) {
             watch.stateChanged(changed);

@@ -1,7 +1,6 @@
 package dev.sortie.schedule;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.sortie.common.Futures;
 import dev.sortie.common.Refusal;
 import dev.sortie.executor.Timer;
 import dev.sortie.memory.HeapSize;
@@ -13,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
@@ -231,10 +229,7 @@ final class Schedule {
             if (failure == null) {
                 done.accept(value);
             } else {
-                failed.accept(
-                        failure instanceof CompletionException
-                                ? requireNonNullElse(failure.getCause(), failure)
-                                : failure);
+                failed.accept(Futures.cause(failure));
             }
         })));
     }

@@ -80,7 +80,7 @@ public final class RobotDirectory implements DuplicateCheck {
     }
 
     /** Throws {@link Refusal} if a new robot must be taken for another. */
-    public synchronized void requireNoRival(String id, RobotIdentity identity) {
+    public synchronized void requireNoDuplicate(String id, RobotIdentity identity) {
         String other = duplicateOfNew(id, identity);
         if (other != null) {
             leastEpochs.merge(other, identity.epoch(), Math::max);
@@ -95,7 +95,7 @@ public final class RobotDirectory implements DuplicateCheck {
         if (identity == null) {
             put(id, null);
         } else if (!isAt(id, identity.location())) {
-            requireNoRival(id, identity);
+            requireNoDuplicate(id, identity);
             forgetDuplicates(id);
             put(id, identity);
             leastEpochs.merge(id, identity.epoch(), Math::max);

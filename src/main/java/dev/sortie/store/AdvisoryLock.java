@@ -20,8 +20,8 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
  */
 final class AdvisoryLock implements StoreLock {
     private static final Logger LOG = LoggerFactory.getLogger(AdvisoryLock.class);
-    private static final Duration SILENCE = Duration.ofSeconds(4);
-    private static final Duration BEAT = Duration.ofMillis(500);
+    private static final Duration SESSION_TIMEOUT = Duration.ofSeconds(4);
+    private static final Duration BETWEEN_RENEWALS = Duration.ofMillis(500);
 
     /**
      * A process that freezes halfway through sending a batch is not "idle in transaction", so the server's own timeout
@@ -50,7 +50,7 @@ final class AdvisoryLock implements StoreLock {
 
     static AdvisoryLock take(DataSource source, boolean shared) {
         AdvisoryLock lock = new AdvisoryLock(source, shared);
-        long giveUpAt = System.nanoTime() + SILENCE.plusSeconds(1).toNanos();
+        long giveUpAt = System.nanoTime() + SESSION_TIMEOUT.plusSeconds(1).toNanos();
         while (!lock.renew()) {
             if (System.nanoTime() - giveUpAt > 0) {
                 lock.close();
@@ -60,16 +60,16 @@ final class AdvisoryLock implements StoreLock {
                         "Stop the other process, use another database, or make every process a replica of one cluster"
                                 + " with sortie.cluster.port and sortie.cluster.seeds.");
             }
-            LockSupport.parkNanos(BEAT.toNanos());
+            LockSupport.parkNanos(BETWEEN_RENEWALS.toNanos());
         }
-        Background.repeat(lock.keeper, BEAT, lock::keep);
+        Background.repeat(lock.keeper, BETWEEN_RENEWALS, lock::keep);
         return lock;
     }
 
     @Override
     public boolean held() {
         // A process that wakes from a freeze has not heard yet that its session is gone.
-        return held && System.nanoTime() - confirmedAt < SILENCE.toNanos();
+        return held && System.nanoTime() - confirmedAt < SESSION_TIMEOUT.toNanos();
     }
 
     /** {@code listener} runs when the server that granted the lock has gone, or is no longer the primary. */
@@ -124,7 +124,7 @@ final class AdvisoryLock implements StoreLock {
             throw new CannotGetJdbcConnectionException("PostgreSQL cannot be reached", e);
         }
         Sql sql = new Sql(session);
-        sql.update("set idle_session_timeout = " + SILENCE.toMillis());
+        sql.update("set idle_session_timeout = " + SESSION_TIMEOUT.toMillis());
         return sql;
     }
 

@@ -24,7 +24,7 @@ public final class ClusterSecrets {
     public String get(String name, Supplier<String> proposal) {
         String fresh = proposal.get();
         return database.write(sql -> {
-            long now = sql.number("select (extract(epoch from clock_timestamp()) * 1000)::bigint");
+            long now = sql.number("select " + ReplicaStore.NOW);
             // Writing this row locks it, so that replicas take their turns.
             long readAt = sql.number("""
                     insert into counters (name, value) values ('secrets-read-at', 0)

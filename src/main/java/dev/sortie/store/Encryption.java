@@ -39,11 +39,6 @@ final class Encryption {
                 previous);
     }
 
-    /** What it encrypts is lost with this object. */
-    static Encryption temporary() {
-        return new Encryption(encryptor("A random key", KeyFile.randomKey()), null);
-    }
-
     static boolean isEncrypted(String stored) {
         return stored.startsWith(PREFIX);
     }

@@ -31,7 +31,7 @@ final class FleetEventTable {
         if (events.isEmpty()) {
             return;
         }
-        // Ids count from this commit's start until the counter is locked, which then is held for one more exchange.
+        // The rows are encoded first, with ids that count from 0, so that the counter is locked only briefly.
         List<Row> rows = new ArrayList<>();
         for (int from = 0; from < events.size(); from += EVENTS_PER_ROW) {
             int to = Math.min(events.size(), from + EVENTS_PER_ROW);

@@ -23,8 +23,8 @@ final class HistoryTable {
 
     /** {@code shard} is one whose row the transaction has locked. */
     static void append(Sql sql, List<Change.AppendHistory> parts, List<RecordStore.Segment> segments, int shard) {
-        // A part without its mission would never be removed. One of a commit that is repeated may have been merged
-        // since.
+        // A part is left out if its mission is gone, as nothing would ever remove it. It is also left out if a later
+        // segment exists: the commit is then a repeat, and the part may have been merged since.
         int[] added = sql.batch(
                 """
                 insert into history (mission, part, entries, packed) select id, ?, '', ? from missions

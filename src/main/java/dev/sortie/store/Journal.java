@@ -153,7 +153,7 @@ public final class Journal {
         }
         outcomes.forEach(outcome -> backlog.remove().done(outcome));
         afterCommit.run();
-        goOn();
+        scheduleNext();
     }
 
     private static MissionStore.Group group(Write write) {
@@ -182,10 +182,10 @@ public final class Journal {
             listener.commitFailed();
             first.delayed();
         }
-        goOn();
+        scheduleNext();
     }
 
-    private void goOn() {
+    private void scheduleNext() {
         boolean more = !backlog.isEmpty();
         working.set(false);
         if (more || !submitted.isEmpty()) {

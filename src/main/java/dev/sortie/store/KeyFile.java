@@ -20,10 +20,6 @@ final class KeyFile {
 
     private KeyFile() {}
 
-    static String randomKey() {
-        return HexFormat.of().formatHex(KeyGenerators.secureRandom(32).generateKey());
-    }
-
     static String readOrCreate(Path file) {
         try {
             if (Files.notExists(file)) {
@@ -42,7 +38,8 @@ final class KeyFile {
     private static void create(Path file) throws IOException {
         Path draft = PrivateFiles.draftOf(file);
         try {
-            Files.writeString(draft, randomKey() + "\n");
+            String key = HexFormat.of().formatHex(KeyGenerators.secureRandom(32).generateKey());
+            Files.writeString(draft, key + "\n");
             PrivateFiles.publish(draft, file);
             LOG.warn(
                     "Made the key for robots' credentials in {}. Keep a copy of it apart from the backups. If this"

@@ -5,8 +5,7 @@ package dev.sortie.store;
  *
  * @param epoch higher than that of every earlier lease, and at least the wall clock's seconds, so that robots also
  *     accept a service whose store was wiped or restored
- * @param generation counts the shard's leases from 0
  * @param acquiredAt the wall clock in milliseconds
  * @param downtime for how many milliseconds, in all, the shard has had no owner
  */
-public record Lease(int shard, long epoch, long generation, long acquiredAt, long downtime) {}
+public record Lease(int shard, long epoch, long acquiredAt, long downtime) {}

@@ -24,9 +24,9 @@ final class Lifetimes {
     }
 
     /** Together they hold all missions that ended after the time. */
-    static List<Stretch> endedAfter(long wallMillis) {
+    static List<IndexSlice> endedAfter(long wallMillis) {
         return IntStream.rangeClosed(0, LAST)
-                .mapToObj(lifetime -> Stretch.ofLifetime(
+                .mapToObj(lifetime -> IndexSlice.ofLifetime(
                         lifetime, lifetime == LAST ? "" : Ids.firstAt(wallMillis - longestMillis(lifetime))))
                 .toList();
     }

@@ -1,12 +1,12 @@
 package dev.sortie.store;
 
-import static dev.sortie.store.Stretch.MISSIONS;
-import static dev.sortie.store.Stretch.NAMES;
-import static dev.sortie.store.Stretch.OUTCOMES;
-import static dev.sortie.store.Stretch.TERMS;
+import static dev.sortie.store.IndexSlice.MISSIONS;
+import static dev.sortie.store.IndexSlice.NAMES;
+import static dev.sortie.store.IndexSlice.OUTCOMES;
+import static dev.sortie.store.IndexSlice.TERMS;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sortie.store.Stretch.Range;
+import dev.sortie.store.IndexSlice.Range;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +33,10 @@ final class Listing {
     /** Reading on in a table is about this much cheaper than looking a row up. */
     private static final int ROWS_PER_LOOKUP = 10;
 
-    /** So many names are read in order, which finds a page of a common one. For the rest, any order is twice as fast. */
+    /**
+     * A search by name reads so many of the newest names in order, which fills a page if the name is common. It reads
+     * the rest in any order, which is twice as fast.
+     */
     private static final int NAMES_IN_ORDER = 5000;
 
     private final Sql sql;
@@ -42,11 +45,11 @@ final class Listing {
     /** The conditions on each table's columns, in which {@code @} stands for the table. */
     private final Map<String, List<Clause>> conditions = new LinkedHashMap<>();
 
-    /** Those that a mission must have. */
+    /** The labels and the tree that a mission must have, as {@link IndexedFields} writes them. */
     private final List<String> terms = new ArrayList<>();
 
-    /** Each is a list of stretches that together hold all missions that are sought. */
-    private final List<List<Stretch>> indexes = new ArrayList<>();
+    /** Each is a list of slices that together hold all missions that are sought. */
+    private final List<List<IndexSlice>> indexes = new ArrayList<>();
 
     private Listing(Sql sql, MissionFilter filter, boolean onlyEnded) {
         this.sql = sql;
@@ -84,20 +87,20 @@ final class Listing {
         if (!filter.states().isEmpty()) {
             require(missions, oneOf("@.state", filter.states()));
             indexes.add(filter.states().stream()
-                    .map(state -> robot == null ? Stretch.ofState(state) : Stretch.ofStateAndRobot(state, robot))
+                    .map(state -> robot == null ? IndexSlice.ofState(state) : IndexSlice.ofStateAndRobot(state, robot))
                     .toList());
         } else if (robot != null) {
-            indexes.add(List.of(Stretch.ofRobot(robot)));
+            indexes.add(List.of(IndexSlice.ofRobot(robot)));
         }
         if (!filter.waits().isEmpty()) {
             require(MISSIONS, oneOf("@.waiting_for", filter.waits()));
-            indexes.add(filter.waits().stream().map(Stretch::ofWait).toList());
+            indexes.add(filter.waits().stream().map(IndexSlice::ofWait).toList());
         }
         filter.labels().forEach(label -> terms.add(IndexedFields.labelTerm(label)));
-        terms.forEach(term -> indexes.add(List.of(Stretch.ofTerm(term))));
+        terms.forEach(term -> indexes.add(List.of(IndexSlice.ofTerm(term))));
         if (filter.tree() != null) {
             String term = IndexedFields.treeTerm(filter.tree());
-            indexes.add(List.of(Stretch.ofTerm(term)));
+            indexes.add(List.of(IndexSlice.ofTerm(term)));
             if (onlyEnded) {
                 require(OUTCOMES, Clause.of("@.tree = ?", filter.tree()));
             } else {
@@ -127,11 +130,12 @@ final class Listing {
         List<Clause> queries = new ArrayList<>();
         listing.walk(
                 before == null ? Range.ALL : Range.ALL.before(before), table, filter.name() != null, (index, range) -> {
-                    boolean scansNames = filter.name() != null && index.equals(List.of(Stretch.whole(NAMES)));
-                    String turn = scansNames ? listing.reach(index, range, NAMES_IN_ORDER) : "";
-                    queries.add(listing.summaries(index, range.from(turn), limit));
-                    if (!turn.isEmpty()) {
-                        queries.add(listing.summaries(List.of(Stretch.unordered(NAMES)), range.before(turn), limit));
+                    boolean scansNames = filter.name() != null && index.equals(List.of(IndexSlice.whole(NAMES)));
+                    String boundary = scansNames ? listing.reach(index, range, NAMES_IN_ORDER) : "";
+                    queries.add(listing.summaries(index, range.from(boundary), limit));
+                    if (!boundary.isEmpty()) {
+                        queries.add(
+                                listing.summaries(List.of(IndexSlice.unordered(NAMES)), range.before(boundary), limit));
                     }
                 });
         return queries;
@@ -146,8 +150,8 @@ final class Listing {
         Listing listing = new Listing(sql, filter, true);
         listing.require(OUTCOMES, Clause.of(requireNonNullElse(condition, "true")));
         listing.walk(Range.ALL, OUTCOMES, true, (index, range) -> {
-            for (Stretch stretch : index) {
-                Clause query = listing.outcomes(stretch, range, columns);
+            for (IndexSlice slice : index) {
+                Clause query = listing.outcomes(slice, range, columns);
                 sql.each(query.sql(), each, query.values());
             }
         });
@@ -159,16 +163,16 @@ final class Listing {
      * @param table the one to read where no index helps
      * @param scans whether reading that table can be cheaper than an index that has many of the missions
      */
-    private void walk(Range ids, String table, boolean scans, BiConsumer<List<Stretch>, Range> read) {
+    private void walk(Range ids, String table, boolean scans, BiConsumer<List<IndexSlice>, Range> read) {
         Range range = narrowed(ids);
         Instant endedAfter = filter.endedAfter();
-        String turn = endedAfter == null ? "" : Ids.firstAt(endedAfter.toEpochMilli());
-        Range later = range.from(turn);
+        String boundary = endedAfter == null ? "" : Ids.firstAt(endedAfter.toEpochMilli());
+        Range later = range.from(boundary);
         if (!later.isEmpty()) {
-            read.accept(cheapest(later, Stretch.whole(table), scans), later);
+            read.accept(cheapest(later, IndexSlice.whole(table), scans), later);
         }
         // Of the missions from before that time, only the few that were then unfinished can have ended after it.
-        Range earlier = range.before(turn);
+        Range earlier = range.before(boundary);
         if (endedAfter != null && !earlier.isEmpty()) {
             read.accept(
                     indexes.stream()
@@ -192,14 +196,14 @@ final class Listing {
         return before == null ? range : range.before(Ids.firstAt(before.toEpochMilli() + skew + 1));
     }
 
-    private List<Stretch> cheapest(Range range, Stretch whole, boolean scans) {
+    private List<IndexSlice> cheapest(Range range, IndexSlice whole, boolean scans) {
         if (indexes.isEmpty()) {
             return List.of(whole);
         }
         if (indexes.size() == 1 && !scans) {
             return indexes.get(0);
         }
-        Map.Entry<List<Stretch>, String> sparsest = indexes.stream()
+        Map.Entry<List<IndexSlice>, String> sparsest = indexes.stream()
                 .map(index -> Map.entry(index, reach(index, range, SAMPLE)))
                 .min(Map.Entry.comparingByValue())
                 .orElseThrow();
@@ -210,19 +214,18 @@ final class Listing {
     }
 
     /** The id that reading so many entries leads back to, or "" if there are fewer. */
-    private String reach(List<Stretch> index, Range range, int entries) {
+    private String reach(List<IndexSlice> index, Range range, int entries) {
         return index.stream()
-                .map(stretch -> stretch.newest(stretch.where(range), 1).within("", " offset ?", entries))
+                .map(slice -> slice.newest(slice.where(range), 1).within("", " offset ?", entries))
                 .flatMap(query -> sql.texts(query.sql(), query.values()).stream())
                 .max(Comparator.naturalOrder())
                 .orElse("");
     }
 
-    /** One statement, so that a mission that changes its state meanwhile is in exactly one stretch. */
-    private Clause summaries(List<Stretch> index, Range range, int limit) {
+    /** One statement, so that a mission that changes its state meanwhile is in exactly one slice. */
+    private Clause summaries(List<IndexSlice> index, Range range, int limit) {
         List<Clause> pages = index.stream()
-                .map(stretch ->
-                        stretch.newest(where(stretch, range, null), limit).within("select id from (", ") as page"))
+                .map(slice -> slice.newest(where(slice, range, null), limit).within("select id from (", ") as page"))
                 .toList();
         return Clause.join(" union all ", pages)
                 .within(
@@ -231,28 +234,28 @@ final class Listing {
                         limit);
     }
 
-    private Clause outcomes(Stretch stretch, Range range, String columns) {
-        if (stretch.table().equals(OUTCOMES)) {
-            return where(stretch, range, null)
+    private Clause outcomes(IndexSlice slice, Range range, String columns) {
+        if (slice.table().equals(OUTCOMES)) {
+            return where(slice, range, null)
                     .within("select " + columns.replace("@", "s") + " from outcomes s where ", "");
         }
-        // A planner may not turn an outer join round.
+        // An outer join keeps the planner from reading the outcomes first.
         return Clause.join(
                 " where ",
                 List.of(
                         conditionsOn(OUTCOMES, "o")
                                 .within(
-                                        "select " + columns.replace("@", "o") + " from " + stretch.table()
+                                        "select " + columns.replace("@", "o") + " from " + slice.table()
                                                 + " s left join outcomes o on o.id = s.id and ",
                                         ""),
-                        where(stretch, range, OUTCOMES)));
+                        where(slice, range, OUTCOMES)));
     }
 
     /** All conditions but those on a table that is {@code joined}. Scalar subqueries are never made into joins. */
-    private Clause where(Stretch stretch, Range range, @Nullable String joined) {
-        List<Clause> all = new ArrayList<>(List.of(stretch.where(range)));
+    private Clause where(IndexSlice slice, Range range, @Nullable String joined) {
+        List<Clause> all = new ArrayList<>(List.of(slice.where(range)));
         for (String table : conditions.keySet()) {
-            if (table.equals(stretch.table())) {
+            if (table.equals(slice.table())) {
                 // SQLite tests conditions in their order, and these rule out the most.
                 all.add(0, conditionsOn(table, "s"));
             } else if (!table.equals(joined)) {
@@ -261,7 +264,7 @@ final class Listing {
             }
         }
         terms.stream()
-                .filter(term -> !stretch.equals(Stretch.ofTerm(term)))
+                .filter(term -> !slice.equals(IndexSlice.ofTerm(term)))
                 .forEach(term -> all.add(
                         Clause.of("(select 1 from " + TERMS + " t where t.term = ? and t.id = s.id) = 1", term)));
         return Clause.join(" and ", all);

@@ -1,7 +1,5 @@
 package dev.sortie.store;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,10 +62,8 @@ public interface MissionStore {
     MissionRow mission(String id);
 
     /** Only the mission's summary, which is small however large its checkpoint is. */
-    default @Nullable String summary(String id) {
-        MissionRow row = mission(id);
-        return row == null ? null : row.summary();
-    }
+    @Nullable
+    String summary(String id);
 
     /** Summaries of missions, newest first. No states means all; {@code before} is an id. */
     List<String> summaries(Set<String> states, @Nullable String robot, @Nullable String before, int limit);
@@ -82,14 +78,9 @@ public interface MissionStore {
 
     // The lengths in bytes of what the methods above return, or 0, so that it can be counted before it is read.
 
-    default long checkpointLength(String mission) {
-        MissionRow row = mission(mission);
-        return row == null ? 0 : row.checkpoint().length();
-    }
+    long checkpointLength(String mission);
 
-    default long recipeLength(String hash) {
-        return requireNonNullElse(recipe(hash), "").length();
-    }
+    long recipeLength(String hash);
 
     /** The id of the latest fleet event, or 0. */
     long lastEventId();

@@ -71,7 +71,7 @@ final class PostgresDatabase {
             requireUnicode(source);
             AdvisoryLock lock = AdvisoryLock.take(source, shared);
             try {
-                Database.migrate(patient(source(settings, APPLICATION + "-migration")), DIALECT);
+                Database.migrate(withoutReadTimeout(source(settings, APPLICATION + "-migration")), DIALECT);
             } catch (RuntimeException e) {
                 lock.close();
                 throw e;
@@ -80,8 +80,8 @@ final class PostgresDatabase {
             HikariDataSource readers = pool("store-readers", source, READERS);
             HikariDataSource searchers = pool("store-searchers", source, MissionSearch.CONNECTIONS);
             searchers.setConnectionInitSql(SEARCH_SESSION);
-            // The pools' connections lead to the same server, which may still answer reads although it is no longer the
-            // primary.
+            // The pools' connections lead to the server that granted the lock. It may still answer reads although it
+            // is no longer the primary.
             lock.whenLost(() -> Stream.of(writers, readers, searchers)
                     .map(HikariDataSource::getHikariPoolMXBean)
                     .filter(Objects::nonNull)
@@ -125,14 +125,13 @@ final class PostgresDatabase {
         properties.setProperty("connectTimeout", "2");
         long hosts = StringUtils.countMatches(StringUtils.substringBefore(settings.url(), "?"), ',') + 1L;
         properties.setProperty("loginTimeout", Long.toString(ANSWER_SECONDS + (hosts - 1) * SILENT_HOST_SECONDS));
-        // Other hosts are tried again only once the primary fails, so that a dead one does not delay each new
-        // connection.
+        // Other hosts are tried again only once the primary fails, so that a dead one delays no connection.
         properties.setProperty("hostRecheckSeconds", "86400");
         properties.setProperty("socketTimeout", Integer.toString(ANSWER_SECONDS));
         // Details quote the values of a statement, among them robots' tokens.
         properties.setProperty("logServerErrorDetail", "false");
-        // These override the URL's own. A rewritten batch has no row counts, and those tell whether an idempotency key
-        // was free.
+        // These override the URL's own. A rewritten batch would lack the row counts that tell whether an idempotency
+        // key was free.
         String url = settings.url() + (settings.url().contains("?") ? "&" : "?")
                 + "targetServerType=primary&reWriteBatchedInserts=false";
         DriverManagerDataSource source = new DriverManagerDataSource(url, properties);
@@ -142,7 +141,7 @@ final class PostgresDatabase {
     }
 
     /** Once connected, it waits for as long as a statement takes. */
-    private static DataSource patient(DataSource source) {
+    private static DataSource withoutReadTimeout(DataSource source) {
         return new DelegatingDataSource(source) {
             @Override
             public Connection getConnection() throws SQLException {

@@ -10,7 +10,8 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Keeps the replicas in PostgreSQL, and times them by its clock. */
 public final class ReplicaStore implements ReplicaRows {
-    private static final String NOW = "(extract(epoch from clock_timestamp()) * 1000)::bigint";
+    /** The database's clock, in milliseconds. */
+    static final String NOW = "(extract(epoch from clock_timestamp()) * 1000)::bigint";
 
     private final Database database;
 

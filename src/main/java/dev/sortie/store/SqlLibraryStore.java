@@ -19,7 +19,7 @@ final class SqlLibraryStore implements LibraryStore {
     @Override
     public Version put(String name, String sources, long wallMillis, String by) {
         return database.write(sql -> {
-            revise(sql, 0);
+            lock(sql);
             return put(sql, name, sources, wallMillis, by);
         });
     }
@@ -28,7 +28,7 @@ final class SqlLibraryStore implements LibraryStore {
     public void putFile(String name, String sources, long wallMillis) {
         String hash = Json.hash(sources);
         database.write(sql -> {
-            revise(sql, 0);
+            lock(sql);
             if (!hash.equals(fileHash(sql, name))) {
                 put(sql, name, sources, wallMillis, FOLDER);
             }
@@ -64,28 +64,32 @@ final class SqlLibraryStore implements LibraryStore {
                 sources,
                 wallMillis,
                 by);
-        revise(sql, 1);
+        raiseRevision(sql);
         return new Version(name, version, sources, wallMillis, by);
     }
 
     @Override
     public boolean delete(String name, @Nullable Integer version) {
         return database.write(sql -> {
-            revise(sql, 0);
+            lock(sql);
             boolean found = (version == null
                             ? sql.update("delete from trees where name = ?", name)
                             : sql.update("delete from trees where name = ? and version = ?", name, version))
                     > 0;
             if (found) {
-                revise(sql, 1);
+                raiseRevision(sql);
             }
             return found;
         });
     }
 
-    /** Locks the revision's row, even when adding 0, which puts all writers of the library in a line. */
-    private static void revise(Sql sql, int by) {
-        sql.update("update counters set value = value + ? where name = 'library'", by);
+    /** Writing the revision's row locks it, so that the library has one writer at a time. */
+    private static void lock(Sql sql) {
+        sql.update("update counters set value = value where name = 'library'");
+    }
+
+    private static void raiseRevision(Sql sql) {
+        sql.update("update counters set value = value + 1 where name = 'library'");
     }
 
     @Override

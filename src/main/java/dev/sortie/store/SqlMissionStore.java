@@ -31,11 +31,6 @@ final class SqlMissionStore implements MissionStore {
 
     private final RobotSecrets secrets;
 
-    /** With a key of its own, so no later store can read the secrets that this one writes. */
-    SqlMissionStore(Database database) {
-        this(database, Encryption.temporary());
-    }
-
     SqlMissionStore(Database database, Encryption encryption) {
         this.database = database;
         secrets = new RobotSecrets(encryption);
@@ -46,6 +41,7 @@ final class SqlMissionStore implements MissionStore {
         Assert.state(database.locked(), "This process does not hold the lock on the store");
         return database.write(sql -> {
             // The first statement locks the row, so that the last owner cannot commit between the two.
+            // Only release 0.1.0 reads the generation.
             sql.update("""
                     insert into shards (id, epoch, generation, alive_at) values (?, ?, 0, 0)
                     on conflict (id) do update set generation = shards.generation + 1,
@@ -57,9 +53,9 @@ final class SqlMissionStore implements MissionStore {
                             """
                             update shards set alive_at = ?, downtime = downtime + ?,
                                 outage = case when outage > ? then outage else ? end where id = ?
-                            returning epoch, generation, downtime
+                            returning epoch, downtime
                             """,
-                            (row, n) -> new Lease(shard, row.getLong(1), row.getLong(2), wallMillis, row.getLong(3)),
+                            (row, n) -> new Lease(shard, row.getLong(1), wallMillis, row.getLong(2)),
                             wallMillis,
                             gap,
                             gap,

@@ -15,6 +15,10 @@ public record Diagnostic(Severity severity, String code, String file, int line, 
             .thenComparing(Diagnostic::file)
             .thenComparingInt(Diagnostic::line);
 
+    public static Diagnostic at(Place place, Severity severity, String code, String message) {
+        return new Diagnostic(severity, code, place.file(), place.line(), place.node(), message);
+    }
+
     public Diagnostic asWarning() {
         return new Diagnostic(Severity.WARNING, code, file, line, node, message);
     }

@@ -55,6 +55,6 @@ public record MainInputs(Place place, List<String> required, Map<String, Object>
     private Diagnostic error(String name, @Nullable String similar) {
         String message = "The tree '" + place.node() + "' needs the input '" + name + "'. Give it in the blackboard"
                 + (similar == null ? "." : ", which has '" + similar + "' instead.");
-        return new Diagnostic(Diagnostic.Severity.ERROR, MISSING, place.file(), place.line(), place.node(), message);
+        return Diagnostic.at(place, Diagnostic.Severity.ERROR, MISSING, message);
     }
 }

@@ -113,6 +113,10 @@ public final class NodeDefinition {
         return place.node();
     }
 
+    public boolean isRobotAction() {
+        return model.kind() == NodeKind.ACTION && model.has(NodeModel.Trait.ROBOT);
+    }
+
     public Attributes attributes() {
         return attributes;
     }

@@ -62,18 +62,14 @@ final class MemoryStore implements MissionStore {
     @Override
     public Lease acquire(int shard, long wallMillis) {
         requireUp();
-        Lease last = leases.getOrDefault(shard, new Lease(shard, 0, -1, 0, 0));
+        Lease last = leases.getOrDefault(shard, new Lease(shard, 0, 0, 0));
         long gap = wallMillis - aliveAt.getOrDefault(shard, wallMillis);
         outages.merge(shard, gap, Math::max);
         aliveAt.put(shard, wallMillis);
         leases.put(
                 shard,
-                new Lease(
-                        shard,
-                        Math.max(last.epoch() + 1, wallMillis / 1000),
-                        last.generation() + 1,
-                        wallMillis,
-                        last.downtime() + gap));
+                new Lease(shard, Math.max(last.epoch() + 1, wallMillis / 1000), wallMillis, last.downtime() + gap));
+
         return leases.get(shard);
     }
 
@@ -281,6 +277,24 @@ final class MemoryStore implements MissionStore {
     public MissionRow mission(String id) {
         requireUp();
         return missions.get(id);
+    }
+
+    @Override
+    public String summary(String id) {
+        MissionRow row = mission(id);
+        return row == null ? null : row.summary();
+    }
+
+    @Override
+    public long checkpointLength(String mission) {
+        MissionRow row = mission(mission);
+        return row == null ? 0 : row.checkpoint().length();
+    }
+
+    @Override
+    public long recipeLength(String hash) {
+        String body = recipe(hash);
+        return body == null ? 0 : body.length();
     }
 
     @Override

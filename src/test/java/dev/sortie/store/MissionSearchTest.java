@@ -94,7 +94,7 @@ class MissionSearchTest {
         database = kind.equals("sqlite")
                 ? SqliteDatabase.open(folder)
                 : Rows.postgres(Postgres.shared().newDatabase(), false);
-        store = new SqlMissionStore(database);
+        store = Rows.missionStore(database);
         search = new MissionSearch(database);
         lease = store.acquire(0, NOW);
     }

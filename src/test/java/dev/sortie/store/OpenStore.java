@@ -9,7 +9,7 @@ public final class OpenStore implements AutoCloseable {
 
     private OpenStore(Database database) {
         this.database = database;
-        store = new SqlMissionStore(database);
+        store = Rows.missionStore(database);
     }
 
     public static OpenStore sqlite(Path folder) {

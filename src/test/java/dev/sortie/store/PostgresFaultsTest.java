@@ -36,7 +36,7 @@ class PostgresFaultsTest {
     void recoversAndLocksAgainAfterARestart() {
         try (Postgres server = new Postgres();
                 Database database = Rows.postgres(server.newDatabase(), false)) {
-            MissionStore store = new SqlMissionStore(database);
+            MissionStore store = Rows.missionStore(database);
             List<Group> groups = List.of(group(store.acquire(0, NOW), submit(live("a", null, "QUEUED"))));
 
             server.stop();
@@ -56,7 +56,7 @@ class PostgresFaultsTest {
     void aProcessFrozenInsideABatchKeepsNeitherItsLocksNorItsSuccessorOut() throws IOException {
         try (Relay relay = new Relay(Postgres.shared().port());
                 Database frozen = Rows.postgres(url.replaceFirst(":\\d+/", ":" + relay.port() + "/"), false)) {
-            MissionStore old = new SqlMissionStore(frozen);
+            MissionStore old = Rows.missionStore(frozen);
             Lease lease = old.acquire(0, NOW);
             List<Change> changes = new ArrayList<>();
             IntStream.range(0, 100).forEach(i -> changes.add(submit(live("m" + i, "r".repeat(1000), "QUEUED"))));
@@ -66,7 +66,7 @@ class PostgresFaultsTest {
             await().until(relay::frozen);
 
             try (Database successor = Rows.postgres(url, false)) {
-                MissionStore store = new SqlMissionStore(successor);
+                MissionStore store = Rows.missionStore(successor);
                 assertThat(store.acquire(0, NOW).epoch()).isGreaterThan(lease.epoch());
                 assertThat(hung).failsWithin(SOON).withThrowableThat().withCauseInstanceOf(DataAccessException.class);
                 await().until(() -> !frozen.locked());
@@ -85,7 +85,7 @@ class PostgresFaultsTest {
     void replicasShareKeysAndOneSequenceOfEvents() {
         try (Database first = Rows.postgres(url, true);
                 Database second = Rows.postgres(url, true)) {
-            List<MissionStore> stores = List.of(new SqlMissionStore(first), new SqlMissionStore(second));
+            List<MissionStore> stores = List.of(Rows.missionStore(first), Rows.missionStore(second));
             CompletableFuture<Void> one =
                     CompletableFuture.runAsync(() -> submitAll(stores.get(0), 0), task -> new Thread(task).start());
             submitAll(stores.get(1), 1);
@@ -130,7 +130,7 @@ class PostgresFaultsTest {
             setReadOnly(firstUrl, true);
             String both = firstUrl.replace(first.port() + "/", first.port() + ",127.0.0.1:" + second.port() + "/");
             try (Database database = Rows.postgres(both + "&targetServerType=any", false)) {
-                MissionStore store = new SqlMissionStore(database);
+                MissionStore store = Rows.missionStore(database);
                 store.commit(List.of(group(store.acquire(0, NOW), new Change.PutRobot("r", "on the second"))), NOW);
                 assertThat(store.robots(0)).containsExactly("on the second");
 
@@ -170,7 +170,7 @@ class PostgresFaultsTest {
                 .hasMessageContaining("does not exist")
                 .hasMessageNotContaining("database-secret");
         try (Database database = Rows.postgres(url, false)) {
-            MissionStore store = new SqlMissionStore(database);
+            MissionStore store = Rows.missionStore(database);
             List<Group> groups = List.of(group(store.acquire(0, NOW), new Change.PutRobot(null, "hunter2")));
             assertThatThrownBy(() -> store.commit(groups, NOW)).hasMessageNotContaining("hunter2");
         }

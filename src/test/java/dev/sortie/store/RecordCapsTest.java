@@ -41,7 +41,7 @@ class RecordCapsTest {
         database = kind.equals("sqlite")
                 ? SqliteDatabase.open(folder)
                 : Rows.postgres(Postgres.shared().newDatabase(), false);
-        store = new SqlMissionStore(database);
+        store = Rows.missionStore(database);
         records = store.records();
         lease = store.acquire(0, NOW);
     }

@@ -18,7 +18,7 @@ class ReplicaStoreTest {
     private final Database database =
             PostgresDatabase.open(new PostgresSettings(Postgres.shared().newDatabase(), null, null), true);
     private final ReplicaStore replicas = new ReplicaStore(database);
-    private final ClusterSecrets secrets = new ClusterSecrets(database, Encryption.temporary());
+    private final ClusterSecrets secrets = new ClusterSecrets(database, Rows.randomEncryption());
 
     @AfterEach
     void close() {
@@ -86,7 +86,7 @@ class ReplicaStoreTest {
 
     @Test
     void aSecretUnderAnotherKeyIsReplacedOnlyOnceNoReplicaUsesIt() {
-        ClusterSecrets stranger = new ClusterSecrets(database, Encryption.temporary());
+        ClusterSecrets stranger = new ClusterSecrets(database, Rows.randomEncryption());
         secrets.get("tls", () -> "first secret");
         assertThat(database.read().texts("select value from secrets").get(0)).doesNotContain("first secret");
 

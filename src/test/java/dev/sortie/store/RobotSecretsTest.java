@@ -26,8 +26,8 @@ class RobotSecretsTest {
     @TempDir
     Path folder;
 
-    private final RobotSecrets secrets = new RobotSecrets(Encryption.temporary());
-    private final RobotSecrets stranger = new RobotSecrets(Encryption.temporary());
+    private final RobotSecrets secrets = new RobotSecrets(Rows.randomEncryption());
+    private final RobotSecrets stranger = new RobotSecrets(Rows.randomEncryption());
 
     private RobotSecrets withKeys(String key, String previous) {
         return new RobotSecrets(Encryption.of(new EncryptionSettings(key, previous), folder));

@@ -3,9 +3,11 @@ package dev.sortie.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sortie.store.MissionStore.Group;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 
-/** Short ways to write changes. */
+/** Short ways to open a store and to write changes. */
 final class Rows {
     static final long NOW = 1_800_000_000_000L;
 
@@ -51,5 +53,14 @@ final class Rows {
 
     static Database postgres(String url, boolean shared) {
         return PostgresDatabase.open(new PostgresSettings(url, null, null), shared);
+    }
+
+    /** With a key of its own, so no later store can read the secrets that this one writes. */
+    static MissionStore missionStore(Database database) {
+        return new SqlMissionStore(database, randomEncryption());
+    }
+
+    static Encryption randomEncryption() {
+        return Encryption.of(new EncryptionSettings(UUID.randomUUID().toString(), ""), Path.of("unused"));
     }
 }

@@ -43,7 +43,7 @@ abstract class StoreContract {
     @BeforeEach
     void openStore() {
         database = open();
-        store = new SqlMissionStore(database);
+        store = Rows.missionStore(database);
         lease = store.acquire(0, NOW);
     }
 
@@ -80,10 +80,10 @@ abstract class StoreContract {
     @Test
     void aNewLeaseFencesTheOldOneAndNoOtherShard() {
         Lease other = store.acquire(1, NOW);
-        assertThat(lease).isEqualTo(new Lease(0, NOW / 1000, 0, NOW, 0));
+        assertThat(lease).isEqualTo(new Lease(0, NOW / 1000, NOW, 0));
         store.commit(List.of(group(lease)), NOW + 5);
         Lease next = store.acquire(0, NOW - DAY);
-        assertThat(next).isEqualTo(new Lease(0, lease.epoch() + 1, 1, NOW - DAY, -DAY - 5));
+        assertThat(next).isEqualTo(new Lease(0, lease.epoch() + 1, NOW - DAY, -DAY - 5));
 
         assertThat(store.commit(
                         List.of(

@@ -62,9 +62,7 @@ public final class Analysis {
     }
 
     void warn(String code, NodeDefinition node, String message, List<String> settledBy) {
-        Place place = node.place();
-        Diagnostic warning =
-                new Diagnostic(Diagnostic.Severity.WARNING, code, place.file(), place.line(), place.node(), message);
+        Diagnostic warning = Diagnostic.at(node.place(), Diagnostic.Severity.WARNING, code, message);
         if (counts.getOrDefault(code, 0) < MAX_OF_A_CODE && warnings.add(warning)) {
             counts.merge(code, 1, Integer::sum);
             if (!settledBy.isEmpty()) {

@@ -51,7 +51,7 @@ public final class HaltHandlers {
     }
 
     private static boolean isRemote(NodeDefinition node) {
-        return (node.model().has(NodeModel.Trait.ROBOT) && node.model().kind() == NodeKind.ACTION)
+        return node.isRobotAction()
                 || NodeCategory.of(node) == NodeCategory.ASK
                 || NodeCategory.of(node) == NodeCategory.CALL
                 || (node.model().id().equals("Rendezvous") && node.model().has(NodeModel.Trait.YIELDS_NAME));

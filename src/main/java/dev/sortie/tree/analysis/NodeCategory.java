@@ -3,6 +3,7 @@ package dev.sortie.tree.analysis;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,14 +48,14 @@ enum NodeCategory {
     OTHER;
 
     private static final Map<String, NodeCategory> BY_TYPE = Stream.of(values())
-            .flatMap(category -> Stream.of(category.types.split(" ", 0)).map(type -> Map.entry(type, category)))
-            .filter(entry -> !entry.getKey().isEmpty())
+            .flatMap(category -> category.types.stream().map(type -> Map.entry(type, category)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
-    private final String types;
+    @SuppressWarnings("ImmutableEnumChecker") // The list is immutable.
+    private final List<String> types;
 
     NodeCategory(String... types) {
-        this.types = String.join(" ", types);
+        this.types = List.of(types);
     }
 
     static NodeCategory of(NodeDefinition node) {
@@ -78,6 +79,11 @@ enum NodeCategory {
 
     boolean isReactive() {
         return this == REACTIVE_SEQUENCE || this == REACTIVE_FALLBACK;
+    }
+
+    /** Whether the child at this index is ticked again while a later child runs. */
+    boolean rechecks(int child) {
+        return isReactive() || this == PIPELINE || (this == WHILE && child == 0);
     }
 
     /** The result of a child after which a sequence or a fallback ticks the next. */

@@ -4,7 +4,6 @@ import dev.sortie.script.Script;
 import dev.sortie.tree.Guard;
 import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
-import dev.sortie.tree.NodeModel;
 import java.util.IdentityHashMap;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +36,7 @@ final class SkippedMidway {
             return summary;
         }
         NodeCategory category = NodeCategory.of(node);
-        boolean moves = node.model().has(NodeModel.Trait.ROBOT) && node.model().kind() == NodeKind.ACTION;
-        NodeDefinition action = moves ? node : null;
+        NodeDefinition action = node.isRobotAction() ? node : null;
         NodeDefinition halted = null;
         for (NodeDefinition child : node.children()) {
             Summary below = summarize(child);

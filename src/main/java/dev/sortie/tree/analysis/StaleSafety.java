@@ -54,10 +54,7 @@ final class StaleSafety {
                 i < children.size();
                 childId += children.get(i++).size()) {
             NodeDefinition child = children.get(i);
-            boolean asked = i + 1 < children.size()
-                    && (category.isReactive()
-                            || category == NodeCategory.PIPELINE
-                            || (category == NodeCategory.WHILE && i == 0));
+            boolean asked = i + 1 < children.size() && category.rechecks(i);
             boolean onlyTests = !analysis.behaviors.of(child).waits().isAtLeast(asked ? Wait.SOMETIMES : counts);
             boolean passed = category == NodeCategory.PARALLEL
                     ? lastAction >= 0

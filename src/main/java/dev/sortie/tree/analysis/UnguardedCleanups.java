@@ -1,8 +1,6 @@
 package dev.sortie.tree.analysis;
 
 import dev.sortie.tree.NodeDefinition;
-import dev.sortie.tree.NodeKind;
-import dev.sortie.tree.NodeModel;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -45,11 +43,9 @@ final class UnguardedCleanups {
                 childId += children.get(i++).size()) {
             check(childId, asked);
             NodeDefinition guard = children.get(i).firstSafetyCondition();
-            boolean askedAgain = category.isReactive()
-                    || category == NodeCategory.PIPELINE
-                    || (category == NodeCategory.WHILE && i == 0);
+
             if (guard != null
-                    && askedAgain
+                    && category.rechecks(i)
                     && asked.size() < MAX_GUARDS
                     && asked.stream().noneMatch(other -> isSame(other, guard))) {
                 asked = Stream.concat(asked.stream(), Stream.of(guard)).toList();
@@ -64,8 +60,7 @@ final class UnguardedCleanups {
                 .toList();
         if (nodes.stream().noneMatch(node -> isSame(node, guard))) {
             nodes.stream()
-                    .filter(node -> node.model().has(NodeModel.Trait.ROBOT)
-                            && node.model().kind() == NodeKind.ACTION)
+                    .filter(NodeDefinition::isRobotAction)
                     .findFirst()
                     .ifPresent(action -> analysis.warn(
                             "cleanup-unguarded",

@@ -51,8 +51,7 @@ public final class Library {
                             : Work.briefly(() -> new LibraryEntry(name, sources)));
         });
         Map<String, NodeModel> firstModels = new TreeMap<>();
-        // Entries that hold only a palette come first, so that they win over the copy that an editor leaves in a tree's
-        // file.
+        // Entries that hold only a palette come first, so that they win over an editor's copy in a tree's file.
         entries.values().stream()
                 .sorted(Comparator.comparing(entry -> !entry.isPalette()))
                 .forEachOrdered(entry -> {

@@ -4,12 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.sortie.memory.Frozen;
-import dev.sortie.memory.Work;
 import dev.sortie.script.Reference;
 import dev.sortie.script.Script;
-import dev.sortie.script.ScriptException;
-import dev.sortie.script.Spelled;
-import dev.sortie.script.Values;
 import dev.sortie.tree.Catalog;
 import dev.sortie.tree.Dialect;
 import dev.sortie.tree.Guard;
@@ -19,7 +15,6 @@ import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Port;
 import dev.sortie.tree.PortModel;
-import dev.sortie.tree.PortType;
 import dev.sortie.tree.Spelling;
 import dev.sortie.tree.TreeLimits;
 import dev.sortie.tree.xml.Element;
@@ -27,13 +22,10 @@ import dev.sortie.tree.xml.Findings;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Reads one node's attributes against its model: ports, guards and flags. */
 final class AttributeReader {
@@ -41,19 +33,17 @@ final class AttributeReader {
     private static final List<String> RESERVED = Stream.concat(
                     Guard.BY_ATTRIBUTE.keySet().stream().sorted(), Stream.of(SAFETY, Element.AUTOREMAP))
             .toList();
-    private static final NodeDefinition.Attributes NONE =
+    static final NodeDefinition.Attributes NONE =
             new NodeDefinition.Attributes(Collections.emptyMap(), Collections.emptyMap(), null, false, false);
 
-    private final Catalog catalog;
-    private final Dialect dialect;
+    private final PortBinder binder;
     private final Findings findings;
-    private final Map<String, Script> parsed = new HashMap<>();
+
     private long weight;
     private int undeclaredPorts;
 
     AttributeReader(Catalog catalog, Dialect dialect, Findings findings) {
-        this.dialect = dialect;
-        this.catalog = catalog;
+        binder = new PortBinder(catalog.constants(), dialect, findings);
         this.findings = findings;
     }
 
@@ -83,7 +73,7 @@ final class AttributeReader {
                 readGuard(element, name, text, guards);
             } else if (isPort(name, model)) {
                 PortModel port = requireNonNullElseGet(model.port(name), () -> undeclared(element, model, name));
-                bind(element, model, port, text, ports);
+                binder.bind(element, model, port, text, ports);
             }
         });
         boolean autoremap = element.flag(Element.AUTOREMAP, findings);
@@ -101,7 +91,7 @@ final class AttributeReader {
         if (safety && model.kind() != NodeKind.CONDITION) {
             findings.error("safety", element.place(), "Only a condition can be marked as a safety condition.");
         }
-        Script condition = model.script() == null ? null : script(element, "its palette", model.script());
+        Script condition = model.script() == null ? null : binder.script(element, "its palette", model.script());
         if (ports.isEmpty() && guards.isEmpty() && condition == null && !safety && !autoremap) {
             return NONE;
         }
@@ -118,8 +108,8 @@ final class AttributeReader {
                 continue;
             }
             // A default in braces names an entry of the caller, and so gives a main tree no value.
-            if (fallback != null && key(port, fallback) == null) {
-                bindFallback(tree, model, port, fallback, defaults);
+            if (fallback != null && PortBinder.key(port, fallback) == null) {
+                binder.bindFallback(tree, model, port, fallback, defaults);
             } else if (port.required()) {
                 required.add(port.name());
             }
@@ -165,7 +155,7 @@ final class AttributeReader {
     private void readGuard(Element element, String name, String text, Map<Guard, Script> guards) {
         Guard guard = Guard.BY_ATTRIBUTE.get(name);
         if (guard != null && !text.isBlank()) {
-            Script script = script(element, name, text);
+            Script script = binder.script(element, name, text);
             if (script != null) {
                 guards.put(guard, script);
             }
@@ -211,8 +201,8 @@ final class AttributeReader {
     private void leftOut(Element element, NodeModel model, PortModel port, Map<String, Port> ports) {
         String fallback = port.fallback();
         weight += fallback == null ? 0 : fallback.length();
-        if (fallback != null && (port.direction().reads() || key(port, fallback) != null)) {
-            bindFallback(element, model, port, fallback, ports);
+        if (fallback != null && (port.direction().reads() || PortBinder.key(port, fallback) != null)) {
+            binder.bindFallback(element, model, port, fallback, ports);
         } else if (port.required() && !isGiven(element, model, port)) {
             findings.error(
                     "missing-port", element.place(), "'" + model.id() + "' needs the port '" + port.name() + "'.");
@@ -224,96 +214,5 @@ final class AttributeReader {
         return model.kind() == NodeKind.SUBTREE
                 ? element.attributes().containsKey(port.name())
                 : element.attribute(port.name()) != null;
-    }
-
-    /**
-     * A palette's default is often prose, such as "Current time". One that does not fit the port is left out, and the
-     * robot applies its own.
-     */
-    private void bindFallback(Element element, NodeModel model, PortModel port, String text, Map<String, Port> ports) {
-        if (key(port, text) == null && port.type() != PortType.SCRIPT) {
-            try {
-                ports.put(port.name(), new Port(port, text, null, literal(model, port, text), null));
-            } catch (ScriptException e) {
-                findings.warning(
-                        "palette",
-                        element.place(),
-                        "The default of '" + port.name() + "' is left out: " + e.getMessage() + ".");
-            }
-        } else {
-            bind(element, model, port, text, ports);
-        }
-    }
-
-    private void bind(Element element, NodeModel model, PortModel port, String text, Map<String, Port> ports) {
-        String key = key(port, text);
-        if (key != null) {
-            checkKey(element, port, key);
-            ports.put(port.name(), new Port(port, text, key, null, null));
-        } else if (text.isBlank() && !takesEmptyText(port)) {
-            return;
-        } else if (!port.direction().reads() && model.kind() != NodeKind.SUBTREE) {
-            findings.warning(
-                    "literal-output",
-                    element.place(),
-                    "The output '" + port.name() + "' is dropped. To keep it, name an entry in braces: {"
-                            + StringUtils.abbreviate(text, TreeLimits.MAX_NAME_LENGTH) + "}.");
-        } else if (port.type() == PortType.SCRIPT) {
-            ports.put(port.name(), new Port(port, text, null, null, script(element, port.name(), text)));
-        } else {
-            try {
-                ports.put(port.name(), new Port(port, text, null, literal(model, port, text), null));
-            } catch (ScriptException e) {
-                findings.error("bad-value", element.place(), "The port '" + port.name() + "': " + e.getMessage() + ".");
-            }
-        }
-    }
-
-    private static boolean takesEmptyText(PortModel port) {
-        return port.direction().reads()
-                && switch (port.type()) {
-                    case ANY, TEXT, LIST, TEXTS, INTEGERS, NUMBERS, BOOLEANS -> true;
-                    default -> false;
-                };
-    }
-
-    private Object literal(NodeModel model, PortModel port, String text) {
-        Object value = Work.briefly(() -> {
-            Work.count(port.type().bytesToParse(text));
-            return port.type().parse(text, catalog.constants());
-        });
-        if (model.kind() != NodeKind.SUBTREE || port.type() != PortType.ANY || !value.equals(text)) {
-            return value;
-        }
-        // A subtree's scripts compute with its ports, so text that spells a number or a boolean counts as one.
-        Object typed = Spelled.of(text);
-        return dialect == Dialect.RELEASE_0_1 && typed instanceof Spelled spelled ? spelled.value() : typed;
-    }
-
-    /** The key in {@code {key}}, or null for a literal. */
-    private static @Nullable String key(PortModel port, String text) {
-        String bare = text.strip();
-        return bare.equals("{=}") || bare.equals("=") ? port.name() : Element.bracedKey(bare);
-    }
-
-    private void checkKey(Element element, PortModel port, String key) {
-        if (key.length() > TreeLimits.MAX_NAME_LENGTH || key.contains("\"")) {
-            findings.error(
-                    "bad-value",
-                    element.place(),
-                    "The port '" + port.name() + "': braces name an entry, and " + Values.describe(key)
-                            + " is no entry's name. Start a JSON literal with json:");
-        } else if (key.startsWith(Reference.TELEMETRY) && port.direction() == PortModel.Direction.OUTPUT) {
-            findings.error("bad-value", element.place(), "The output '" + port.name() + "' cannot write telemetry.");
-        }
-    }
-
-    private @Nullable Script script(Element element, String where, String source) {
-        try {
-            return parsed.computeIfAbsent(source, unused -> Script.parse(source, catalog.constants()));
-        } catch (ScriptException e) {
-            findings.error("script", element.place(), "In " + where + ": " + e.getMessage() + ".");
-            return null;
-        }
     }
 }

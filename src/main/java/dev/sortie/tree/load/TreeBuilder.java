@@ -11,13 +11,11 @@ import dev.sortie.tree.NodeDefinition;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Place;
-import dev.sortie.tree.PortModel;
 import dev.sortie.tree.Spelling;
 import dev.sortie.tree.Target;
 import dev.sortie.tree.TreeLimits;
 import dev.sortie.tree.xml.Element;
 import dev.sortie.tree.xml.Findings;
-import dev.sortie.tree.xml.Format;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -144,38 +142,13 @@ final class TreeBuilder {
         }
         List<NodeDefinition> children = nodes(element.children(), depth);
         NodeModel builtIn = catalog.models().get(id);
-        NodeModel model = builtIn != null && !isRobotsNamesake(element, builtIn, written)
+        NodeModel model = builtIn != null && !Namesakes.isRobotsLeaf(element, builtIn, project, target)
                 ? builtIn
                 : custom(element, id, written);
         if (model != null && AttributeReader.takesRepeatable(model) && element.isUnrepeatable(findings)) {
             model = model.with(NodeModel.Trait.UNREPEATABLE);
         }
         return model == null ? broken(element, children) : checked(element, model, children);
-    }
-
-    /**
-     * Whether the element means a robot's leaf that has the same name as a built-in node. That happens when version 4,
-     * Nav2 or Sortie introduced the name after the leaf was written.
-     */
-    private boolean isRobotsNamesake(Element element, NodeModel builtIn, @Nullable NodeKind written) {
-        NodeModel declared = project.palette.nodes.get(builtIn.id());
-        NodeKind kind = declared != null ? declared.kind() : written;
-        if (!builtIn.kind().isLeaf()) {
-            boolean mayBeOffered = builtIn.has(NodeModel.Trait.YIELDS_NAME)
-                    && (target.leaves().containsKey(builtIn.id())
-                            || target.mode() == Target.Mode.UNHEARD_ROBOT
-                            || target.mode() == Target.Mode.SIMULATED_ROBOT);
-            return (kind != null ? kind.isLeaf() : mayBeOffered)
-                    && element.children().isEmpty();
-        }
-        if (builtIn.has(NodeModel.Trait.YIELDS_NAME)) {
-            return Namesakes.isRobotsLeaf(element, builtIn, declared, target);
-        }
-        return project.format(element) != Format.VERSION_4
-                && (kind != null || project.format(element) == Format.VERSION_3)
-                && builtIn.ports().stream().anyMatch(PortModel::required)
-                && builtIn.ports().stream()
-                        .noneMatch(port -> element.attributes().containsKey(port.name()));
     }
 
     private @Nullable NodeModel custom(Element element, String id, @Nullable NodeKind written) {
@@ -293,7 +266,7 @@ final class TreeBuilder {
     /** Stands for a node with an error, so that its parent and children are still checked. */
     private static NodeDefinition broken(Element element, List<NodeDefinition> children) {
         Work.count(BYTES_OF_A_BROKEN_NODE);
-        NodeDefinition.Attributes none = new NodeDefinition.Attributes(Map.of(), Map.of(), null, false, false);
-        return new NodeDefinition(NodeModel.of(element.tag(), NodeKind.CONTROL, ""), element.place(), none, children);
+        return new NodeDefinition(
+                NodeModel.of(element.tag(), NodeKind.CONTROL, ""), element.place(), AttributeReader.NONE, children);
     }
 }

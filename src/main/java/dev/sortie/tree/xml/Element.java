@@ -32,6 +32,19 @@ public final class Element {
         this.line = line;
     }
 
+    /** The root of a new file of version 4. */
+    static Element root() {
+        Element root = new Element("root", "", 1);
+        root.attributes.put(Format.ATTRIBUTE, Format.VERSION_4.declaration());
+        return root;
+    }
+
+    Element addChild(String childTag) {
+        Element child = new Element(childTag, file, line);
+        children.add(child);
+        return child;
+    }
+
     public String file() {
         return file;
     }

@@ -27,7 +27,7 @@ public final class ExpandedWriter {
             "",
             PortModel.optional("_autoremap", PortType.BOOLEAN, "false", "Share entries by name."));
 
-    private final Element root = new Element("root", "", 1);
+    private final Element root = Element.root();
     private final Map<String, NodeModel> models = new TreeMap<>();
     private final IntFunction<String> paths;
     private final Set<String> usedPaths = new HashSet<>();
@@ -45,16 +45,16 @@ public final class ExpandedWriter {
      */
     public static String write(String name, NodeDefinition top, IntFunction<String> paths) {
         ExpandedWriter writer = new ExpandedWriter(paths);
-        writer.root.attributes.put("BTCPP_format", "4");
+
         writer.usedPaths.add(name);
         writer.addTree(name, "", top);
-        Element palette = PaletteWriter.add(writer.root, "TreeNodesModel");
+        Element palette = writer.root.addChild("TreeNodesModel");
         writer.models.values().forEach(model -> PaletteWriter.addModel(palette, model));
         return XmlWriter.indented(writer.root) + "\n";
     }
 
     private void addTree(String name, String path, NodeDefinition top) {
-        Element tree = PaletteWriter.add(root, "BehaviorTree");
+        Element tree = root.addChild("BehaviorTree");
         set(tree, "ID", name);
         set(tree, "_fullpath", path);
         addNode(tree, top, 0);
@@ -67,8 +67,7 @@ public final class ExpandedWriter {
         models.putIfAbsent(model.id(), model);
         // The short form needs a type that is an XML name, and is not the tag of a kind of node.
         boolean asTag = subtree || (XML_NAME.matcher(model.id()).matches() && NodeKind.ofTag(model.id()) == null);
-        Element element =
-                PaletteWriter.add(parent, asTag ? model.id() : model.kind().tag());
+        Element element = parent.addChild(asTag ? model.id() : model.kind().tag());
         if (!asTag) {
             set(element, "ID", model.id());
         }

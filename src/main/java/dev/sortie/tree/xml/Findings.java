@@ -62,10 +62,9 @@ public final class Findings {
     private void add(Diagnostic.Severity severity, String code, Place place, String message) {
         Set<Diagnostic> found = severity == Diagnostic.Severity.ERROR ? errors : warnings;
         if (found.size() < MAX_OF_A_SEVERITY) {
-            found.add(new Diagnostic(severity, code, place.file(), place.line(), place.node(), message));
+            found.add(Diagnostic.at(place, severity, code, message));
         } else if (found.size() == MAX_OF_A_SEVERITY) {
-            found.add(new Diagnostic(
-                    severity, "too-many-findings", place.file(), place.line(), place.node(), "More are not shown."));
+            found.add(Diagnostic.at(place, severity, "too-many-findings", "More are not shown."));
         }
     }
 }

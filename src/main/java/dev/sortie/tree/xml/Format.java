@@ -138,7 +138,7 @@ public enum Format {
                 || !Collections.disjoint(names, Guard.BY_ATTRIBUTE.keySet())) {
             return Sign.NODE_OF_4;
         }
-        boolean thresholds = type.equals("Parallel") && !Collections.disjoint(names, Version3.THRESHOLDS.keySet());
+        boolean thresholds = type.equals("Parallel") && !Collections.disjoint(names, Version3.THRESHOLDS);
         return thresholds || TYPE_OF_3.matcher(type).matches() ? Sign.NODE_OF_3 : Sign.NONE;
     }
 }

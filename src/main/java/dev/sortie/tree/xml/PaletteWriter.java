@@ -9,7 +9,8 @@ import java.util.TreeMap;
 
 /** Writes node types as a {@code TreeNodesModel} file, which Groot2 imports as a palette. */
 public final class PaletteWriter {
-    /** The types that Groot2 has built in or no longer supports. Older releases lack the library's latest, so those are written. */
+    /** The types that Groot2 has built in or no longer supports. BehaviorTree.CPP's newest types are not among them,
+     * because older releases of Groot2 lack those. */
     private static final Set<String> IN_THE_EDITOR = Set.of("""
             Sequence AsyncSequence SequenceWithMemory ReactiveSequence Fallback AsyncFallback ReactiveFallback
             Parallel ParallelAll IfThenElse WhileDoElse Switch2 Switch3 Switch4 Switch5 Switch6
@@ -27,15 +28,14 @@ public final class PaletteWriter {
         models.stream()
                 .filter(model -> !IN_THE_EDITOR.contains(model.id()))
                 .forEach(model -> sorted.putIfAbsent(model.id(), model));
-        Element root = new Element("root", "", 1);
-        root.attributes.put("BTCPP_format", "4");
-        Element palette = add(root, "TreeNodesModel");
+        Element root = Element.root();
+        Element palette = root.addChild("TreeNodesModel");
         sorted.values().forEach(model -> addModel(palette, model));
         return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + XmlWriter.indented(root) + "\n";
     }
 
     static void addModel(Element palette, NodeModel model) {
-        Element element = add(palette, model.kind().tag());
+        Element element = palette.addChild(model.kind().tag());
         element.attributes.put("ID", model.id());
         if (model.script() != null) {
             element.attributes.put("script", model.script());
@@ -51,13 +51,12 @@ public final class PaletteWriter {
                 .filter(port -> Element.isPort(port.name()) || port.name().equals(Element.AUTOREMAP))
                 .forEach(port -> addPort(element, port));
         if (!model.description().isEmpty()) {
-            add(add(element, "MetadataFields"), "Metadata").attributes.put("description", model.description());
+            element.addChild("MetadataFields").addChild("Metadata").attributes.put("description", model.description());
         }
     }
 
     private static void addPort(Element model, PortModel port) {
-        Element element = add(
-                model,
+        Element element = model.addChild(
                 switch (port.direction()) {
                     case INPUT -> "input_port";
                     case OUTPUT -> "output_port";
@@ -71,11 +70,5 @@ public final class PaletteWriter {
             element.attributes.put("default", port.fallback());
         }
         element.text = port.description();
-    }
-
-    static Element add(Element parent, String tag) {
-        Element child = new Element(tag, parent.file, parent.line);
-        parent.children.add(child);
-        return child;
     }
 }

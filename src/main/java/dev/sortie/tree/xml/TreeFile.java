@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** One file's sections. */
 public record TreeFile(Element root, List<Element> trees, List<Element> declarations, List<Element> includes) {
-    /** The spellings of a palette's tag. The library's tutorial once had {@code TreeNodeModel}. */
+    /** The spellings of a palette's tag. Files that follow an old tutorial of BehaviorTree.CPP have {@code TreeNodeModel}. */
     static final Pattern PALETTE = Pattern.compile("(?i:TreeNodes?Models?)");
 
     private static final List<String> SECTIONS = List.of("BehaviorTree", "TreeNodesModel", "include");

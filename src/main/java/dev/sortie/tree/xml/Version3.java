@@ -6,7 +6,6 @@ import dev.sortie.script.Values;
 import dev.sortie.tree.Dialect;
 import dev.sortie.tree.NodeKind;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -15,8 +14,7 @@ import java.util.regex.Pattern;
 public final class Version3 {
     static final String SUBTREE_PLUS = "SubTreePlus";
     static final String SHARED = "__shared_blackboard";
-    static final Map<String, String> THRESHOLDS = Map.of(
-            "success_threshold", "success_count", "failure_threshold", "failure_count", "threshold", "success_count");
+    static final Set<String> THRESHOLDS = Set.of("success_threshold", "failure_threshold", "threshold");
 
     private static final Pattern NAME = Pattern.compile("=|@?[\\p{L}\\p{N}_./-]+");
 

@@ -78,7 +78,7 @@ final class XmlReader extends AbstractMarkupHandler {
                     requireNonNullElse(e.getLine(), reader.current.line),
                     reader.current.place().node());
             findings.error(
-                    e instanceof NotWellFormed refusal ? refusal.code : "xml",
+                    e instanceof NotAccepted refusal ? refusal.code : "xml",
                     place,
                     StringUtils.abbreviate(cause, LONGEST_CAUSE));
             return null;
@@ -116,11 +116,11 @@ final class XmlReader extends AbstractMarkupHandler {
     public void handleOpenElementStart(char[] buffer, int offset, int length, int line, int column)
             throws ParseException {
         if (open.size() > TreeLimits.MAX_DEPTH + 1) {
-            throw new NotWellFormed(
+            throw new NotAccepted(
                     "limit", "Elements nest deeper than the limit of " + TreeLimits.MAX_DEPTH + ".", line);
         }
         if (++budget.elements > TreeLimits.MAX_ELEMENTS) {
-            throw new NotWellFormed(
+            throw new NotAccepted(
                     "limit", "The project has more than the limit of " + TreeLimits.MAX_ELEMENTS + " elements.", line);
         }
         Work.count(BYTES_OF_AN_ELEMENT);
@@ -183,7 +183,7 @@ final class XmlReader extends AbstractMarkupHandler {
         // A character that could not be decoded is harmless in a name or a description, but in a port it could send a
         // robot to the wrong place.
         if (value.indexOf(UNDECODED) >= 0 && !name.equals("name") && !name.endsWith("description")) {
-            throw new NotWellFormed(
+            throw new NotAccepted(
                     "encoding",
                     Values.describe(value) + " has bytes that are not in the file's encoding. Save the file as UTF-8.",
                     line);
@@ -192,13 +192,13 @@ final class XmlReader extends AbstractMarkupHandler {
             throw new ParseException("<" + current.tag + "> has the attribute '" + name + "' twice.", line, column);
         }
         if (++budget.attributes > TreeLimits.MAX_ATTRIBUTES_IN_ALL) {
-            throw new NotWellFormed(
+            throw new NotAccepted(
                     "limit",
                     "The project has more than the limit of " + TreeLimits.MAX_ATTRIBUTES_IN_ALL + " attributes.",
                     line);
         }
         if (current.attributes.size() > TreeLimits.MAX_ATTRIBUTES) {
-            throw new NotWellFormed(
+            throw new NotAccepted(
                     "limit",
                     "The element has more than the limit of " + TreeLimits.MAX_ATTRIBUTES + " attributes.",
                     line);
@@ -283,7 +283,7 @@ final class XmlReader extends AbstractMarkupHandler {
 
     private static void checkName(int length, int line) throws ParseException {
         if (length > TreeLimits.MAX_NAME_LENGTH) {
-            throw new NotWellFormed(
+            throw new NotAccepted(
                     "limit", "A name is longer than the limit of " + TreeLimits.MAX_NAME_LENGTH + " characters.", line);
         }
     }
@@ -297,10 +297,10 @@ final class XmlReader extends AbstractMarkupHandler {
     }
 
     /** Thrown for XML that is well formed but not accepted. */
-    private static final class NotWellFormed extends ParseException {
+    private static final class NotAccepted extends ParseException {
         private final String code;
 
-        NotWellFormed(String code, String message, int line) {
+        NotAccepted(String code, String message, int line) {
             super(message, line, 1);
             this.code = code;
         }

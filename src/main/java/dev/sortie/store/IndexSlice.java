@@ -13,7 +13,7 @@ import java.util.List;
  * @param condition what else selects the index or its part
  * @param firstId where it begins
  */
-record Stretch(String table, String key, String prefix, Clause condition, String firstId) {
+record IndexSlice(String table, String key, String prefix, Clause condition, String firstId) {
     static final String MISSIONS = "missions";
     static final String NAMES = "mission_names";
     static final String TERMS = "mission_terms";
@@ -38,46 +38,46 @@ record Stretch(String table, String key, String prefix, Clause condition, String
         }
     }
 
-    private Stretch(String table, String key, String prefix, Clause condition) {
+    private IndexSlice(String table, String key, String prefix, Clause condition) {
         this(table, key, prefix, condition, "");
     }
 
-    static Stretch whole(String table) {
-        return new Stretch(table, "s.id", "", ANY);
+    static IndexSlice whole(String table) {
+        return new IndexSlice(table, "s.id", "", ANY);
     }
 
     /** Reads the table as it lies and sorts what it finds, since no index has this key. */
-    static Stretch unordered(String table) {
-        return new Stretch(table, "s.id || ''", "", ANY);
+    static IndexSlice unordered(String table) {
+        return new IndexSlice(table, "s.id || ''", "", ANY);
     }
 
-    static Stretch ofTerm(String term) {
-        return new Stretch(TERMS, "s.id", "", Clause.of("s.term = ?", term));
+    static IndexSlice ofTerm(String term) {
+        return new IndexSlice(TERMS, "s.id", "", Clause.of("s.term = ?", term));
     }
 
-    static Stretch ofState(String state) {
-        return new Stretch(MISSIONS, "s.state || ' ' || s.id", state + " ", ANY);
+    static IndexSlice ofState(String state) {
+        return new IndexSlice(MISSIONS, "s.state || ' ' || s.id", state + " ", ANY);
     }
 
-    static Stretch ofRobot(String robot) {
-        return new Stretch(MISSIONS, "s.robot || ' ' || s.id", robot + " ", Clause.of("s.robot = ?", robot));
+    static IndexSlice ofRobot(String robot) {
+        return new IndexSlice(MISSIONS, "s.robot || ' ' || s.id", robot + " ", Clause.of("s.robot = ?", robot));
     }
 
-    static Stretch ofStateAndRobot(String state, String robot) {
-        return new Stretch(
+    static IndexSlice ofStateAndRobot(String state, String robot) {
+        return new IndexSlice(
                 MISSIONS,
                 "s.state || ' ' || s.robot || ' ' || s.id",
                 state + " " + robot + " ",
                 Clause.of("s.robot = ?", robot));
     }
 
-    static Stretch ofWait(String wait) {
-        return new Stretch(
+    static IndexSlice ofWait(String wait) {
+        return new IndexSlice(
                 MISSIONS, "s.waiting_for || ' ' || s.id", wait + " ", Clause.of("s.waiting_for is not null"));
     }
 
-    static Stretch ofLifetime(int lifetime, String firstId) {
-        return new Stretch(OUTCOMES, "s.id", "", Clause.of("s.lifetime = ?", lifetime), firstId);
+    static IndexSlice ofLifetime(int lifetime, String firstId) {
+        return new IndexSlice(OUTCOMES, "s.id", "", Clause.of("s.lifetime = ?", lifetime), firstId);
     }
 
     Clause where(Range range) {
