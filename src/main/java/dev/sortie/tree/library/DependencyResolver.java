@@ -1,11 +1,13 @@
 package dev.sortie.tree.library;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.Work;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.library.LibraryEntry.Kind;
+import dev.sortie.tree.library.LibraryEntry.Mark;
 import dev.sortie.tree.library.LibraryEntry.Part;
 import dev.sortie.tree.xml.Element;
 import dev.sortie.tree.xml.FilePaths;
@@ -15,15 +17,20 @@ import dev.sortie.tree.xml.Includes;
 import dev.sortie.tree.xml.TreeFile;
 import dev.sortie.tree.xml.TreeReferences;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +39,10 @@ final class DependencyResolver {
     private final Library library;
     private final Sources sent;
     private final Set<String> sentTrees = new HashSet<>();
-    private final Set<String> sentModels = new HashSet<>();
+
+    /** The IDs that the sent files declare, with the marks that they state. */
+    private final Map<String, Set<Mark>> sentModels = new HashMap<>();
+
     private final Set<String> includedFiles = new HashSet<>();
     private final Set<String> followed = new HashSet<>();
     private final Set<String> includedEntries = new HashSet<>();
@@ -54,7 +64,9 @@ final class DependencyResolver {
         for (TreeFile file : files) {
             file.trees().forEach(tree -> sentTrees.add(tree.attributes().getOrDefault("ID", "")));
             file.declarations()
-                    .forEach(model -> sentModels.add(model.attributes().getOrDefault("ID", "")));
+                    .forEach(model -> sentModels
+                            .computeIfAbsent(model.attributes().getOrDefault("ID", ""), id -> new HashSet<>())
+                            .addAll(Mark.statedBy(model).keySet()));
         }
         takeWhatIsUsed(
                 TreeReferences.of(
@@ -97,14 +109,43 @@ final class DependencyResolver {
                         .filter(tree -> tree.entry().equals(user.entry()))
                         .forEach(this::takeTree);
             }
-            List<Part> models = library.parts(Kind.NODE_MODEL, id);
-            if (!sentModels.contains(id)) {
-                nearest(models, user).stream().limit(1).forEach(this::take);
-            }
-            nearest(models.stream().filter(Part::binding).toList(), user).stream()
-                    .limit(1)
-                    .forEach(this::take);
+            takeDeclarations(id, user);
         }
+    }
+
+    /** Takes a leaf's nearest declaration unless one was sent, and the script and marks that it lacks from others. */
+    private void takeDeclarations(String id, @Nullable Part user) {
+        List<Part> models = library.parts(Kind.NODE_MODEL, id);
+        List<Part> chosen = Stream.concat(
+                        firstNearest(models, user, model -> !sentModels.containsKey(id)),
+                        firstNearest(
+                                models,
+                                user,
+                                model -> model.scripted() || model.marks().containsKey(Mark.SAFETY)))
+                .distinct()
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (Mark mark : Mark.values()) {
+            if (sentModels.getOrDefault(id, Set.of()).contains(mark)
+                    || chosen.stream().anyMatch(model -> model.marks().containsKey(mark))) {
+                continue;
+            }
+            firstNearest(models, user, model -> model.marks().containsKey(mark)).forEach(marked -> {
+                if (chosen.isEmpty()) {
+                    chosen.add(marked);
+                } else {
+                    // Only the mark is added. As a file of its own it could be read first, and its ports would count.
+                    chosen.set(
+                            0,
+                            chosen.get(0)
+                                    .followedBy(requireNonNull(marked.marks().get(mark))));
+                }
+            });
+        }
+        chosen.forEach(this::take);
+    }
+
+    private Stream<Part> firstNearest(List<Part> parts, @Nullable Part user, Predicate<Part> wanted) {
+        return nearest(parts.stream().filter(wanted).toList(), user).stream().limit(1);
     }
 
     private void takeTree(Part tree) {

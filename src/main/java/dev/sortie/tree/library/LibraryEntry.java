@@ -1,5 +1,6 @@
 package dev.sortie.tree.library;
 
+import java.util.EnumMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.memory.HeapSize;
@@ -40,6 +41,25 @@ final class LibraryEntry {
         NODE_MODEL
     }
 
+    /** What a palette says of a leaf to keep a robot safe, and what an editor's copy of the declaration lacks. */
+    enum Mark {
+        SAFETY,
+        REPEATABLE;
+
+        /** The marks that a declaration states, each as a declaration that says nothing else. */
+        static Map<Mark, String> statedBy(Element declaration) {
+            Map<Mark, String> stated = new EnumMap<>(Mark.class);
+            for (Mark mark : values()) {
+                List<String> names = mark == SAFETY ? List.of("safety", "_safety") : List.of(Element.REPEATABLE);
+                if (names.stream().anyMatch(name -> declaration.attribute(name) != null)) {
+                    List<String> kept = Stream.concat(Stream.of("ID"), names.stream()).toList();
+                    stated.put(mark, XmlWriter.compact(declaration.withOnly(kept)));
+                }
+            }
+            return Map.copyOf(stated);
+        }
+    }
+
     /** A file's format and includes, or the whole text of one that cannot be read. */
     record File(
             String entry,
@@ -50,7 +70,8 @@ final class LibraryEntry {
     /**
      * A tree or a declaration as XML.
      *
-     * @param binding whether it has a script or marks a safety condition, which an editor's copy of it lacks
+     * @param scripted whether it is a condition that a script defines
+     * @param marks see {@link Mark#statedBy}
      */
     record Part(
             Kind kind,
@@ -60,7 +81,12 @@ final class LibraryEntry {
             int line,
             String xml,
             TreeReferences uses,
-            boolean binding) {}
+            boolean scripted, Map<Mark, String> marks) {
+
+        Part followedBy(String declaration) {
+            return new Part(kind, id, entry, file, line, xml + declaration, uses, scripted, marks);
+        }
+    }
 
     LibraryEntry(String name, Sources sources) {
         this.sources = sources;
@@ -100,9 +126,8 @@ final class LibraryEntry {
         String id = element.attribute("ID");
         if (id != null) {
             TreeReferences uses = TreeReferences.of(kind == Kind.TREE ? List.of(element) : List.of());
-            boolean binding = Stream.of("script", "safety", "_safety").anyMatch(element.attributes()::containsKey);
             parts.add(new Part(
-                    kind, id, entry, element.file(), element.line(), XmlWriter.onSameLines(element), uses, binding));
+                    kind, id, entry, element.file(), element.line(), XmlWriter.onSameLines(element), uses, element.attribute("script") != null, Mark.statedBy(element)));
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.sortie.script.Values;
 import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.Place;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,14 @@ public final class Element {
         Element child = new Element(childTag, file, line);
         children.add(child);
         return child;
+    }
+
+    /** A copy without content, and with only these of its attributes. */
+    public Element withOnly(Collection<String> names) {
+        Element copy = new Element(tag, file, line);
+        copy.attributes.putAll(attributes);
+        copy.attributes.keySet().retainAll(names);
+        return copy;
     }
 
     public String file() {

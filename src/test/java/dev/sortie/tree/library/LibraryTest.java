@@ -16,6 +16,7 @@ import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.xml.PaletteWriter;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -69,6 +70,58 @@ class LibraryTest {
                 .require();
         assertThat(program.hasSafetyCondition()).isTrue();
         assertThat(program.telemetryKeys()).containsExactly("battery");
+    }
+
+    @Test
+    void anEditorsCopyOfADeclarationKeepsAnActionUnrepeatable() {
+        String copy = palette("<Action ID='Pour'><input_port name='ml' default='5'/></Action>");
+        Library library = library(Map.of(
+                "a-palette",
+                root(palette("<Action ID='Pour' repeatable='false'><input_port name='ml' default='99'/></Action>")),
+                "serve",
+                root(tree("Serve", "<Pour/>"), copy)));
+
+        assertThat(List.of(file("<Pour/>", copy), file("<SubTree ID='Serve'/>")))
+                .allSatisfy(xml -> {
+                    Sources whole = library.complete(Sources.of(xml));
+                    Program program = check(whole).require();
+
+                    assertThat(program.definition(program.size()).model().traits())
+                            .contains(NodeModel.Trait.UNREPEATABLE);
+                    assertThat(commands(run(whole, "{}")))
+                            .as("the nearer ports count")
+                            .isEqualTo("0 Pour{ml=5}");
+                    assertThat(library.complete(whole)).isEqualTo(whole);
+                });
+    }
+
+    @Test
+    void anEntryThatCallsItsOwnActionRepeatableKeepsItSo() {
+        Library library = library(Map.of(
+                "other",
+                root(palette("<Action ID='Pour' repeatable='false'/>")),
+                "serve",
+                root(tree("Serve", "<Pour/>"), palette("<Action ID='Pour' repeatable='true'/>"))));
+        Program program = check(library.complete(Sources.of(file("<SubTree ID='Serve'/>"))))
+                .require();
+
+        assertThat(program.definition(2).model().traits()).doesNotContain(NodeModel.Trait.UNREPEATABLE);
+    }
+
+    @Test
+    void aNearerScriptOrABlankMarkHidesNoSafetyMark() {
+        Library library = library(Map.of(
+                "marks",
+                root(palette("<Condition ID='Clear' safety='true'/><Condition ID='Level' safety='true'/>")),
+                "script",
+                root(tree("Scripted", "<Clear/>"), palette("<Condition ID='Clear' script='robot.gap &gt; 1'/>")),
+                "blank",
+                root(tree("Blank", "<Level/>"), palette("<Condition ID='Level' safety=''/>"))));
+
+        assertThat(List.of("Scripted", "Blank"))
+                .allMatch(id -> check(library.complete(Sources.of(file("<SubTree ID='" + id + "'/>"))))
+                        .require()
+                        .hasSafetyCondition());
     }
 
     @Test
