@@ -193,8 +193,10 @@ public final class TreeLibrary {
 
     private String body(Sources sources) {
         String body = Json.canonical(new Body(sources.files(), sources.mainFile(), sources.mainTree()));
-        // The store compares it with the version before, and every entry is read again after it.
-        Work.count(HeapSize.text(body) + Json.bytesToLoad(body.length()) + memory.bytes() / 2);
+        // The store compares it with the version before, and the indexes are built again after it.
+        Work.count(HeapSize.text(body)
+                + Json.bytesToLoad(body.length())
+                + current.library().indexBytes());
         return body;
     }
 
@@ -228,15 +230,8 @@ public final class TreeLibrary {
     private synchronized Current reload() {
         long revision = store.revision();
         if (revision != current.revision()) {
-            Map<String, Entry> entries = new TreeMap<>();
-            Work.count(memory.bytes() / 2);
-            for (LibraryStore.Version version : store.latest()) {
-                Entry known = current.entries().get(version.name());
-                boolean same = known != null
-                        && known.version() == version.version()
-                        && known.createdAt().toEpochMilli() == version.createdAt();
-                entries.put(version.name(), same ? known : entry(version));
-            }
+            Map<String, Entry> entries = latestEntries();
+            Work.count(current.library().indexBytes());
             current = new Current(
                     revision,
                     entries,
@@ -246,6 +241,30 @@ public final class TreeLibrary {
         }
         stale = false;
         return current;
+    }
+
+    /** Reads the sources of only those entries that have changed. */
+    private Map<String, Entry> latestEntries() {
+        Map<String, Entry> entries = new TreeMap<>();
+        for (Map.Entry<String, LibraryStore.Stamp> latest : store.latest().entrySet()) {
+            String name = latest.getKey();
+            LibraryStore.Stamp stamp = latest.getValue();
+            Entry known = current.entries().get(name);
+            if (known != null
+                    && known.version() == stamp.version()
+                    && known.createdAt().toEpochMilli() == stamp.createdAt()) {
+                entries.put(name, known);
+                continue;
+            }
+            LibraryStore.Version changed = store.find(name, stamp.version());
+            if (changed == null) {
+                // Another replica has deleted it meanwhile, so an older version may be the latest.
+                return latestEntries();
+            }
+            Work.count(Json.bytesToLoad(changed.sources().length()));
+            entries.put(name, entry(changed));
+        }
+        return entries;
     }
 
     private static Entry entry(LibraryStore.Version version) {

@@ -1,6 +1,7 @@
 package dev.sortie.store;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The tree library. Every method blocks, and throws a runtime exception if the store fails. */
@@ -23,8 +24,8 @@ public interface LibraryStore {
     /** Removes a version, or without one all. Returns false if there was none. */
     boolean delete(String name, @Nullable Integer version);
 
-    /** The latest version of every entry, by name. */
-    List<Version> latest();
+    /** The latest version of every entry, by name, as of one moment. */
+    Map<String, Stamp> latest();
 
     @Nullable
     Version find(String name, int version);

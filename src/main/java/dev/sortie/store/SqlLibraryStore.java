@@ -2,6 +2,8 @@ package dev.sortie.store;
 
 import dev.sortie.common.Json;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 
@@ -9,6 +11,8 @@ final class SqlLibraryStore implements LibraryStore {
     private static final String SELECT = "select name, version, sources, created_at, created_by from trees ";
     private static final RowMapper<Version> VERSION = (row, n) ->
             new Version(row.getString(1), row.getInt(2), row.getString(3), row.getLong(4), row.getString(5));
+    private static final RowMapper<Stamp> STAMP =
+            (row, n) -> new Stamp(row.getInt(1), row.getLong(2), row.getString(3));
 
     private final Database database;
 
@@ -93,12 +97,14 @@ final class SqlLibraryStore implements LibraryStore {
     }
 
     @Override
-    public List<Version> latest() {
-        return database.read()
+    public Map<String, Stamp> latest() {
+        return database
+                .read()
                 .list(
-                        SELECT
-                                + "where (name, version) in (select name, max(version) from trees group by name) order by name",
-                        VERSION);
+                        "select version, created_at, created_by, name from trees where (name, version) in (select name, max(version) from trees group by name)",
+                        (row, n) -> Map.entry(row.getString(4), STAMP.mapRow(row, n)))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     @Override
@@ -111,7 +117,7 @@ final class SqlLibraryStore implements LibraryStore {
         return database.read()
                 .list(
                         "select version, created_at, created_by from trees where name = ? order by version desc limit ?",
-                        (row, n) -> new Stamp(row.getInt(1), row.getLong(2), row.getString(3)),
+                        STAMP,
                         name,
                         limit);
     }

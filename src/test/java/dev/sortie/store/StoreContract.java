@@ -404,9 +404,14 @@ abstract class StoreContract {
         assertThat(library.revision()).isEqualTo(revision);
 
         LibraryStore.Version second = library.put("dock", "two", NOW + 2, "bob");
-        LibraryStore.Version other = library.put("charge", "x", NOW, "ada");
+        library.put("charge", "x", NOW, "ada");
         assertThat(second).isEqualTo(new LibraryStore.Version("dock", 2, "two", NOW + 2, "bob"));
-        assertThat(library.latest()).containsExactly(other, second);
+        assertThat(library.latest())
+                .isEqualTo(Map.of(
+                        "charge",
+                        new LibraryStore.Stamp(1, NOW, "ada"),
+                        "dock",
+                        new LibraryStore.Stamp(2, NOW + 2, "bob")));
         assertThat(library.find("dock", 1)).isEqualTo(first);
         assertThat(library.delete("dock", null)).isTrue();
         assertThat(library.find("dock", 1)).isNull();

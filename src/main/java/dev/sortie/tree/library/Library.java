@@ -103,6 +103,11 @@ public final class Library {
         return entry == null ? 0 : entry.bytes;
     }
 
+    /** About what {@link #updated} builds for the entries that have not changed. */
+    public long indexBytes() {
+        return entries.values().stream().mapToLong(entry -> entry.indexBytes).sum();
+    }
+
     /** The entry from which {@link #complete} took a file. */
     public String entryOf(String file) {
         return file(file).entry();

@@ -1,6 +1,5 @@
 package dev.sortie.tree.library;
 
-import java.util.EnumMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.sortie.memory.HeapSize;
@@ -15,6 +14,7 @@ import dev.sortie.tree.xml.TreeFile;
 import dev.sortie.tree.xml.TreeReferences;
 import dev.sortie.tree.xml.XmlWriter;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +28,10 @@ final class LibraryEntry {
     private static final int BYTES_OF_AN_INDEX = 400;
 
     final long bytes;
+
+    /** The part of {@link #bytes} that a library builds anew whenever any entry changes. */
+    final long indexBytes;
+
     final Sources sources;
     final List<Part> parts = new ArrayList<>();
     final List<NodeModel> models = new ArrayList<>();
@@ -52,7 +56,8 @@ final class LibraryEntry {
             for (Mark mark : values()) {
                 List<String> names = mark == SAFETY ? List.of("safety", "_safety") : List.of(Element.REPEATABLE);
                 if (names.stream().anyMatch(name -> declaration.attribute(name) != null)) {
-                    List<String> kept = Stream.concat(Stream.of("ID"), names.stream()).toList();
+                    List<String> kept =
+                            Stream.concat(Stream.of("ID"), names.stream()).toList();
                     stated.put(mark, XmlWriter.compact(declaration.withOnly(kept)));
                 }
             }
@@ -81,7 +86,8 @@ final class LibraryEntry {
             int line,
             String xml,
             TreeReferences uses,
-            boolean scripted, Map<Mark, String> marks) {
+            boolean scripted,
+            Map<Mark, String> marks) {
 
         Part followedBy(String declaration) {
             return new Part(kind, id, entry, file, line, xml + declaration, uses, scripted, marks);
@@ -112,10 +118,8 @@ final class LibraryEntry {
         }
         long includes =
                 readable.stream().mapToLong(file -> file.includes().size()).sum();
-        bytes = HeapSize.of(sources)
-                + HeapSize.of(parts)
-                + HeapSize.of(models)
-                + (parts.size() + files.size() + includes) * BYTES_OF_AN_INDEX;
+        indexBytes = (parts.size() + files.size() + includes) * BYTES_OF_AN_INDEX;
+        bytes = HeapSize.of(sources) + HeapSize.of(parts) + HeapSize.of(models) + indexBytes;
     }
 
     boolean isPalette() {
@@ -127,7 +131,15 @@ final class LibraryEntry {
         if (id != null) {
             TreeReferences uses = TreeReferences.of(kind == Kind.TREE ? List.of(element) : List.of());
             parts.add(new Part(
-                    kind, id, entry, element.file(), element.line(), XmlWriter.onSameLines(element), uses, element.attribute("script") != null, Mark.statedBy(element)));
+                    kind,
+                    id,
+                    entry,
+                    element.file(),
+                    element.line(),
+                    XmlWriter.onSameLines(element),
+                    uses,
+                    element.attribute("script") != null,
+                    Mark.statedBy(element)));
         }
     }
 }

@@ -36,13 +36,17 @@ public final class XmlWriter {
 
     private void write(Element element, int depth) {
         out.append('<').append(element.tag);
-        element.attributes.forEach((name, value) ->
-                out.append(' ').append(name).append("=\"").append(escape(value)).append('"'));
+        element.attributes.forEach((name, value) -> {
+            out.append(' ').append(name).append("=\"");
+            appendEscaped(value);
+            out.append('"');
+        });
         if (element.children.isEmpty() && element.text.isEmpty()) {
             out.append("/>");
             return;
         }
-        out.append('>').append(escape(element.text));
+        out.append('>');
+        appendEscaped(element.text);
         for (Element child : element.children) {
             out.append(layout == Layout.SAME_LINES ? "\n".repeat(child.line - line) : indent(depth + 1));
             line = child.line;
@@ -54,6 +58,27 @@ public final class XmlWriter {
 
     private String indent(int depth) {
         return layout == Layout.INDENTED ? "\n" + "    ".repeat(depth) : "";
+    }
+
+    /** Escaping is slow and copies its text several times, so it gets only the runs of characters that may need it. */
+    private void appendEscaped(String text) {
+        for (int from = 0, to; from < text.length(); from = to) {
+            boolean plain = isPlain(text.charAt(from));
+            to = from + 1;
+            while (to < text.length() && isPlain(text.charAt(to)) == plain) {
+                to++;
+            }
+            if (plain) {
+                out.append(text, from, to);
+            } else {
+                out.append(escape(text.substring(from, to)));
+            }
+        }
+    }
+
+    /** Both halves of a surrogate pair are not plain, so that they stay in one run. */
+    private static boolean isPlain(char c) {
+        return c < Character.MIN_SURROGATE && !Character.isISOControl(c) && "&<>\"'".indexOf(c) < 0;
     }
 
     private static String escape(String text) {
