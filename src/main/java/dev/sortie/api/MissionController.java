@@ -54,7 +54,7 @@ import reactor.core.publisher.Mono;
 class MissionController {
     private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
     private static final int MAX_KEY_LENGTH = 1000;
-    private static final int ENTRIES_OF_A_LIGHT_WRITE = 5000;
+
     private static final MediaType MERGE_PATCH = new MediaType("application", "merge-patch+json");
 
     @Schema(example = "{\"answer\": \"yes\"}")
@@ -262,9 +262,8 @@ class MissionController {
 
     private static Map<String, @Nullable Object> entries(byte[] body) {
         Map<String, @Nullable Object> entries = JsonBody.object(body);
-        if (entries.size() > ENTRIES_OF_A_LIGHT_WRITE) {
-            Work.takeTurnNow();
-        }
+        Work.handToLoop(entries.size());
+        Work.mostlyDone();
         return entries;
     }
 

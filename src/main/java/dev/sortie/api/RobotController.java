@@ -9,6 +9,7 @@ import dev.sortie.executor.Pools;
 import dev.sortie.fleet.Fleet;
 import dev.sortie.fleet.GetRobots;
 import dev.sortie.fleet.RobotCall;
+import dev.sortie.memory.Work;
 import dev.sortie.model.RobotView;
 import dev.sortie.request.JsonBody;
 import dev.sortie.robot.IdleTree;
@@ -160,6 +161,9 @@ class RobotController {
                     HttpStatus.CONTENT_TOO_LARGE,
                     "A robot's settings are larger than the limit of " + (MAX_BODY_BYTES >> 10) + " KiB.");
         }
-        return JsonBody.read(body, RobotRequest.class).spec(id);
+        RobotSpec spec = JsonBody.read(body, RobotRequest.class).spec(id);
+        Work.handToLoop(spec.options().size());
+        Work.mostlyDone();
+        return spec;
     }
 }

@@ -13,6 +13,8 @@ public final class Work {
     /** A task that has counted this much is heavy, and goes on only in its turn. */
     public static final int HEAVY_BYTES = 8 << 20;
 
+    private static final int HEAVY_ENTRIES = 5000;
+
     /** Memory is reserved in steps, so that most counts take no lock. */
     private static final int STEP = 32 << 10;
 
@@ -59,10 +61,10 @@ public final class Work {
         count(-bytes);
     }
 
-    /** Makes this task heavy whatever it counts, as what it hands to a loop will hold that up. Throws {@link NoRoom}. */
-    public static void takeTurnNow() {
+    /** Thousands of entries hold a loop up, so a task that hands it as many is heavy. Throws {@link NoRoom}. */
+    public static void handToLoop(int entries) {
         Work work = CURRENT.get();
-        if (work != null && !work.hasTurn) {
+        if (work != null && entries > HEAVY_ENTRIES && !work.hasTurn) {
             work.takeTurn();
         }
     }

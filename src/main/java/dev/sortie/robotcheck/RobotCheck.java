@@ -40,7 +40,7 @@ public final class RobotCheck {
     private final String checkId = "check-" + UUID.randomUUID();
     private final List<String> sent = new CopyOnWriteArrayList<>();
     private Probe probe;
-    private volatile boolean stopping;
+    private boolean stopping;
     private boolean passed = true;
 
     /** Connects to the robot. */
@@ -227,10 +227,13 @@ public final class RobotCheck {
     }
 
     private Answer send(String id, long epoch, @Nullable String bootId) {
-        if (stopping) {
-            throw Verdict.skip("the check was interrupted");
+        // Either this start is not sent, or stopEverything cancels its id.
+        synchronized (this) {
+            if (stopping) {
+                throw Verdict.skip("the check was interrupted");
+            }
+            sent.add(id);
         }
-        sent.add(id);
         return probe.start(new Start(id, requireNonNull(plan.action()), plan.inputs(), checkId, epoch, bootId));
     }
 

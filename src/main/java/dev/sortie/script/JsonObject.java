@@ -79,7 +79,8 @@ final class JsonObject extends AbstractMap<String, @Nullable Object> implements 
             return object == this;
         }
         for (int i = 0; i < values.length; i++) {
-            int index = object.names.indexOf(names.get(i));
+            // Mostly both have their fields in the same order.
+            int index = object.names.get(i).equals(names.get(i)) ? i : object.names.indexOf(names.get(i));
             if (index < 0 || !Objects.equals(values[i], object.values[index])) {
                 return false;
             }

@@ -100,11 +100,14 @@ class PaceTest {
         work(20);
         Runnable unused = pace.arrived();
 
-        patient.execute(Work::mostlyDone);
+        patient.execute(() -> {
+            Work.handToLoop(5000);
+            Work.mostlyDone();
+        });
         assertThat(millis).isEqualTo(1000);
 
         patient.execute(() -> {
-            Work.takeTurnNow();
+            Work.handToLoop(18_000);
             assertThat(millis).isEqualTo(3500);
             work(5);
             Work.mostlyDone();
