@@ -185,7 +185,6 @@ class LibraryController {
                 @Content(schema = @Schema(implementation = NodeTypeList.class)),
                 @Content(mediaType = "application/xml")
             })
-    @ApiResponse(responseCode = "404", description = "There is no such robot.")
     Mono<ResponseEntity<Object>> nodes(
             @RequestParam(required = false) @Nullable String robot, ServerWebExchange exchange) {
         return (StringUtils.isBlank(robot)

@@ -86,6 +86,7 @@ class LibraryApiTest {
                         .text())
                 .contains("<TreeNodesModel>", "ID=\"WaveArm\"", "ID=\"Throttle\"", "ID=\"DriveTo\"");
         assertThat(client.get("/nodes").expect(200).findValuesAsString("id")).contains("Sequence", "WaveArm");
+        client.get("/nodes?robot=nobody").expect(422);
     }
 
     @Test
