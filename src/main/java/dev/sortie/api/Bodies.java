@@ -66,7 +66,7 @@ final class Bodies {
         ServerHttpRequest request = exchange.getRequest();
         return isJson(request.getHeaders().getContentType())
                 ? bytes(request, threads).map(body -> kept(exchange, () -> read.apply(body)))
-                : Mono.error(wrongType(request, "Send Content-Type: application/json."));
+                : Mono.error(notJson(request));
     }
 
     /** Parses a body, and counts the result against its request: twice, as it is copied on its way to the store. */
@@ -81,7 +81,7 @@ final class Bodies {
         ServerHttpRequest request = exchange.getRequest();
         return bytes(request, threads).map(body -> {
             if (body.length > 0 && !isJson(request.getHeaders().getContentType())) {
-                throw wrongType(request, "Send Content-Type: application/json.");
+                throw notJson(request);
             }
             return kept(exchange, () -> JsonBody.read(body.length == 0 ? "{}".getBytes(UTF_8) : body, type));
         });
@@ -102,6 +102,10 @@ final class Bodies {
     static boolean startsWith(byte[] body, String mark) {
         return StringUtils.stripStart(new String(body, 0, Math.min(body.length, SNIFFED_BYTES), UTF_8), "\uFEFF \t\r\n")
                 .startsWith(mark);
+    }
+
+    private static ResponseStatusException notJson(ServerHttpRequest request) {
+        return wrongType(request, "Send Content-Type: application/json.");
     }
 
     static ResponseStatusException wrongType(ServerHttpRequest request, String advice) {

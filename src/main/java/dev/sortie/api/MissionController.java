@@ -279,7 +279,8 @@ class MissionController {
         HttpHeaders headers = exchange.getResponse().getHeaders();
         headers.set(
                 HttpHeaders.LOCATION,
-                "/missions/" + submitted.mission().summary().id());
+                exchange.getRequest().getPath().contextPath().value() + "/missions/"
+                        + submitted.mission().summary().id());
         if (submitted.repeated()) {
             headers.set("Idempotent-Replayed", "true");
         }

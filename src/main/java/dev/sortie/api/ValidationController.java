@@ -30,7 +30,6 @@ import dev.sortie.tree.load.TreeLoader;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
-import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +103,6 @@ class ValidationController {
     @PostMapping("/trees/validate")
     @TakesTree
     @Operation(operationId = "validateTree", summary = "Check a tree, for a robot if one is named")
-    @ApiResponse(responseCode = "404", description = "There is no such robot.")
     Mono<Validation> validate(
             @Parameter(
                             description =

@@ -1,6 +1,7 @@
 package dev.sortie.fleet;
 
 import dev.sortie.archive.Recipes;
+import dev.sortie.common.Futures;
 import dev.sortie.common.Refusal;
 import dev.sortie.dispatch.Demand;
 import dev.sortie.dispatch.PoolDispatcher;
@@ -67,7 +68,7 @@ public record Submit(Submission submission) implements FleetCall<Submitted> {
                 fleet,
                 key,
                 () -> create(fleet)
-                        .exceptionallyCompose(failure -> failure.getCause() instanceof CheckpointSaver.KeyTaken
+                        .exceptionallyCompose(failure -> Futures.cause(failure) instanceof CheckpointSaver.KeyTaken
                                 ? findEarlier(fleet, key, () -> CompletableFuture.failedFuture(Refusal.notOwner()))
                                 : CompletableFuture.failedFuture(failure)));
     }

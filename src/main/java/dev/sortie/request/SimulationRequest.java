@@ -55,7 +55,7 @@ public record SimulationRequest(
 
         @Schema(description = "When more urgent missions ask for the robot, and for how long each then has it.")
         @Nullable
-        List<@NotNull @Valid Takeover> preemptions,
+        List<@NotNull @Valid Preemption> preemptions,
 
         @Schema(defaultValue = "ask") @Nullable OnPreempt onPreempt,
 
@@ -132,10 +132,10 @@ public record SimulationRequest(
         }
     }
 
-    public record Takeover(
+    public record Preemption(
             @Min(0) @Nullable Long atMs, @NotNull @Min(1) Long ms) {
-        Scenario.Takeover toTakeover() {
-            return new Scenario.Takeover(requireNonNullElse(atMs, 0L), ms);
+        Scenario.Preemption toPreemption() {
+            return new Scenario.Preemption(requireNonNullElse(atMs, 0L), ms);
         }
     }
 
@@ -178,7 +178,7 @@ public record SimulationRequest(
         }
         return new Scenario.Interventions(
                 commands,
-                convert(preemptions, Takeover::toTakeover),
+                convert(preemptions, Preemption::toPreemption),
                 requireNonNullElse(onPreempt, Scenario.Interventions.NONE.onPreempt()),
                 convert(answers, TimedAnswer::toAnswer),
                 timeoutMs,

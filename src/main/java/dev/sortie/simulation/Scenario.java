@@ -51,7 +51,7 @@ public record Scenario(
     public record OperatorCommand(long atMs, Command command) {}
 
     /** A more urgent mission asks for the robot, and once it has it, moves it for {@code ms}. */
-    public record Takeover(long atMs, long ms) {}
+    public record Preemption(long atMs, long ms) {}
 
     /** It goes to the oldest open question, or else to the next. */
     public record Answer(long atMs, String answer) {}
@@ -59,7 +59,7 @@ public record Scenario(
     /** What reaches the mission from operators, from other missions and from its time limits. */
     public record Interventions(
             List<OperatorCommand> commands,
-            List<Takeover> preemptions,
+            List<Preemption> preemptions,
             OnPreempt onPreempt,
             List<Answer> answers,
             @Nullable Long timeoutMs,

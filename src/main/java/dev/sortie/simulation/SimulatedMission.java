@@ -37,7 +37,7 @@ final class SimulatedMission {
     private final RunClock clock;
     private final ScriptedRobot robot;
     private final Queue<Scenario.OperatorCommand> commands;
-    private final Queue<Scenario.Takeover> preemptions;
+    private final Queue<Scenario.Preemption> preemptions;
     private final Queue<Scenario.Answer> answers;
 
     private TreeState tree;
@@ -65,7 +65,7 @@ final class SimulatedMission {
         this.robot = robot;
         this.tree = tree;
         commands = inOrder(plan.commands(), Scenario.OperatorCommand::atMs);
-        preemptions = inOrder(plan.preemptions(), Scenario.Takeover::atMs);
+        preemptions = inOrder(plan.preemptions(), Scenario.Preemption::atMs);
         answers = inOrder(plan.answers(), Scenario.Answer::atMs);
         showState();
     }

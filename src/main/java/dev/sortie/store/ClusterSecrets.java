@@ -30,7 +30,7 @@ public final class ClusterSecrets {
                     insert into counters (name, value) values ('secrets-read-at', 0)
                     on conflict (name) do update set value = counters.value returning value
                     """);
-            String stored = sql.first("select value from secrets where name = ?", (row, n) -> row.getString(1), name);
+            String stored = sql.text("select value from secrets where name = ?", name);
             String secret = stored == null ? null : encryption.decrypt(stored);
             if (secret == null) {
                 long usedAt = Math.max(readAt, sql.number("select coalesce(max(alive_at), 0) from replicas"));

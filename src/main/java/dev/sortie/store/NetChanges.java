@@ -117,6 +117,18 @@ final class NetChanges {
                 robotStates.values(),
                 row -> row);
         recipes.touch(sql, recipeBodies, wallMillis);
+        writeMissions();
+        HistoryTable.append(sql, history, segments, lockedShard);
+        schedules.finish();
+        sql.batch(
+                "update missions set shard = ?, robot = ? where id = ?",
+                moves,
+                move -> Sql.row(move.shard(), move.robot(), move.id()));
+        documents.write(sql);
+        FleetEventTable.append(sql, events, wallMillis);
+    }
+
+    private void writeMissions() {
         // A mission with another tree is indexed afresh.
         List<String> replaced = replacements.stream()
                 .map(Change.ReplaceRecipe::mission)
@@ -176,13 +188,5 @@ final class NetChanges {
                 "insert into earlier_recipes (mission, recipe) values (?, ?) on conflict do nothing",
                 replacements,
                 replace -> Sql.row(replace.mission(), replace.earlier()));
-        HistoryTable.append(sql, history, segments, lockedShard);
-        schedules.finish();
-        sql.batch(
-                "update missions set shard = ?, robot = ? where id = ?",
-                moves,
-                move -> Sql.row(move.shard(), move.robot(), move.id()));
-        documents.write(sql);
-        FleetEventTable.append(sql, events, wallMillis);
     }
 }

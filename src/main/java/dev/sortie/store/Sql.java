@@ -77,6 +77,11 @@ final class Sql {
         return rows.isEmpty() ? null : rows.get(0);
     }
 
+    @Nullable
+    String text(String sql, @Nullable Object... arguments) {
+        return first(sql, (row, n) -> row.getString(1), arguments);
+    }
+
     List<String> texts(String sql, @Nullable Object... arguments) {
         return list(sql, (row, n) -> row.getString(1), arguments);
     }

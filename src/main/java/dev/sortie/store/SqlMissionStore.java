@@ -164,7 +164,7 @@ final class SqlMissionStore implements MissionStore {
 
     @Override
     public @Nullable String summary(String id) {
-        return database.read().first("select summary from missions where id = ?", (row, n) -> row.getString(1), id);
+        return database.read().text("select summary from missions where id = ?", id);
     }
 
     @Override
@@ -174,7 +174,7 @@ final class SqlMissionStore implements MissionStore {
 
     @Override
     public @Nullable String recipe(String hash) {
-        return database.read().first("select body from recipes where hash = ?", (row, n) -> row.getString(1), hash);
+        return database.read().text("select body from recipes where hash = ?", hash);
     }
 
     @Override

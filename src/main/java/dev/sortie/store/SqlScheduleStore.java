@@ -24,13 +24,12 @@ final class SqlScheduleStore implements ScheduleStore {
 
     @Override
     public @Nullable String state(String name) {
-        return database.read().first("select state from schedules where name = ?", (row, n) -> row.getString(1), name);
+        return database.read().text("select state from schedules where name = ?", name);
     }
 
     @Override
     public @Nullable String mission(String name) {
-        return database.read()
-                .first("select body from schedule_missions where name = ?", (row, n) -> row.getString(1), name);
+        return database.read().text("select body from schedule_missions where name = ?", name);
     }
 
     private SortedMap<String, String> states(String query, Object... arguments) {

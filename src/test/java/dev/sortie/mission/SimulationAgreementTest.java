@@ -242,8 +242,8 @@ class SimulationAgreementTest {
     private static Scenario scenario(long seed, int period, int shift) {
         RandomGenerator random = new SplittableRandom(~seed);
         LongSupplier time = () -> random.nextInt(100, 8000) + shift;
-        List<Scenario.Takeover> preemptions = random.nextInt(3) == 0
-                ? List.of(new Scenario.Takeover(time.getAsLong(), random.nextInt(500, 3000)))
+        List<Scenario.Preemption> preemptions = random.nextInt(3) == 0
+                ? List.of(new Scenario.Preemption(time.getAsLong(), random.nextInt(500, 3000)))
                 : List.of();
         Map<String, List<Scenario.ActionRun>> actions = new TreeMap<>();
         for (String type : ACTIONS) {
