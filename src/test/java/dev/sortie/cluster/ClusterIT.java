@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sortie.adapter.net.Certificates;
-import dev.sortie.console.Onlooker;
+import dev.sortie.console.EveryView;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.store.Ids;
 import dev.sortie.store.MissionStore;
@@ -288,23 +288,14 @@ class ClusterIT {
     @Test
     @Order(9)
     void theLastSurvivorTakesEverythingAndTheConsoleGoesOn() throws IOException {
-        String asking = client(1).submit(Client.tree("""
-                <Sequence>
-                  <AskOperator question="Before?" options="before"/><AskOperator question="After?" options="after"/>
-                </Sequence>"""), "");
         try (Relay balancer = new Relay(port(1), port(2))) {
             balancer.avoid(port -> port == port(2));
-            try (Onlooker console = new Onlooker("http://127.0.0.1:" + balancer.port(), "/")) {
-                console.sees("main", "Before?");
-                replicas.get(1).process().kill();
-                console.sees("#connection", "cannot be reached");
-                balancer.avoid(port -> false);
-                Replicas.awaitSharing(List.of(replicas.get(2)));
-                client(2)
-                        .json("POST", "/missions/" + asking + "/answer", Map.of("answer", "before"))
-                        .expect(200);
-                console.seesNoBanner();
-                console.answers("after");
+try (EveryView console = new EveryView("http://127.0.0.1:" + balancer.port(), client(2))) {
+replicas.get(1).process().kill();
+console.assertTellsOfTheLoss();
+balancer.avoid(port -> false);
+Replicas.awaitSharing(List.of(replicas.get(2)));
+console.assertFollows(client(2));
             }
         }
         assertThat(client(2).metric("sortie_cluster_takeovers_total"))

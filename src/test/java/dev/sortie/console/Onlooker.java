@@ -26,14 +26,6 @@ public final class Onlooker implements AutoCloseable {
         }
     }
 
-    /** Answers a question on the first page, and waits until it has gone. */
-    public void answers(String option) {
-        if (tab != null) {
-            tab.button(option).click();
-            assertThat(tab.button(option)).hasCount(0);
-        }
-    }
-
     @Override
     public void close() {
         if (tab != null) {
