@@ -154,7 +154,7 @@ export function robotButtons(watch, signal) {
 
   return {
     /** @param {Robot} robot */
-    remove: robot => button('Remove', robot, action(() => remove(robot)), { class: 'danger' }),
+    remove: robot => button('Remove', robot, action(() => remove(robot)), { class: 'quiet danger' }),
     /** @param {Robot} robot */
     hold: robot => holdButton('Hold', 'It stops its mission, and starts no other.', robot),
     /** @param {Robot} robot */

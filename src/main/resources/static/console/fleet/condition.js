@@ -50,7 +50,7 @@ export function obstacleChips({ blocked, holds, mission }) {
 
 /** @param {Robot} robot */
 export function linkProblem({ link, linkError }) {
-  return link !== 'ONLINE' && linkError && h('p', { class: 'refusal wrap' }, linkError);
+  return link !== 'ONLINE' && linkError && h('p', { class: 'refusal wrap link-problem' }, linkError);
 }
 
 /** @param {Robot} robot */

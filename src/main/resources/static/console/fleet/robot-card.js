@@ -57,8 +57,8 @@ export function robotCard(robot, buttons) {
       !robot.configured &&
       h(
         'div',
-        { class: 'row robot-buttons', 'data-key': 'admin' },
-        h('a', { class: 'button', href: `#/${robotPath(id)}/edit`, 'aria-label': `Edit ${id}` }, 'Edit'),
+        { class: 'row end robot-admin', 'data-key': 'admin' },
+        h('a', { class: 'button quiet', href: `#/${robotPath(id)}/edit`, 'aria-label': `Edit ${id}` }, 'Edit'),
         buttons.remove(robot),
       ),
   );

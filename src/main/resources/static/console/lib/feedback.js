@@ -141,5 +141,6 @@ export class Subjects {
 
 /** A strip across a view, in the color of a state. */
 export function notice(state, ...content) {
-  return h('div', { class: 'notice', 'data-mark': markOf(state) }, mark(state), content);
+  const parts = content.map(part => (typeof part === 'string' ? h('span', { class: 'wrap' }, part) : part));
+  return h('div', { class: 'notice', 'data-mark': markOf(state) }, mark(state), parts);
 }

@@ -17,7 +17,9 @@ export function entryRow(key, ...cells) {
 }
 
 export function entryValue(json) {
-  return h('code', { class: 'entry-value' }, value(json));
+  // A long object breaks between its fields.
+  const pieces = value(json).split(/(?<=,)/);
+  return h('code', { class: 'entry-value' }, pieces.map(piece => [piece, h('wbr', {})]));
 }
 
 /** Rows for a Map's entries, sorted by key. */

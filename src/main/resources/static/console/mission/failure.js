@@ -1,6 +1,7 @@
 // @ts-check
 import { h } from '../lib/dom.js';
 import { notice } from '../lib/feedback.js';
+import { failureText } from '../lib/status.js';
 
 /**
  * Why a mission failed, or what went wrong while it was being canceled.
@@ -16,7 +17,7 @@ export function failureNotice({ error }, showNode) {
       { 'data-key': 'failure' },
       notice(
         'FAILED',
-        h('span', { class: 'wrap' }, error.message),
+        failureText(error),
         nodeId && h('button', { onclick: () => showNode(nodeId) }, 'Show the node'),
       ),
     )

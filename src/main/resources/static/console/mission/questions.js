@@ -53,7 +53,14 @@ function answerForm(id, key, answer) {
       throw error;
     });
   });
-  const input = h('input', { name: 'answer', 'aria-label': 'Answer', autocomplete: 'off', required: true, oninput });
+  const input = h('input', {
+    name: 'answer',
+    'aria-label': 'Answer',
+    placeholder: 'Your answer',
+    autocomplete: 'off',
+    required: true,
+    oninput,
+  });
   input.value = new Map(drafts.typed).get(key) ?? '';
   return h(
     'form',

@@ -14,6 +14,8 @@ import { welcome } from './welcome.js';
 
 const AT_FIRST = 6;
 const MORE = 30;
+/** With this many, some are likely to be out of sight. */
+const MANY_SECTIONS = 3;
 const REST_MILLIS = 200;
 
 /** @param {import('../shell/pages.js').Visit} visit */
@@ -75,7 +77,7 @@ export function showNow({ root, query, signal, watch }) {
       items.length > 0 &&
       h(
         'section',
-        { class: 'card flush needs', 'aria-label': title, 'data-key': title },
+        { class: 'card flush needs', 'aria-label': title, 'data-key': title, 'data-count': items.length },
         h(
           'header',
           { class: 'row' },
@@ -104,15 +106,7 @@ export function showNow({ root, query, signal, watch }) {
         watch,
         failures.map(({ id }) => id),
       );
-    patch(
-      root,
-      h(
-        'div',
-        { class: 'heading' },
-        h('h1', { class: 'grow' }, 'What needs me now?'),
-        watch.robots.value && summary(fleet),
-      ),
-      problem && !watch.fleet.problem && notice('WARNING', `This page may be incomplete. ${problem}`),
+    const sections = [
       section('Questions', 'WARNING', questions, mission => {
         const open = asked.get(mission.id);
         return open?.length ? open.map(question => rows.question(mission, question)) : rows.waiting(mission);
@@ -128,6 +122,18 @@ export function showNow({ root, query, signal, watch }) {
         failures.length > 1 &&
           h('button', { class: 'quiet', 'data-guard': failures[0].id, onclick: dismissAll }, 'Dismiss all'),
       ),
+    ].filter(element => element !== false);
+    patch(
+      root,
+      h(
+        'div',
+        { class: 'heading' },
+        h('h1', { class: 'grow' }, 'What needs me now?'),
+        watch.robots.value && summary(fleet),
+      ),
+      problem && !watch.fleet.problem && notice('WARNING', `This page may be incomplete. ${problem}`),
+      sections.length >= MANY_SECTIONS && overview(sections),
+      sections,
       hasMissions === false && welcome(fleet),
       hasMissions && !tally && !problem && allClear(),
     );
@@ -142,6 +148,18 @@ export function showNow({ root, query, signal, watch }) {
   root.classList.add('fleet', 'now');
   watch.subscribe(update, signal);
   return watch.keepFresh(signal);
+}
+
+/**
+ * Each section's count, which leads to it. A page of questions must not hide a robot that may be moving.
+ * @param {HTMLElement[]} sections
+ */
+function overview(sections) {
+  const links = sections.map(({ dataset: { key, count: total } }) => {
+    const onclick = () => document.querySelector(`.needs[data-key="${key}"]`)?.scrollIntoView();
+    return h('button', { 'data-key': key, onclick }, key, ' ', h('strong', {}, total));
+  });
+  return h('nav', { class: 'row wrapping overview', 'aria-label': 'Sections' }, links);
 }
 
 /** @param {Robot[]} robots */

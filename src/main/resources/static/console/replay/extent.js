@@ -34,7 +34,7 @@ export function extentNotices({ id, endedAt }, record, recording, beginsLater) {
         ),
       ),
     gaps.length > 0 && notice('WARNING', h('span', { class: 'wrap' }, gaps[0].reason, more(gaps.length - 1))),
-    truncation && !goesOnAt && notice('WARNING', h('span', { class: 'wrap' }, truncation.reason)),
+    truncation && !goesOnAt && notice('WARNING', truncation.reason),
     (beginsLater || goesOnAt) && partNotice(id, record, steps, goesOnAt),
   ];
 }

@@ -45,7 +45,7 @@ export function player(recording, goTo, signal) {
   }
 
   function label() {
-    patch(toggle, icon(timer ? 'pause' : 'play'), timer ? 'Hold' : 'Play');
+    patch(toggle, icon(timer ? 'pause' : 'play'), timer ? 'Stop' : 'Play');
   }
 
   label();

@@ -69,5 +69,5 @@ function reportNotice(report) {
   ]
     .filter(sentence => sentence)
     .join(' ');
-  return notice(matches ? 'SUCCESS' : difference ? 'FAILURE' : 'WARNING', h('span', { class: 'wrap' }, text));
+  return notice(matches ? 'SUCCESS' : difference ? 'FAILURE' : 'WARNING', text);
 }

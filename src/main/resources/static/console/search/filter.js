@@ -59,7 +59,7 @@ export function filterHeader({ query, signal, watch }, view, onChange) {
   const robotNames = h('datalist', { id: 'robot-names' });
   const treeNames = h('datalist', { id: 'tree-names' });
   const views = h('div', {});
-  const clear = h('button', { type: 'button', class: 'quiet', onclick: clearAll }, 'Clear');
+  const clear = h('button', { class: 'quiet clear', onclick: clearAll }, 'Clear filters');
   const unfold = h('button', { type: 'button', class: 'quiet unfold', onclick: showAll }, 'More filters');
   const form = h(
     'form',
@@ -68,7 +68,7 @@ export function filterHeader({ query, signal, watch }, view, onChange) {
       const isOptional = !ALWAYS_SHOWN.includes(name) && !input.value;
       return field(title, input, `${isOptional ? 'optional' : ''} ${input.type}`);
     }),
-    h('div', { class: 'row' }, unfold, clear),
+    unfold,
     robotNames,
     treeNames,
   );
@@ -106,7 +106,7 @@ export function filterHeader({ query, signal, watch }, view, onChange) {
   }
 
   function draw() {
-    clear.disabled = Object.keys(filter).length === 0;
+    clear.hidden = Object.keys(filter).length === 0;
     const addresses = { List: `#/missions${queryString(filter)}`, Statistics: `#/statistics${queryString(filter)}` };
     patch(views, viewSwitch('View', addresses, view));
   }
@@ -136,7 +136,7 @@ export function filterHeader({ query, signal, watch }, view, onChange) {
   );
   draw();
   return {
-    elements: [h('div', { class: 'heading' }, h('h1', { class: 'grow' }, 'Missions'), views), form],
+    elements: [h('div', { class: 'heading' }, h('h1', { class: 'grow' }, 'Missions'), clear, views), form],
     filter: () => filter,
   };
 }

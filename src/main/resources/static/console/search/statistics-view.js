@@ -42,7 +42,7 @@ export function showStatistics(visit) {
 
   async function load() {
     const asked = filter();
-    const again = h('button', { class: 'quiet', onclick: refresh }, 'Count again');
+    const again = h('button', { onclick: refresh }, 'Count again');
     body.classList.add('stale');
     try {
       const answers = await Promise.all(

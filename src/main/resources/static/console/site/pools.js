@@ -66,6 +66,8 @@ function pools(robots, queued) {
 function card({ name, robots, waiting }) {
   const states = [...Map.groupBy(robots, robot => robotState(robot).text)].sort(([a], [b]) => a.localeCompare(b));
   const reasons = [...Map.groupBy(waiting, mission => mission.waitingReason ?? 'A robot is being chosen.')];
+  const share = (/** @type {[string, Robot[]]} */ [text, { length }]) =>
+    h('span', { class: 'nowrap' }, `${length} ${text.toLowerCase()}`);
   const member = (/** @type {Robot} */ robot) =>
     h('li', { 'data-key': robot.id, title: robotState(robot).text }, mark(robotState(robot).mark), robotLink(robot.id));
   return [
@@ -79,7 +81,7 @@ function card({ name, robots, waiting }) {
       'p',
       { class: 'muted' },
       robots.length ? `${count(robots.length, 'robot')}: ` : 'No robots',
-      states.map(([text, members]) => `${members.length} ${text.toLowerCase()}`).join(', '),
+      joined(states.map(share), ', '),
     ),
     h(
       'ul',

@@ -52,7 +52,11 @@ function card(resource, release) {
     session.maySteer() &&
     h(
       'button',
-      { 'data-guard': grantKey({ resource, holder }), onclick: action(() => release({ resource, holder })) },
+      {
+        class: 'danger',
+        'data-guard': grantKey({ resource, holder }),
+        onclick: action(() => release({ resource, holder })),
+      },
       'Release',
     );
   const waiterRow = (/** @type {typeof waiting[0]} */ waiter) => {

@@ -73,7 +73,7 @@ function card({ name, cron, zone, next, fired, skipped, lastSkip, runs, mission 
       h('h2', { class: 'wrap' }, name),
       next ? chip('QUEUED', `Next ${clock(next)}`) : chip('WARNING', 'No next time'),
     ),
-    h('p', { class: 'muted wrap' }, h('code', {}, cron), ` in ${zone}`, !isLocal && '. Times are shown in yours.'),
+    h('p', { class: 'muted wrap' }, h('code', {}, cron), ` in ${zone}`, !isLocal && '. Times are shown in your zone.'),
     h(
       'div',
       { class: 'row spread', 'data-key': 'counts' },

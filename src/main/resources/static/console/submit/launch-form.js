@@ -46,7 +46,7 @@ export function launchForm(project, options, { buttons, onEdit }, visit) {
   function load() {
     /** @type {(label: string, name: string, placeholder: string) => HTMLElement} */
     const json = (label, name, placeholder) =>
-      boundField(label, h('textarea', { class: 'mono', rows: 3, spellcheck: 'false', placeholder }), {
+      boundField(label, h('textarea', { class: 'mono', rows: 4, spellcheck: 'false', placeholder }), {
         values: options,
         name,
         onChange,

@@ -46,7 +46,7 @@ export async function showTrialReplay({ root, signal }) {
       chip(status, label),
       h('span', { class: 'muted' }, 'Simulated: no robot got a command.'),
     ),
-    h('div', {}, note && notice(status, h('span', { class: 'wrap' }, note))),
+    h('div', {}, note && notice(status, note)),
     h('div', {}, truncation && notice('WARNING', truncation.reason)),
     stage,
   );

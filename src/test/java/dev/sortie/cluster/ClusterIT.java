@@ -290,12 +290,12 @@ class ClusterIT {
     void theLastSurvivorTakesEverythingAndTheConsoleGoesOn() throws IOException {
         try (Relay balancer = new Relay(port(1), port(2))) {
             balancer.avoid(port -> port == port(2));
-try (EveryView console = new EveryView("http://127.0.0.1:" + balancer.port(), client(2))) {
-replicas.get(1).process().kill();
-console.assertTellsOfTheLoss();
-balancer.avoid(port -> false);
-Replicas.awaitSharing(List.of(replicas.get(2)));
-console.assertFollows(client(2));
+            try (EveryView console = new EveryView("http://127.0.0.1:" + balancer.port(), client(2))) {
+                replicas.get(1).process().kill();
+                console.assertTellsOfTheLoss();
+                balancer.avoid(port -> false);
+                Replicas.awaitSharing(List.of(replicas.get(2)));
+                console.assertFollows(client(2));
             }
         }
         assertThat(client(2).metric("sortie_cluster_takeovers_total"))

@@ -79,14 +79,16 @@ public final class EveryView implements AutoCloseable {
     }
 
     public void assertTellsOfTheLoss() {
-        watchers.forEach(watcher -> assertThat(watcher.tab().page.locator("#connection")).containsText("cannot be reached"));
+        watchers.forEach(
+                watcher -> assertThat(watcher.tab().page.locator("#connection")).containsText("cannot be reached"));
     }
 
     /** Changes the site through a survivor. Each view must then show that, and no trouble. A reload would leave no view. */
     public void assertFollows(Client survivor) {
         site.change(survivor);
         inEach((frame, view) -> view.after().accept(frame));
-        watchers.forEach(watcher -> assertThat(watcher.tab().page.locator(TROUBLE)).hasText(new String[0]));
+        watchers.forEach(
+                watcher -> assertThat(watcher.tab().page.locator(TROUBLE)).hasText(new String[0]));
     }
 
     private void inEach(BiConsumer<Locator, View> step) {

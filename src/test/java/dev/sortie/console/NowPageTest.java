@@ -58,6 +58,26 @@ class NowPageTest {
     }
 
     @Test
+    void aRobotBelowManyQuestionsIsCountedAtTheTop() {
+        try (ShownMissions missions = new ShownMissions()) {
+            for (int i = 0; i < 6; i++) {
+                missions.submit("<AskOperator question='Is tote " + i + " full?' options='full;empty'/>");
+            }
+            api.awaitState(missions.submit("<AlwaysFailure/>"), "FAILED");
+            api.post("/robots/" + missions.robot("far-below") + "/hold").expect(200);
+            tab.wide(390).as(OPERATOR).open("/");
+            assertThat(row("Is tote 0 full?")).isVisible();
+            Locator robots = tab.labelled("Robots").locator("h2");
+            assertThat(robots).not().isInViewport();
+
+            tab.labelled("Sections").getByText(Pattern.compile("Robots [1-9]")).click();
+
+            assertThat(robots).isInViewport();
+            api.delete("/robots/far-below");
+        }
+    }
+
+    @Test
     void aControlThatMovesTakesNoClickForAMoment() {
         String id = api.submit(tree("<AskOperator question='Is it moved?' options='moved;still' answer='{it}'/>"), "");
         tab.as(OPERATOR).open("/");

@@ -24,7 +24,8 @@ final class WatchedSite {
     private final String waiting;
 
     WatchedSite(Client api) {
-        api.json("PUT", "/robots/watched", Map.of("adapter", "sim", "labels", Map.of("team", "night"))).expect(201);
+        api.json("PUT", "/robots/watched", Map.of("adapter", "sim", "labels", Map.of("team", "night")))
+                .expect(201);
         api.json("PUT", "/resources/watched", Map.of()).expect(201);
         api.xml("PUT", "/trees/watched", tree("<Sleep msec='1'/>")).expect(201);
         schedule(api, "0 2 29 2 *").expect(201);
@@ -41,7 +42,9 @@ final class WatchedSite {
 
     /** Changes something that each view shows. */
     void change(Client api) {
-        String first = api.awaitAt("/missions/" + asking, mission -> mission.path("questions").size() == 2)
+        String first = api.awaitAt(
+                        "/missions/" + asking,
+                        mission -> mission.path("questions").size() == 2)
                 .get("questions")
                 .valueStream()
                 .filter(question -> !question.get("options").isEmpty())
@@ -49,7 +52,8 @@ final class WatchedSite {
                 .orElseThrow()
                 .get("id")
                 .asString();
-        api.json("POST", "/missions/" + asking + "/answer", Map.of("question", first, "answer", "before")).expect(200);
+        api.json("POST", "/missions/" + asking + "/answer", Map.of("question", first, "answer", "before"))
+                .expect(200);
         api.post("/missions/" + waiting + "/cancel").expect(200);
         api.json("POST", "/robots/watched/hold", Map.of("reason", "A spill")).expect(200);
         api.xml("PUT", "/trees/watched", tree("<Sleep msec='2'/>")).expect(200);
@@ -65,8 +69,12 @@ final class WatchedSite {
         return List.of(
                 questions("/", maySteer),
                 changing("/robots", CARD, "No mission", "A spill"),
-                new View("/robots?robot=watched", shows(CARD, "Online"), shows(CARD, "A spill").andThen(
-                        view -> assertThat(view.getByLabel("Resume watched")).hasCount(maySteer ? 1 : 0))),
+                new View(
+                        "/robots?robot=watched",
+                        shows(CARD, "Online"),
+                        shows(CARD, "A spill")
+                                .andThen(view -> assertThat(view.getByLabel("Resume watched"))
+                                        .hasCount(maySteer ? 1 : 0))),
                 changing("/missions?name=watched", "[data-key='" + waiting + "']", "Running", "Canceled"),
                 new View(
                         "/statistics?name=watched",
@@ -84,8 +92,13 @@ final class WatchedSite {
                 changing("/library", ROW, "Version 1", "Version 2"),
                 changing("/library/watched/versions", ".version-list li:first-child", "Version 1", "Version 2"),
                 drafting("/library/watched", "Name", "A draft", shows(WHOLE, "Version 2 is the latest")),
-                drafting("/submit", "Tree file", DRAFT,
-                        shows("option" + ROW, "held").andThen(presses("Dry run")).andThen(shows(".trial", "2 actions"))),
+                drafting(
+                        "/submit",
+                        "Tree file",
+                        DRAFT,
+                        shows("option" + ROW, "held")
+                                .andThen(presses("Dry run"))
+                                .andThen(shows(".trial", "2 actions"))),
                 new View("/submit/replay", shows(WHOLE, "no robot got a command"), view -> {
                     labelled(view, "Step").press("End");
                     assertThat(labelled(view, "Events")).containsText("Charge succeeded");
@@ -96,9 +109,14 @@ final class WatchedSite {
         return List.of(
                 drafting("/robots/add", "Name", "added", view -> {
                     labelled(view, "Connection").selectOption("sim");
-                    presses("Add robot").andThen(shows(WHOLE, "added is online.")).accept(view);
+                    presses("Add robot")
+                            .andThen(shows(WHOLE, "added is online."))
+                            .accept(view);
                 }),
-                drafting("/robots/watched/edit", "Labels", "team:day",
+                drafting(
+                        "/robots/watched/edit",
+                        "Labels",
+                        "team:day",
                         presses("Save changes").andThen(shows(WHOLE, "watched is online."))));
     }
 
@@ -128,7 +146,9 @@ final class WatchedSite {
 
     /** What is typed into a field stays. */
     private static View drafting(String address, String label, String text, Consumer<Locator> after) {
-        return new View(address, view -> labelled(view, label).fill(text),
+        return new View(
+                address,
+                view -> labelled(view, label).fill(text),
                 after.andThen(view -> assertThat(labelled(view, label)).hasValue(text)));
     }
 
