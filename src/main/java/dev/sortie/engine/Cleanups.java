@@ -121,10 +121,6 @@ final class Cleanups {
                 && all.stream().anyMatch(node -> state.program().contains(top, node.id) && node.isPending(state));
     }
 
-    void forgetBelow(TreeState state, int top) {
-        all.stream().filter(node -> state.program().contains(top, node.id)).forEach(node -> node.forget(state));
-    }
-
     /** Whether a {@code Finally} that was not halted is past its work. */
     boolean anyCleaningInPlace(TreeState state) {
         return attached > 0

@@ -84,6 +84,12 @@ public final class Finally extends Node {
 
     @Override
     protected void halt(TreeState state) {
+        if (state.interruptions().grants.anyMissingAround(state, id)) {
+            // The clean-up would move the robot in a resource that it has no grant for.
+            forget(state);
+            resetChildren(state);
+            return;
+        }
         switch (phase(state)) {
             case WORKING, WAITING -> enter(state, QUEUED);
             case CLEANING -> enter(state, DETACHED);

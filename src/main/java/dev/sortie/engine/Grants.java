@@ -3,7 +3,10 @@ package dev.sortie.engine;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** A tree's {@link WithResource} nodes. It tells them what the robot does inside them, and ends their grants. */
+/**
+ * A tree's {@link WithResource} nodes. It tells them what the robot does inside them, and ends their grants. The checks
+ * for an empty list spare the ticks of other trees a stream.
+ */
 record Grants(List<WithResource> nodes) {
     boolean anyHeld(TreeState state) {
         return !nodes.isEmpty() && nodes.stream().anyMatch(node -> node.holds(state));
@@ -11,6 +14,19 @@ record Grants(List<WithResource> nodes) {
 
     boolean anyEnding(TreeState state) {
         return !nodes.isEmpty() && nodes.stream().anyMatch(node -> node.isEnding(state));
+    }
+
+    boolean anyHeldAround(TreeState state, int node) {
+        return nodes.stream()
+                .anyMatch(outer -> outer.holds(state) && state.program().contains(outer.id, node));
+    }
+
+    /** Only in a retry is a node under way before the resources around it are granted. */
+    boolean anyMissingAround(TreeState state, int node) {
+        return !nodes.isEmpty()
+                && nodes.stream()
+                        .anyMatch(outer ->
+                                !outer.hasSucceeded(state) && state.program().contains(outer.id, node));
     }
 
     /** Calls back with each one that lies above a node. */

@@ -237,11 +237,15 @@ public final class Interruptions {
         return cleanups.permits(state, node) && (wanted == null || cleanups.anyPending() || isProtected(state));
     }
 
-    /** While an interruption waits, no further {@code Uninterruptible} may make it wait longer. */
+    /**
+     * While an interruption waits, no further {@code Uninterruptible} may make it wait longer. One may begin inside what the
+     * interruption waits for, which could otherwise never end.
+     */
     boolean mayProtect(TreeState state, int node) {
         return cleanups.permits(state, node)
                 && (wanted == null
                         || cleanups.isInCleanup(state, node)
+                        || (wanted == Interruption.PREEMPT && grants.anyHeldAround(state, node))
                         || protections.stream()
                                 .anyMatch(outer -> outer.hasBegun(state)
                                         && outer.id != node

@@ -133,10 +133,15 @@ public final class Program implements Measured {
 
     /** In the order of their ids. */
     public Stream<RemoteAction> actions() {
+        return nodes(RemoteAction.class);
+    }
+
+    /** The nodes of a class, in the order of their ids. */
+    <T> Stream<T> nodes(Class<T> type) {
         return Arrays.stream(nodes, 1, nodes.length)
                 .map(NodeInfo::node)
-                .filter(RemoteAction.class::isInstance)
-                .map(RemoteAction.class::cast);
+                .filter(type::isInstance)
+                .map(type::cast);
     }
 
     /** The types of all {@link RemoteAction} nodes. */

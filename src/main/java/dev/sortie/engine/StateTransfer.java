@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.script.Values;
 import dev.sortie.tree.NodeKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class StateTransfer {
 
     private static final String RUNNING = Status.name(Status.RUNNING);
     private static final String CHILD = "child";
+    private static final String SKIPPED = "skipped";
 
     private final NodeMatch match;
     private final TreeState state;
@@ -44,9 +46,15 @@ public final class StateTransfer {
         to = match.to();
     }
 
-    /** Throws IllegalArgumentException, with a sentence for the user, if a running node has no counterpart. */
+    /**
+     * Throws IllegalArgumentException, with a sentence for the user, if a running node has no counterpart, or would go on
+     * in a resource that it was not granted.
+     */
     public static TreeCheckpoint of(TreeState state, NodeMatch match) {
-        return new StateTransfer(match, state).transfer();
+        StateTransfer transfer = new StateTransfer(match, state);
+        TreeCheckpoint edited = transfer.transfer();
+        transfer.requireGrants(edited);
+        return edited;
     }
 
     /** Whether an action that has no result yet is to be started afresh, because the edit has changed what it is told. */
@@ -118,6 +126,25 @@ public final class StateTransfer {
         }
     }
 
+    /** An edit to a subtree's ports can change what a WithResource names, and leave that node as it was. */
+    private void requireGrants(TreeCheckpoint checkpoint) {
+        List<WithResource> holders =
+                from.nodes(WithResource.class).filter(node -> node.holds(state)).toList();
+        if (holders.isEmpty()) {
+            return;
+        }
+        TreeState edited = checkpoint.restore(to, state.commands, false);
+        for (WithResource holder : holders) {
+            List<String> missing =
+                    new ArrayList<>(((WithResource) to.node(match.counterpart(holder.id))).currentNames(edited));
+            missing.removeAll(holder.currentNames(state));
+            if (!missing.isEmpty()) {
+                throw new IllegalArgumentException("The running node " + from.path(holder.id) + " has no grant for "
+                        + Values.describe(missing.get(0)) + ", which it names in the new tree.");
+            }
+        }
+    }
+
     private void carry(TreeCheckpoint.NodeState node) {
         int id = node.id();
         int edited = match.counterpart(id);
@@ -173,12 +200,24 @@ public final class StateTransfer {
                 place = found < 0 ? found : found + 1;
             }
             words.put(CHILD, (long) Math.max(0, place));
+            if (words.get(SKIPPED) instanceof Number skipped) {
+                words.put(SKIPPED, Math.min(skipped.longValue(), skippedBefore(place, edited)));
+            }
         }
         Map<Integer, Long> ended = olds.stream()
                 .filter(child -> match.counterpart(child) != 0)
                 .collect(Collectors.groupingBy(state::status, Collectors.counting()));
         words.put("successes", ended.getOrDefault(Status.SUCCESS, 0L));
         words.put("failures", ended.getOrDefault(Status.FAILURE, 0L));
+    }
+
+    /** How many of the old children were skipped, and come before a place in the edited control. */
+    private long skippedBefore(int place, int edited) {
+        return NodeMatch.children(to, edited).stream()
+                .limit(Math.max(0, place))
+                .map(match::origin)
+                .filter(old -> old != 0 && state.lastResult(old) == Status.SKIPPED)
+                .count();
     }
 
     /** The index of the child of a node of the edited tree that stands for an old node, or -1. */

@@ -2,13 +2,13 @@ package dev.sortie.engine;
 
 import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SUCCESS;
-import static java.util.Objects.requireNonNull;
 
 import dev.sortie.script.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +36,7 @@ public final class WithResource extends RemoteAction {
     private static final int ENDING = 2;
 
     private final Node child;
+    private final Input resources;
     private final boolean releasesOnAbort;
     private final int place;
     private final int phase;
@@ -43,6 +44,7 @@ public final class WithResource extends RemoteAction {
     public WithResource(NodeContext context) {
         super(context);
         child = children[0];
+        resources = context.input(NAME);
         releasesOnAbort = RELEASE.equals(context.input(ON_ABORT).literal());
         place = context.word("place");
         phase = context.word("grant");
@@ -55,15 +57,16 @@ public final class WithResource extends RemoteAction {
 
     /** The resources that a tree names without the help of an entry. */
     public static Set<String> literalNames(Program program) {
-        Set<String> names = new TreeSet<>();
-        if (program.interruptible != null) {
-            for (WithResource node : program.interruptible.grants().nodes()) {
-                names.addAll(
-                        names(requireNonNull(program.definition(node.id).ports().get(NAME))
-                                .literal()));
-            }
-        }
-        return names;
+        return program.interruptible == null
+                ? Set.of()
+                : program.interruptible.grants().nodes().stream()
+                        .flatMap(node -> names(node.resources.literal()).stream())
+                        .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** The resources that it would ask for now. */
+    List<String> currentNames(TreeState state) {
+        return names(resources.valueOrNull(state));
     }
 
     private static List<String> names(@Nullable Object value) {
@@ -170,12 +173,9 @@ public final class WithResource extends RemoteAction {
         state.commands.release(this, run, known == UNMOVED ? GrantEnd.UNUSED : left);
     }
 
-    /** In a retry the child is under way before the grant comes. Its clean-ups must not run without one. */
+    /** In a retry the child is under way before the grant comes. */
     private void dropChild(TreeState state) {
-        if (child.status(state) == RUNNING) {
-            state.interruptions().cleanups.forgetBelow(state, id);
-            child.reset(state);
-        }
+        child.reset(state);
         state.set(place, UNMOVED);
     }
 }

@@ -133,6 +133,41 @@ class InterruptionTest {
     }
 
     @Test
+    void aPreemptionThatWaitsForAGrantLetsAnUninterruptibleInsideItBegin() {
+        start(
+                "<Sequence><WithResource name='lift'><Sequence><Drive/><Uninterruptible><Lift/></Uninterruptible></Sequence></WithResource>"
+                        + "<Uninterruptible><Drive/></Uninterruptible></Sequence>");
+        finish(true);
+        run.sent();
+        run.state.interrupt(Interruption.PREEMPT);
+
+        finish(true);
+        assertThat(run.sent()).containsExactly("start Lift");
+        assertThat(run.state.hasGivenWay()).isFalse();
+        finish(true);
+        assertThat(run.sent()).isEmpty();
+        assertThat(run.state.hasGivenWay()).isTrue();
+    }
+
+    @Test
+    void aPreemptedRetryRunsNoCleanupInsideAResourceThatItHasYetToBeGranted() {
+        start("<Parallel><Restartable><Lift/></Restartable><WithResource name='lift'><Restartable>" + WORK
+                + "</Restartable></WithResource></Parallel>");
+        run.finish(4, true, "{}", "");
+        run.tick();
+        TreeCheckpoint before = TreeCheckpoint.of(run.state);
+        run.state = RetryPoint.of(run.program, before, 3, before.entries()).restore(run.program, run.commands, true);
+        run.tick();
+        run.sent();
+
+        run.state.interrupt(Interruption.PREEMPT);
+        run.tick();
+
+        assertThat(run.sent()).containsExactly("halt Lift");
+        assertThat(run.state.hasGivenWay()).isTrue();
+    }
+
+    @Test
     void aForcedCancelWaitsForNothingAndCleansNothingUp() {
         start("<Uninterruptible>" + WORK + "</Uninterruptible>");
         run.state.interrupt(Interruption.FORCE);
