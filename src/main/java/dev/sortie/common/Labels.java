@@ -12,12 +12,12 @@ public final class Labels {
     public static final int MAX_LABELS = 32;
     public static final int MAX_VALUE_LENGTH = 256;
 
-    /** It has no colon, which parts the name from the value in a search. */
+    /** It has no colon, which separates the name from the value in a search. */
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_./ -]{0,63}");
 
     private Labels() {}
 
-    /** Sorted by name. What an earlier release stored or sent has none. */
+    /** Sorted by name. Null, as in what an earlier release stored or sent, gives none. */
     public static Map<String, String> of(@Nullable Map<String, String> labels) {
         return labels == null || labels.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(labels));
     }

@@ -16,7 +16,7 @@ final class TextPieces extends Writer {
 
     private final List<String> pieces = new ArrayList<>(1);
     /** Jackson writes each escape in a long text by itself, and a piece for each would take ten times the room. */
-    private final StringBuilder crumbs = new StringBuilder(0);
+    private final StringBuilder shortWrites = new StringBuilder(0);
 
     private final long maxLength;
     private long length;
@@ -29,17 +29,17 @@ final class TextPieces extends Writer {
     @Override
     public void write(char[] characters, int offset, int count) {
         if (count >= SHORTEST_PIECE || pieces.isEmpty()) {
-            addCrumbs();
+            addShortWrites();
             add(new String(characters, offset, count));
-        } else if (crumbs.append(characters, offset, count).length() >= SHORTEST_PIECE) {
-            addCrumbs();
+        } else if (shortWrites.append(characters, offset, count).length() >= SHORTEST_PIECE) {
+            addShortWrites();
         }
     }
 
-    private void addCrumbs() {
-        if (!crumbs.isEmpty()) {
-            String piece = crumbs.toString();
-            crumbs.setLength(0);
+    private void addShortWrites() {
+        if (!shortWrites.isEmpty()) {
+            String piece = shortWrites.toString();
+            shortWrites.setLength(0);
             add(piece);
         }
     }
@@ -58,7 +58,7 @@ final class TextPieces extends Writer {
     }
 
     String whole() {
-        addCrumbs();
+        addShortWrites();
         return pieces.size() == 1 ? pieces.get(0) : String.join("", pieces);
     }
 

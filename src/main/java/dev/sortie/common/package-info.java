@@ -1,2 +1,2 @@
-/** The few things that most packages need: JSON as it is stored, the refusal of a request, and its CPU budget. */
+/** What many packages need: JSON as it is stored, the refusal of a request, its CPU budget, and small tools. */
 package dev.sortie.common;

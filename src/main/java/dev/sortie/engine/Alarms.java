@@ -12,8 +12,8 @@ final class Alarms {
 
     private final Alarm[] all;
 
-    Alarms(Stream<Node> nodes) {
-        all = nodes.filter(Alarm.class::isInstance).map(Alarm.class::cast).toArray(Alarm[]::new);
+    Alarms(Stream<Alarm> alarms) {
+        all = alarms.toArray(Alarm[]::new);
     }
 
     /** Rings those that are due, earliest first, and returns the next deadline. */

@@ -58,7 +58,7 @@ final class Cleanups {
     void recount(TreeState state) {
         attached = 0;
         pending = 0;
-        all.stream().forEach(node -> count(state, node, 1));
+        all.forEach(node -> count(state, node, 1));
     }
 
     void failed(int node) {

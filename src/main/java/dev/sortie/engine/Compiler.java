@@ -12,7 +12,6 @@ import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Place;
 import dev.sortie.tree.Port;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +34,6 @@ final class Compiler {
 
     final Layout layout = new Layout();
     final IntPredicate declared = layout::isDeclared;
-    final Map<String, Integer> actionTypes = new LinkedHashMap<>();
     final Set<String> nodeTypes = new TreeSet<>();
     final Map<String, NodeKind> robotLeaves = new TreeMap<>();
 
@@ -53,10 +51,6 @@ final class Compiler {
 
     Map<String, Object> constants() {
         return types.constants();
-    }
-
-    int actionType(String type) {
-        return actionTypes.computeIfAbsent(type, unused -> actionTypes.size());
     }
 
     private Node compile(NodeDefinition definition, int parent, Scope scope) {

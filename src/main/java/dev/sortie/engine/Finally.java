@@ -131,7 +131,8 @@ public final class Finally extends Node {
         } else if (result != RUNNING) {
             enter(state, UNBEGUN);
             state.interruptions().cleanups.tidy |= afterTrouble && result == SUCCESS;
-            // One that merely follows its work may be a step on the way in.
+            // A clean-up after work that succeeded may be a step into the resource, so it does not show that the robot
+            // has left.
             if (result == SUCCESS && (afterTrouble || running == DETACHED)) {
                 state.interruptions().grants.cleanupSucceeded(state, id);
             }

@@ -52,7 +52,8 @@ final class Footprint {
         return anySlot || slots.get(slot);
     }
 
-    void forEachVisited(TreeState state, long skippedTicks) {
+    /** Counts the ticks that were left out as saved visits of each visited node. */
+    void countSkips(TreeState state, long skippedTicks) {
         for (int id = nodes.nextSetBit(0); id >= 0; id = nodes.nextSetBit(id + 1)) {
             state.addCount(id * Counters.STRIDE + Counters.SKIPS, skippedTicks);
         }

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,28 +39,21 @@ public final class Interruptions {
         }
     }
 
-    /** A program's nodes that this needs to find. */
-    record Nodes(List<Finally> finallys, List<Uninterruptible> protections, Grants grants) {
-        static @Nullable Nodes of(List<Node> nodes) {
-            List<Finally> finallys = nodes.stream()
-                    .filter(Finally.class::isInstance)
-                    .map(Finally.class::cast)
-                    .sorted(Comparator.<Finally>comparingInt(node -> node.end).thenComparingInt(node -> -node.id))
-                    .toList();
-            List<Uninterruptible> protections = nodes.stream()
-                    .filter(Uninterruptible.class::isInstance)
-                    .map(Uninterruptible.class::cast)
-                    .toList();
-            Grants grants = new Grants(nodes.stream()
-                    .filter(WithResource.class::isInstance)
-                    .map(WithResource.class::cast)
-                    .toList());
-            return finallys.isEmpty()
-                            && grants.nodes().isEmpty()
-                            && protections.isEmpty()
-                            && nodes.stream().noneMatch(Restartable.class::isInstance)
-                    ? null
-                    : new Nodes(finallys, protections, grants);
+    /** The nodes of a program that take part in interruptions. {@code finallyNodes} are in post-order. */
+    record Nodes(List<Finally> finallyNodes, List<Uninterruptible> uninterruptibles, Grants grants) {
+        /** Null if the program has none. */
+        static @Nullable Nodes of(Program program) {
+            if (Stream.of(Finally.class, Uninterruptible.class, Restartable.class, WithResource.class)
+                    .allMatch(type -> program.nodes(type).findAny().isEmpty())) {
+                return null;
+            }
+            return new Nodes(
+                    program.nodes(Finally.class)
+                            .sorted(Comparator.<Finally>comparingInt(node -> node.end)
+                                    .thenComparingInt(node -> -node.id))
+                            .toList(),
+                    program.nodes(Uninterruptible.class).toList(),
+                    new Grants(program.nodes(WithResource.class).toList()));
         }
     }
 
@@ -69,7 +63,7 @@ public final class Interruptions {
     final Cleanups cleanups;
     final Grants grants;
 
-    private final List<Uninterruptible> protections;
+    private final List<Uninterruptible> uninterruptibles;
 
     /** The starts that wait for the end of this tick, with their inputs. */
     private final Map<RemoteAction, @Nullable Object[]> deferred = new LinkedHashMap<>(0);
@@ -79,14 +73,14 @@ public final class Interruptions {
     private int rootResult = RUNNING;
 
     Interruptions(Nodes nodes) {
-        cleanups = new Cleanups(nodes.finallys());
-        protections = nodes.protections();
+        cleanups = new Cleanups(nodes.finallyNodes());
+        uninterruptibles = nodes.uninterruptibles();
         grants = nodes.grants();
     }
 
     Interruptions(Interruptions original) {
         cleanups = new Cleanups(original.cleanups);
-        protections = original.protections;
+        uninterruptibles = original.uninterruptibles;
         grants = original.grants;
         mode = original.mode;
         wanted = original.wanted;
@@ -246,7 +240,7 @@ public final class Interruptions {
                 && (wanted == null
                         || cleanups.isInCleanup(state, node)
                         || (wanted == Interruption.PREEMPT && grants.anyHeldAround(state, node))
-                        || protections.stream()
+                        || uninterruptibles.stream()
                                 .anyMatch(outer -> outer.hasBegun(state)
                                         && outer.id != node
                                         && state.program().contains(outer.id, node)));
@@ -275,9 +269,9 @@ public final class Interruptions {
     }
 
     void halting(TreeState state, RemoteAction action) {
-        boolean goesOn = action.target() == ActionTarget.ROBOT || action.target() == ActionTarget.SERVICE;
+        boolean takesTimeToStop = action.target() == ActionTarget.ROBOT || action.target() == ActionTarget.SERVICE;
         boolean awaited = cleanups.anyBegun() || grants.anyHeld(state) || grants.anyEnding(state);
-        cleanups.awaitsStops |= awaited && goesOn && state.commands.confirmsStop(action);
+        cleanups.awaitsStops |= awaited && takesTimeToStop && state.commands.confirmsStop(action);
     }
 
     private void tickRoot(TreeState state) {
@@ -296,8 +290,9 @@ public final class Interruptions {
         }
     }
 
+    /** Whether the cancel or preemption that is wanted has to wait. */
     private boolean isProtected(TreeState state) {
-        return protections.stream()
+        return uninterruptibles.stream()
                         .anyMatch(node -> node.hasBegun(state) && !cleanups.isInDetachedCleanup(state, node.id))
                 || (wanted == Interruption.PREEMPT
                         && (cleanups.anyPending() || cleanups.anyCleaningInPlace(state) || grants.anyHeld(state)));

@@ -20,7 +20,7 @@ final class LoopWatch {
          * It is as it was, but a watched tick ran in the millisecond of the copy. A deadline that this tick set anew
          * would look the same, so the watch must begin again.
          */
-        SAME_SO_FAR,
+        SAME_MILLISECOND,
         REPEATS
     }
 
@@ -52,17 +52,14 @@ final class LoopWatch {
             return state.wantsTick() ? Finding.UNDECIDED : Finding.PROGRESS;
         }
         if (isAsAtStart(state)) {
-            return tickedAtStartTime ? Finding.SAME_SO_FAR : Finding.REPEATS;
+            return tickedAtStartTime ? Finding.SAME_MILLISECOND : Finding.REPEATS;
         }
         return ++rounds < MOST_ROUNDS ? Finding.UNDECIDED : Finding.PROGRESS;
     }
 
     private boolean isAsAtStart(TreeState state) {
-        int words = state.program().layout().words;
         return state.board.hasValuesOf(start.board)
-                && state.watchedVersions() == start.watchedVersions()
-                && Arrays.equals(state.statuses, start.statuses)
-                && Arrays.equals(state.words, 0, words, start.words, 0, words)
+                && state.hasNodesAsIn(start.statuses, start.words, start.watchedVersions())
                 && Arrays.equals(state.cells, start.cells)
                 && (state.interruptions == null
                         || state.interruptions.pack() == start.interruptions().pack());

@@ -34,10 +34,9 @@ public final class NodeContext {
     private final ScopeNames names;
     private final Set<Integer> touched = new LinkedHashSet<>(4);
 
-    // Most nodes need one of these at most, and a large tree's garbage causes collector pauses.
-    private Map<String, Input> inputs = Map.of();
-    private Map<String, Code> codes = Map.of();
-    private Map<String, Layout.Field> fields = Map.of();
+    private final Map<String, Input> inputs = new HashMap<>();
+    private final Map<String, Code> codes = new HashMap<>();
+    private final Map<String, Layout.Field> fields = new LinkedHashMap<>();
 
     private boolean touchesAny;
 
@@ -92,7 +91,6 @@ public final class NodeContext {
     }
 
     public Input input(String port) {
-        inputs = inputs.isEmpty() ? new HashMap<>(4) : inputs;
         return inputs.computeIfAbsent(port, unused -> {
             Port given = definition.ports().get(port);
             if (given == null) {
@@ -113,7 +111,6 @@ public final class NodeContext {
     }
 
     public Code code(String port) {
-        codes = codes.isEmpty() ? new HashMap<>(2) : codes;
         return codes.computeIfAbsent(port, unused -> {
             Port given = definition.ports().get(port);
             Script script = given == null ? null : given.script();
@@ -159,10 +156,6 @@ public final class NodeContext {
         return script == null ? null : script.compile(names);
     }
 
-    int actionType(String type) {
-        return compiler.actionType(type);
-    }
-
     /** As in BehaviorTree.CPP, naming an entry in a port declares it, so that {@code =} may give it its first value. */
     void declarePorts() {
         for (Port port : definition.ports().values()) {
@@ -187,11 +180,10 @@ public final class NodeContext {
     }
 
     List<Layout.Field> fields() {
-        return fields.isEmpty() ? List.of() : List.copyOf(fields.values());
+        return List.copyOf(fields.values());
     }
 
     private int reserve(String name, Layout.Kind kind, int index) {
-        fields = fields.isEmpty() ? new LinkedHashMap<>(4) : fields;
         if (fields.put(name, new Layout.Field(name, kind, index)) != null) {
             throw new IllegalArgumentException(definition.model().id() + " reserves '" + name + "' twice");
         }

@@ -63,13 +63,12 @@ public final class Program implements Measured {
         inputs.defaults()
                 .forEach((key, value) -> layout.initialValues.put(layout.allocate(Scope.MAIN.resolve(key)), value));
         constants = types.constants();
-        actionTypes = List.copyOf(compiler.actionTypes.keySet());
+        actionTypes = actions().map(RemoteAction::type).distinct().toList();
         nodeTypes = Collections.unmodifiableSet(compiler.nodeTypes);
         robotLeaves = Collections.unmodifiableMap(compiler.robotLeaves);
         watchedSlots = layout.watched.stream().toArray();
-        alarms = new Alarms(Arrays.stream(nodes, 1, nodes.length).map(NodeInfo::node));
-        interruptible = Interruptions.Nodes.of(
-                Arrays.stream(nodes, 1, nodes.length).map(NodeInfo::node).toList());
+        alarms = new Alarms(nodes(Alarm.class));
+        interruptible = Interruptions.Nodes.of(this);
         hasSafetyCondition = definition.firstSafetyCondition() != null;
         for (int slot = 0; slot < layout.entries.size(); slot++) {
             EntryName entry = layout.entries.get(slot);

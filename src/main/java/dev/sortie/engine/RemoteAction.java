@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An action that is carried out elsewhere, by the robot or an operator. Its outputs are written when it is next ticked. */
+/** An action that is carried out elsewhere, by its {@link ActionTarget}. Its outputs are written when it is next ticked. */
 public class RemoteAction extends Action {
     /** Why a run fails that an interruption has stopped, if it may not be started again. */
     public static final String CUT_SHORT = "it was cut short, and is not repeatable";
@@ -24,7 +24,6 @@ public class RemoteAction extends Action {
     private static final Object[] NO_VALUES = {};
 
     private final String type;
-    private final int typeIndex;
     private final boolean standIn;
     private final boolean repeatable;
     private final Input[] inputs;
@@ -37,7 +36,6 @@ public class RemoteAction extends Action {
         super(context);
         NodeDefinition definition = context.definition();
         type = definition.model().id();
-        typeIndex = context.actionType(type);
         standIn = definition.model().has(NodeModel.Trait.STAND_IN);
         repeatable = !definition.model().has(NodeModel.Trait.UNREPEATABLE);
         inputs = definition.ports().values().stream()
@@ -65,11 +63,6 @@ public class RemoteAction extends Action {
 
     public final String type() {
         return type;
-    }
-
-    /** The place of this action's type in {@link Program#actionTypes}. */
-    public final int typeIndex() {
-        return typeIndex;
     }
 
     /** Names the inputs of a start. */

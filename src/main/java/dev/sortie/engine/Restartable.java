@@ -29,25 +29,26 @@ public final class Restartable extends Decorator {
     @CanIgnoreReturnValue
     static boolean restartInnermost(TreeState state) {
         Program program = state.program();
+        // The nodes at or above a restarted one, and at or above a running action that may not be repeated.
         BitSet above = new BitSet();
-        BitSet keeps = new BitSet();
+        BitSet unrepeatable = new BitSet();
         // Children come before their parents in this order.
         for (int id = program.size(); id >= 1; id--) {
             Node node = program.node(id);
             if (state.status(id) != RUNNING || state.interruptions().cleanups.isInDetachedCleanup(state, id)) {
                 continue;
             }
-            if (node instanceof Restartable restartable && !above.get(id) && !keeps.get(id)) {
+            if (node instanceof Restartable restartable && !above.get(id) && !unrepeatable.get(id)) {
                 restartable.startOver(state);
                 above.set(id);
             }
             if (node instanceof RemoteAction action
                     && action.currentRun(state) != 0
                     && !state.commands.isRepeatable(action)) {
-                keeps.set(id);
+                unrepeatable.set(id);
             }
             above.set(program.parent(id), above.get(program.parent(id)) || above.get(id));
-            keeps.set(program.parent(id), keeps.get(program.parent(id)) || keeps.get(id));
+            unrepeatable.set(program.parent(id), unrepeatable.get(program.parent(id)) || unrepeatable.get(id));
         }
         int id = 1;
         while (id <= program.size()) {

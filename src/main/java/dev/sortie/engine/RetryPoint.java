@@ -122,7 +122,7 @@ public final class RetryPoint {
         return false;
     }
 
-    /** The failed mission has run them, or an operator has given them up. */
+    /** Drops the pending clean-ups. The failed mission has run them, or an operator has given them up. */
     private static void forgetCleanups(TreeState state) {
         Program program = state.program();
         while (state.hasCleanups()) {

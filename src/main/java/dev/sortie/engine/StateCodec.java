@@ -206,7 +206,7 @@ public final class StateCodec {
         return sum & Character.MAX_VALUE;
     }
 
-    /** Whether the last tick made so many visits that a count may have come round. */
+    /** Whether the last tick made so many visits that a count may have wrapped around to its old value. */
     public boolean countsMayRepeat() {
         return state.extraVisits() + state.program().size() > Character.MAX_VALUE / 4;
     }

@@ -2,15 +2,13 @@ package dev.sortie.engine;
 
 import static dev.sortie.engine.Status.RUNNING;
 
-import java.util.Arrays;
-
 /**
  * Ticks states and finds out which of them have settled. A tick is a pure step, so if it left the state as it found it,
  * every further tick does the same until an input or the time makes a difference. The ticker finds that by comparing
  * with a copy, which costs the nodes nothing and cannot be got wrong by any of them. One ticker serves a thread.
  */
 public final class Ticker {
-    /** A loop that was found to make progress is looked at again after this many rounds. A power of two. */
+    /** Of this many rounds of a loop that makes progress, the first two may begin a watch. A power of two. */
     private static final int ROUNDS_BETWEEN_WATCHES = 64;
 
     private byte[] statuses = {};
@@ -78,7 +76,7 @@ public final class Ticker {
             switch (watch.after(state)) {
                 case UNDECIDED -> {}
                 case PROGRESS -> state.loopWatch = null;
-                case SAME_SO_FAR -> {
+                case SAME_MILLISECOND -> {
                     state.loopWatch = new LoopWatch(state);
                     state.waitUntil(state.now + 1);
                 }
@@ -102,8 +100,7 @@ public final class Ticker {
     }
 
     private int tickAndCompare(TreeState state, long time) {
-        int wordCount = state.program().layout().words;
-        copy(state, wordCount);
+        copy(state);
         // A count that overflows could come back to its old value and hide its node's visits.
         state.overflowed = false;
         state.cellChanged = false;
@@ -117,17 +114,16 @@ public final class Ticker {
                 && !state.overflowed
                 && !state.cellChanged
                 && state.runs == runs
-                // Within one millisecond, a deadline that each round sets anew would look the same.
+                // The same millisecond proves nothing of a loop. See LoopWatch.Finding.SAME_MILLISECOND.
                 && (time != before || !(state.roundEnded || state.wantsTick()))
-                && state.watchedVersions() == versions
-                && Arrays.equals(state.statuses, 0, state.statuses.length, statuses, 0, state.statuses.length)
-                && Arrays.equals(state.words, 0, wordCount, words, 0, wordCount)) {
+                && state.hasNodesAsIn(statuses, words, versions)) {
             state.settled = footprint(state).trace(state, counts);
         }
         return result;
     }
 
-    private void copy(TreeState state, int wordCount) {
+    private void copy(TreeState state) {
+        int wordCount = state.program().layout().words;
         if (statuses.length < state.statuses.length) {
             statuses = new byte[state.statuses.length];
             counts = new char[state.counts.length];

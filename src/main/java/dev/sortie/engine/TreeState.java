@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sortie.script.Blackboard;
 import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -283,7 +284,7 @@ public final class TreeState extends RunRecords {
     /** Counts ticks that were left out while the state was settled. */
     public void countSkippedTicks(long ticks) {
         if (footprint != null && ticks > 0) {
-            footprint.forEachVisited(this, ticks);
+            footprint.countSkips(this, ticks);
         }
     }
 
@@ -352,6 +353,17 @@ public final class TreeState extends RunRecords {
     void waitUntil(long deadline) {
         wantsTick = false;
         wakeAt(deadline);
+    }
+
+    /**
+     * Whether the statuses and words are as in an earlier copy, and no watched entry was written since. The copies may be
+     * longer than this state's arrays.
+     */
+    boolean hasNodesAsIn(byte[] earlierStatuses, long[] earlierWords, long earlierVersions) {
+        int wordCount = program.layout().words;
+        return watchedVersions() == earlierVersions
+                && Arrays.equals(statuses, 0, statuses.length, earlierStatuses, 0, statuses.length)
+                && Arrays.equals(words, 0, wordCount, earlierWords, 0, wordCount);
     }
 
     /** Rises when an entry is written whose version some node compares. */

@@ -1,8 +1,6 @@
 package dev.sortie.engine;
 
 import java.util.BitSet;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** What a program's words are for, as far as that lets {@link StateCodec} forget differences that change nothing. */
 final class WordRoles {
@@ -34,8 +32,9 @@ final class WordRoles {
                 }
             }
         }
-        runNumbers = nodes(RemoteAction.class).mapToInt(action -> action.run).toArray();
-        culprits = nodes(Finally.class).mapToInt(node -> node.culprit).toArray();
+        runNumbers =
+                program.nodes(RemoteAction.class).mapToInt(action -> action.run).toArray();
+        culprits = program.nodes(Finally.class).mapToInt(node -> node.culprit).toArray();
         // A guard can give a decorator a result without starting it, and its next tick then reads the old word.
         runWords = layout.runWords.stream()
                 .filter(word -> program.node(word.node()) instanceof Action
@@ -73,13 +72,6 @@ final class WordRoles {
         for (Layout.VersionWord word : versionWords) {
             words[word.word()] = words[word.word()] == word.entry().version(state.board) ? 0 : -1;
         }
-    }
-
-    private <T extends Node> Stream<T> nodes(Class<T> type) {
-        return IntStream.rangeClosed(1, program.size())
-                .mapToObj(program::node)
-                .filter(type::isInstance)
-                .map(type::cast);
     }
 
     private StateCodec.Opaque opaque(int id, String why) {

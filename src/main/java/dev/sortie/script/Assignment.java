@@ -2,7 +2,7 @@ package dev.sortie.script;
 
 import org.jspecify.annotations.Nullable;
 
-/** {@code :=} and {@code =}. An entry stays a number or stays text, which catches most slips of the pen. */
+/** {@code :=} and {@code =}. An entry stays a number or stays text, which catches most mistyped assignments. */
 final class Assignment extends Expression {
     private final String name;
     private final int slot;

@@ -31,7 +31,7 @@ final class Parser {
 
     private final Lexer lexer;
     private final Names names;
-    private final Names kept;
+    private final Names namesForTicks;
     private final Function<String, Reference> newReference;
 
     // Expressions never change, so a script needs one of each name and literal.
@@ -44,7 +44,7 @@ final class Parser {
     Parser(String source, Names names) {
         this.lexer = new Lexer(source);
         this.names = names;
-        kept = names.forTicks();
+        namesForTicks = names.forTicks();
         newReference = names::read;
     }
 
@@ -121,7 +121,8 @@ final class Parser {
         }
         String first = written.putIfAbsent(name, name);
         bytes += BYTES_OF_AN_ASSIGNMENT + (first == null ? HeapSize.text(name.length()) : 0);
-        return new Assignment(first == null ? name : first, names.write(name), operator.equals(":="), source, kept);
+        return new Assignment(
+                first == null ? name : first, names.write(name), operator.equals(":="), source, namesForTicks);
     }
 
     private Expression operand() {
@@ -167,10 +168,11 @@ final class Parser {
         }
         if (relations.size() > 1) {
             bytes += 2 * HeapSize.references(operands.size());
-            return new Comparison.Chain(relations.toArray(Relation[]::new), operands.toArray(Expression[]::new), kept);
+            return new Comparison.Chain(
+                    relations.toArray(Relation[]::new), operands.toArray(Expression[]::new), namesForTicks);
         }
         Relation relation = relations.get(0);
-        Comparison general = new Comparison(relation, first, operands.get(1), kept);
+        Comparison general = new Comparison(relation, first, operands.get(1), namesForTicks);
         if ((relation == Relation.EQUAL || relation == Relation.UNEQUAL)
                 && first instanceof Reference entry
                 && operands.get(1) instanceof Constant constant

@@ -257,7 +257,7 @@ public final class Values {
         return new ScriptException("the value is larger than the limit of " + (MAX_WEIGHT >> 20) + " MiB");
     }
 
-    /** Asks for the classes, since a failing test for an interface costs as much as a whole visit. */
+    /** Tests for the classes and not for List and Map: a failing test for an interface costs as much as a node's visit. */
     private static boolean isContainer(@Nullable Object value) {
         return value instanceof JsonArray || value instanceof JsonObject;
     }

@@ -263,14 +263,15 @@ class ChartIT {
     @Test
     void clusteredPodsAreSpreadGuardedAndFormACluster() throws IOException {
         Release release = Release.of(CLUSTER);
-        JsonNode set = release.get("Deployment").get("spec");
-        JsonNode pods = set.get("selector");
+        JsonNode deployment = release.get("Deployment").get("spec");
+        JsonNode pods = deployment.get("selector");
         JsonNode policy = release.get("NetworkPolicy").get("spec");
         Map<String, String> environment = release.environment(release.secrets());
-        assertThat(set.at("/template/spec/affinity/podAntiAffinity").findValue("labelSelector"))
+        assertThat(deployment.at("/template/spec/affinity/podAntiAffinity").findValue("labelSelector"))
                 .isEqualTo(pods);
-        assertThat(set.get("minReadySeconds").asInt()).isEqualTo(10);
-        assertThat(set.at("/strategy/rollingUpdate").toString()).isEqualTo("{\"maxSurge\":0,\"maxUnavailable\":1}");
+        assertThat(deployment.get("minReadySeconds").asInt()).isEqualTo(10);
+        assertThat(deployment.at("/strategy/rollingUpdate").toString())
+                .isEqualTo("{\"maxSurge\":0,\"maxUnavailable\":1}");
         assertThat(release.get("PodDisruptionBudget").at("/spec/selector")).isEqualTo(pods);
         assertThat(policy.at("/ingress/0").findValuesAsString("port")).containsExactly("8080");
         assertThat(policy.at("/ingress/1/from/0/podSelector")).isEqualTo(pods);

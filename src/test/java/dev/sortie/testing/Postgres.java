@@ -6,8 +6,6 @@ import com.github.dockerjava.api.model.PortBinding;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -41,9 +39,7 @@ public final class Postgres implements AutoCloseable {
     /** Starts a server of the caller's own, for a test that stops it. */
     public Postgres() {
         try {
-            try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                port = free.getLocalPort();
-            }
+            port = SortieProcess.freePort();
             server = DockerClientFactory.instance().isDockerAvailable() ? new Container(port) : new Embedded(port);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

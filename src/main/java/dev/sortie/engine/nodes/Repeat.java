@@ -68,8 +68,7 @@ final class Repeat extends Decorator implements Renewable {
                 state.set(count, 0);
                 return result;
             }
-            // An endless loop is not counted, so its state stays the same and the mission can skip ticks until an input
-            // changes.
+            // An endless loop is not counted, so that its state repeats and the mission can sleep.
             state.set(count, endless ? 0 : state.get(count) + 1);
             if (again == FAILURE) {
                 times = limit.whole(state);
