@@ -40,12 +40,19 @@ export function linkChip({ link }) {
 }
 
 /** @param {Robot} robot */
-export function obstacleChips({ blocked, holds, mission }) {
+export function blockedChip({ blocked }) {
+  return blocked && chip('WARNING', 'Stop not confirmed');
+}
+
+/** @param {Robot} robot */
+export function holdChips({ holds, mission }) {
   const kinds = [...new Set(holds.map(hold => hold.kind))];
-  return [
-    blocked && chip('WARNING', 'Stop not confirmed'),
-    kinds.map(kind => chip('PAUSED', kind === 'drain' && !mission ? 'Drained' : HOLDS[kind])),
-  ];
+  return kinds.map(kind => chip('PAUSED', kind === 'drain' && !mission ? 'Drained' : HOLDS[kind]));
+}
+
+/** @param {Robot} robot */
+export function obstacleChips(robot) {
+  return [blockedChip(robot), holdChips(robot)];
 }
 
 /** @param {Robot} robot */

@@ -6,7 +6,7 @@ import { labelTexts } from '../mission/links.js';
 import { robotPath } from '../service/robots.js';
 import { session } from '../service/session.js';
 import { queryString } from '../shell/route.js';
-import { linkChip, linkProblem, obstacleChips, obstacleTexts } from './condition.js';
+import { blockedChip, holdChips, linkChip, linkProblem, obstacleTexts } from './condition.js';
 
 /** @import { Robot } from '../service/types.js' */
 
@@ -36,13 +36,14 @@ export function robotCard(robot, buttons) {
     ),
     linkProblem(robot),
     work(robot),
-    (robot.blocked || robot.hold) &&
+    robot.blocked &&
       h(
         'div',
-        { class: 'row wrapping', 'data-key': 'obstacles' },
-        obstacleChips(robot),
+        { class: 'row spread wrapping', 'data-key': 'blocked' },
+        blockedChip(robot),
         session.maySteer() && buttons.release(robot),
       ),
+    robot.hold && h('div', { class: 'row wrapping', 'data-key': 'holds' }, holdChips(robot)),
     obstacleTexts(robot),
     // Each button keeps its place, so that a second click never sets a robot off again.
     session.maySteer() &&

@@ -62,7 +62,9 @@ export function edgePath(node, direction) {
   const down = direction === 'down';
   const point = (along, across) => (down ? `${across} ${along}` : `${along} ${across}`);
   const { above } = node;
-  const [from, to] = [Math.round(above.middle), Math.round(node.middle)];
+  const from = Math.round(above.middle);
+  // A child that is almost in line with its parent gets a straight edge, and not a kink.
+  const to = Math.abs(node.middle - from) < 6 ? from : Math.round(node.middle);
   const radius = Math.min(8, Math.abs(to - from));
   const start = down ? above.y + NODE_HEIGHT : above.x + above.width;
   return (

@@ -46,6 +46,8 @@ public final class StoreBenchmark {
     private static final String ENDLESS =
             Client.tree("<Sequence><Script code=\"n := 1\"/><Sleep msec=\"86400000\"/></Sequence>");
 
+    private record Phase(String name, Duration length) {}
+
     private final Path folder = Files.createTempDirectory("sortie-bench");
     private final String url;
     private final String[] settings;
@@ -77,16 +79,22 @@ public final class StoreBenchmark {
     private void submitAndKill(Duration length, int running) {
         try (SortieProcess sortie = start()) {
             URI missions = URI.create(sortie.client().base() + "/missions");
-            for (String phase : List.of("warm-up", "warm-up", "measured")) {
+            for (Phase phase : List.of(
+                    new Phase("first ten seconds", Duration.ofSeconds(10)),
+                    new Phase("warm-up", Duration.ofMinutes(1)),
+                    new Phase("warm", length))) {
                 Duration cpu = sortie.process().info().totalCpuDuration().orElseThrow();
                 long began = System.nanoTime();
-                List<Long> nanos = submit(missions, BRIEF, () -> System.nanoTime() - began < length.toNanos());
+                List<Long> nanos = submit(
+                        missions,
+                        BRIEF,
+                        () -> System.nanoTime() - began < phase.length().toNanos());
                 double seconds = (System.nanoTime() - began) / 1e9;
                 cpu = sortie.process().info().totalCpuDuration().orElseThrow().minus(cpu);
                 System.out.printf(
                         Locale.ROOT,
                         "Submissions (%s): %.0f a second from %d clients, %s, %.0f us of the service's CPU each%n",
-                        phase,
+                        phase.name(),
                         nanos.size() / seconds,
                         CLIENTS,
                         percentiles(nanos),
