@@ -116,12 +116,12 @@ final class DependencyResolver {
     /** Takes a leaf's nearest declaration unless one was sent, and the script and marks that it lacks from others. */
     private void takeDeclarations(String id, @Nullable Part user) {
         List<Part> models = library.parts(Kind.NODE_MODEL, id);
-        List<Part> chosen = Stream.concat(
-                        firstNearest(models, user, model -> !sentModels.containsKey(id)),
-                        firstNearest(
-                                models,
-                                user,
-                                model -> model.scripted() || model.marks().containsKey(Mark.SAFETY)))
+        List<Part> chosen = Stream.<Predicate<Part>>of(
+                        model -> !sentModels.containsKey(id),
+                        model -> model.scripted() || model.marks().containsKey(Mark.SAFETY),
+                        Part::scripted)
+                .flatMap(wanted -> firstNearest(models, user, wanted))
+
                 .distinct()
                 .collect(Collectors.toCollection(ArrayList::new));
         for (Mark mark : Mark.values()) {

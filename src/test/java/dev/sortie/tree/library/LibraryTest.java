@@ -124,6 +124,21 @@ class LibraryTest {
                         .hasSafetyCondition());
     }
 
+        @Test
+    void aNearerSafetyMarkHidesNoScript() {
+        Library library = library(Map.of(
+                "script",
+                root(palette("<Condition ID='Clear' script='robot.gap &gt; 1'/>")),
+                "marked",
+                root(tree("Marked", "<Clear/>"), palette("<Condition ID='Clear' safety='true'/>"))));
+        Sources whole = library.complete(Sources.of(file("<SubTree ID='Marked'/>")));
+        Program program = check(whole).require();
+
+        assertThat(program.telemetryKeys()).containsExactly("gap");
+        assertThat(program.hasSafetyCondition()).isTrue();
+        assertThat(library.complete(whole)).isEqualTo(whole);
+    }
+
     @Test
     void neverSuppliesTheMainTree() {
         assertThat(findings(check(complete(root("<include path='dock.xml'/>")))))
