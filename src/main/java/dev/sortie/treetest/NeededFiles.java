@@ -8,6 +8,7 @@ import dev.sortie.tree.xml.Element;
 import dev.sortie.tree.xml.Findings;
 import dev.sortie.tree.xml.Format;
 import dev.sortie.tree.xml.Includes;
+import dev.sortie.tree.xml.PaletteReader;
 import dev.sortie.tree.xml.TreeFile;
 import dev.sortie.tree.xml.TreeReferences;
 import dev.sortie.tree.xml.XmlWriter;
@@ -30,9 +31,19 @@ import java.util.stream.Stream;
  * <p>Files stay whole and the loader still chooses among namesakes, so the tree comes out as from the whole folder.
  */
 final class NeededFiles {
-    /** What a file defines, and what its trees name. */
+    /**
+     * What a file defines, and what its trees name.
+     *
+     * @param faulty whether its palette has an error, for which a project is refused even if no tree uses that leaf
+     */
     private record Outline(
-            TreeFile file, Format format, Set<String> trees, Set<String> uses, List<Declaration> declarations) {
+            TreeFile file,
+            Format format,
+            Set<String> trees,
+            Set<String> uses,
+            List<Declaration> declarations,
+            boolean faulty,
+            TreeFile.Size size) {
         String name() {
             return file.name();
         }
@@ -56,7 +67,8 @@ final class NeededFiles {
         Optional<Outline> main = files.stream()
                 .filter(file -> file.name().equals(all.mainFile()) && hasMainTree(file, all))
                 .findFirst();
-        if (main.isEmpty()) {
+        if (main.isEmpty()
+                || TreeFile.Size.exceedLimits(files.stream().map(Outline::size).toList())) {
             return all;
         }
         Set<String> needed = needed(main.get(), files, scripted);
@@ -92,7 +104,7 @@ final class NeededFiles {
             // A scenario may script a leaf that only another tree has.
             boolean mentions = unmentioned.removeIf(
                     name -> file.uses().contains(name) || file.trees().contains(name));
-            if (declares || showsFormat || mentions) {
+            if (declares || showsFormat || mentions || file.faulty()) {
                 needed.add(file.name());
             }
         }
@@ -124,6 +136,11 @@ final class NeededFiles {
 
     private static Outline outline(TreeFile file) {
         TreeReferences uses = TreeReferences.of(file.trees());
+        // Without the test's constants a sound script may seem faulty. The file then only stays, and the loader
+        // decides.
+        Findings inPalette = new Findings();
+        PaletteReader.read(file.declarations(), Map.of(), inPalette);
+
         return new Outline(
                 file,
                 requireNonNull(Format.ofEach(List.of(file)).get(file.name())),
@@ -132,7 +149,9 @@ final class NeededFiles {
                 Stream.concat(uses.subtrees().stream(), uses.types().stream()).collect(Collectors.toSet()),
                 file.declarations().stream()
                         .map(model -> new Declaration(id(model), XmlWriter.compact(model)))
-                        .toList());
+                        .toList(),
+                inPalette.hasErrors(),
+                file.size());
     }
 
     private static String id(Element element) {

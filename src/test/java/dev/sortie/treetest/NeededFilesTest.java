@@ -6,7 +6,9 @@ import static dev.sortie.tree.Trees.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sortie.tree.Sources;
+import dev.sortie.tree.TreeLimits;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -45,6 +47,29 @@ class NeededFilesTest {
         folder.putAll(more);
 
         assertThat(needed(null)).containsAll(more.keySet()).doesNotContain("other.xml");
+    }
+
+    @Test
+    void keepsAPaletteWhoseErrorWouldRefuseTheMission() {
+        Map<String, String> faulty = Map.of(
+                "script.xml", root(palette("<Condition ID='Unused' script='robot.gap &gt;'/>")),
+                "flag.xml", root(palette("<Action ID='Spare' repeatable='never'/>")));
+        folder.putAll(faulty);
+
+        assertThat(needed(null)).containsAll(faulty.keySet()).doesNotContain("other.xml");
+    }
+
+    @Test
+    void keepsAllIfOnlyTheWholeFolderExceedsALimit() {
+        List<String> halves = List.of(
+                tree("Half", "<a/>".repeat(TreeLimits.MAX_ELEMENTS / 2)),
+                tree("Half", "<a b='' c='' d='' e='' f=''/>".repeat(TreeLimits.MAX_ATTRIBUTES_IN_ALL / 10)),
+                "<include path='a.xml'/>".repeat(TreeLimits.MAX_INCLUDES / 2 + 1));
+
+        assertThat(halves).allSatisfy(half -> {
+            folder.putAll(Map.of("y.xml", root(half), "z.xml", root(half)));
+            assertThat(needed(null)).isEqualTo(folder.keySet());
+        });
     }
 
     @Test

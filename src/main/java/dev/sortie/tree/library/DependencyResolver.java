@@ -121,7 +121,6 @@ final class DependencyResolver {
                         model -> model.scripted() || model.marks().containsKey(Mark.SAFETY),
                         Part::scripted)
                 .flatMap(wanted -> firstNearest(models, user, wanted))
-
                 .distinct()
                 .collect(Collectors.toCollection(ArrayList::new));
         for (Mark mark : Mark.values()) {

@@ -19,6 +19,15 @@ public record TreeFile(Element root, List<Element> trees, List<Element> declarat
 
     private static final List<String> SECTIONS = List.of("BehaviorTree", "TreeNodesModel", "include");
 
+    /** What a file adds to the counts that are limited for a project as a whole. */
+    public record Size(int elements, int attributes, int includes) {
+        public static boolean exceedLimits(List<Size> files) {
+            return files.stream().mapToLong(Size::elements).sum() > TreeLimits.MAX_ELEMENTS
+                    || files.stream().mapToLong(Size::attributes).sum() > TreeLimits.MAX_ATTRIBUTES_IN_ALL
+                    || files.stream().mapToLong(Size::includes).sum() > TreeLimits.MAX_INCLUDES;
+        }
+    }
+
     /** The files that can be read: the main one first, the library's last. Each of the others gets a finding. */
     public static List<TreeFile> readAll(Sources sources, Findings findings) {
         return readAll(sources, Dialect.CURRENT, findings);
@@ -87,6 +96,14 @@ public record TreeFile(Element root, List<Element> trees, List<Element> declarat
 
     public String name() {
         return root.file;
+    }
+
+    public Size size() {
+        List<Element> all = new ArrayList<>(List.of(root));
+        root.forEachBelow(all::add);
+        int attributes =
+                all.stream().mapToInt(element -> element.attributes.size()).sum();
+        return new Size(all.size(), attributes, includes.size());
     }
 
     /** Calls back with each node of each tree. */

@@ -124,7 +124,7 @@ class LibraryTest {
                         .hasSafetyCondition());
     }
 
-        @Test
+    @Test
     void aNearerSafetyMarkHidesNoScript() {
         Library library = library(Map.of(
                 "script",
