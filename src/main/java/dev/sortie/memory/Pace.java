@@ -1,9 +1,10 @@
 package dev.sortie.memory;
 
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -28,7 +29,7 @@ public final class Pace {
         }
     }
 
-    /** A request that is older is slow for another reason, such as its upload, and ends no rest. */
+    /** A request that has got this old without a rest is slow for another reason, such as its upload, and ends none. */
     private static final long STALE_NANOS = Duration.ofSeconds(5).toNanos();
 
     /** How far back calm and trouble count. After a calm time, a few heavy tasks run without a rest. */
@@ -42,12 +43,21 @@ public final class Pace {
     /** The ticks of all loops so far, and how many of them were late. */
     public record Ticks(long all, long late) {}
 
+    private static final class Request {
+        final long arrivedAt;
+        boolean mayHaveRested;
+
+        Request(long arrivedAt) {
+            this.arrivedAt = arrivedAt;
+        }
+    }
+
     private final Supplier<Ticks> ticks;
     private final LongSupplier clock;
     private final LongConsumer sleep;
 
-    /** The unanswered requests, oldest first, with their times of arrival. */
-    private final Map<Object, Long> arrivals = new LinkedHashMap<>();
+    /** The unanswered requests, oldest first. */
+    private final Set<Request> unanswered = new LinkedHashSet<>();
 
     private Ticks seen = new Ticks(0, 0);
     private long seenAt;
@@ -68,32 +78,40 @@ public final class Pace {
 
     /** Notes a request's arrival. The result is to be run when its answer begins, and may be run again. */
     public synchronized Runnable arrived() {
-        Object request = new Object();
-        arrivals.put(request, clock.getAsLong());
+        Request request = new Request(clock.getAsLong());
+        unanswered.add(request);
         return () -> answered(request);
     }
 
-    /** Blocks a heavy task for as long as the loops need and the waiting requests allow. */
-    void rest(Rest rest) {
-        long began = clock.getAsLong();
-        while (mustRest(rest, began) && !Thread.currentThread().isInterrupted()) {
+    /** The rests of a task that is handed in now. Each blocks for as long as the loops need and the requests allow. */
+    Consumer<Rest> rests() {
+        long handedIn = clock.getAsLong();
+        return rest -> rest(rest, handedIn);
+    }
+
+    private void rest(Rest rest, long handedIn) {
+        while (mustRest(rest, handedIn) && !Thread.currentThread().isInterrupted()) {
             sleep.accept(STEP_NANOS);
         }
     }
 
-    private synchronized void answered(Object request) {
-        arrivals.remove(request);
+    private synchronized void answered(Request request) {
+        unanswered.remove(request);
     }
 
-    private synchronized boolean mustRest(Rest rest, long began) {
+    private synchronized boolean mustRest(Rest rest, long handedIn) {
         long now = clock.getAsLong();
         account(now);
-        long longestWait = arrivals.values().stream()
-                .mapToLong(arrival -> now - arrival)
-                .filter(wait -> wait < STALE_NANOS)
-                .findFirst()
-                .orElse(0);
-        return owedNanos > 0 && Math.max(longestWait, now - began) < rest.longestWaitNanos;
+        long waitingSince = handedIn;
+        for (Request request : unanswered) {
+            // A task does not know its request, which is taken to be the oldest.
+            if (request.mayHaveRested || now - request.arrivedAt < STALE_NANOS) {
+                request.mayHaveRested = true;
+                waitingSince = Math.min(waitingSince, request.arrivedAt);
+                break;
+            }
+        }
+        return owedNanos > 0 && now - waitingSince < rest.longestWaitNanos;
     }
 
     private void account(long now) {

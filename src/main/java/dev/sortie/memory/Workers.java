@@ -53,7 +53,7 @@ public final class Workers {
     }
 
     private Work patientWork() {
-        return new Work(budget, turns, pace::rest, System.nanoTime() + PATIENCE_NANOS, false);
+        return new Work(budget, turns, pace.rests(), System.nanoTime() + PATIENCE_NANOS, false);
     }
 
     private static Executor running(Executor threads, Supplier<Work> next) {

@@ -3,6 +3,8 @@ package dev.sortie.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PaceTest {
@@ -26,7 +28,7 @@ class PaceTest {
 
     private long rest() {
         long before = millis;
-        pace.rest(Pace.Rest.BEFORE_WORK);
+        pace.rests().accept(Pace.Rest.BEFORE_WORK);
         return millis - before;
     }
 
@@ -40,7 +42,7 @@ class PaceTest {
     @Test
     void anEndlessRowOfHeavyTasksKeepsTheTicksOnTime() {
         for (int i = 0; i < 200; i++) {
-            pace.rest(Pace.Rest.BEFORE_WORK);
+            pace.rests().accept(Pace.Rest.BEFORE_WORK);
             work(1);
         }
 
@@ -113,5 +115,26 @@ class PaceTest {
             Work.mostlyDone();
         });
         assertThat(millis).isEqualTo(5000);
+    }
+
+    @Test
+    void aRequestThatIsLateAlreadyRestsNoMore() {
+        work(30);
+        Runnable unused = pace.arrived();
+        assertThat(rest()).isEqualTo(2500);
+        pass(3000);
+        work(30);
+
+        assertThat(rest()).isZero();
+    }
+
+    @Test
+    void aTaskWithoutARequestRestsFourSecondsInAll() {
+        Consumer<Pace.Rest> rests = pace.rests();
+        work(30);
+
+        Stream.of(Pace.Rest.values()).forEach(rests);
+
+        assertThat(millis).isEqualTo(4000);
     }
 }
