@@ -54,6 +54,7 @@ public record MoveMission(
         }
         if (pool != null) {
             Submit.checkPool(pool, mission.summary().overrideHold(), program);
+            shard.missions().requireRoomFor(pool);
         }
         return fleet.shardCalls()
                 .loadFor(robot, mission.recipe(), program)

@@ -23,7 +23,9 @@ public record Hold(Kind kind, String reason, String by, Instant at) {
      */
     public List<Hold> addedTo(List<Hold> holds) {
         List<Hold> alike = holds.stream().filter(other -> other.kind == kind).toList();
-        if (alike.stream().anyMatch(other -> other.reason.equals(reason) && other.by.equals(by))) {
+        // Each outage is a new one, whose time decides which missions with overrideHold it stops.
+        if (kind != Kind.OUTAGE
+                && alike.stream().anyMatch(other -> other.reason.equals(reason) && other.by.equals(by))) {
             return holds;
         }
         List<Hold> all = new ArrayList<>(holds);

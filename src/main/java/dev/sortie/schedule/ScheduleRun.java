@@ -33,7 +33,7 @@ public record ScheduleRun(
         /** Sortie or its store was down. */
         @JsonProperty("outage")
         OUTAGE,
-        /** Its robot has a {@code failure} hold. */
+        /** Its robot is held after a failure or an outage. */
         @JsonProperty("hold")
         HOLD,
         @JsonProperty("refused")

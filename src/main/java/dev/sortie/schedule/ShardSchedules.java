@@ -29,9 +29,9 @@ import org.slf4j.event.Level;
 public final class ShardSchedules {
     public static final int MAX_SCHEDULES = 250;
 
-    /** What a schedule's submission is refused with if its robot has a {@code failure} hold. */
+    /** What a schedule's submission is refused with if its robot is held after a failure or an outage. */
     public static final String ROBOT_HELD =
-            "The robot is held after a failure, and takes no scheduled mission until it is resumed.";
+            "The robot is held after a failure or an outage, and takes no scheduled mission until it is resumed.";
 
     static final Logger LOG = LoggerFactory.getLogger(ShardSchedules.class);
 

@@ -6,6 +6,7 @@ import dev.sortie.store.Change;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /**
  * The stored states of robots that this process does not have, such as one that was left out of the configuration. Each
@@ -26,7 +27,15 @@ final class AbsentRobots {
     }
 
     void hold(String robot, Hold hold) {
-        states.put(robot, states.getOrDefault(robot, RobotState.NONE).with(hold));
+        change(robot, state -> state.with(hold));
+    }
+
+    void idleTreeCanceled(String robot) {
+        change(robot, state -> new RobotState(state.stops(), state.hadStop(), state.holds(), true));
+    }
+
+    private void change(String robot, UnaryOperator<RobotState> change) {
+        states.put(robot, change.apply(states.getOrDefault(robot, RobotState.NONE)));
         writer.commitLatest(() -> {
             RobotState latest = states.get(robot);
             return latest == null ? List.of() : List.of(new Change.PutRobotState(robot, Json.write(latest)));
@@ -38,7 +47,7 @@ final class AbsentRobots {
         RobotState state = states.remove(queue.session().spec().id());
         if (state != null) {
             queue.restoreState(state);
-            // A write from hold() that is still waiting no longer finds the robot here, and writes nothing.
+            // A write from change() that is still waiting no longer finds the robot here, and writes nothing.
             queue.storeState();
         }
     }

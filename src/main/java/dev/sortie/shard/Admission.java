@@ -4,21 +4,28 @@ import dev.sortie.common.Refusal;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.Programs;
 import dev.sortie.executor.Loop;
+import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.memory.MemoryBudget.Use;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Reservation;
 import dev.sortie.mission.MemoryAccount;
+import dev.sortie.model.MissionSummary;
+import dev.sortie.model.PoolRule;
 import dev.sortie.script.Blackboard;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses a new mission that the loops or the heap have no room for, so that the running ones keep their period. */
 public final class Admission {
     /** A mission's own objects, its summary with a name of the usual length, and the commands that it remembers. */
     private static final int BYTES_OF_BOOKKEEPING = 2500;
+
+    /** Of a pool's script, once it is compiled. */
+    private static final int BYTES_OF_A_SCRIPT_CHARACTER = 32;
 
     /** A blackboard, or a write to one, that is no larger than this is always allowed. */
     private static final int SMALL_BYTES = 256 << 10;
@@ -56,7 +63,7 @@ public final class Admission {
         return budget;
     }
 
-    void requireRoom(Loop loop, Programs.Checked checked, long blackboardBytes) {
+    void requireRoom(Loop loop, Programs.Checked checked, MissionSummary mission, long blackboardBytes) {
         Program program = checked.require();
         if (loop.isFull()) {
             throw Refusal.overloaded("The tick loops are fully used. Try again later.");
@@ -66,13 +73,20 @@ public final class Admission {
                     "The service holds its limit of " + maxMissions + " unfinished missions. Try again later.");
         }
         requireBytes(
-                bytes(program, blackboardBytes) + (budget.isHeldByMission(program) ? 0 : program.heapBytes()),
+                bytes(program, blackboardBytes)
+                        + bytes(mission)
+                        + (budget.isHeldByMission(program) ? 0 : program.heapBytes()),
                 bytesToStore(program, blackboardBytes));
     }
 
+    /** For a mission that is counted already, and is to wait in this pool. */
+    void requireRoom(PoolRule pool) {
+        requireBytes(bytes(pool), 0);
+    }
+
     /** For a mission of this tree. It counts nothing until it is opened. */
-    Account account(Programs.Checked checked) {
-        return new Account(checked.require());
+    Account account(Programs.Checked checked, MissionSummary mission) {
+        return new Account(checked.require(), bytes(mission));
     }
 
     private void requireBytes(long wanted, long toStore) {
@@ -85,6 +99,17 @@ public final class Admission {
 
     private static long bytes(Program program, long blackboardBytes) {
         return BYTES_OF_BOOKKEEPING + program.stateBytes() + blackboardBytes;
+    }
+
+    /** What its labels and its pool add to a usual summary. */
+    private static long bytes(MissionSummary mission) {
+        return (mission.labels().isEmpty() ? 0 : HeapSize.of(mission.labels()))
+                + (mission.pool() == null ? 0 : bytes(mission.pool()));
+    }
+
+    private static long bytes(PoolRule pool) {
+        long characters = (long) StringUtils.length(pool.when()) + StringUtils.length(pool.prefer());
+        return HeapSize.of(pool) + BYTES_OF_A_SCRIPT_CHARACTER * characters;
     }
 
     private static long bytesToStore(Program program, long blackboardBytes) {
@@ -103,11 +128,13 @@ public final class Admission {
 
     final class Account implements MemoryAccount {
         private final Program program;
+        private final long summaryBytes;
         private @Nullable Reservation memory;
         private long blackboardBytes;
 
-        private Account(Program program) {
+        private Account(Program program, long summaryBytes) {
             this.program = program;
+            this.summaryBytes = summaryBytes;
         }
 
         /** Never refuses, since a recovered mission must be taken in whether or not there is room. */
@@ -116,7 +143,7 @@ public final class Admission {
             memory = budget.reserve(Use.MISSIONS);
             memory.share(program);
             blackboardBytes = blackboard;
-            memory.force(bytes(program, blackboard));
+            memory.force(bytes(program, blackboard) + summaryBytes);
             storeInstead(0, bytesToStore(program, blackboard));
         }
 
@@ -130,7 +157,7 @@ public final class Admission {
         @Override
         public boolean resize(long blackboard) {
             if (memory != null) {
-                memory.force(bytes(program, blackboard));
+                memory.force(bytes(program, blackboard) + summaryBytes);
                 storeInstead(bytesToStore(program, blackboardBytes), bytesToStore(program, blackboard));
                 blackboardBytes = blackboard;
             }

@@ -56,7 +56,14 @@ public final class Moves {
         if (tree != null && change != null) {
             leaving = shard.missions()
                     .successor(
-                            mission, null, services.admission().account(tree.checked()), moved, change, tree, verb, by);
+                            mission,
+                            null,
+                            services.admission().account(tree.checked(), moved),
+                            moved,
+                            change,
+                            tree,
+                            verb,
+                            by);
         } else {
             mission.commands().amend(moved, verb, by);
         }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,6 +88,11 @@ public final class PoolQueue implements PoolDispatcher.Host {
         if (latestOutage != null) {
             setOutage(latestOutage);
         }
+    }
+
+    /** The hold after an outage, while it keeps a mission back. */
+    Stream<Hold> holds() {
+        return held.isEmpty() ? Stream.empty() : Stream.ofNullable(outage);
     }
 
     void add(Mission mission) {

@@ -1,5 +1,7 @@
 package dev.sortie.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.archive.StoredShard;
 import dev.sortie.claim.ClaimNotice;
 import dev.sortie.common.Json;
@@ -69,6 +71,9 @@ public final class Recovery {
             CompletableFuture<@Nullable Void> earlier = canceling.get(id);
             return earlier != null ? earlier : shard.writer().whenStored();
         }
+        if (mission.summary().idle()) {
+            shard.robots().idleTreeCanceled(requireNonNull(mission.summary().robot()));
+        }
         Failure doubt = Failure.of(
                 Failure.Kind.ROBOT,
                 "The mission was canceled while parked. Its robot did not confirm a stop, and may still be moving.");
@@ -90,9 +95,7 @@ public final class Recovery {
         shard.restoreDocuments(stored.documents(), shard.holds().outage(stored.state(), now()));
         restore(stored.missions());
         shard.robots().restoreStates(stored.robotStates());
-        if (stored.state().restored()) {
-            shard.missions().pauseCallers();
-        }
+        RestoredCallers.pause(shard, stored, parked.values().stream().map(Parked::summary));
         shard.schedules().restore(stored.schedules(), shard.holds().isStale(stored.state()));
         shard.holds().restore(stored.state(), missingRobots(), stored.robotsExpectingMissions(), now());
         CompletableFuture<@Nullable Void> written = open();

@@ -33,8 +33,8 @@ final class RobotHolds {
         return state.holds();
     }
 
-    boolean hasFailureHold() {
-        return own().stream().anyMatch(hold -> hold.kind() == Hold.Kind.FAILURE);
+    boolean has(Hold.Kind kind) {
+        return own().stream().anyMatch(hold -> hold.kind() == kind);
     }
 
     /** A repeat changes nothing. */

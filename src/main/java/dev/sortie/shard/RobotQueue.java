@@ -107,8 +107,9 @@ public final class RobotQueue implements MissionRobot {
         dispatchSoon.fireNext();
     }
 
-    boolean hasFailureHold() {
-        return holds.hasFailureHold();
+    /** A schedule's mission is new, so it would pass these holds, but nobody has asked for it since they were set. */
+    boolean refusesScheduled(boolean overrideHold) {
+        return holds.has(overrideHold ? Hold.Kind.OUTAGE : Hold.Kind.FAILURE);
     }
 
     @Override

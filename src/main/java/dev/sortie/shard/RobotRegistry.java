@@ -166,6 +166,16 @@ public final class RobotRegistry {
         });
     }
 
+    /** The robot need not be one that this process has. */
+    void idleTreeCanceled(String id) {
+        RobotQueue queue = queues.get(id);
+        if (queue == null) {
+            absent.idleTreeCanceled(id);
+        } else {
+            queue.idleTreeCanceled();
+        }
+    }
+
     AbsentRobots absent() {
         return absent;
     }
@@ -240,7 +250,11 @@ public final class RobotRegistry {
             throw Refusal.conflict(
                     "The robot has missions, and cannot change between simulated and real. Cancel them first.");
         }
-        boolean moves = !robot.adapter().equals(session.spec().adapter()) || !hasSameUrl(session.spec(), robot);
+        // Options can choose the machine too, as a vehicle's serial number does behind a broker.
+        RobotIdentity present = unheard(session.spec());
+        boolean moves = !robot.adapter().equals(session.spec().adapter())
+                || !hasSameUrl(session.spec(), robot)
+                || (present != null && !present.equals(unheard(robot)));
         // A robot that could not be dialed was never told to stop what its parked missions had started.
         boolean mayBeBusy = !session.actions().isIdle()
                 || (known.isTakenByParkedMission() && !session.isOnline() && !session.isSimulated());

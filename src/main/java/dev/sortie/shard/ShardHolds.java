@@ -40,7 +40,7 @@ public final class ShardHolds {
 
     public FleetView fleetView() {
         return FleetView.of(Stream.concat(
-                fleet.stream(),
+                Stream.concat(fleet.stream(), pool == null ? Stream.empty() : pool.holds()),
                 robots.queues().stream()
                         .flatMap(queue -> queue.ownHolds().stream())
                         .filter(ShardHolds::isOutage)));

@@ -17,6 +17,7 @@ import dev.sortie.mission.checkpoint.CheckpointSaver;
 import dev.sortie.mission.checkpoint.MissionSnapshot;
 import dev.sortie.mission.events.MissionWatch;
 import dev.sortie.model.MissionSummary;
+import dev.sortie.model.PoolRule;
 import dev.sortie.model.Submission;
 import dev.sortie.schedule.ShardSchedules;
 import dev.sortie.script.Values;
@@ -71,7 +72,13 @@ public final class ShardMissions {
     public CompletableFuture<MissionSnapshot> create(
             String id, Submission submission, Programs.Checked checked, Recipes.Stored recipe) {
         shard.writer().requireHealthy();
-        admission.requireRoom(shard.context().loop(), checked, Values.bytesOfEach(submission.blackboard()));
+        Program program = checked.require();
+        MissionSummary summary = MissionSummary.submitted(
+                id,
+                requireNonNullElse(submission.name(), program.name()),
+                submission,
+                shard.context().wallTime());
+        admission.requireRoom(shard.context().loop(), checked, summary, Values.bytesOfEach(submission.blackboard()));
         RobotQueue queue = submission.robot() == null ? null : shard.robots().queueWithRoom(submission.robot());
         if (queue != null
                 && (!queue.canRun(checked)
@@ -81,8 +88,7 @@ public final class ShardMissions {
         }
         if (queue != null
                 && Submission.Key.isOfSchedule(submission.key())
-                && queue.hasFailureHold()
-                && !submission.options().overrideHold()) {
+                && queue.refusesScheduled(submission.options().overrideHold())) {
             throw Refusal.conflict(ShardSchedules.ROBOT_HELD);
         }
         String retryOf = submission.options().retryOf();
@@ -91,13 +97,7 @@ public final class ShardMissions {
         if (earlier != null && (earlier.key() == null || !earlier.key().equals(submission.key()))) {
             throw Refusal.conflict("The mission " + earlier.mission() + " is retrying it already.");
         }
-        Program program = checked.require();
-        MissionSummary summary = MissionSummary.submitted(
-                id,
-                requireNonNullElse(submission.name(), program.name()),
-                submission,
-                shard.context().wallTime());
-        Admission.Account account = admission.account(checked);
+        Admission.Account account = admission.account(checked, summary);
         Mission mission = new Mission(
                 shard,
                 queue,
@@ -128,7 +128,7 @@ public final class ShardMissions {
     public Mission replaceTree(
             Mission mission, TreeChange change, ShardCalls.LoadedTree tree, MissionSummary summary, String by) {
         shard.writer().requireHealthy();
-        admission.requireRoom(shard.context().loop(), tree.checked(), 0);
+        admission.requireRoom(shard.context().loop(), tree.checked(), summary, 0);
         RobotQueue queue = queueOf(mission);
         if (queue != null && !queue.canRun(tree.checked())) {
             throw Refusal.notOwner();
@@ -147,7 +147,7 @@ public final class ShardMissions {
             String by) {
         withPool(mission, its -> its.remove(mission));
         release(mission);
-        Admission.Account account = admission.account(tree.checked());
+        Admission.Account account = admission.account(tree.checked(), summary);
         Mission later = successor(mission, queueOf(mission), account, summary, change, tree, verb, by);
         reserve(later, account, tree.checked());
         register(later);
@@ -155,6 +155,11 @@ public final class ShardMissions {
         withPool(later, its -> its.add(later));
         later.reconcile();
         return later;
+    }
+
+    /** Throws {@link Refusal} if there is no memory for a queued mission to be moved to this pool. */
+    public void requireRoomFor(PoolRule pool) {
+        admission.requireRoom(pool);
     }
 
     /** Gives a queued mission another place in the queue that it is in. */
@@ -234,7 +239,7 @@ public final class ShardMissions {
 
     /** Takes in a recovered mission, which does nothing until {@link #open}. */
     void restore(@Nullable RobotQueue queue, Programs.Checked checked, MissionSetup setup) {
-        Admission.Account account = admission.account(checked);
+        Admission.Account account = admission.account(checked, setup.summary());
         Mission mission = new Mission(shard, queue, account, setup);
         reserve(mission, account, checked);
         enter(mission);

@@ -255,6 +255,21 @@ class HoldTest {
         world.run(20);
     }
 
+    @Test
+    void anEvacuationFromBetweenTwoRestoresIsStoppedByTheSecond() {
+        world.submit("<Drive/>");
+        world.store.markRestored();
+        world.restart(0);
+        evacuate();
+        world.run(100);
+        assertThat(robot.running()).hasSize(1);
+
+        world.store.markRestored();
+        world.restart(0);
+        world.run(1000);
+        assertThat(robot.running()).isEmpty();
+    }
+
     private void evacuate() {
         world.submit(World.mission("<Dock/>", World.ROBOT, 0, false, null, null)
                 .with(new MissionOptions(1, OnPreempt.ASK, null, true, null), null));

@@ -3,6 +3,7 @@ package dev.sortie.mission;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sortie.common.Labels;
 import dev.sortie.common.Refusal;
 import dev.sortie.engine.Failure;
 import dev.sortie.model.Command;
@@ -21,6 +22,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LifeCycleTest {
@@ -232,6 +235,20 @@ class LifeCycleTest {
         assertThat(world.view(id))
                 .extracting(view -> view.ticks() - before, MissionView::skippedTicks)
                 .containsExactly(100L, 0L);
+    }
+
+    @Test
+    void labelsCountAsTheirMissionsMemory() {
+        world.heap = 88 << 20;
+        world.restart(0);
+        // They take 16 KiB as text alone.
+        Map<String, String> labels = IntStream.range(0, Labels.MAX_LABELS)
+                .boxed()
+                .collect(Collectors.toMap(String::valueOf, label -> "→".repeat(Labels.MAX_VALUE_LENGTH)));
+        Submission labelled = World.mission("<Drive/>", World.ROBOT, 0, false, null, null)
+                .with(MissionOptions.DEFAULT.with(labels, null), null);
+        assertThatThrownBy(() -> IntStream.range(0, 44 * 1024 / 16).forEach(mission -> world.submit(labelled)))
+                .hasMessageContaining("memory");
     }
 
     @Test

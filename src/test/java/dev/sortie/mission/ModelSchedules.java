@@ -8,6 +8,7 @@ import dev.sortie.fleet.FleetCall;
 import dev.sortie.fleet.ScheduleCall;
 import dev.sortie.fleet.ScheduledMissions;
 import dev.sortie.memory.MemoryBudget;
+import dev.sortie.model.MissionOptions;
 import dev.sortie.model.MissionSummary;
 import dev.sortie.model.Submission;
 import dev.sortie.schedule.ScheduleChange;
@@ -35,6 +36,8 @@ final class ModelSchedules {
 
     /** What the next process to boot has. */
     long lateMillis = 60_000;
+
+    MissionOptions options = MissionOptions.DEFAULT;
 
     /**
      * How long a submission takes to reach whichever process is the latest by then. Negative for this process, at once.
@@ -79,7 +82,7 @@ final class ModelSchedules {
                         new MemoryBudget(world.heap),
                         (schedule, nodes) -> {
                             Submission plain = World.mission(nodes, World.ROBOT, 0, false, null, null);
-                            return plain.with(plain.options().with(Map.of("schedule", schedule.name()), null), null);
+                            return plain.with(options.with(Map.of("schedule", schedule.name()), null), null);
                         }),
                 instance.pool,
                 lateMillis,

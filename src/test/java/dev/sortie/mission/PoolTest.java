@@ -16,18 +16,23 @@ import dev.sortie.model.MissionState;
 import dev.sortie.model.MissionView;
 import dev.sortie.model.OnPreempt;
 import dev.sortie.model.PoolRule;
+import dev.sortie.model.SeenHolds;
 import dev.sortie.model.Submission;
 import dev.sortie.model.Wait;
 import dev.sortie.robot.IdleTree;
 import dev.sortie.robot.Report;
 import dev.sortie.robot.RobotSpec;
 import dev.sortie.store.Ids;
+import dev.sortie.store.MissionStore;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PoolTest {
     private static final String ONE = World.ROBOTS.get(0);
@@ -352,5 +357,62 @@ class PoolTest {
         world.run(10_000);
         assertThat(world.robot().runs).isEmpty();
         assertThat(world.robotView().hold().kind()).isEqualTo(Hold.Kind.OUTAGE);
+    }
+
+    @Test
+    void theFleetShowsTheHoldOnStaleOrdersAndAResumeThatHasNotSeenItIsRefused() {
+        world.await(world.fleet().hold(ONE, Hold.Kind.DRAIN));
+        String stale = submit(kind("tug"), 0);
+        IntStream.range(0, MissionStore.SHARDS).forEach(world.shardsInUse::add);
+        world.restart(3_600_000);
+        world.resumeRobot();
+        assertThatThrownBy(() -> world.call(FleetHold.resume(new SeenHolds(List.of()))))
+                .hasMessageContaining("have changed");
+
+        List<Hold> shown = world.call(FleetHold.GET).holds();
+        assertThat(shown).extracting(Hold::kind).containsExactly(Hold.Kind.OUTAGE);
+        world.call(FleetHold.resume(new SeenHolds(shown)));
+        world.run(100);
+        assertThat(running(ONE)).containsExactly(stale);
+        assertThat(world.call(FleetHold.GET).holds()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anIdleTreeThatWasCanceledWhileParkedStaysStopped(boolean robotIsMissing) {
+        idle = new IdleTree("charge", "robot.battery < 90");
+        world = start();
+        world.run(1500);
+        String parked = running(ONE).get(0);
+        world.instance.kill();
+        if (robotIsMissing) {
+            world.configured = List.of();
+        } else {
+            world.store.editCheckpoint(parked, json -> json.replace("\"format\":1", "\"format\":99"));
+        }
+        world.restart(0);
+        world.command(parked, Command.CANCEL);
+        world.configured = World.ROBOTS;
+        world.restart(0);
+        world.run(60_000);
+        assertThat(world.robot().runs).hasSize(1);
+        world.resumeRobot();
+        world.run(1500);
+        assertThat(running(ONE)).hasSize(1);
+    }
+
+    @Test
+    void theScriptsOfWaitingOrdersCountAsTheirMemory() {
+        world.heap = 88 << 20;
+        world.restart(0);
+        world.await(world.fleet().hold(ONE, Hold.Kind.DRAIN));
+        String queued = world.submit("<Drive/>");
+        // Compiled, the two scripts take 76 KB, and orders whose scripts differ share nothing.
+        String sum = ("(" + "a+".repeat(95) + "a)+").repeat(10);
+        IntFunction<PoolRule> large = order -> new PoolRule(Map.of("kind", "crane"), sum + "a>" + order, sum + order);
+        assertThatThrownBy(() -> IntStream.range(0, 44 * 1024 / 76).forEach(order -> submit(large.apply(order), 0)))
+                .hasMessageContaining("memory");
+        assertThatThrownBy(() -> world.call(new MoveMission(queued, null, large.apply(0), null, "tester")))
+                .hasMessageContaining("memory");
     }
 }

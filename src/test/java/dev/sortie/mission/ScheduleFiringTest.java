@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sortie.model.Hold;
+import dev.sortie.model.MissionOptions;
+import dev.sortie.model.OnPreempt;
 import dev.sortie.store.Ids;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -189,5 +191,22 @@ class ScheduleFiringTest {
         runToSecond(72);
 
         assertThat(runs()).containsExactly("10 refused", "20 refused x5");
+    }
+
+    @Test
+    void aSchedulesOverrideDoesNotPassTheHoldAfterARestore() {
+        world.submit("<Drive/>");
+        schedules.options = new MissionOptions(1000, OnPreempt.ASK, null, true, null);
+        put(EACH_MINUTE, "<Dock/>");
+        world.store.markRestored();
+        world.restart(0);
+        runToSecond(70);
+        assertThat(world.robot().startedTypes()).containsExactly("Drive");
+
+        world.resumeRobot();
+        world.await(world.fleet().hold(World.ROBOT, Hold.Kind.OPERATOR));
+        runToSecond(125);
+        assertThat(runs()).containsExactly("60 hold", "120 fired");
+        assertThat(world.robot().startedTypes()).endsWith("Dock");
     }
 }

@@ -213,4 +213,27 @@ class ServiceCallTest {
         assertThat(world.summary(id).waitingFor()).isEqualTo(Wait.OPERATOR);
         assertThat(world.summary(id).waitingReason()).contains("restored");
     }
+
+    @Test
+    void aMissionThatWasParkedAtARestoreAsksOnceItCanRun() {
+        String id =
+                world.submitWithoutRobot("<Sequence><Sleep msec='500'/>" + POST + "<Sleep msec='9000'/></Sequence>");
+        world.killAll();
+        world.store.editCheckpoint(id, json -> json.replace("\"format\":1", "\"format\":99"));
+        world.store.markRestored();
+        world.restart(0);
+        assertThat(world.summary(id).waitingFor()).isEqualTo(Wait.RECOVERY);
+        world.restart(0);
+
+        world.store.editCheckpoint(id, json -> json.replace("\"format\":99", "\"format\":1"));
+        world.restart(0);
+        world.run(3000);
+        assertThat(services.targets()).isEmpty();
+        assertThat(world.summary(id).waitingReason()).contains("restored");
+
+        world.command(id, Command.RESUME);
+        world.restart(0);
+        world.run(3000);
+        assertThat(services.targets()).containsExactly("/a");
+    }
 }

@@ -116,6 +116,28 @@ class BrokerTest {
     }
 
     @Test
+    void anIdIsNotGivenToAnotherVehicleInTheMiddleOfAnOrder() {
+
+        // It reports too rarely to finish.
+        fleet.add("driving", "2.1.0", 20_000);
+        fleet.add("standing", "2.1.0", 1000);
+        online("driving", robot(broker.url(), "driving", "2.1.0", "layout", "broker-hall"));
+        Map<String, Object> other = robot(broker.url(), "standing", "2.1.0", "layout", "broker-hall");
+        String mission = API.submit(tree("<DriveToStation station='dock'/>"), "robot=driving");
+        API.awaitAt(
+                "/missions/" + mission,
+                view -> view.at("/actions/0/state").asString("").equals("RUNNING"));
+
+        Client.Reply reply = API.json("PUT", "/robots/driving", other);
+
+        assertThat(reply.status()).isEqualTo(409);
+        assertThat(reply.detail()).contains("present address");
+        API.post("/missions/" + mission + "/cancel").expect(200);
+        API.awaitState(mission, "CANCELED");
+        API.json("PUT", "/robots/driving", other).expect(200);
+    }
+
+    @Test
     void aSecondIdForOneVehicleIsRefused() {
         fleet.add("single", "2.1.0", 1000);
         online("single", robot(broker.url(), "single", "2.1.0"));
