@@ -252,6 +252,8 @@ public final class Interruptions {
      */
     boolean admits(TreeState state, RemoteAction action, @Nullable Object[] inputs) {
         if (!mayBegin(state, action.id)) {
+            // A start of this tick that was halted since must not lend this one its inputs.
+            deferred.remove(action);
             return false;
         }
         if (cleanups.couldPrecede(state, action.id)) {
@@ -303,7 +305,7 @@ public final class Interruptions {
             state.haltAll();
         } else {
             wanted = null;
-            mode = Restartable.restartInnermost(state) ? Mode.RESTARTING : Mode.SUSPENDED;
+            mode = Restartable.restartInnermost(state, id -> false) ? Mode.RESTARTING : Mode.SUSPENDED;
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.Port;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -70,6 +72,7 @@ public final class NodeMatch {
     private final Program from;
     private final Program to;
     private final int[] counterparts;
+    private final BitSet changed = new BitSet();
 
     /** For a node of the edited tree, the node before that it or one below it stands for, if its parent is paired. */
     private final int[] origins;
@@ -85,6 +88,7 @@ public final class NodeMatch {
         // Parents come before their children in this order.
         for (int id = 1; id <= from.size(); id++) {
             if (counterparts[id] != 0) {
+                changed.set(id, before.subtreeHashes[id] != after.subtreeHashes[counterparts[id]]);
                 pair(children(from, id), children(to, counterparts[id]), before, after);
             }
         }
@@ -103,9 +107,22 @@ public final class NodeMatch {
         return counterparts[id];
     }
 
-    /** Whether a paired node has other ports than before. */
-    public boolean hasOtherPorts(int id) {
-        return !ports(from.definition(id)).equals(ports(to.definition(counterparts[id])));
+    /** Whether a paired node, or a subtree that it is in, has other ports than before. */
+    boolean hasOtherPorts(int node) {
+        return IntStream.iterate(node, id -> id != 0, from::parent)
+                .filter(id -> id == node || from.definition(id).model().kind() == NodeKind.SUBTREE)
+                .anyMatch(id -> counterparts[id] != 0
+                        && !ports(from.definition(id)).equals(ports(to.definition(counterparts[id]))));
+    }
+
+    /** Whether a paired node, or anything below it, was edited. */
+    boolean hasChanged(int id) {
+        return changed.get(id);
+    }
+
+    /** The index of the child of a node of the edited tree that stands for an old node, or -1. */
+    int placeOf(int old, int editedParent) {
+        return children(to, editedParent).stream().map(this::origin).toList().indexOf(old);
     }
 
     int origin(int id) {

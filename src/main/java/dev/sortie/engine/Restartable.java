@@ -4,6 +4,7 @@ import static dev.sortie.engine.Status.RUNNING;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.BitSet;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Marks a part of the tree that a preemption halts, and that starts over when the mission has its robot again. */
@@ -27,7 +28,7 @@ public final class Restartable extends Decorator {
      * branch would go on driving the robot from wherever it is left.
      */
     @CanIgnoreReturnValue
-    static boolean restartInnermost(TreeState state) {
+    static boolean restartInnermost(TreeState state, IntPredicate spared) {
         Program program = state.program();
         // The nodes at or above a restarted one, and at or above a running action that may not be repeated.
         BitSet above = new BitSet();
@@ -38,7 +39,10 @@ public final class Restartable extends Decorator {
             if (state.status(id) != RUNNING || state.interruptions().cleanups.isInDetachedCleanup(state, id)) {
                 continue;
             }
-            if (node instanceof Restartable restartable && !above.get(id) && !unrepeatable.get(id)) {
+            if (node instanceof Restartable restartable
+                    && !above.get(id)
+                    && !unrepeatable.get(id)
+                    && !spared.test(id)) {
                 restartable.startOver(state);
                 above.set(id);
             }

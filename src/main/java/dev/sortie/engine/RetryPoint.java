@@ -1,9 +1,13 @@
 package dev.sortie.engine;
 
 import static dev.sortie.engine.Status.RUNNING;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +37,14 @@ public final class RetryPoint {
      *
      * @param before the state before the tick or the halt that the failure came with
      * @param failed the node that it began at, or zero
-     * @param last the entries with which the mission ended
+     * @param last the state in which the mission ended
      */
-    public static TreeCheckpoint of(
-            Program program, TreeCheckpoint before, int failed, List<TreeCheckpoint.Entry> last) {
+    public static TreeCheckpoint of(Program program, TreeCheckpoint before, int failed, TreeCheckpoint last) {
         TreeState state = before.restore(program, SILENT, true);
         // What ran in the failing tick before the failure runs again, so it needs the entries that it had then.
         boolean repeatsTick = failed != 0 && state.status(failed) != RUNNING;
         if (state.interruptions != null) {
-            repeatsTick &= !restart(state, failed);
+            repeatsTick &= !restart(state, failed, last.restore(program, SILENT, true));
             forgetCleanups(state);
         }
         for (int id = program.size(); id >= 1; id--) {
@@ -71,7 +74,7 @@ public final class RetryPoint {
                                 null,
                                 null))
                         .toList(),
-                repeatsTick ? point.entries() : last,
+                repeatsTick ? point.entries() : withPlaces(program, last.entries(), point.entries()),
                 List.of(),
                 null);
     }
@@ -108,17 +111,37 @@ public final class RetryPoint {
                 later.interruptions());
     }
 
+    /** The {@code last} entries, but those in which a control keeps its place as at the {@code point} to go on from. */
+    private static List<TreeCheckpoint.Entry> withPlaces(
+            Program program, List<TreeCheckpoint.Entry> last, List<TreeCheckpoint.Entry> point) {
+        Set<EntryName> places = program.nodes(KeepsPlace.class)
+                .flatMap(control -> Stream.ofNullable(control.placeEntry()))
+                .map(entry -> program.layout().entries.get(entry.slot()))
+                .collect(Collectors.toSet());
+        Predicate<TreeCheckpoint.Entry> isPlace = entry ->
+                places.contains(new EntryName(requireNonNullElse(entry.subtree(), EntryName.MAIN), entry.key()));
+        return Stream.concat(
+                        last.stream().filter(isPlace.negate()), point.stream().filter(isPlace))
+                .toList();
+    }
+
     /** Returns whether a {@code Restartable} that was running starts over. */
-    private static boolean restart(TreeState state, int failed) {
+    private static boolean restart(TreeState state, int failed, TreeState last) {
+        // One that succeeded in the failing tick has only its result left to give.
+        IntPredicate finished = id -> state.status(id) == RUNNING
+                && last.counters(id).successes() > state.counters(id).successes();
         Program program = state.program();
         for (int id = failed == 0 ? 0 : program.parent(failed); id != 0; id = program.parent(id)) {
             if (program.node(id) instanceof Restartable around) {
+                if (finished.test(id)) {
+                    return false;
+                }
                 around.startOver(state);
                 return state.status(id) == RUNNING;
             }
         }
         // A guard or a timeout stopped the tree from outside, as a preemption would have.
-        Restartable.restartInnermost(state);
+        Restartable.restartInnermost(state, finished);
         return false;
     }
 

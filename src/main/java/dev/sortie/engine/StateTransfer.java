@@ -2,15 +2,12 @@ package dev.sortie.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sortie.script.Values;
-import dev.sortie.tree.NodeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a tree's state over to an edited tree: the blackboard, and the place that each running node has got to. */
@@ -30,7 +27,7 @@ public final class StateTransfer {
             "ParallelAll");
 
     private static final String RUNNING = Status.name(Status.RUNNING);
-    private static final String CHILD = "child";
+    static final String CHILD = "child";
     private static final String SKIPPED = "skipped";
 
     private final NodeMatch match;
@@ -47,24 +44,23 @@ public final class StateTransfer {
     }
 
     /**
-     * Throws IllegalArgumentException, with a sentence for the user, if a running node has no counterpart, or would go on
-     * in a resource that it was not granted.
+     * Throws IllegalArgumentException, with a sentence for the user, if a running node has no counterpart, or its state
+     * would mean something else there.
      */
     public static TreeCheckpoint of(TreeState state, NodeMatch match) {
         StateTransfer transfer = new StateTransfer(match, state);
         TreeCheckpoint edited = transfer.transfer();
-        transfer.requireGrants(edited);
+        new TransferChecks(match, state, edited.restore(match.to(), state.commands, false)).require();
         return edited;
     }
 
     /** Whether an action that has no result yet is to be started afresh, because the edit has changed what it is told. */
     public static boolean startsAfresh(NodeMatch match, RemoteAction action) {
-        Program program = match.from();
-        return action.isRepeatable()
-                && IntStream.iterate(action.id(), id -> id != 0, program::parent)
-                        .filter(id -> id == action.id()
-                                || program.definition(id).model().kind() == NodeKind.SUBTREE)
-                        .anyMatch(id -> match.counterpart(id) != 0 && match.hasOtherPorts(id));
+        int edited = match.counterpart(action.id());
+        return edited != 0
+                && match.to().node(edited) instanceof RemoteAction counterpart
+                && counterpart.isRepeatable()
+                && match.hasOtherPorts(action.id());
     }
 
     private TreeCheckpoint transfer() {
@@ -120,29 +116,20 @@ public final class StateTransfer {
         if (parent != 0
                 && match.counterpart(parent) != 0
                 && !FREE_ORDER.contains(from.definition(parent).model().id())
-                && NodeMatch.children(from, parent).indexOf(id) != placeOf(id, match.counterpart(parent))) {
+                && !keepsPlace(id, parent)) {
             throw new IllegalArgumentException("The running node " + from.path(id) + " has another place under "
                     + from.path(parent) + " in the new tree.");
         }
     }
 
-    /** An edit to a subtree's ports can change what a WithResource names, and leave that node as it was. */
-    private void requireGrants(TreeCheckpoint checkpoint) {
-        List<WithResource> holders =
-                from.nodes(WithResource.class).filter(node -> node.holds(state)).toList();
-        if (holders.isEmpty()) {
-            return;
-        }
-        TreeState edited = checkpoint.restore(to, state.commands, false);
-        for (WithResource holder : holders) {
-            List<String> missing =
-                    new ArrayList<>(((WithResource) to.node(match.counterpart(holder.id))).currentNames(edited));
-            missing.removeAll(holder.currentNames(state));
-            if (!missing.isEmpty()) {
-                throw new IllegalArgumentException("The running node " + from.path(holder.id) + " has no grant for "
-                        + Values.describe(missing.get(0)) + ", which it names in the new tree.");
-            }
-        }
+    private boolean keepsPlace(int id, int parent) {
+        int place = NodeMatch.children(from, parent).indexOf(id);
+        int edited = match.counterpart(parent);
+        // The last child of a TryCatch is its handler.
+        return place == match.placeOf(id, edited)
+                && (!from.definition(parent).model().id().equals("TryCatch")
+                        || (place == from.node(parent).children.length - 1)
+                                == (place == to.node(edited).children.length - 1));
     }
 
     private void carry(TreeCheckpoint.NodeState node) {
@@ -161,6 +148,13 @@ public final class StateTransfer {
                 && !from.definition(id).model().kind().isLeaf()) {
             renumber(id, edited, words);
         }
+        if (node.type().equals("RoundRobin") && state.status(id) != Status.RUNNING && words.containsKey(CHILD)) {
+            renumber(id, edited, words);
+            words.computeIfPresent(CHILD, (name, next) -> (long) next % to.node(edited).children.length);
+        }
+        if (node.type().equals("CachedCondition") && (match.hasChanged(id) || match.hasOtherPorts(id))) {
+            words.remove("result");
+        }
         nodes.add(new TreeCheckpoint.NodeState(
                 edited,
                 node.type(),
@@ -174,7 +168,7 @@ public final class StateTransfer {
                 wrapper != 0 && match.origin(wrapper) == id && node.status() != null;
                 wrapper = to.parent(wrapper)) {
             Map<String, Object> entered = RUNNING.equals(node.status())
-                    ? Map.of(CHILD, (long) placeOf(id, wrapper), "phase", (long) Finally.WORKING, "begun", 1L)
+                    ? Map.of(CHILD, (long) match.placeOf(id, wrapper), "phase", (long) Finally.WORKING, "begun", 1L)
                     : Map.of();
             nodes.add(new TreeCheckpoint.NodeState(
                     wrapper,
@@ -194,9 +188,9 @@ public final class StateTransfer {
         int current = words.get(CHILD) instanceof Number index ? index.intValue() : 0;
         if (current > 0 || state.status(id) == Status.RUNNING) {
             // If the child that was next is gone, it goes on after the last earlier one that is still there.
-            int place = current < olds.size() ? placeOf(olds.get(current), edited) : -1;
+            int place = current < olds.size() ? match.placeOf(olds.get(current), edited) : -1;
             for (int earlier = Math.min(current, olds.size()) - 1; place < 0 && earlier >= 0; earlier--) {
-                int found = placeOf(olds.get(earlier), edited);
+                int found = match.placeOf(olds.get(earlier), edited);
                 place = found < 0 ? found : found + 1;
             }
             words.put(CHILD, (long) Math.max(0, place));
@@ -218,14 +212,6 @@ public final class StateTransfer {
                 .map(match::origin)
                 .filter(old -> old != 0 && state.lastResult(old) == Status.SKIPPED)
                 .count();
-    }
-
-    /** The index of the child of a node of the edited tree that stands for an old node, or -1. */
-    private int placeOf(int old, int editedParent) {
-        return NodeMatch.children(to, editedParent).stream()
-                .map(match::origin)
-                .toList()
-                .indexOf(old);
     }
 
     /** Those of the values that the node of the edited tree has room for. */

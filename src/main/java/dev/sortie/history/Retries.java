@@ -94,7 +94,7 @@ final class Retries {
             point = RetryPoint.withBranch(
                     record.program, TreeCheckpoint.of(playback.original.tree), parallel.getKey(), node, point);
         }
-        return RetryPoint.of(record.program, point, node, last.entries());
+        return RetryPoint.of(record.program, point, node, last);
     }
 
     /**

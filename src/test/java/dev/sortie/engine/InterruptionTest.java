@@ -156,7 +156,7 @@ class InterruptionTest {
         run.finish(4, true, "{}", "");
         run.tick();
         TreeCheckpoint before = TreeCheckpoint.of(run.state);
-        run.state = RetryPoint.of(run.program, before, 3, before.entries()).restore(run.program, run.commands, true);
+        run.state = RetryPoint.of(run.program, before, 3, before).restore(run.program, run.commands, true);
         run.tick();
         run.sent();
 
@@ -230,5 +230,17 @@ class InterruptionTest {
         assertThat(ConformanceCase.PROGRAMS.check(Sources.of(xml), Target.VALIDATION).diagnostics().stream()
                         .anyMatch(found -> found.code().equals("cleanup-unguarded")))
                 .isEqualTo(warned);
+    }
+
+    @Test
+    void aStartThatWasHeldBackAndHaltedLeavesNoInputsToTheNext() {
+        start("<ForEach items='a;b' item='{to}'><Parallel success_count='1'>"
+                + "<Finally><Sleep msec='999'/><AlwaysSuccess/></Finally>"
+                + "<Sequence><Sleep msec='10' _skipIf=\"to == 'b'\"/><Drive goal='{to}'/></Sequence>"
+                + "<Sleep msec='10'/></Parallel></ForEach>");
+        run.tickAt(10);
+        run.tick();
+
+        assertThat(run.sent()).containsExactly("start Drive {goal=b}");
     }
 }

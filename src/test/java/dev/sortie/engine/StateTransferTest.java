@@ -55,4 +55,120 @@ class StateTransferTest {
         edited.tick();
         assertThat(edited.sent()).containsExactly("start Drive {goal=down}");
     }
+
+    /** Finishes the action with this id, which the first tick starts. */
+    private static TestRun afterFirstAction(String tree, int id, boolean success) {
+        TestRun run = new TestRun(tree).write("{'stops': ['a', 'b', 'c'], 'others': ['x']}");
+        run.tick();
+        run.finish(id, success, "{}", "");
+        run.tick();
+        run.tick();
+        return run;
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            ForEach    | items='a;b;c' item='{to}'   | items='{stops}' item='{to}'
+            ForEach    | items='{stops}' item='{to}' | items='b;c' item='{to}'
+            ForEach    | items='{stops}' item='{to}' | items='{others}' item='{to}'
+            ForEach    | items='a;b;c' item='{to}'   | items='b;c' item='{to}'
+            ForEach    | items='a;b;c' item='{to}'   | items='a;x;c' item='{to}'
+            ForEach    | items='a;b;c' item='{to}'   | items='a;b;c' item='{next}'
+            LoopString | queue='a;b;c' value='{to}'  | queue='x;a;b;c' value='{to}'
+            """)
+    void aRunningLoopIsRefusedAnEditThatWouldLoseItsPlace(String loop, String ports, String editedPorts) {
+        String tree = "<" + loop + " %s><Drive goal='{to}'/></" + loop + ">";
+        TestRun run = afterFirstAction(tree.formatted(ports), 2, true);
+
+        assertThatThrownBy(() -> transfer(run, tree.formatted(editedPorts))).hasMessageContaining("The running loop");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a;b;c, a;b;x, x", "{stops}, {stops}, c"})
+    void aRunningLoopGoesOnWithTheItemsThatAreStillToCome(String items, String editedItems, String next) {
+        String tree = "<Sequence>%s<SubTree ID='Tour' stops='{stops}'/></Sequence><BehaviorTree ID='Tour'>"
+                + "<ForEach items='%s' item='{to}'><Drive goal='{to}'/></ForEach></BehaviorTree>";
+        TestRun edited =
+                transfer(afterFirstAction(tree.formatted("", items), 4, true), tree.formatted("<Lift/>", editedItems));
+        edited.finish(5, true, "{}", "");
+        edited.tick();
+
+        assertThat(edited.sent()).containsExactly("start Drive {goal=" + next + "}");
+    }
+
+    @Test
+    void aFinishedStepCannotMoveBehindTheRunningOne() {
+        TestRun run = afterFirstAction("<Sequence><Drive goal='home'/><Lift/></Sequence>", 2, true);
+
+        assertThatThrownBy(() -> transfer(run, "<Sequence><Lift/><Drive goal='home'/></Sequence>"))
+                .hasMessageContaining("Drive::2 has already been run");
+        TestRun edited = transfer(run, "<Sequence><Lift/><Drive name='again' goal='home'/></Sequence>");
+        edited.finish(2, true, "{}", "");
+        edited.tick();
+        assertThat(edited.sent()).containsExactly("start Drive {goal=home}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, '', <AlwaysSuccess/>", "true, <AlwaysSuccess/>, ''"})
+    void aRunningChildOfATryCatchNeitherBecomesItsHandlerNorStopsBeingIt(boolean success, String last, String edited) {
+        String tree = "<TryCatch><Drive/><Lift/>%s</TryCatch>";
+        TestRun run = afterFirstAction(tree.formatted(last), 2, success);
+
+        assertThatThrownBy(() -> transfer(run, tree.formatted(edited))).hasMessageContaining("has another place");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"<Drive goal='a'/>, a", "<Drive goal='x'/><Drive goal='a'/><Drive goal='b'/>, b"})
+    void aRoundRobinBetweenTwoRunsKeepsWhoseTurnItIs(String children, String next) {
+        String tree =
+                "<Repeat num_cycles='2'><Sequence><RoundRobin wrap_around='true'>%s</RoundRobin><Lift/></Sequence></Repeat>";
+        TestRun run = afterFirstAction(tree.formatted("<Drive goal='a'/><Drive goal='b'/>"), 4, true);
+        TestRun edited = transfer(run, tree.formatted(children));
+        edited.finish(edited.program.size(), true, "{}", "");
+        edited.tick();
+
+        assertThat(edited.sent()).containsExactly("start Drive {goal=" + next + "}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, RUNNING", "80, FAILURE"})
+    void aCachedAnswerDoesNotPassForThatOfAnotherCondition(int level, String result) {
+        String tree =
+                "<ReactiveSequence><CachedCondition><Above level='%d'/></CachedCondition><Drive/></ReactiveSequence>";
+        TestRun run = new TestRun(tree.formatted(10));
+        run.state.setTelemetry("battery", 50.0);
+        run.tick();
+        run.state.setTelemetry("battery", 5.0);
+
+        assertThat(transfer(run, tree.formatted(level)).tick()).isEqualTo(result);
+    }
+
+    @Test
+    void theCleanupOfAHaltedWorkStaysInTheResourceThatWasGranted() {
+        String tree = "<ReactiveSequence><Fallback><Clear/><Sleep msec='99'/></Fallback>"
+                + "<SubTree ID='Ride' lift='%s'/></ReactiveSequence><BehaviorTree ID='Ride'>"
+                + "<WithResource name='{lift}'><Finally><Lift/><Drive goal='{lift}'/></Finally></WithResource></BehaviorTree>";
+        TestRun run = new TestRun(tree.formatted("lift-1"));
+        run.state.setTelemetry("Clear", true);
+        run.tick();
+        run.finish(6, true, "{}", "");
+        run.tick();
+        run.state.setTelemetry("Clear", false);
+        run.tick();
+
+        assertThatThrownBy(() -> transfer(run, tree.formatted("lift-2")))
+                .hasMessageContaining("has no grant for 'lift-2'");
+    }
+
+    @Test
+    void theNewTreeSaysWhetherAnActionMayStartWithItsNewPorts() {
+        TestRun run = new TestRun("<Drive goal='a' repeatable='false'/>");
+        run.tick();
+
+        TestRun edited = transfer(run, "<Drive goal='b'/>");
+        edited.tick();
+        assertThat(edited.sent()).containsExactly("start Drive {goal=b}");
+        assertThatThrownBy(() -> transfer(edited, "<Drive goal='c' repeatable='false'/>"))
+                .hasMessageContaining("is not repeatable");
+    }
 }

@@ -61,6 +61,8 @@ class RetryTest {
             <ParallelAll><Sequence>D1 D3</Sequence><Sequence><Sleep msec="200"/>D4 D5</Sequence></ParallelAll> | 3
             <Parallel><Finally>D3<Sleep msec="400"/></Finally><Sequence><Sleep msec="200"/>D4<Sleep msec="900"/>D5</Sequence></Parallel> | 3 5
             <Restartable><SequenceWithMemory>D1 D3</SequenceWithMemory></Restartable> | 1 3
+            <Sequence><Script code="i := 0"/><PersistentSequence current_child_idx="{i}">D1 D3 D4</PersistentSequence></Sequence> | 3 4
+            <Sequence><Script code="i := 0; late := false"/><Timeout msec="140"><Restartable><PersistentSequence current_child_idx="{i}">D1<Sleep msec="200" _skipIf="late" _onHalted="late := true"/>D2</PersistentSequence></Restartable></Timeout></Sequence> | 1 2
             <Timeout msec="120"><Sequence>D1 D2 D4 D5</Sequence></Timeout>                          | 4 5
             """)
     void aRetryGoesOnAtTheStepThatFailed(String nodes, String steps) {
@@ -106,5 +108,16 @@ class RetryTest {
         world.command(retry, Command.CANCEL);
         assertThat(world.state(retry)).isEqualTo(MissionState.CANCELED);
         assertThat(stepsOf(retry)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            <Sequence><Restartable><Sequence>D1 D2</Sequence></Restartable><Drive n="{next}"/></Sequence> | 5
+            <ForEach items="1;2" item="{i}"><Restartable><Sequence><Drive n="{next}" _skipIf="i == 1"/><Drive n="{i}"/></Sequence></Restartable></ForEach> | 5 2
+            """)
+    void aRestartableThatEndedInTheTickOfTheFailureIsNotRunAgain(String nodes, String steps) {
+        String id = failed("<Sequence><Script code='next := 0'/><UnsetBlackboard key='next'/>" + nodes + "</Sequence>");
+
+        assertThat(stepsOf(retry(id, false, Map.of("next", "5")))).containsExactly(steps.split(" ", 0));
     }
 }

@@ -5,6 +5,7 @@ import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SUCCESS;
 
 import dev.sortie.engine.Decorator;
+import dev.sortie.engine.Iterates;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.Output;
@@ -21,7 +22,7 @@ import java.util.Map;
  * item whose child is skipped, and succeeds after the last. Like Repeat, it yields after a child that ended in the tick
  * that started it. A halt forgets the place.
  */
-final class ForEach extends Decorator {
+final class ForEach extends Decorator implements Iterates {
     private static final String ITEMS = "items";
 
     static final List<NodeType> TYPES = List.of(NodeType.of(
@@ -84,5 +85,10 @@ final class ForEach extends Decorator {
     protected void halt(TreeState state) {
         items.clear(state);
         resetChildren(state);
+    }
+
+    @Override
+    public List<?> itemsTaken(TreeState state) {
+        return items.soFar(state);
     }
 }

@@ -45,6 +45,10 @@ final class Items {
         return state.get(taken);
     }
 
+    List<?> soFar(TreeState state) {
+        return list(state).stream().limit(taken(state)).toList();
+    }
+
     Object next(TreeState state) {
         long index = state.get(taken);
         state.set(taken, index + 1);

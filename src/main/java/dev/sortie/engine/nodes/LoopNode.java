@@ -6,6 +6,7 @@ import static dev.sortie.engine.Status.RUNNING;
 
 import dev.sortie.engine.Decorator;
 import dev.sortie.engine.Input;
+import dev.sortie.engine.Iterates;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
 import dev.sortie.engine.Output;
@@ -19,7 +20,7 @@ import java.util.function.UnaryOperator;
  * LoopInt, LoopDouble, LoopBool and LoopString: write each item of a list to an entry and run the child for it, one
  * item a tick. The list is read once, when the loop starts. A failing child ends the loop.
  */
-final class LoopNode extends Decorator {
+final class LoopNode extends Decorator implements Iterates {
     static final List<NodeType> TYPES = List.of(
             type("LoopInt", PortType.INTEGERS, PortType.INTEGER),
             type("LoopDouble", PortType.NUMBERS, PortType.NUMBER),
@@ -60,5 +61,10 @@ final class LoopNode extends Decorator {
             value.set(state, items.next(state));
         }
         return tickChild(state) == FAILURE ? FAILURE : RUNNING;
+    }
+
+    @Override
+    public List<?> itemsTaken(TreeState state) {
+        return items.soFar(state);
     }
 }

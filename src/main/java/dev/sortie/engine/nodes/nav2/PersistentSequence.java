@@ -13,8 +13,10 @@ import dev.sortie.engine.Output;
 import dev.sortie.engine.Status;
 import dev.sortie.engine.TreeState;
 import dev.sortie.engine.nodes.Models;
+import dev.sortie.script.Reference;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Sequence whose place is an entry, which survives a halt and goes back to 0 when the sequence ends. If someone moves
@@ -79,5 +81,10 @@ final class PersistentSequence extends Node implements KeepsPlace {
     @Override
     public void forgetPlace(TreeState state) {
         nextPlace.set(state, 0);
+    }
+
+    @Override
+    public @Nullable Reference placeEntry() {
+        return place.entry();
     }
 }

@@ -1,0 +1,106 @@
+package dev.sortie.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sortie.script.Values;
+import dev.sortie.tree.Port;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+
+/** Refuses an edit after which the {@code edited} state would not mean what the mission's {@code state} does. */
+record TransferChecks(NodeMatch match, TreeState state, TreeState edited) {
+    /** Throws IllegalArgumentException, with a sentence for the user. */
+    void require() {
+        for (int id = 1; id <= match.from().size(); id++) {
+            if (match.counterpart(id) == 0) {
+                continue;
+            }
+            Node before = match.from().node(id);
+            Node after = match.to().node(match.counterpart(id));
+            requireOrder(before, after);
+            if (before instanceof WithResource holder) {
+                requireGrant(holder, (WithResource) after);
+            } else if (before instanceof RemoteAction action) {
+                requireRepeatable(action);
+            } else if (before instanceof Iterates loop && state.status(id) == Status.RUNNING) {
+                requireSameLoop(id, loop, (Iterates) after);
+            }
+        }
+    }
+
+    /** A child keeps its result until its control ends, so one that came up a second time would not be run. */
+    private void requireOrder(Node before, Node after) {
+        long passed = Math.min(place(state, before), before.children.length);
+        for (int index = 0; index < passed; index++) {
+            int child = before.children[index].id;
+            if (state.status(child) != Status.IDLE && match.placeOf(child, after.id) >= place(edited, after)) {
+                throw new IllegalArgumentException(
+                        "The step " + path(child)
+                                + " has already been run, and is still to come in the new tree. Give it another name to run it again.");
+            }
+        }
+    }
+
+    /** An edit to a subtree's ports can change what a WithResource names, and leave that node as it was. */
+    private void requireGrant(WithResource before, WithResource after) {
+        if (!before.holds(state) && !state.interruptions().cleanups.anyPendingWithin(state, before.id)) {
+            return;
+        }
+        List<String> missing = new ArrayList<>(after.currentNames(edited));
+        missing.removeAll(before.currentNames(state));
+        if (!missing.isEmpty()) {
+            throw new IllegalArgumentException("The running node " + path(before.id) + " has no grant for "
+                    + Values.describe(missing.get(0)) + ", which it names in the new tree.");
+        }
+    }
+
+    /** If it had yet to be sent, it would go out with its old inputs. */
+    private void requireRepeatable(RemoteAction action) {
+        if (action.awaitedRun(state) != 0
+                && match.hasOtherPorts(action.id)
+                && !StateTransfer.startsAfresh(match, action)) {
+            throw new IllegalArgumentException(
+                    "The running node " + path(action.id) + " is not repeatable, so it cannot start with other ports.");
+        }
+    }
+
+    private void requireSameLoop(int id, Iterates before, Iterates after) {
+        if (!entries(match.from(), id, match::counterpart)
+                .equals(entries(match.to(), match.counterpart(id), scope -> scope))) {
+            throw new IllegalArgumentException(
+                    "The running loop " + path(id) + " names other entries in the new tree.");
+        }
+        if (!before.itemsTaken(state).equals(after.itemsTaken(edited))) {
+            throw new IllegalArgumentException("The running loop " + path(id)
+                    + " would lose its place. Keep the items up to the current one, and change only those after it.");
+        }
+    }
+
+    /** The entries that a node's ports lead to. {@code subtrees} gives the ids by which their owners are compared. */
+    private static Map<String, EntryName> entries(Program program, int id, IntUnaryOperator subtrees) {
+        return program.definition(id).ports().values().stream()
+                .filter(port -> port.key() != null)
+                .collect(Collectors.toMap(Port::name, port -> {
+                    EntryName name = program.resolve(id, requireNonNull(port.key()));
+                    return name.scope() > EntryName.MAIN
+                            ? new EntryName(subtrees.applyAsInt(name.scope()), name.key())
+                            : name;
+                }));
+    }
+
+    /** The index of the child that a control has got to, or zero if it keeps none. */
+    private static long place(TreeState state, Node control) {
+        return state.program().info(control.id).fields().stream()
+                .filter(field ->
+                        field.kind() == Layout.Kind.NUMBER && field.name().equals(StateTransfer.CHILD))
+                .mapToLong(field -> state.get(field.index()))
+                .sum();
+    }
+
+    private String path(int id) {
+        return match.from().path(id);
+    }
+}
