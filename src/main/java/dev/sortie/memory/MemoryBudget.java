@@ -26,6 +26,9 @@ public final class MemoryBudget {
     /** What has been admitted may grow this far past its limit. */
     private static final double HEADROOM = 1.2;
 
+    private static final String TAKEN_BY_WHAT_LASTS =
+            "Unfinished missions, robots and the library leave too little memory for a request this large. A smaller one may fit.";
+
     /** What memory is reserved for, with the largest share of the heap that this may have. */
     public enum Use {
         REQUESTS(1, false, "The memory for requests is used up."),
@@ -134,7 +137,8 @@ public final class MemoryBudget {
                         ? (double) (lasting + more) <= HEADROOM * (double) lastingLimit
                         : use == Use.REPORTS || all + more <= total);
         if (!fits && !(isSmall(use, own + more) && small + more <= heap / 16)) {
-            throw NoRoom.now(use.usedUp);
+            boolean lastingTakesIt = !use.lasts && use != Use.REPORTS && lasting + own + more > total;
+            throw NoRoom.now(lastingTakesIt ? TAKEN_BY_WHAT_LASTS : use.usedUp);
         }
     }
 

@@ -143,4 +143,15 @@ class MemoryBudgetTest {
             assertThat(check.output()).contains("many small trees");
         }
     }
+
+    @Test
+    void aRefusalSaysWhetherOtherRequestsOrMissionsTakeTheRoom() {
+        try (Reservation other = budget.reserve(Use.REQUESTS)) {
+            other.add(150 * MIB);
+            assertThatThrownBy(() -> count(100 * MIB)).hasMessageContaining("memory for requests is used up");
+        }
+        budget.reserve(Use.MISSIONS).add(150 * MIB);
+
+        assertThatThrownBy(() -> count(100 * MIB)).hasMessageContaining("Unfinished missions");
+    }
 }
