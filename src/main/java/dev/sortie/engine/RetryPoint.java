@@ -3,6 +3,7 @@ package dev.sortie.engine;
 import static dev.sortie.engine.Status.RUNNING;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sortie.tree.PortModel;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -74,7 +75,7 @@ public final class RetryPoint {
                                 null,
                                 null))
                         .toList(),
-                repeatsTick ? point.entries() : withPlaces(program, last.entries(), point.entries()),
+                repeatsTick ? point.entries() : withPlaces(program, 1, last, point),
                 List.of(),
                 null);
     }
@@ -106,22 +107,37 @@ public final class RetryPoint {
                                 later.nodes().stream().filter(node -> !program.contains(branch, node.id())),
                                 before.nodes().stream().filter(node -> program.contains(branch, node.id())))
                         .toList(),
-                later.entries(),
+                withPlaces(program, branch, later, before),
                 later.telemetry(),
                 later.interruptions());
     }
 
-    /** The {@code last} entries, but those in which a control keeps its place as at the {@code point} to go on from. */
+    /**
+     * The {@code later} entries, but those that show the place of a node at or below {@code top} as at the {@code point} that
+     * it goes on from. A failure or a clean-up may have overwritten them.
+     */
     private static List<TreeCheckpoint.Entry> withPlaces(
-            Program program, List<TreeCheckpoint.Entry> last, List<TreeCheckpoint.Entry> point) {
-        Set<EntryName> places = program.nodes(KeepsPlace.class)
-                .flatMap(control -> Stream.ofNullable(control.placeEntry()))
-                .map(entry -> program.layout().entries.get(entry.slot()))
-                .collect(Collectors.toSet());
+            Program program, int top, TreeCheckpoint later, TreeCheckpoint point) {
+        Stream<EntryName> indexes = IntStream.range(
+                        top, top + program.definition(top).size())
+                .mapToObj(program::node)
+                .flatMap(node ->
+                        node instanceof KeepsPlace control ? Stream.ofNullable(control.placeEntry()) : Stream.empty())
+                .map(entry -> program.layout().entries.get(entry.slot()));
+        Stream<EntryName> items = point.nodes().stream()
+                .filter(node -> Status.name(RUNNING).equals(node.status()))
+                .map(TreeCheckpoint.NodeState::id)
+                .filter(id -> program.contains(top, id) && program.node(id) instanceof Iterates)
+                .flatMap(id -> program.definition(id).ports().values().stream()
+                        .filter(port -> port.model().direction() == PortModel.Direction.OUTPUT)
+                        .flatMap(port -> Stream.ofNullable(port.key()))
+                        .map(key -> program.resolve(id, key)));
+        Set<EntryName> places = Stream.concat(indexes, items).collect(Collectors.toSet());
         Predicate<TreeCheckpoint.Entry> isPlace = entry ->
                 places.contains(new EntryName(requireNonNullElse(entry.subtree(), EntryName.MAIN), entry.key()));
         return Stream.concat(
-                        last.stream().filter(isPlace.negate()), point.stream().filter(isPlace))
+                        later.entries().stream().filter(isPlace.negate()),
+                        point.entries().stream().filter(isPlace))
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package dev.sortie.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sortie.script.Reference;
 import dev.sortie.script.Values;
 import dev.sortie.tree.Port;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses an edit after which the {@code edited} state would not mean what the mission's {@code state} does. */
 record TransferChecks(NodeMatch match, TreeState state, TreeState edited) {
@@ -27,6 +29,8 @@ record TransferChecks(NodeMatch match, TreeState state, TreeState edited) {
                 requireRepeatable(action);
             } else if (before instanceof Iterates loop && state.status(id) == Status.RUNNING) {
                 requireSameLoop(id, loop, (Iterates) after);
+            } else if (before instanceof KeepsPlace control) {
+                requireSameSteps(before, after, control.placeEntry());
             }
         }
     }
@@ -40,6 +44,22 @@ record TransferChecks(NodeMatch match, TreeState state, TreeState edited) {
                 throw new IllegalArgumentException(
                         "The step " + path(child)
                                 + " has already been run, and is still to come in the new tree. Give it another name to run it again.");
+            }
+        }
+    }
+
+    /** A place that is in an entry is the user's own, and is not renumbered. So no step may cross it. */
+    private void requireSameSteps(Node before, Node after, @Nullable Reference entry) {
+        if (entry == null) {
+            return;
+        }
+        double place = Values.number(entry.get(state.board));
+        for (int index = 0; index < before.children.length; index++) {
+            int moved = match.placeOf(before.children[index].id, after.id);
+            if (moved >= 0 && (index < place) != (moved < place)) {
+                throw new IllegalArgumentException(
+                        path(before.id) + " keeps its place in an entry, and would skip or repeat "
+                                + path(before.children[index].id) + " in the new tree.");
             }
         }
     }

@@ -171,4 +171,19 @@ class StateTransferTest {
         assertThatThrownBy(() -> transfer(edited, "<Drive goal='c' repeatable='false'/>"))
                 .hasMessageContaining("is not repeatable");
     }
+
+    @Test
+    void aHaltedPersistentSequenceTakesNewStepsOnlyFromItsPlaceOn() {
+        String tree = "<WhileDoElse><Inverter><Clear/></Inverter><PersistentSequence current_child_idx='{i}'>"
+                + "%s<Drive goal='a'/>%s<Drive goal='b'/></PersistentSequence><Sleep msec='99'/></WhileDoElse>";
+        TestRun run = new TestRun(tree.formatted("", "")).write("{'i': 1}");
+        run.state.setTelemetry("Clear", true);
+        run.tick();
+
+        assertThatThrownBy(() -> transfer(run, tree.formatted("<Lift/>", ""))).hasMessageContaining("in an entry");
+        TestRun edited = transfer(run, tree.formatted("", "<Lift/>"));
+        edited.state.setTelemetry("Clear", false);
+        edited.tick();
+        assertThat(edited.sent()).containsExactly("start Lift");
+    }
 }

@@ -61,6 +61,8 @@ class RetryTest {
             <ParallelAll><Sequence>D1 D3</Sequence><Sequence><Sleep msec="200"/>D4 D5</Sequence></ParallelAll> | 3
             <Parallel><Finally>D3<Sleep msec="400"/></Finally><Sequence><Sleep msec="200"/>D4<Sleep msec="900"/>D5</Sequence></Parallel> | 3 5
             <Restartable><SequenceWithMemory>D1 D3</SequenceWithMemory></Restartable> | 1 3
+            <Sequence><Script code="i := 0"/><ParallelAll><PersistentSequence current_child_idx="{i}">D1 D3</PersistentSequence><Sleep msec="400"/></ParallelAll></Sequence> | 3
+            <Finally><ForEach items="1;3;4" item="{i}"><Drive n="{i}"/></ForEach><ForEach items="8;9" item="{i}"><Drive n="{i}"/></ForEach></Finally> | 3 4 8 9
             <Sequence><Script code="i := 0"/><PersistentSequence current_child_idx="{i}">D1 D3 D4</PersistentSequence></Sequence> | 3 4
             <Sequence><Script code="i := 0; late := false"/><Timeout msec="140"><Restartable><PersistentSequence current_child_idx="{i}">D1<Sleep msec="200" _skipIf="late" _onHalted="late := true"/>D2</PersistentSequence></Restartable></Timeout></Sequence> | 1 2
             <Timeout msec="120"><Sequence>D1 D2 D4 D5</Sequence></Timeout>                          | 4 5
