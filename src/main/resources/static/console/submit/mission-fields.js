@@ -26,6 +26,8 @@ export const MISSION_OPTIONS = {
   blackboard: '',
   /** The idempotency key of a start whose answer has not come. */
   unansweredKey: '',
+  /** Whether a later refusal has shown that this start made no mission. */
+  isKeyUnused: false,
   /** The title of the dry run or exploration that is shown. */
   shownTrial: '',
   isEdited: false,

@@ -15,7 +15,7 @@ const UNANSWERED =
  *
  * The idempotency key changes only when the user knows what became of it. So neither a second click, nor a retry after
  * a lost answer, a reload or an edit makes a second mission.
- * @param {{ unansweredKey: string, isEdited: boolean }} draft
+ * @param {{ unansweredKey: string, isKeyUnused: boolean, isEdited: boolean }} draft
  * @param {object} form
  * @param {() => import('./types.js').Body} form.request
  * @param {(error: Error) => void} form.onRefused
@@ -36,10 +36,11 @@ export function startButton(draft, { request, onRefused, onStarted }, signal) {
   const warn = (...content) => patch(notices, notice('WARNING', h('span', { class: 'wrap' }, content)));
 
   async function start() {
-    const before = draft.unansweredKey;
+    const { unansweredKey: before, isKeyUnused } = draft;
     try {
       const body = request();
       draft.unansweredKey = key;
+      draft.isKeyUnused = false;
       storeDrafts();
       const { id } = await send('POST', 'missions', { body, headers: { 'Idempotency-Key': key } });
       if (!signal.aborted) {
@@ -60,12 +61,17 @@ export function startButton(draft, { request, onRefused, onStarted }, signal) {
         warn(UNANSWERED);
       } else {
         draft.unansweredKey = before;
+        // The service checks a tree only if the key has made no mission. The key stays, as the lost start may be late.
+        draft.isKeyUnused = isKeyUnused || (error instanceof Problem && Boolean(error.diagnostics));
+        if (before && draft.isKeyUnused) {
+          patch(notices);
+        }
         onRefused(/** @type {Error} */ (error));
       }
     }
   }
 
-  if (draft.unansweredKey) {
+  if (draft.unansweredKey && !draft.isKeyUnused) {
     warn(UNANSWERED);
   }
   return { button, notices };

@@ -13,15 +13,20 @@ import { diagnosticList } from './findings.js';
 const MAX_COMMANDS = 200;
 const DEFAULT_PERIOD_MS = 10;
 
+/** The warnings of a simulation for which a mission is refused. */
+const REFUSALS = ['missing-input', 'action-on-halt'];
+
 /**
  * @param {import('./types.js').Simulation} result
  * @param {Body} scenario
  * @param {Handlers} handlers
  */
 export function dryRunResult(result, scenario, { onPick, onStepThrough }) {
-  const { status, ticks, starts, commands, blackboard, error, failure, diagnostics, unscripted } = result;
+  const { ticks, starts, commands, blackboard, error, failure, diagnostics, unscripted } = result;
   const problem = error ?? failure;
-  const label = status === 'RUNNING' ? 'Still running' : undefined;
+  const { status, label } = diagnostics.some(({ code }) => REFUSALS.includes(code))
+    ? { status: 'WARNING', label: 'A mission would be refused' }
+    : { status: result.status, label: result.status === 'RUNNING' ? 'Still running' : undefined };
   const took = duration((ticks - 1) * (scenario.tickPeriodMs ?? DEFAULT_PERIOD_MS));
   const summary = `${count(starts, 'action')} in ${count(ticks, 'tick')}, ${took} of virtual time`;
   // One sentence names the unscripted leaves, in place of a warning for each.

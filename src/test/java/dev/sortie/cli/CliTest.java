@@ -58,6 +58,22 @@ class CliTest {
     }
 
     @Test
+    void strictValidationFailsOnPalettesThatConflict() throws IOException {
+        write("main.xml", file("<Clear/>"));
+        Path first = write("a.xml", root(palette("<Condition ID='Clear' script='robot.gap > 1'/>")));
+        Path second = write("b.xml", root(palette("<Condition ID='Clear' script='robot.gap > 2'/>")));
+        assertThat(sortie("validate", "--strict", folder)).isEqualTo(1);
+        assertThat(out.toString()).contains(first + ":1 counts", second + ":1 is ignored", "0 errors, 1 warning");
+    }
+
+    @Test
+    void aMissingIncludeIsNotBlamedOnSendingOrTheLibrary() throws IOException {
+        assertThat(sortie("validate", write("main.xml", file("<AlwaysSuccess/>", "<include path='gone.xml'/>"))))
+                .isEqualTo(1);
+        assertThat(out.toString()).contains("gone.xml", "was not found").doesNotContain("sent", "library");
+    }
+
+    @Test
     void validatesEachFileOfAFolderWithItsSiblings() throws IOException {
         write("main.xml", file("<SubTree ID='Dock' bay='7'/>"));
         write("parts/dock.xml", root(tree("Dock", "<Go to='{bay}'/>")));

@@ -119,6 +119,28 @@ class LibraryPagesTest {
         assertEquals(2, missionsOf("lost-answer"));
     }
 
+    @Test
+    void aRefusalOfTheTreeEndsTheDoubtAboutALostStart() {
+        store("lost-refusal", treeNamed("LostRefusal", "<Work ms='1'/>"));
+        tab.as(User.OPERATOR).open("/library/lost-refusal");
+        startAndLoseTheAnswer();
+        page.reload();
+        assertThat(page.locator(".start-notices")).containsText("its mission may exist");
+        tab.button("Start mission").click();
+        assertThat(page.locator(".robot-request")).hasText("Choose a robot or a pool.");
+        assertThat(page.locator(".start-notices")).isEmpty();
+
+        page.reload();
+        assertThat(page.locator(".start-notices")).isEmpty();
+        tab.labelled("Robot").selectOption(TreePages.robot("library-lost"));
+        startAndLoseTheAnswer();
+        page.reload();
+        assertThat(page.locator(".start-notices")).containsText("its mission may exist");
+        tab.button("Start mission").click();
+        trees.startedMission();
+        assertEquals(1, missionsOf("lost-refusal"));
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"OPERATOR", "VIEWER"})
     void aTreeIsFoundTriedAndCompared(User user) {

@@ -52,6 +52,19 @@ class TrialsTest {
     }
 
     @Test
+    void aDryRunThatLacksAnInputSaysThatAMissionWouldBeRefused() {
+        tab.as(User.VIEWER).open("/submit");
+        String inputs = "<TreeNodesModel><SubTree ID='Main'><input_port name='door'/></SubTree></TreeNodesModel>";
+        trees.text().fill(tree("<AlwaysSuccess/>").replace("</root>", inputs + "</root>"));
+        tab.button("Dry run").click();
+        assertThat(trees.trial().locator(".chip")).hasText("A mission would be refused");
+
+        tab.labelled("Blackboard").fill("{\"door\": 1}");
+        tab.button("Dry run").click();
+        assertThat(trees.trial().locator(".chip")).hasText("Success");
+    }
+
+    @Test
     void aResultComesBackAfterAReloadUntilTheTreeIsEdited() {
         tab.as(User.VIEWER).open("/submit");
         trees.text().fill(tree("<Sequence><Pick/><Drop/></Sequence>"));

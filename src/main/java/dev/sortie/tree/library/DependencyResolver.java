@@ -1,6 +1,5 @@
 package dev.sortie.tree.library;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.memory.HeapSize;
@@ -28,19 +27,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what one submission needs from the library, and writes that as excerpts of the library's files. */
 final class DependencyResolver {
+    private static final int MAX_CONTRADICTING = 5;
+
     private final Library library;
     private final Sources sent;
     private final Set<String> sentTrees = new HashSet<>();
 
-    /** The IDs that the sent files declare, with the marks that they state. */
+    /** The IDs that the sent files declare, with the marks that they give them. */
     private final Map<String, Set<Mark>> sentModels = new HashMap<>();
 
     private final Set<String> includedFiles = new HashSet<>();
@@ -66,7 +65,7 @@ final class DependencyResolver {
             file.declarations()
                     .forEach(model -> sentModels
                             .computeIfAbsent(model.attributes().getOrDefault("ID", ""), id -> new HashSet<>())
-                            .addAll(Mark.statedBy(model).keySet()));
+                            .addAll(Mark.of(model).keySet()));
         }
         takeWhatIsUsed(
                 TreeReferences.of(
@@ -113,38 +112,43 @@ final class DependencyResolver {
         }
     }
 
-    /** Takes a leaf's nearest declaration unless one was sent, and the script and marks that it lacks from others. */
+    /** Takes a leaf's nearest declaration unless one was sent, its nearest script, and the marks of every entry. */
     private void takeDeclarations(String id, @Nullable Part user) {
         List<Part> models = library.parts(Kind.NODE_MODEL, id);
-        List<Part> chosen = Stream.<Predicate<Part>>of(
-                        model -> !sentModels.containsKey(id),
-                        model -> model.scripted() || model.marks().containsKey(Mark.SAFETY),
-                        Part::scripted)
-                .flatMap(wanted -> firstNearest(models, user, wanted))
-                .distinct()
-                .collect(Collectors.toCollection(ArrayList::new));
-        for (Mark mark : Mark.values()) {
-            if (sentModels.getOrDefault(id, Set.of()).contains(mark)
-                    || chosen.stream().anyMatch(model -> model.marks().containsKey(mark))) {
-                continue;
-            }
-            firstNearest(models, user, model -> model.marks().containsKey(mark)).forEach(marked -> {
-                if (chosen.isEmpty()) {
-                    chosen.add(marked);
+        Set<Part> chosen = new LinkedHashSet<>(sentModels.containsKey(id) ? List.of() : choose(models, user));
+        chosen.addAll(choose(models.stream().filter(Part::scripted).toList(), user));
+        Set<Mark> marks = new HashSet<>(sentModels.getOrDefault(id, Set.of()));
+        chosen.forEach(model -> marks.addAll(model.marks().keySet()));
+        List<Part> parts = new ArrayList<>(chosen);
+        for (Part model : models) {
+            if (marks.addAll(model.marks().keySet())) {
+                if (parts.isEmpty()) {
+                    parts.add(model);
                 } else {
-                    // Only the mark is added. As a file of its own it could be read first, and its ports would count.
-                    chosen.set(
-                            0,
-                            chosen.get(0)
-                                    .followedBy(requireNonNull(marked.marks().get(mark))));
+                    // As a file of its own it could be read first, and its ports would count.
+                    parts.set(0, parts.get(0).withMarksOf(model));
                 }
-            });
+            }
         }
-        chosen.forEach(this::take);
+        parts.forEach(this::take);
     }
 
-    private Stream<Part> firstNearest(List<Part> parts, @Nullable Part user, Predicate<Part> wanted) {
-        return nearest(parts.stream().filter(wanted).toList(), user).stream().limit(1);
+    /**
+     * The first of the nearest declarations, then those that contradict it and lose only by their names. The loader
+     * reads these later, and warns of them.
+     */
+    private List<Part> choose(List<Part> models, @Nullable Part user) {
+        List<Part> nearest = nearest(models, user);
+        if (nearest.isEmpty()) {
+            return nearest;
+        }
+        Part first = nearest.get(0);
+        boolean inPalette = library.entry(first.entry()).isPalette();
+        Stream<Part> losers = nearest.stream()
+                .skip(1)
+                .filter(other -> other.contradicts(first) && other.file().compareTo(first.file()) >= 0)
+                .filter(other -> library.entry(other.entry()).isPalette() == inPalette);
+        return Stream.concat(Stream.of(first), losers.limit(MAX_CONTRADICTING)).toList();
     }
 
     private void takeTree(Part tree) {

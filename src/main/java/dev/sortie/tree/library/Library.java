@@ -58,7 +58,10 @@ public final class Library {
                     files.putAll(entry.files);
                     entry.parts.forEach(part -> parts.computeIfAbsent(part.id(), unused -> new ArrayList<>())
                             .add(part));
-                    entry.models.forEach(model -> firstModels.putIfAbsent(model.id(), model));
+                    entry.models.forEach(model -> firstModels.merge(
+                            model.id(),
+                            model,
+                            (first, later) -> first.kind() == later.kind() ? first.withMarksOf(later) : first));
                 });
         models = List.copyOf(firstModels.values());
         paths = new FilePaths(files.keySet());

@@ -15,11 +15,11 @@ import dev.sortie.tree.xml.TreeReferences;
 import dev.sortie.tree.xml.XmlWriter;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of the library, cut into the trees and declarations that a submission can take one by one. */
@@ -48,20 +48,22 @@ final class LibraryEntry {
     /** What a palette says of a leaf to keep a robot safe, and what an editor's copy of the declaration lacks. */
     enum Mark {
         SAFETY,
-        REPEATABLE;
+        UNREPEATABLE;
 
-        /** The marks that a declaration states, each as a declaration that says nothing else. */
-        static Map<Mark, String> statedBy(Element declaration) {
-            Map<Mark, String> stated = new EnumMap<>(Mark.class);
-            for (Mark mark : values()) {
-                List<String> names = mark == SAFETY ? List.of("safety", "_safety") : List.of(Element.REPEATABLE);
-                if (names.stream().anyMatch(name -> declaration.attribute(name) != null)) {
-                    List<String> kept =
-                            Stream.concat(Stream.of("ID"), names.stream()).toList();
-                    stated.put(mark, XmlWriter.compact(declaration.withOnly(kept)));
-                }
+        /**
+         * The marks that a declaration gives, each as a declaration that says nothing else. A value that is neither
+         * true nor false counts, so that the loader gets to refuse it.
+         */
+        static Map<Mark, String> of(Element declaration) {
+            Map<Mark, String> given = new EnumMap<>(Mark.class);
+            Findings ofSafety = new Findings();
+            if (declaration.isSafetyCondition(ofSafety) || ofSafety.hasErrors()) {
+                given.put(SAFETY, XmlWriter.compact(declaration.withOnly(List.of("ID", "safety", "_safety"))));
             }
-            return Map.copyOf(stated);
+            if (declaration.isUnrepeatable(new Findings())) {
+                given.put(UNREPEATABLE, XmlWriter.compact(declaration.withOnly(List.of("ID", Element.REPEATABLE))));
+            }
+            return Map.copyOf(given);
         }
     }
 
@@ -75,8 +77,8 @@ final class LibraryEntry {
     /**
      * A tree or a declaration as XML.
      *
-     * @param scripted whether it is a condition that a script defines
-     * @param marks see {@link Mark#statedBy}
+     * @param defaults by the names of a declaration's ports
+     * @param marks see {@link Mark#of}
      */
     record Part(
             Kind kind,
@@ -86,11 +88,25 @@ final class LibraryEntry {
             int line,
             String xml,
             TreeReferences uses,
-            boolean scripted,
+            @Nullable String script,
+            Map<String, String> defaults,
             Map<Mark, String> marks) {
 
-        Part followedBy(String declaration) {
-            return new Part(kind, id, entry, file, line, xml + declaration, uses, scripted, marks);
+        boolean scripted() {
+            return script != null;
+        }
+
+        /** Whether both state a script, or a default for one port, in different words. */
+        boolean contradicts(Part other) {
+            return (script != null && other.script != null && !script.equals(other.script))
+                    || defaults.entrySet().stream()
+                            .anyMatch(port -> !port.getValue()
+                                    .equals(other.defaults.getOrDefault(port.getKey(), port.getValue())));
+        }
+
+        Part withMarksOf(Part other) {
+            String added = String.join("", new TreeMap<>(other.marks).values());
+            return new Part(kind, id, entry, file, line, xml + added, uses, script, defaults, marks);
         }
     }
 
@@ -138,8 +154,21 @@ final class LibraryEntry {
                     element.line(),
                     XmlWriter.onSameLines(element),
                     uses,
-                    element.attribute("script") != null,
-                    Mark.statedBy(element)));
+                    element.attribute("script"),
+                    kind == Kind.NODE_MODEL ? defaults(element) : Map.of(),
+                    Mark.of(element)));
         }
+    }
+
+    private static Map<String, String> defaults(Element declaration) {
+        Map<String, String> defaults = new HashMap<>();
+        for (Element port : declaration.children()) {
+            String name = port.attribute("name");
+            String fallback = port.attribute("default");
+            if (name != null && fallback != null) {
+                defaults.put(name, fallback);
+            }
+        }
+        return Map.copyOf(defaults);
     }
 }

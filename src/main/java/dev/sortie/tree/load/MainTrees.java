@@ -29,6 +29,8 @@ final class MainTrees {
     /** The files to look in. */
     private final List<TreeFile> own;
 
+    private boolean areNamed;
+
     MainTrees(List<TreeFile> files, @Nullable String mainFile, TreeIndex trees, Includes includes, Findings findings) {
         this.files = files;
         this.trees = trees;
@@ -60,6 +62,7 @@ final class MainTrees {
     /** Empty after an error. */
     List<Element> candidates(@Nullable String chosen) {
         List<Element> candidates = chosen != null ? chosen(chosen) : named();
+        areNamed = !candidates.isEmpty();
         if (candidates.isEmpty() && !findings.hasErrors()) {
             candidates = own.stream()
                     .flatMap(file -> file.trees().stream())
@@ -75,6 +78,11 @@ final class MainTrees {
                     "There is no <BehaviorTree> to run" + (palette ? ", only a palette." : "."));
         }
         return outermost(candidates);
+    }
+
+    /** Whether the request or the files named the {@link #candidates}. */
+    boolean areNamed() {
+        return areNamed;
     }
 
     private List<Element> chosen(String id) {

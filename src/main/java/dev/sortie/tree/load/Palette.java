@@ -7,6 +7,7 @@ import dev.sortie.tree.xml.Element;
 import dev.sortie.tree.xml.Findings;
 import dev.sortie.tree.xml.PaletteReader;
 import dev.sortie.tree.xml.TreeFile;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,20 +17,37 @@ import java.util.Map;
 final class Palette {
     final Map<String, NodeModel> nodes = new LinkedHashMap<>();
 
+    private final Map<String, List<Declaration>> declarations = new HashMap<>();
     private final Map<String, NodeModel> subtrees = new HashMap<>();
     private final Map<List<String>, NodeModel> subtreesByFile = new HashMap<>();
 
+    record Declaration(NodeModel model, Element element) {}
+
     Palette(List<TreeFile> files, Map<String, Object> constants, Findings findings) {
         for (TreeFile file : files) {
-            for (NodeModel model : PaletteReader.read(file.declarations(), constants, findings)) {
-                if (model.kind() == NodeKind.SUBTREE) {
-                    subtreesByFile.putIfAbsent(List.of(model.id(), file.name()), withMandatoryInputs(model));
-                    subtrees.putIfAbsent(model.id(), model);
-                } else {
-                    nodes.merge(model.id(), model, Palette::merge);
-                }
+            for (Element element : file.declarations()) {
+                PaletteReader.read(List.of(element), constants, findings).forEach(model -> add(model, element));
             }
         }
+    }
+
+    private void add(NodeModel model, Element element) {
+        if (model.kind() == NodeKind.SUBTREE) {
+            subtreesByFile.putIfAbsent(List.of(model.id(), element.file()), withMandatoryInputs(model));
+            subtrees.putIfAbsent(model.id(), model);
+            return;
+        }
+        List<Declaration> all = declarations.computeIfAbsent(model.id(), unused -> new ArrayList<>(1));
+        NodeModel earlier = nodes.getOrDefault(model.id(), model);
+        // The copy that an editor writes lacks the script and the marks, so those of a later declaration are kept.
+        boolean replaces = earlier.kind() == NodeKind.CONDITION && earlier.script() == null && model.script() != null;
+        all.add(replaces ? 0 : all.size(), new Declaration(model, element));
+        nodes.put(model.id(), replaces ? model.withMarksOf(earlier) : earlier.withMarksOf(model));
+    }
+
+    /** All declarations of a node type, beginning with the one that counts. */
+    List<Declaration> declarations(String id) {
+        return declarations.getOrDefault(id, List.of());
     }
 
     /** The model in the tree's own file, else any. Only the first has mandatory ports: a copy elsewhere may be stale. */
@@ -49,15 +67,5 @@ final class Palette {
                         port.fallback() == null && port.direction().reads(),
                         port.description()))
                 .toList());
-    }
-
-    /**
-     * The first declaration wins, but a later one's script and marks are kept, because the copy that an editor
-     * writes lacks them.
-     */
-    private static NodeModel merge(NodeModel first, NodeModel later) {
-        NodeModel model =
-                first.kind() == NodeKind.CONDITION && first.script() == null && later.script() != null ? later : first;
-        return model.withMarksOf(first).withMarksOf(later);
     }
 }

@@ -58,7 +58,7 @@ final class PortBinder {
         if (key != null) {
             checkKey(element, port, key);
             ports.put(port.name(), new Port(port, text, key, null, null));
-        } else if (text.isBlank() && !takesEmptyText(port)) {
+        } else if (isEmpty(port, text)) {
             return;
         } else if (!port.direction().reads() && model.kind() != NodeKind.SUBTREE) {
             findings.warning(
@@ -75,6 +75,16 @@ final class PortBinder {
                 findings.error("bad-value", element.place(), "The port '" + port.name() + "': " + e.getMessage() + ".");
             }
         }
+    }
+
+    /** Whether a node gives the port no value, so that its default applies. */
+    static boolean isLeftOut(Element element, PortModel port) {
+        String text = element.attributes().get(port.name());
+        return text == null || isEmpty(port, text);
+    }
+
+    private static boolean isEmpty(PortModel port, String text) {
+        return text.isBlank() && !takesEmptyText(port);
     }
 
     private static boolean takesEmptyText(PortModel port) {

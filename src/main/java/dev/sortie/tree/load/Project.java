@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sortie.tree.Catalog;
 import dev.sortie.tree.Dialect;
-import dev.sortie.tree.Place;
 import dev.sortie.tree.Sources;
 import dev.sortie.tree.Target;
 import dev.sortie.tree.xml.Element;
@@ -32,8 +31,8 @@ final class Project {
     /** Empty after an error. */
     final List<Element> candidates;
 
-    /** The top of the first file, for findings about the project as a whole. */
-    final Place place;
+    /** Whether the request or a {@code main_tree_to_execute} names each of the candidates. */
+    final boolean candidatesAreNamed;
 
     private final Map<String, Format> formats;
 
@@ -42,7 +41,7 @@ final class Project {
 
     Project(List<TreeFile> files, Sources sources, Target target, Catalog catalog, Dialect dialect, Findings findings) {
         this.dialect = dialect;
-        place = files.get(0).root().place();
+
         formats = Format.ofEach(files);
         Includes includes = new Includes(files, findings);
         trees = new TreeIndex(files, includes);
@@ -57,7 +56,9 @@ final class Project {
                             .anyMatch(tree -> FilePaths.isInLibrary(tree.file()) == FilePaths.isInLibrary(file.name()));
             Version3.translate(file, format(file.root()), namesTree, dialect, findings);
         }
-        candidates = new MainTrees(files, sources.mainFile(), trees, includes, findings).candidates(sources.mainTree());
+        MainTrees mainTrees = new MainTrees(files, sources.mainFile(), trees, includes, findings);
+        candidates = mainTrees.candidates(sources.mainTree());
+        candidatesAreNamed = mainTrees.areNamed();
         List<String> homes =
                 candidates.stream().map(tree -> tree.file()).distinct().toList();
         mainFile = homes.size() == 1 ? homes.get(0) : null;

@@ -43,6 +43,9 @@ final class TreeBuilder {
     private LeafResolver leaves;
     private boolean hasRobot;
 
+    /** Null for the trees that will not run. */
+    private @Nullable DeclarationConflicts conflicts;
+
     TreeBuilder(Project project, Catalog catalog, Target target, Findings findings) {
         this.project = project;
         this.catalog = catalog;
@@ -51,6 +54,7 @@ final class TreeBuilder {
         attributes = new AttributeReader(catalog, project.dialect, findings);
         leaves = new LeafResolver(target, project.palette.nodes, catalog, findings);
         hasRobot = target.mode() != Target.Mode.NO_ROBOT;
+        conflicts = new DeclarationConflicts(project.palette, catalog.constants(), findings);
     }
 
     /** Builds a tree that is to run on its own. */
@@ -80,6 +84,7 @@ final class TreeBuilder {
     void checkTheRest() {
         leaves = new LeafResolver(Target.VALIDATION, project.palette.nodes, catalog, findings);
         hasRobot = true;
+        conflicts = null;
         project.trees.repeated().forEach((tree, earlier) -> {
             findings.setLenient(!project.isInMainFile(tree) && !built.containsKey(earlier));
             findings.error(
@@ -162,7 +167,12 @@ final class TreeBuilder {
         if (kind != null ? kind.isLeaf() : element.children().isEmpty()) {
             NodeKind marked =
                     kind == null && element.flag(AttributeReader.SAFETY, findings) ? NodeKind.CONDITION : null;
-            return leaves.resolve(id, written != null && written.isLeaf() ? written : marked, element.place());
+            NodeModel leaf =
+                    leaves.resolve(id, written != null && written.isLeaf() ? written : marked, element.place());
+            if (conflicts != null) {
+                conflicts.check(element, leaf);
+            }
+            return leaf;
         }
         String hint = findings.hint(id, catalog.models().keySet());
         findings.error(

@@ -46,14 +46,16 @@ public final class TreeLoader {
                 .map(tree -> TreeIndex.id(tree)
                         + (uses.getOrDefault(TreeIndex.id(tree), 0L) > 1 ? " (" + tree.file() + ")" : ""))
                 .toList();
-        String message = "Several trees could be the main one: " + Spelling.list(names)
-                + (uses.size() > 1
-                        ? ". Choose one with mainTree or main_tree_to_execute."
-                        : ". Send only one of these files.");
+        String choice = project.candidatesAreNamed
+                ? "Choose one with mainTree or --main-tree, or give its file as the main file."
+                : "Choose one with mainTree or main_tree_to_execute.";
+        String message = "Several trees could be the main one: " + Spelling.list(names) + ". "
+                + (uses.size() > 1 ? choice : "Send only one of these files.");
+        Place place = project.candidates.get(0).place();
         if (target.mode() == Target.Mode.VALIDATION) {
-            findings.warning("main-tree", project.place, message);
+            findings.warning("main-tree", place, message);
         } else {
-            findings.error("main-tree", project.place, message);
+            findings.error("main-tree", place, message);
         }
     }
 }

@@ -91,6 +91,11 @@ public final class Element {
         return flag != null && flag;
     }
 
+    /** Whether a declaration has the safety mark. */
+    public boolean isSafetyCondition(Findings findings) {
+        return flag("safety", findings) || flag("_safety", findings);
+    }
+
     public boolean isUnrepeatable(Findings findings) {
         return attribute(REPEATABLE) != null && !flag(REPEATABLE, findings);
     }

@@ -77,7 +77,8 @@ public final class Includes {
                     include.place(),
                     path == null
                             ? "<include> needs a path."
-                            : "The included file " + Values.describe(path) + " was not sent and is not in the library."
+                            : "The included file " + Values.describe(path)
+                                    + " was not found. Correct the path, or add the file to the project."
                                     + hint(include, path, names, findings));
         }
         Set<String> seen = new HashSet<>();

@@ -9,6 +9,7 @@ import dev.sortie.tree.NodeKind;
 import dev.sortie.tree.NodeModel;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
+import dev.sortie.tree.Spelling;
 import dev.sortie.tree.TreeLimits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,6 +25,9 @@ public final class PaletteReader {
             "output_port", PortModel.Direction.OUTPUT,
             "inout_port", PortModel.Direction.INOUT,
             "bidirectional_port", PortModel.Direction.INOUT);
+
+    private static final List<String> MARKS = List.of("script", "safety", "_safety", Element.REPEATABLE);
+    private static final int EDITS_OF_A_TYPO = 2;
 
     private PaletteReader() {}
 
@@ -71,7 +75,10 @@ public final class PaletteReader {
             }
         }
         NodeModel model = NodeModel.of(id, kind, description).withPorts(List.copyOf(ports.values()));
-        if (element.flag("safety", findings) || element.flag("_safety", findings)) {
+        if (kind.isLeaf()) {
+            reportMisspeltMarks(element, id, findings);
+        }
+        if (element.isSafetyCondition(findings)) {
             model = model.with(NodeModel.Trait.SAFETY);
         }
         if (element.isUnrepeatable(findings)) {
@@ -79,6 +86,19 @@ public final class PaletteReader {
         }
         String script = element.attribute("script");
         return script == null ? model : scripted(model, script, element, constants, findings);
+    }
+
+    /** Editors add attributes of their own, so only one that is nearly a mark is reported. */
+    private static void reportMisspeltMarks(Element element, String id, Findings findings) {
+        for (String name : element.attributes.keySet()) {
+            String meant = MARKS.contains(name) ? null : Spelling.nearest(name, MARKS, EDITS_OF_A_TYPO);
+            if (meant != null) {
+                findings.warning(
+                        "misspelt-mark",
+                        element.place(),
+                        "The attribute '" + name + "' of '" + id + "' is ignored. Did you mean '" + meant + "'?");
+            }
+        }
     }
 
     private static NodeModel scripted(

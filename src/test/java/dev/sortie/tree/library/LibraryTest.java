@@ -96,16 +96,44 @@ class LibraryTest {
     }
 
     @Test
-    void anEntryThatCallsItsOwnActionRepeatableKeepsItSo() {
+    void theSafeMarkWinsWhereverItIs() {
+        String nodes = "<ReactiveSequence><Clear/><Pour/></ReactiveSequence>";
+        String unsafe = palette("<Action ID='Pour' repeatable='true'/><Condition ID='Clear' safety='false'/>");
         Library library = library(Map.of(
-                "other",
-                root(palette("<Action ID='Pour' repeatable='false'/>")),
-                "serve",
-                root(tree("Serve", "<Pour/>"), palette("<Action ID='Pour' repeatable='true'/>"))));
-        Program program = check(library.complete(Sources.of(file("<SubTree ID='Serve'/>"))))
-                .require();
+                "a-unsafe", root(unsafe),
+                "marks", root(palette("<Action ID='Pour' repeatable='false'/><Condition ID='Clear' safety='true'/>")),
+                "serve", root(tree("Serve", nodes), unsafe)));
 
-        assertThat(program.definition(2).model().traits()).doesNotContain(NodeModel.Trait.UNREPEATABLE);
+        assertThat(List.of(file(nodes), file(nodes, unsafe), file("<SubTree ID='Serve'/>")))
+                .allSatisfy(xml -> {
+                    Sources whole = library.complete(Sources.of(xml));
+                    Program program = check(whole).require();
+
+                    assertThat(program.definition(program.size()).model().traits())
+                            .contains(NodeModel.Trait.UNREPEATABLE);
+                    assertThat(program.hasSafetyCondition()).isTrue();
+                    assertThat(library.complete(whole)).isEqualTo(whole);
+                });
+        assertThat(library.models())
+                .allMatch(model -> model.has(NodeModel.Trait.SAFETY) || model.has(NodeModel.Trait.UNREPEATABLE));
+    }
+
+    @Test
+    void entriesThatOnlyTheirNamesSetApartAreReportedIfTheyConflict() {
+        String declared = "<Action ID='Pour'><input_port name='ml' default='1'/></Action>"
+                + "<Condition ID='Clear' script='robot.gap &gt; 1'/>";
+        Library library = library(Map.of(
+                "a-tree", root(tree("Other", "<Pour/>"), palette(declared.replace('1', '3'))),
+                "b", root(palette(declared)),
+                "c", root(palette(declared)),
+                "d", root(palette(declared.replace('1', '2')))));
+        Sources whole = library.complete(Sources.of(file("<Sequence><Pour/><Clear/></Sequence>")));
+
+        assertThat(whole.files().keySet()).containsExactly("library:b", "library:d", "tree.xml");
+        assertThat(check(whole).diagnostics())
+                .hasSize(2)
+                .allMatch(found -> found.message().matches(".* at library:b:1 counts, .* at library:d:1 is ignored."));
+        assertThat(commands(run(whole, "{}"))).isEqualTo("0 Pour{ml=1}");
     }
 
     @Test

@@ -117,6 +117,18 @@ class ProjectTest {
     }
 
     @Test
+    void severalNamedMainTreesAreReportedAtTheFirstWithAdviceThatHelps() {
+        String named = "\n" + file("<AlwaysSuccess/>");
+        Programs.Checked checked = check(new Sources(
+                Map.of("a.xml", root(palette("")), "b.xml", named, "c.xml", named.replace("Main", "Other")),
+                null,
+                null));
+
+        assertThat(findings(checked)).containsExactly("main-tree b.xml:2");
+        assertThat(checked.diagnostics().get(0).message()).contains("mainTree").doesNotContain("main_tree_to_execute");
+    }
+
+    @Test
     void anIncludedFilesMainTreeDoesNotCount() {
         Map<String, String> files = Map.of(
                 "z.xml",
