@@ -143,7 +143,12 @@ final class Schedule {
                 skips.add(overloaded ? missed.because(ScheduleRun.SkipReason.REFUSED, PASSED_IN_OVERLOAD) : missed);
             }
             overloaded = false;
-            if (latest != null && !both.getValue()) {
+            ScheduleRun held =
+                    latest == null ? null : shard.skipIfHeld(state.definition().name(), latest);
+            if (held != null) {
+                skips.add(held);
+                latest = null;
+            } else if (latest != null && !both.getValue()) {
                 skips.add(ScheduleRun.skip(
                         latest, ScheduleRun.SkipReason.UNFINISHED, "The mission " + last + " has not ended."));
                 latest = null;
@@ -153,6 +158,12 @@ final class Schedule {
     }
 
     private void submit(Instant time) {
+        // A time that was pending in a backup is not stale if the clock has gone back since.
+        ScheduleRun held = shard.skipIfHeld(state.definition().name(), time);
+        if (held != null) {
+            giveUp(held);
+            return;
+        }
         CompletableFuture<String> made = setup.launcher().submit(state.definition(), time);
         submitting = made.exceptionally(failure -> "");
         await(made, failure -> refused(time, failure), mission -> decide(ScheduleRun.fired(time, mission)));

@@ -33,7 +33,7 @@ public record ScheduleRun(
         /** Sortie or its store was down. */
         @JsonProperty("outage")
         OUTAGE,
-        /** Its robot is held after a failure or an outage. */
+        /** The schedule or its robot is held after a failure, an outage or a restore. */
         @JsonProperty("hold")
         HOLD,
         @JsonProperty("refused")

@@ -7,6 +7,7 @@ import dev.sortie.memory.HeapSize;
 import dev.sortie.memory.MemoryBudget;
 import dev.sortie.memory.NoRoom;
 import dev.sortie.memory.Reservation;
+import dev.sortie.model.Hold;
 import dev.sortie.store.Change;
 import dev.sortie.store.Journal;
 import dev.sortie.store.MissionStore;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,7 @@ public final class ShardSchedules {
     final Journal journal;
     final Committer committer;
 
+    private final Function<String, @Nullable Hold> holdOn;
     private final ScheduleSetup setup;
     private final Reservation memory;
     private final Map<String, Schedule> schedules = new HashMap<>();
@@ -59,7 +62,15 @@ public final class ShardSchedules {
     /** They never fire, but can be replaced and deleted. */
     private final Set<String> unreadable = new HashSet<>();
 
-    public ShardSchedules(Loop loop, Journal journal, Committer committer, ScheduleSetup setup, MemoryBudget budget) {
+    /** {@code holdOn} gives the hold that keeps the schedule of a name from firing, or null. */
+    public ShardSchedules(
+            Loop loop,
+            Journal journal,
+            Committer committer,
+            Function<String, @Nullable Hold> holdOn,
+            ScheduleSetup setup,
+            MemoryBudget budget) {
+        this.holdOn = holdOn;
         this.loop = loop;
         this.journal = journal;
         this.committer = committer;
@@ -121,12 +132,31 @@ public final class ShardSchedules {
                 .thenApply(unused -> true);
     }
 
+    /** The holds that keep a schedule here from firing. */
+    public Stream<Hold> holds() {
+        return schedules.keySet().stream()
+                .flatMap(name -> Stream.ofNullable(holdOn.apply(name)))
+                .distinct();
+    }
+
     public void close() {
         schedules.values().forEach(schedule -> {
             var unused = drop(schedule);
         });
         schedules.clear();
         memory.close();
+    }
+
+    /** The skip of this time if the schedule is held, and otherwise null. */
+    @Nullable
+    ScheduleRun skipIfHeld(String name, Instant time) {
+        Hold hold = holdOn.apply(name);
+        return hold == null
+                ? null
+                : ScheduleRun.skip(
+                        time,
+                        ScheduleRun.SkipReason.HOLD,
+                        hold.reason() + " Check the schedule and its robots, then POST /fleet/resume.");
     }
 
     Instant now() {

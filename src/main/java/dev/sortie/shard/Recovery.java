@@ -97,7 +97,7 @@ public final class Recovery {
         shard.robots().restoreStates(stored.robotStates());
         RestoredCallers.pause(shard, stored, parked.values().stream().map(Parked::summary));
         shard.schedules().restore(stored.schedules(), shard.holds().isStale(stored.state()));
-        shard.holds().restore(stored.state(), missingRobots(), stored.robotsExpectingMissions(), now());
+        shard.holds().restore(stored, missingRobots(), now());
         CompletableFuture<@Nullable Void> written = open();
         shard.writer().keepAlive();
         return written;

@@ -70,9 +70,10 @@ public final class Shard implements MissionHost {
                 context, lease, setup, writer, poolRobots, reloads, admission.budget(), recovery::retry);
         calls = new ServiceCalls(
                 context.loop(), context.journal(), context.services(), event -> writer.commit(List.of(event)));
-        schedules =
-                new ShardSchedules(context.loop(), context.journal(), writer::commit, scheduling, admission.budget());
-        holds = new ShardHolds(robots, writer, setup.holds(), pool);
+        ScheduleHold scheduleHold = new ScheduleHold(lease.shard(), writer);
+        schedules = new ShardSchedules(
+                context.loop(), context.journal(), writer::commit, scheduleHold::on, scheduling, admission.budget());
+        holds = new ShardHolds(robots, writer, setup.holds(), pool, schedules, scheduleHold);
     }
 
     @Override

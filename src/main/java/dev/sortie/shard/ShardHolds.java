@@ -1,10 +1,12 @@
 package dev.sortie.shard;
 
+import dev.sortie.archive.StoredShard;
 import dev.sortie.common.Json;
 import dev.sortie.model.FleetView;
 import dev.sortie.model.Hold;
 import dev.sortie.model.RobotView;
 import dev.sortie.model.SeenHolds;
+import dev.sortie.schedule.ShardSchedules;
 import dev.sortie.store.Change;
 import dev.sortie.store.ShardState;
 import java.time.Instant;
@@ -27,23 +29,36 @@ public final class ShardHolds {
     private final ShardWriter writer;
     private final HoldPolicy policy;
     private final @Nullable PoolQueue pool;
+    private final ShardSchedules schedules;
+    private final ScheduleHold scheduleHold;
 
     /** Also read on the journal's thread. */
     private volatile List<Hold> fleet = List.of();
 
-    ShardHolds(RobotRegistry robots, ShardWriter writer, HoldPolicy policy, @Nullable PoolQueue pool) {
+    ShardHolds(
+            RobotRegistry robots,
+            ShardWriter writer,
+            HoldPolicy policy,
+            @Nullable PoolQueue pool,
+            ShardSchedules schedules,
+            ScheduleHold scheduleHold) {
         this.pool = pool;
+        this.schedules = schedules;
+        this.scheduleHold = scheduleHold;
         this.robots = robots;
         this.writer = writer;
         this.policy = policy;
     }
 
     public FleetView fleetView() {
-        return FleetView.of(Stream.concat(
-                Stream.concat(fleet.stream(), pool == null ? Stream.empty() : pool.holds()),
-                robots.queues().stream()
-                        .flatMap(queue -> queue.ownHolds().stream())
-                        .filter(ShardHolds::isOutage)));
+        return FleetView.of(Stream.of(
+                        fleet.stream(),
+                        pool == null ? Stream.<Hold>empty() : pool.holds(),
+                        schedules.holds(),
+                        robots.queues().stream()
+                                .flatMap(queue -> queue.ownHolds().stream())
+                                .filter(ShardHolds::isOutage))
+                .flatMap(holds -> holds));
     }
 
     public CompletableFuture<RobotView> hold(String robot, Hold.Kind kind, String reason, String by) {
@@ -82,6 +97,7 @@ public final class ShardHolds {
         if (pool != null) {
             pool.resume();
         }
+        scheduleHold.lift();
         robots.queues().forEach(queue -> queue.lift(ShardHolds::isOutage));
         return writer.whenStored();
     }
@@ -90,13 +106,15 @@ public final class ShardHolds {
      * Call it once the shard's missions are recovered, and before any of them goes on.
      *
      * @param missing the robots that parked missions name, and that this process does not have
-     * @param expecting the robots that a mission is on its way to
      */
-    void restore(ShardState state, Set<String> missing, Set<String> expecting, Instant now) {
+    void restore(StoredShard stored, Set<String> missing, Instant now) {
+        ShardState state = stored.state();
+        Set<String> expecting = stored.robotsExpectingMissions();
         if (!state.fleetHolds().isEmpty()) {
             setFleetHolds(merged(state.fleetHolds()));
         }
         Hold outage = outage(state, now);
+        scheduleHold.restore(stored, outage);
         if (outage != null) {
             String reason = outage.reason();
             Set<String> busy = new TreeSet<>(missing);

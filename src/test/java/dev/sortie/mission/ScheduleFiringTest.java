@@ -3,12 +3,18 @@ package dev.sortie.mission;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sortie.fleet.FleetHold;
 import dev.sortie.model.Hold;
 import dev.sortie.model.MissionOptions;
 import dev.sortie.model.OnPreempt;
+import dev.sortie.model.SeenHolds;
 import dev.sortie.store.Ids;
+import dev.sortie.store.MissionStore;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A schedule through crashes, takeovers and holds. The world begins on a full minute. */
 class ScheduleFiringTest {
@@ -24,6 +30,10 @@ class ScheduleFiringTest {
 
     private void runToSecond(double second) {
         world.run((long) (second * 1000) - world.now());
+    }
+
+    private void resumeFleet() {
+        world.await(world.fleet().resumeFleet(ModelSchedules.NAME));
     }
 
     /** Each as its second and its outcome. */
@@ -81,7 +91,7 @@ class ScheduleFiringTest {
         put("* * * * * *", QUICK);
         world.restart(86_400_000);
         world.run(1000);
-        assertThat(runs()).containsExactly("1 outage x1000", "86401 fired");
+        assertThat(runs()).containsExactly("1 outage x1000", "86401 hold");
         assertThat(schedules.runs().get(0).until())
                 .isAfterOrEqualTo(schedules.runs().get(1).time().minusSeconds(1));
     }
@@ -102,6 +112,7 @@ class ScheduleFiringTest {
         runToSecond(119);
         assertThat(schedules.missions()).isEmpty();
         assertThat(schedules.state().runs().skipped()).isOne();
+        resumeFleet();
         runToSecond(121);
         assertThat(schedules.missions()).hasSize(1);
     }
@@ -203,10 +214,53 @@ class ScheduleFiringTest {
         runToSecond(70);
         assertThat(world.robot().startedTypes()).containsExactly("Drive");
 
+        resumeFleet();
         world.resumeRobot();
         world.await(world.fleet().hold(World.ROBOT, Hold.Kind.OPERATOR));
         runToSecond(125);
         assertThat(runs()).containsExactly("60 hold", "120 fired");
         assertThat(world.robot().startedTypes()).endsWith("Dock");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void afterARestoreOrALongOutageNothingIsSubmittedUntilTheFleetIsResumed(boolean restored) {
+        IntStream.range(0, MissionStore.SHARDS).forEach(world.shardsInUse::add);
+        put("*/20 * * * *", "<Drive/>");
+        if (restored) {
+            world.store.markRestored();
+        }
+        world.restart(restored ? 0 : 900_000);
+        runToSecond(1210);
+        world.resumeRobot();
+        world.restart(0);
+        runToSecond(2410);
+        assertThat(runs()).containsExactly("1200 hold", "2400 hold");
+        assertThat(schedules.missions()).isEmpty();
+        assertThatThrownBy(() -> world.call(FleetHold.resume(new SeenHolds(List.of()))))
+                .hasMessageContaining("have changed");
+
+        List<Hold> shown = world.call(FleetHold.GET).holds();
+        assertThat(shown).extracting(Hold::kind).containsExactly(Hold.Kind.OUTAGE);
+        world.call(FleetHold.resume(new SeenHolds(shown)));
+        world.restart(0);
+        assertThat(world.call(FleetHold.GET).holds()).isEmpty();
+        runToSecond(3610);
+        assertThat(runs()).containsExactly("1200 hold", "2400 hold", "3600 fired");
+        assertThat(world.robot().startedTypes()).containsExactly("Drive");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNewScheduleIsHeldOnlyAfterARestore(boolean restored) {
+        if (restored) {
+            world.store.markRestored();
+            world.restart(0);
+        }
+        world.restart(900_000);
+        put(EACH_MINUTE, QUICK);
+        runToSecond(970);
+
+        assertThat(runs()).containsExactly(restored ? "960 hold" : "960 fired");
     }
 }
