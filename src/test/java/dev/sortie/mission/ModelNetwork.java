@@ -53,6 +53,11 @@ final class ModelNetwork implements RobotAdapter {
     }
 
     @Override
+    public boolean isSimulated() {
+        return world.builtInRobots;
+    }
+
+    @Override
     public String name() {
         return "model";
     }

@@ -147,4 +147,35 @@ class RecoveryTest {
         assertThat(world.await(world.fleet().events(broken, null)).events()).hasSize(2);
         assertThat(robot.running()).extracting(run -> run.start.missionId()).containsExactly(sound);
     }
+
+    @ParameterizedTest
+    @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+    void aBuiltInRobotIsSentOnlyARepeatableActionAgain(boolean repeatable, boolean crashesInAPause) {
+        world.builtInRobots = true;
+        world.restart(0);
+        String id = world.submit("<Drive repeatable='" + repeatable + "'/>");
+        world.run(100);
+        if (crashesInAPause) {
+            world.faults.loses = () -> true;
+            world.command(id, Command.PAUSE);
+        }
+        world.instance.kill();
+        world.faults.loses = () -> false;
+        robot.reboot();
+        robot.runs.clear();
+        world.restart(0);
+        if (crashesInAPause) {
+            world.command(id, Command.RESUME);
+        }
+        world.run(1000);
+
+        if (repeatable) {
+            assertThat(robot.running()).hasSize(1);
+            assertThat(world.state(id)).isEqualTo(MissionState.RUNNING);
+        } else {
+            assertThat(robot.runs).isEmpty();
+            assertThat(world.summary(id).error().message()).contains("cut short");
+            RecordCheck.of(world, id);
+        }
+    }
 }

@@ -83,6 +83,10 @@ final class World implements Time {
     final ModelSchedules schedules = new ModelSchedules(this);
     final ModelServices services = new ModelServices(this);
     final ModelNetwork.Faults faults = new ModelNetwork.Faults();
+
+    /** Whether the robots count as living in the process. A test then reboots them with it. */
+    boolean builtInRobots;
+
     /** What the next process to boot has. */
     boolean hasPlugins = true;
 

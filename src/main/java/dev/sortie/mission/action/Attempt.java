@@ -86,6 +86,11 @@ public abstract class Attempt {
         return false;
     }
 
+    /** Whether it ended with the process that began it, and must not simply be sent again. */
+    boolean endedWithProcess() {
+        return false;
+    }
+
     /** Whether an earlier process may have cancelled it for a reason that was never stored. */
     boolean isInherited() {
         return false;

@@ -119,7 +119,8 @@ public final class OpenActions implements Commands {
                     open.startedAt()));
             attempt.restore(open);
             Intent stopping = open.halted() ? Intent.HALT : Intent.SUSPEND;
-            if (open.phase() == MissionView.Phase.CANCELING && (open.halted() || open.failure() == null)) {
+            if (attempt.endedWithProcess()
+                    || (open.phase() == MissionView.Phase.CANCELING && (open.halted() || open.failure() == null))) {
                 stop(attempt, stopping);
             } else if (open.phase() == MissionView.Phase.SUSPENDED) {
                 attempt.intent = stopping;

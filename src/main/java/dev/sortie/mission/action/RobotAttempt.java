@@ -20,6 +20,7 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     private final RobotAction action;
     private boolean inherited;
     private boolean storedAsRunning;
+    private boolean endedWithProcess;
 
     /** It has stopped without a result, and stays among the open actions only if the mission is paused. */
     private boolean stopped;
@@ -60,6 +61,9 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
             ledger.cancel(action);
         } else if (stopped) {
             ledger.adoptStopped(action);
+        } else if (!stored.halted() && ledger.restartsWithService() && !actions.isRepeatable(node())) {
+            endedWithProcess = true;
+            ledger.adoptStopped(action);
         } else {
             long unseenSince = requireNonNullElse(stored.unseenSince(), stored.startedAt());
             inherited = ledger.adopt(
@@ -85,6 +89,11 @@ final class RobotAttempt extends Attempt implements RobotAction.Owner {
     @Override
     boolean isUnsent() {
         return action.stage() == ActionStage.UNSENT || action.stage() == ActionStage.DROPPED;
+    }
+
+    @Override
+    boolean endedWithProcess() {
+        return endedWithProcess;
     }
 
     @Override

@@ -85,7 +85,7 @@ public final class ActionLedger {
         RobotAction ownerless = open.put(action.id, action);
         boolean wasStopping = stopping.remove(ownerless);
         // A simulated robot restarted with the service and knows nothing of the action, so it is sent afresh.
-        if (!link.adapter().isSimulated()) {
+        if (!restartsWithService()) {
             boolean taken = accepted || (ownerless != null && ownerless.stage().isAccepted());
             action.enterAt(taken ? ActionStage.RUNNING : ActionStage.STARTING);
             action.bootId = itsBootId;
@@ -96,6 +96,11 @@ public final class ActionLedger {
             }
         }
         return action.stage() != ActionStage.UNSENT;
+    }
+
+    /** Whether the robot lives in this process, and so has lost every action of an earlier one. */
+    public boolean restartsWithService() {
+        return link.adapter().isSimulated();
     }
 
     /** Goes on with a cancel of an earlier process, unless a recovered mission has brought the action along. */
