@@ -304,6 +304,26 @@ class ChartIT {
         }
     }
 
+    @Test
+    void aSinglePodOnPostgresLeavesADeadNode() {
+        JsonNode deployment = Release.of("postgresql.url=jdbc:postgresql://db/sortie")
+                .get("Deployment")
+                .get("spec");
+
+        assertThat(deployment.get("replicas").asInt()).isOne();
+        assertThat(deployment.at("/template/spec/tolerations").valueStream())
+                .allSatisfy(toleration -> {
+                    assertThat(toleration.get("operator").asString()).isEqualTo("Exists");
+                    assertThat(toleration.get("effect").asString()).isEqualTo("NoExecute");
+                    assertThat(toleration.get("tolerationSeconds").asInt()).isEqualTo(30);
+                })
+                .extracting(toleration -> toleration.get("key").asString())
+                .containsExactlyInAnyOrder("node.kubernetes.io/unreachable", "node.kubernetes.io/not-ready");
+        assertThat(deployment.findValues("claimName"))
+                .as("volumes that could tie it to a node")
+                .isEmpty();
+    }
+
     /** Kubernetes refuses a change to a StatefulSet's claim templates, and to any workload's selector. */
     @ParameterizedTest
     @ValueSource(strings = {"persistence.size=77Gi", "postgresql.url=jdbc:postgresql://db/sortie"})
