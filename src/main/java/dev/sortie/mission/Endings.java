@@ -134,8 +134,14 @@ final class Endings {
         boolean cleanedUp = interruptions != null
                 && interruptions.isTidy()
                 && (error == null || error.kind() != Failure.Kind.ROBOT);
-        if (error != null && lifecycle.flags().moved() && !cleanedUp) {
-            hold(StringUtils.uncapitalize(StringUtils.stripEnd(error.message(), ".")));
+        if (error != null) {
+            String why = StringUtils.uncapitalize(StringUtils.stripEnd(error.message(), "."));
+            if (lifecycle.flags().moved() && !cleanedUp) {
+                hold(why);
+            } else if (reporter.summary().pool() != null && TelemetryFaults.caused(error, runner.tree())) {
+                // The robot would take the pool's other orders, and fail each in the same way.
+                hold("failed on the robot's telemetry", why);
+            }
         }
         lifecycle.apply(Event.ACTIONS_OVER);
         reporter.ended(ending);
@@ -150,10 +156,13 @@ final class Endings {
     }
 
     private void hold(String why) {
+        hold("may have left the robot in a bad state", why);
+    }
+
+    private void hold(String what, String why) {
         if (robot != null) {
-            robot.holdAfterFailure(StringUtils.abbreviate(
-                    "Mission " + reporter.summary().id() + " may have left the robot in a bad state: " + why + ".",
-                    1000));
+            robot.holdAfterFailure(
+                    StringUtils.abbreviate("Mission " + reporter.summary().id() + " " + what + ": " + why + ".", 1000));
         }
     }
 }

@@ -22,7 +22,7 @@ public interface MissionRobot {
     /** Whether a hold stops this mission as a pause would. */
     boolean holdStops(MissionSummary mission);
 
-    /** A mission may have left the robot in a bad state, so the missions that wait for it should go on waiting. */
+    /** The robot may be in a bad state after a mission, so the missions that wait for it should go on waiting. */
     void holdAfterFailure(String reason);
 
     /** Someone has cancelled the mission of the robot's idle tree. */

@@ -415,4 +415,61 @@ class PoolTest {
         assertThatThrownBy(() -> world.call(new MoveMission(queued, null, large.apply(0), null, "tester")))
                 .hasMessageContaining("memory");
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<ScriptCondition code='robot.load &lt; 5'/>",
+                "<ScriptCondition code='robot.pose.y &lt; 5'/>",
+                "<Drive to='{robot.home}'/>",
+                "<ScriptCondition code='robot.battery > 30'/>",
+                "<ScriptCondition code='robot.pose.x * 2 > 1'/>",
+                "<Sleep msec='{robot.battery}'/>",
+                "<PathClear/>"
+            })
+    void aRobotWhoseTelemetryFailsAnOrderIsHeldAndLosesNoOther(String step) {
+        world.robot(ONE).setAll(Map.of("battery", "low", "PathClear", "maybe", "pose", Map.of("x", "lost")));
+        List<String> orders = backlog(step);
+
+        assertThat(orders.stream().map(world::state))
+                .containsExactly(MissionState.FAILED, MissionState.QUEUED, MissionState.QUEUED);
+        assertThat(world.robotView().hold().kind()).isEqualTo(Hold.Kind.FAILURE);
+        assertThat(world.robotView().hold().reason()).contains(orders.get(0), "telemetry");
+        assertThat(world.robot(ONE).runs).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "<AlwaysFailure/>",
+                "<ScriptCondition code='robot.battery > 99'/>",
+                "<ScriptCondition code='robot.battery > needs'/>",
+                "<Script code=\"needs := 'much'; enough := robot.battery > needs\"/>",
+                "<Drive to='{nowhere}' from='{robot.battery}'/>",
+                "<AlwaysFailure/><ScriptCondition code='robot.load &lt; 5'/>"
+            })
+    void ordersThatFailForTheirOwnReasonsHoldNoRobot(String step) {
+        assertThat(backlog(step)).extracting(world::state).containsOnly(MissionState.FAILED);
+        assertThat(world.robotView().holds()).isEmpty();
+    }
+
+    @Test
+    void aMissionThatNamesItsRobotDoesNotHoldItForMissingTelemetry() {
+        String id = world.submit("<ScriptCondition code='robot.load > 5'/>");
+        world.run(100);
+
+        assertThat(world.state(id)).isEqualTo(MissionState.FAILED);
+        assertThat(world.robotView().holds()).isEmpty();
+    }
+
+    /** Lets the first robot loose on three waiting orders that begin with this step. */
+    private List<String> backlog(String step) {
+        world.await(world.fleet().hold(ONE, Hold.Kind.DRAIN));
+        List<String> orders = IntStream.range(0, 3)
+                .mapToObj(number -> submit(order("<Sequence>" + step + "<Drive/></Sequence>", kind("tug"), 0)))
+                .toList();
+        world.resumeRobot();
+        world.run(3000);
+        return orders;
+    }
 }
