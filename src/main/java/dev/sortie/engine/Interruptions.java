@@ -295,7 +295,9 @@ public final class Interruptions {
     /** Whether the cancel or preemption that is wanted has to wait. */
     private boolean isProtected(TreeState state) {
         return uninterruptibles.stream()
-                        .anyMatch(node -> node.hasBegun(state) && !cleanups.isInDetachedCleanup(state, node.id))
+                        .anyMatch(node -> node.hasBegun(state)
+                                && !cleanups.isInDetachedCleanup(state, node.id)
+                                && !grants.anyMissingAround(state, node.id))
                 || (wanted == Interruption.PREEMPT
                         && (cleanups.anyPending() || cleanups.anyCleaningInPlace(state) || grants.anyHeld(state)));
     }

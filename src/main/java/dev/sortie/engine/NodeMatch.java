@@ -14,7 +14,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -105,14 +104,6 @@ public final class NodeMatch {
     /** The id in the edited tree, or zero. */
     public int counterpart(int id) {
         return counterparts[id];
-    }
-
-    /** Whether a paired node, or a subtree that it is in, has other ports than before. */
-    boolean hasOtherPorts(int node) {
-        return IntStream.iterate(node, id -> id != 0, from::parent)
-                .filter(id -> id == node || from.definition(id).model().kind() == NodeKind.SUBTREE)
-                .anyMatch(id -> counterparts[id] != 0
-                        && !ports(from.definition(id)).equals(ports(to.definition(counterparts[id]))));
     }
 
     /** Whether a paired node, or anything below it, was edited. */
@@ -226,7 +217,7 @@ public final class NodeMatch {
         origins[top] = old;
     }
 
-    private static Map<String, String> ports(NodeDefinition node) {
+    static Map<String, String> ports(NodeDefinition node) {
         return node.ports().values().stream().collect(Collectors.toMap(Port::name, Port::text));
     }
 

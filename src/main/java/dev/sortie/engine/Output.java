@@ -5,6 +5,7 @@ import dev.sortie.script.Values;
 import dev.sortie.tree.PortModel;
 import dev.sortie.tree.PortType;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** An output port of one node. If the file connects it to no entry, what is set is dropped. */
 public final class Output {
@@ -43,13 +44,29 @@ public final class Output {
         write(state, value, true);
     }
 
+    /** Whether {@link #setChecked} would find nothing wrong with the type of this value, if there is one. */
+    boolean accepts(@Nullable Object value) {
+        try {
+            if (value != null && slot != UNCONNECTED) {
+                converted(value);
+            }
+            return true;
+        } catch (ScriptException unfit) {
+            return false;
+        }
+    }
+
+    private Object converted(Object value) {
+        return type == PortType.ANY ? value : type.convert(value, constants);
+    }
+
     private void write(TreeState state, Object value, boolean isChecked) {
         if (slot == UNCONNECTED) {
             return;
         }
         try {
             Object checked = isChecked ? value : Values.of(value);
-            state.board.set(slot, type == PortType.ANY ? checked : type.convert(checked, constants));
+            state.board.set(slot, converted(checked));
         } catch (ScriptException e) {
             throw new ScriptException("the port '" + port + "': " + e.getMessage());
         }

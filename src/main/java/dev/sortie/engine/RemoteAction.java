@@ -13,6 +13,7 @@ import dev.sortie.tree.PortModel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -182,9 +183,11 @@ public class RemoteAction extends Action {
         return status(state) == RUNNING && isUnsent(state);
     }
 
-    /** Has the node start its action afresh when it is next ticked, unless that has succeeded. */
+    /** Has the node start its action afresh when it is next ticked, unless that has succeeded with outputs that fit. */
     void startAfresh(TreeState state) {
-        if (state.get(outcome) != SUCCESS) {
+        if (!hasSucceeded(state)
+                || !IntStream.range(0, outputs.length)
+                        .allMatch(i -> outputs[i].accepts(state.cell(pendingOutputs[i])))) {
             forget(state);
         }
     }

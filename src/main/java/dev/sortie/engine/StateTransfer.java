@@ -60,7 +60,7 @@ public final class StateTransfer {
         return edited != 0
                 && match.to().node(edited) instanceof RemoteAction counterpart
                 && counterpart.isRepeatable()
-                && match.hasOtherPorts(action.id());
+                && new PortChanges(match).reach(action.id());
     }
 
     private TreeCheckpoint transfer() {
@@ -152,8 +152,12 @@ public final class StateTransfer {
             renumber(id, edited, words);
             words.computeIfPresent(CHILD, (name, next) -> (long) next % to.node(edited).children.length);
         }
-        if (node.type().equals("CachedCondition") && (match.hasChanged(id) || match.hasOtherPorts(id))) {
+        PortChanges ports = new PortChanges(match);
+        if (node.type().equals("CachedCondition") && (match.hasChanged(id) || ports.around(id))) {
             words.remove("result");
+        }
+        if (from.layout().watchers.get(id) && words.containsKey("version") && ports.watchesAnotherEntry(id)) {
+            words.remove("version");
         }
         nodes.add(new TreeCheckpoint.NodeState(
                 edited,

@@ -1,15 +1,10 @@
 package dev.sortie.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sortie.script.Reference;
+import dev.sortie.script.ScriptException;
 import dev.sortie.script.Values;
-import dev.sortie.tree.Port;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses an edit after which the {@code edited} state would not mean what the mission's {@code state} does. */
@@ -29,6 +24,8 @@ record TransferChecks(NodeMatch match, TreeState state, TreeState edited) {
                 requireRepeatable(action);
             } else if (before instanceof Iterates loop && state.status(id) == Status.RUNNING) {
                 requireSameLoop(id, loop, (Iterates) after);
+            } else if (before instanceof LimitsFailures control) {
+                requireRoomForFailures(id, control, (LimitsFailures) after);
             } else if (before instanceof KeepsPlace control) {
                 requireSameSteps(before, after, control.placeEntry());
             }
@@ -66,11 +63,12 @@ record TransferChecks(NodeMatch match, TreeState state, TreeState edited) {
 
     /** An edit to a subtree's ports can change what a WithResource names, and leave that node as it was. */
     private void requireGrant(WithResource before, WithResource after) {
-        if (!before.holds(state) && !state.interruptions().cleanups.anyPendingWithin(state, before.id)) {
+        boolean inUse = before.holds(state) || state.interruptions().cleanups.anyPendingWithin(state, before.id);
+        if (!inUse || !ports().reach(before.id)) {
             return;
         }
         List<String> missing = new ArrayList<>(after.currentNames(edited));
-        missing.removeAll(before.currentNames(state));
+        missing.removeAll(before.askedNames(state));
         if (!missing.isEmpty()) {
             throw new IllegalArgumentException("The running node " + path(before.id) + " has no grant for "
                     + Values.describe(missing.get(0)) + ", which it names in the new tree.");
@@ -79,17 +77,14 @@ record TransferChecks(NodeMatch match, TreeState state, TreeState edited) {
 
     /** If it had yet to be sent, it would go out with its old inputs. */
     private void requireRepeatable(RemoteAction action) {
-        if (action.awaitedRun(state) != 0
-                && match.hasOtherPorts(action.id)
-                && !StateTransfer.startsAfresh(match, action)) {
+        if (action.awaitedRun(state) != 0 && ports().reach(action.id) && !StateTransfer.startsAfresh(match, action)) {
             throw new IllegalArgumentException(
                     "The running node " + path(action.id) + " is not repeatable, so it cannot start with other ports.");
         }
     }
 
     private void requireSameLoop(int id, Iterates before, Iterates after) {
-        if (!entries(match.from(), id, match::counterpart)
-                .equals(entries(match.to(), match.counterpart(id), scope -> scope))) {
+        if (ports().namesOtherEntries(id)) {
             throw new IllegalArgumentException(
                     "The running loop " + path(id) + " names other entries in the new tree.");
         }
@@ -99,16 +94,20 @@ record TransferChecks(NodeMatch match, TreeState state, TreeState edited) {
         }
     }
 
-    /** The entries that a node's ports lead to. {@code subtrees} gives the ids by which their owners are compared. */
-    private static Map<String, EntryName> entries(Program program, int id, IntUnaryOperator subtrees) {
-        return program.definition(id).ports().values().stream()
-                .filter(port -> port.key() != null)
-                .collect(Collectors.toMap(Port::name, port -> {
-                    EntryName name = program.resolve(id, requireNonNull(port.key()));
-                    return name.scope() > EntryName.MAIN
-                            ? new EntryName(subtrees.applyAsInt(name.scope()), name.key())
-                            : name;
-                }));
+    private void requireRoomForFailures(int id, LimitsFailures before, LimitsFailures after) {
+        try {
+            if (after.hasReachedLimit(edited) && (ports().reach(id) || !before.hasReachedLimit(state))) {
+                throw new IllegalArgumentException("The running node " + path(id)
+                        + " has already reached the limit of failures that it has in the new tree.");
+            }
+        } catch (ScriptException e) {
+            throw new IllegalArgumentException(
+                    "The limit of failures of the running node " + path(id) + " cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    private PortChanges ports() {
+        return new PortChanges(match);
     }
 
     /** The index of the child that a control has got to, or zero if it keeps none. */

@@ -40,6 +40,7 @@ public final class WithResource extends RemoteAction {
     private final boolean releasesOnAbort;
     private final int place;
     private final int phase;
+    private final int asked;
 
     public WithResource(NodeContext context) {
         super(context);
@@ -48,6 +49,7 @@ public final class WithResource extends RemoteAction {
         releasesOnAbort = RELEASE.equals(context.input(ON_ABORT).literal());
         place = context.word("place");
         phase = context.word("grant");
+        asked = context.cell("asked");
     }
 
     /** The resources that a start with these inputs asks for. */
@@ -64,7 +66,12 @@ public final class WithResource extends RemoteAction {
                         .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** The resources that it would ask for now. */
+    /** The resources that it last asked for. Its entry may have been written since. */
+    List<String> askedNames(TreeState state) {
+        return names(state.cell(asked));
+    }
+
+    /** The resources that its port names now. */
     List<String> currentNames(TreeState state) {
         return names(resources.valueOrNull(state));
     }
@@ -96,6 +103,24 @@ public final class WithResource extends RemoteAction {
     @Override
     protected int onRunning(TreeState state) {
         return isEnding(state) ? RUNNING : super.onRunning(state);
+    }
+
+    /** In a retry the robot may stand in what was granted before, and go on into what the entry names now. */
+    @Override
+    protected @Nullable String readInputs(TreeState state, @Nullable Object[] values) {
+        String refusal = super.readInputs(state, values);
+        List<String> earlier = child.status(state) == RUNNING ? askedNames(state) : List.of();
+        String all = Stream.concat(earlier.stream(), currentNames(state).stream())
+                .distinct()
+                .collect(Collectors.joining(";"));
+        state.setCell(asked, all);
+        if (earlier.isEmpty()) {
+            return refusal;
+        }
+        Map<String, Object> inputs = inputs(values);
+        inputs.put(NAME, all);
+        replaceInputs(values, inputs);
+        return null;
     }
 
     @Override
@@ -169,6 +194,7 @@ public final class WithResource extends RemoteAction {
         long known = state.get(place);
         long run = currentRun(state);
         startAfresh(state);
+        state.setCell(asked, null);
         GrantEnd left = known == OUTSIDE || releasesOnAbort ? GrantEnd.VACATED : GrantEnd.KEPT;
         state.commands.release(this, run, known == UNMOVED ? GrantEnd.UNUSED : left);
     }
@@ -177,5 +203,6 @@ public final class WithResource extends RemoteAction {
     private void dropChild(TreeState state) {
         child.reset(state);
         state.set(place, UNMOVED);
+        state.setCell(asked, null);
     }
 }

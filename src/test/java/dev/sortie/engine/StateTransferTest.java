@@ -3,12 +3,16 @@ package dev.sortie.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class StateTransferTest {
     private static final String SKIPPED = "<Lift _skipIf='true'/>";
+
+    private static final String RIDE = "<SubTree ID='Ride' lift='%s' to='%s'/>"
+            + "<BehaviorTree ID='Ride'><WithResource name='{lift}'><Drive goal='{to}'/></WithResource></BehaviorTree>";
 
     private static TestRun transfer(TestRun run, String editedTree) {
         TestRun edited = new TestRun(editedTree);
@@ -41,17 +45,15 @@ class StateTransferTest {
 
     @Test
     void aGrantDoesNotPassForThatOfAnotherResource() {
-        String tree = "<SubTree ID='Ride' lift='%s' to='%s'/>"
-                + "<BehaviorTree ID='Ride'><WithResource name='{lift}'><Drive goal='{to}'/></WithResource></BehaviorTree>";
-        TestRun run = new TestRun(tree.formatted("lift-1", "up"));
+        TestRun run = new TestRun(RIDE.formatted("lift-1", "up"));
         run.tick();
         run.finish(2, true, "{}", "");
         run.tick();
 
-        assertThatThrownBy(() -> transfer(run, tree.formatted("lift-2", "up")))
+        assertThatThrownBy(() -> transfer(run, RIDE.formatted("lift-2", "up")))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("has no grant for 'lift-2'");
-        TestRun edited = transfer(run, tree.formatted("lift-1", "down"));
+        TestRun edited = transfer(run, RIDE.formatted("lift-1", "down"));
         edited.tick();
         assertThat(edited.sent()).containsExactly("start Drive {goal=down}");
     }
@@ -185,5 +187,77 @@ class StateTransferTest {
         edited.state.setTelemetry("Clear", false);
         edited.tick();
         assertThat(edited.sent()).containsExactly("start Lift");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"{to}, a", "{place}, {here}", "{place.x}, {here}"})
+    void anActionThatIsNotRepeatableLetsTheOtherPortsOfItsSubtreeChange(String goal, String given) {
+        String tree =
+                "<SubTree ID='Job' to='%1$s' place='%1$s' then='%2$s'/><BehaviorTree ID='Job'><Sequence><Drive goal='"
+                        + goal + "' repeatable='false'/><Drive goal='{then}'/></Sequence></BehaviorTree>";
+        TestRun run = new TestRun(tree.formatted(given, "b")).write("{'here': {'x': 1}, 'there': {'x': 2}}");
+        run.tick();
+
+        assertThatThrownBy(() -> transfer(run, tree.formatted(given.equals("a") ? "z" : "{there}", "b")))
+                .hasMessageContaining("is not repeatable");
+        TestRun edited = transfer(run, tree.formatted(given, "c"));
+        edited.finish(3, true, "{}", "");
+        edited.tick();
+        assertThat(edited.sent()).containsExactly("start Drive {goal=c}");
+    }
+
+    @Test
+    void anEditIsCheckedAgainstTheResourceThatWasGranted() {
+        TestRun run = new TestRun(RIDE.formatted("{lift}", "up")).write("{'lift': 'lift-1'}");
+        run.tick();
+        run.finish(2, true, "{}", "");
+        run.tick();
+        run.write("{'lift': 'lift-2'}");
+
+        assertThatThrownBy(() -> transfer(run, RIDE.formatted("lift-2", "up")))
+                .hasMessageContaining("has no grant for 'lift-2'");
+        for (String name : List.of("lift-1", "{lift}")) {
+            TestRun edited = transfer(run, RIDE.formatted(name, "down"));
+            edited.tick();
+            assertThat(edited.sent()).containsExactly("start Drive {goal=down}");
+        }
+    }
+
+    @Test
+    void aParallelIsRefusedALimitOfFailuresThatItHasReached() {
+        String tree =
+                "<Parallel success_count='1' failure_count='%s'><Drive/><AlwaysFailure/><AlwaysFailure/><Lift/></Parallel>";
+        TestRun run = new TestRun(tree.formatted(4));
+        run.tick();
+
+        for (int limit : List.of(1, 2)) {
+            assertThatThrownBy(() -> transfer(run, tree.formatted(limit))).hasMessageContaining("has already reached");
+        }
+        assertThatThrownBy(() -> transfer(run, tree.formatted("{unset}"))).isInstanceOf(IllegalArgumentException.class);
+        TestRun edited = transfer(run, tree.formatted(3));
+        edited.finish(2, false, "{}", "");
+        assertThat(edited.tick()).isEqualTo("FAILURE");
+    }
+
+    @Test
+    void aParallelSucceedsIfItHasMoreSuccessesThanItNowNeeds() {
+        String tree = "<Parallel success_count='%d'><AlwaysSuccess/><AlwaysSuccess/><Drive/></Parallel>";
+        TestRun run = new TestRun(tree.formatted(3));
+        run.tick();
+
+        assertThat(transfer(run, tree.formatted(1)).tick()).isEqualTo("SUCCESS");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a, SKIPPED", "{a}, SKIPPED", "b, SUCCESS", "{b}, SUCCESS"})
+    void theVersionOfOneEntryDoesNotPassForThatOfAnother(String entry, String result) {
+        String tree =
+                "<ReactiveSequence><SkipUnlessUpdated entry='%s'><AlwaysSuccess/></SkipUnlessUpdated><Drive/></ReactiveSequence>";
+        TestRun run = new TestRun(tree.formatted("a")).write("{'a': 1, 'b': 2}");
+        run.tick();
+
+        TestRun edited = transfer(run, tree.formatted(entry));
+        edited.tick();
+        assertThat(Status.name(edited.state.lastResult(2))).isEqualTo(result);
     }
 }

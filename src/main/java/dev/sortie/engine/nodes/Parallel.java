@@ -5,6 +5,7 @@ import static dev.sortie.engine.Status.RUNNING;
 import static dev.sortie.engine.Status.SKIPPED;
 import static dev.sortie.engine.Status.SUCCESS;
 
+import dev.sortie.engine.LimitsFailures;
 import dev.sortie.engine.Node;
 import dev.sortie.engine.NodeContext;
 import dev.sortie.engine.NodeType;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
  * Ticks every child that has not ended. After each child it ends if a threshold is met or success is out of reach, and
  * halts the rest. With a negative success_count, skipped children count as successes.
  */
-final class Parallel extends Node implements Renewable {
+final class Parallel extends Node implements Renewable, LimitsFailures {
     static final List<NodeType> TYPES = List.of(NodeType.of(
             Models.control(
                     "Parallel",
@@ -83,5 +84,10 @@ final class Parallel extends Node implements Renewable {
     public void renew(TreeState state) {
         state.set(failures, 0);
         Stream.of(children).filter(child -> child.status(state) == FAILURE).forEach(child -> child.reset(state));
+    }
+
+    @Override
+    public boolean hasReachedLimit(TreeState state) {
+        return state.get(failures) > 0 && state.get(failures) >= failuresAllowed.count(state);
     }
 }
