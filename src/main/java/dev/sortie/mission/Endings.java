@@ -138,7 +138,7 @@ final class Endings {
             String why = StringUtils.uncapitalize(StringUtils.stripEnd(error.message(), "."));
             if (lifecycle.flags().moved() && !cleanedUp) {
                 hold(why);
-            } else if (reporter.summary().pool() != null && TelemetryFaults.caused(error, runner.tree())) {
+            } else if (reporter.summary().pool() != null && TelemetryFaults.mayHaveCaused(error, runner.tree())) {
                 // The robot would take the pool's other orders, and fail each in the same way.
                 hold("failed on the robot's telemetry", why);
             }

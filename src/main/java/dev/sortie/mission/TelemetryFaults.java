@@ -1,49 +1,36 @@
 package dev.sortie.mission;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sortie.engine.EntryName;
 import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
-import dev.sortie.script.Reference;
-import dev.sortie.script.Values;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Tells the failures that a robot's telemetry caused from a mission's own. A failure carries its cause only as a message,
- * so this looks there for the telemetry that the failed node reads.
- */
+/** Tells the failures that a robot's telemetry may have caused from a mission's own. */
 final class TelemetryFaults {
-    /** How the message begins if the blackboard has no room for the telemetry. */
-    static final String NO_ROOM = "With the robot's telemetry ";
-
     private TelemetryFaults() {}
 
-    static boolean caused(Failure failure, TreeState tree) {
+    /** Whether a node could not be evaluated or sent, and reads telemetry that is missing or may be of the wrong type. */
+    static boolean mayHaveCaused(Failure failure, TreeState tree) {
+        Program program = tree.program();
         Integer node = failure.nodeId();
         if (node == null) {
-            return failure.message().startsWith(NO_ROOM);
-        }
-        return tree.program().telemetryKeys().stream().anyMatch(key -> blames(failure, node, key, tree));
-    }
-
-    private static boolean blames(Failure failure, int node, String key, TreeState tree) {
-        Program program = tree.program();
-        EntryName name = new EntryName(EntryName.TELEMETRY, key);
-        Integer slot = program.slot(name);
-        if (slot == null || !program.mayTouch(node, slot)) {
             return false;
         }
-        String message = failure.message();
-        Reference entry = Reference.toEntry(Reference.TELEMETRY + key, slot);
-        if (message.contains(entry.whyUnset()) || message.contains(" reads '" + entry.name() + "', and ")) {
-            return true;
-        }
-        // A script's error quotes its operands. If the robot's is a number or a flag, the other is the unusable one.
-        Object value = tree.read(name);
-        boolean robotsOwnWords = failure.kind() != Failure.Kind.ERROR && program.node(node) instanceof RemoteAction;
-        return value != null
-                && !(value instanceof Number || value instanceof Boolean)
-                && !robotsOwnWords
-                && message.contains(Values.describe(value));
+        boolean unsent = program.node(node) instanceof RemoteAction && tree.runs() == 0;
+        return (unsent || failure.kind() == Failure.Kind.ERROR)
+                && program.telemetryKeys().stream()
+                        .map(key -> new EntryName(EntryName.TELEMETRY, key))
+                        .anyMatch(name -> program.mayTouch(node, requireNonNull(program.slot(name)))
+                                && isSuspect(tree.read(name)));
+    }
+
+    /** An object is judged by those of its fields that the node reads. */
+    private static boolean isSuspect(@Nullable Object value) {
+        return !(value instanceof Number || value instanceof Boolean || value instanceof Map);
     }
 }

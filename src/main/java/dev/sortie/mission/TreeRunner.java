@@ -183,7 +183,7 @@ final class TreeRunner extends Paced {
                 }
             }
         } catch (ScriptException e) {
-            error = Failure.of(Failure.Kind.ERROR, TelemetryFaults.NO_ROOM + e.getMessage() + ".");
+            error = Failure.of(Failure.Kind.ERROR, "With the robot's telemetry " + e.getMessage() + ".");
         }
         if (read != null) {
             input(new HistoryEntry.Telemetry(time(), read), read);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What holds for all robots.
  *
  * @param hold the first of the fleet's holds, or null unless the fleet is held
- * @param holds all that the fleet's resume lifts: the fleet's holds, and those of robots and pools after an outage
+ * @param holds all that the fleet's resume lifts: the fleet's holds, and those of robots, pools and schedules after an outage
  */
 public record FleetView(@Nullable Hold hold, List<Hold> holds) {
     public static FleetView of(Stream<Hold> holds) {

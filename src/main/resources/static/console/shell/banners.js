@@ -26,7 +26,8 @@ export function showBanners(watch) {
     const holds = fleet?.holds ?? [];
     const afterOutage = robots.filter(robot => robot.holds.some(hold => hold.kind === 'outage'));
     const origins = holdOrigins(holds);
-    const title = fleet?.hold ? 'The fleet is held' : `${count(afterOutage.length, 'robot')} held by an outage`;
+    const held = afterOutage.length > 0 ? count(afterOutage.length, 'robot') : 'Schedules or waiting orders';
+    const title = fleet?.hold ? 'The fleet is held' : `${held} held by an outage`;
     const resume = action(() => resumeFleet(watch, holds, subject.signal));
     subject.note(holds);
     document.body.classList.toggle('doubted', problem !== null);
