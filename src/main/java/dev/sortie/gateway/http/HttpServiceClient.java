@@ -84,6 +84,7 @@ final class HttpServiceClient implements ServiceClient {
                 .resolver(NoopAddressResolverGroup.INSTANCE)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, Dialer.CONNECT_MILLIS)
                 .httpResponseDecoder(decoder -> decoder.maxHeaderSize(MAX_HEADER_BYTES))
+                .doOnConnected(connection -> connection.addHandlerLast(new InterimReplies()))
                 .disableRetry(true)
                 .followRedirect(false);
         SslContext tls = endpoint.secure() ? Certificates.build(Certificates.client(settings.tls())) : null;
