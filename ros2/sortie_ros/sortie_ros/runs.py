@@ -188,6 +188,10 @@ class GoalRun(Run):
         if not self._awaits_acceptance and self.record.outcome is None:
             self._await_result(now)
             self._measure(self._leaf)
+        # A server that hangs stays listed, and may yet take the goal.
+        unanswered = self.record.outcome is None and self._last_status == GoalStatus.UNKNOWN
+        overdue = unanswered and now - self._began_at >= ANSWER_SECONDS
+        self.note = f"waiting for {server.name} to answer" if overdue else ""
         if self.record.outcome is None and now > max(server.seen_at + GONE_SECONDS, self._expected_until):
             self.fail(f"{server.name} is gone, so the outcome is unknown")
 

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from fake_ros import FakeCall
 from rig import Rig
 
 from sortie_ros.ros import GoalStatus
@@ -183,3 +184,12 @@ def test_an_error_in_the_bridge_stops_the_goal(rig: Rig) -> None:
     rig.navigator.latest_feedback = {"distance_remaining": "far"}
     assert rig.after(1).startswith("FAILED the bridge failed")
     assert list(rig.navigator.goals.values()) == [GoalStatus.CANCELED]
+
+
+def test_a_server_that_answers_nothing_is_named(rig: Rig, monkeypatch: pytest.MonkeyPatch) -> None:
+    rig.boot().navigator.hears = False
+    monkeypatch.setattr(rig.navigator, "result", lambda _: FakeCall())
+    rig.navigate()
+    assert rig.after(30) == "RUNNING waiting for /navigate_to_pose to answer"
+    rig.navigator.accept(rig.navigator.sent[0][0])
+    assert rig.after(1) == "RUNNING"
