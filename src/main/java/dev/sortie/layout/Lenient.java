@@ -1,6 +1,9 @@
 package dev.sortie.layout;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.stream.Stream;
+import org.apache.commons.lang3.BooleanUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -74,6 +77,10 @@ public final class Lenient {
 
     public static boolean flag(JsonNode object, boolean absent, String... names) {
         JsonNode value = field(object, names);
+        if (value.isString()) {
+            // Python tools write "True" and "False".
+            return requireNonNullElse(BooleanUtils.toBooleanObject(value.asString()), absent);
+        }
         return value.isMissingNode() ? absent : value.asBoolean(absent);
     }
 

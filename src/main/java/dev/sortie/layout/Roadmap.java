@@ -84,6 +84,10 @@ public record Roadmap(
             return new Lane(id, from.id(), to.id(), length, free, free, LoadRule.ANY, limits, null, List.of());
         }
 
+        public Lane withActions(List<RequiredAction> others) {
+            return new Lane(id, from, to, length, entry, exit, loads, limits, trajectory, others);
+        }
+
         boolean allowsRotation() {
             return !(limits.get("rotationAllowed") instanceof Boolean allowed) || allowed;
         }

@@ -71,6 +71,13 @@ public final class RouteFinder {
                 .orElseThrow(
                         () -> Refusal.invalid("the layout has no node on the vehicle's map " + Values.describe(map)));
         double away = nearest.spot().distanceTo(spot);
+        if (away <= ON_NODE_METRES
+                && (goals.contains(nearest.id()) || !nearest.actions().isEmpty())) {
+            List<Step> approach = approach(lastNode, nearest, map, spot, theta);
+            if (!approach.isEmpty()) {
+                return search(approach, true);
+            }
+        }
         List<Projection> under = away <= ON_NODE_METRES ? List.of() : Projection.ofLanesUnder(roadmap, map, spot);
         if (under.stream().anyMatch(onto -> onto.lane().loads().allows(loads))) {
             return search(waysOn(under, lastNode, theta), true);
@@ -133,6 +140,22 @@ public final class RouteFinder {
                         .map(lane -> Step.first(lane, cost(lane)))
                         .toList(),
                 false);
+    }
+
+    /**
+     * The lanes on which a vehicle has stopped just short of a node. An order that began with that node would count it as
+     * reached, and have its actions done at the wrong place.
+     */
+    private List<Step> approach(String lastNode, Waypoint node, String map, Spot spot, double theta) {
+        return node.id().equals(lastNode)
+                ? List.of()
+                : Projection.ofLanesUnder(roadmap, map, spot).stream()
+                        .filter(onto -> onto.lane().from().equals(lastNode)
+                                && onto.lane().to().equals(node.id()))
+                        .filter(onto ->
+                                onto.isFacedBy(theta) && onto.lane().loads().allows(loads))
+                        .map(onto -> Step.first(onto.lane(), cost(onto.lane()) - onto.along()))
+                        .toList();
     }
 
     /** A vehicle on a node is bound by every lane that it may have come by. Without a heading, that is each of them. */

@@ -2,6 +2,7 @@ package dev.sortie.adapter.vda5050;
 
 import dev.sortie.common.Json;
 import dev.sortie.common.Refusal;
+import dev.sortie.layout.Roadmap.Lane;
 import dev.sortie.layout.Roadmap.RequiredAction;
 import dev.sortie.layout.Roadmap.Waypoint;
 import dev.sortie.script.Values;
@@ -55,10 +56,7 @@ final class NodeActions {
      * node is the goal, that throws {@link Refusal}, as success would claim that it is done.
      */
     List<RequiredAction> due(Waypoint node, VehicleState state, boolean isGoal) {
-        String last = state.lastNodeId();
-        if (!last.equals(node.id())
-                && !last.isEmpty()
-                && !PLACEHOLDER.matcher(last).matches()) {
+        if (!mayHaveReached(node.id(), state)) {
             return node.actions();
         }
         Set<String> finished = finished(state);
@@ -77,6 +75,36 @@ final class NodeActions {
         return due;
     }
 
+    /**
+     * The actions that an order must carry for the edge that the vehicle stands on. Most last as long as it is on the edge,
+     * but a pick or a drop must not be done twice. Throws {@link Refusal} if the outcome of one is unknown.
+     */
+    static List<RequiredAction> dueOn(Lane lane, VehicleState state) {
+        if (!mayHaveReached(lane.from(), state)) {
+            return lane.actions();
+        }
+        long sequenceId = state.lastNodeSequenceId() + 1;
+        Set<String> finished = tags(state, sequenceId, VehicleState.Task::isFinished);
+        Set<String> failed = tags(state, sequenceId, VehicleState.Task::hasFailed);
+        List<RequiredAction> due = new ArrayList<>();
+        for (RequiredAction action : lane.actions()) {
+            String tag = tag(lane.id(), action);
+            if (failed.contains(tag) || !RequiredAction.changeLoad(List.of(action))) {
+                due.add(action);
+            } else if (!finished.contains(tag)) {
+                throw Refusal.invalid("it is not known whether the vehicle has done " + Values.describe(action.type())
+                        + " on the edge " + Values.describe(lane.id())
+                        + ", where it stands; check that, and move it to a node");
+            }
+        }
+        return due;
+    }
+
+    private static boolean mayHaveReached(String node, VehicleState state) {
+        String last = state.lastNodeId();
+        return last.equals(node) || last.isEmpty() || PLACEHOLDER.matcher(last).matches();
+    }
+
     private Set<String> finished(VehicleState state) {
         Set<String> finished = new HashSet<>(tags(state, VehicleState.Task::isFinished));
         EarlierActions known = earlier;
@@ -86,8 +114,12 @@ final class NodeActions {
         return finished;
     }
 
-    /** Of the latest order's actions at the last node. Some vehicles clear the order's id when it ends. */
     private static Set<String> tags(VehicleState state, Predicate<VehicleState.Task> wanted) {
+        return tags(state, state.lastNodeSequenceId(), wanted);
+    }
+
+    /** Of the latest order's actions at one node or edge. Some vehicles clear the order's id when it ends. */
+    private static Set<String> tags(VehicleState state, long sequenceId, Predicate<VehicleState.Task> wanted) {
         OrderKey key = OrderKey.parse(state.orderId());
         String parts = key == null ? "" : OrderKey.partsOf(key.action());
         return state.actions().stream()
@@ -95,7 +127,7 @@ final class NodeActions {
                 .map(task -> ID.matcher(task.id()))
                 .filter(Matcher::matches)
                 .filter(id -> (state.orderId().isEmpty() || id.group(1).equals(parts))
-                        && id.group(2).equals(Long.toString(state.lastNodeSequenceId())))
+                        && id.group(2).equals(Long.toString(sequenceId)))
                 .map(id -> id.group(3))
                 .collect(Collectors.toSet());
     }

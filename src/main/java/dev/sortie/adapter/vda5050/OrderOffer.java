@@ -21,8 +21,9 @@ final class OrderOffer {
     private final long firstSentAt;
     private long sentAt;
     private VehicleState latest;
-    private boolean missedNoState = true;
+    private boolean neverArrived = true;
     private long rejectedAt = Outbox.NEVER;
+    private List<VehicleError> rejections = List.of();
 
     OrderOffer(OrderKey key, Map<String, Object> message, Outbox outbox, VehicleState before, long now) {
         this.key = key;
@@ -42,8 +43,10 @@ final class OrderOffer {
             return Answer.ACCEPTED;
         }
         if (!state.equals(latest)) {
-            missedNoState &=
-                    state.headerId() == latest.headerId() + 1 && state.orderId().equals(before.orderId());
+            // A switch to manual mode wipes an order that has arrived.
+            neverArrived &= state.headerId() == latest.headerId() + 1
+                    && state.orderId().equals(before.orderId())
+                    && state.isAutomatic();
             latest = state;
         }
         List<VehicleError> news = state.errorsNotIn(before.errors());
@@ -57,16 +60,22 @@ final class OrderOffer {
                 news.stream().filter(VehicleError::rejectsSomeOrder).toList();
         if (!unnamed.isEmpty()) {
             rejectedAt = Math.min(rejectedAt, now);
-            return now - rejectedAt >= UNNAMED_REJECTION_MILLIS ? Answer.refused(VehicleError.describe(unnamed)) : null;
+            rejections = unnamed;
         }
-        if (state.receivedAt() - firstSentAt >= (withdrawn ? ANSWER_IF_WITHDRAWN_MILLIS : ANSWER_MILLIS)) {
+        // Some vehicles show a rejection in one state only.
+        if (!rejections.isEmpty()) {
+            return now - rejectedAt >= UNNAMED_REJECTION_MILLIS
+                    ? Answer.refused(VehicleError.describe(rejections))
+                    : null;
+        }
+        if (state.receivedAt() >= (withdrawn ? sentAt + ANSWER_IF_WITHDRAWN_MILLIS : firstSentAt + ANSWER_MILLIS)) {
             return Answer.refused(
                     VehicleError.explain("the vehicle neither accepted nor rejected the order", state.errors()));
         }
         // A vehicle runs a repeated order again once it has forgotten the first. Only an unbroken run of states without
         // the order shows that it never had it.
         if (!withdrawn
-                && missedNoState
+                && neverArrived
                 && state.receivedAt() - sentAt >= RESEND_MILLIS
                 && now - firstSentAt < ANSWER_MILLIS - 2 * RESEND_MILLIS
                 && state.whyNotReady() == null

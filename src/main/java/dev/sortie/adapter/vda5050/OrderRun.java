@@ -23,6 +23,9 @@ final class OrderRun {
     private String whyCanceled = "";
     private boolean hadHorizon;
 
+    /** Whether every state has shown the goal as the last node, which may then be left over from the order before. */
+    private boolean alwaysAtGoal;
+
     /**
      * @param before the state from which the order is sent, or in which it is found
      * @param release null for an order that an earlier connection began
@@ -34,6 +37,7 @@ final class OrderRun {
         earlierErrors = release == null ? List.of() : before.errors();
         stop = new OrderStop(key, settings, outbox, before);
         actions = new OrderActions(key);
+        alwaysAtGoal = key.isReachedIn(before);
     }
 
     /**
@@ -94,6 +98,7 @@ final class OrderRun {
         if (!shown && !state.orderId().isEmpty()) {
             return null;
         }
+        alwaysAtGoal &= key.isReachedIn(state);
         boolean canceledByOther = stop.noticeOthers(state, now);
         stop.observe(state);
         actions.observe(state, stop.wasSent());
@@ -163,7 +168,8 @@ final class OrderRun {
                 && release != null
                 && pose != null
                 && pose.spot().distanceTo(release.goal()) > RouteFinder.NEAR_METRES;
-        return key.isReachedIn(state) && !elsewhere && actions.areAllFinished();
+        boolean unproven = alwaysAtGoal && stop.wasSent() && key.actions() == 0;
+        return key.isReachedIn(state) && !elsewhere && !unproven && actions.areAllFinished();
     }
 
     /** What a person drives by hand is not the order's motion. */

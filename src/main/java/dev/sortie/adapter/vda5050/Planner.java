@@ -247,12 +247,16 @@ final class Planner {
         List<Waypoint> nodes = nodes(roadmap, course);
         // A vehicle rejects a first node whose heading it does not have.
         nodes.set(0, new Waypoint(node.id(), node.map(), node.spot(), null, due));
-        int last = course.lanes().size();
+        List<Lane> lanes = new ArrayList<>(course.lanes());
+        if (course.midway()) {
+            lanes.set(0, lanes.get(0).withActions(NodeActions.dueOn(lanes.get(0), state)));
+        }
+        int last = lanes.size();
         return new Itinerary(
                 OrderKey.toNode(start.id(), 2L * last, nodes.get(last).id()),
                 0,
                 nodes,
-                course.lanes(),
+                lanes,
                 (pose == null ? 0 : pose.spot().distanceTo(node.spot())) + SLACK_METRES,
                 map(state));
     }

@@ -230,4 +230,72 @@ class OrderSafetyTest {
         track.run(1000);
         assertThat(track.status("a")).isEqualTo("CANCELED");
     }
+
+    @Test
+    void aCancelIsNotConfirmedWhileARepeatOfTheOrderMayBeOnItsWay() {
+        CompletableFuture<Answer> answer = track.offerDrive("a", "dock");
+        track.run(4000);
+        assertThat(track.orders).hasSize(3);
+        track.cancel("a");
+        track.run(1000);
+
+        track.accept(answer);
+        assertThat(track.instant("cancelOrder")).hasSize(1);
+    }
+
+    @Test
+    void aRejectionThatOnlyOneStateShowsIsStillARejection() {
+        CompletableFuture<Answer> answer = track.offerDrive("a", "dock");
+        model.addError("noRouteError", "WARNING");
+        track.publishState();
+        model.list("errors").removeAll();
+        track.publishState();
+        track.run(5000);
+
+        assertThat(track.orders).hasSize(1);
+        assertThat(answer).isCompletedWithValue(Answer.refused("noRouteError: as the vehicle puts it"));
+    }
+
+    @Test
+    void anOrderIsNotRepeatedAfterAPersonHasTakenOver() {
+        track.offerDrive("a", "dock");
+        model.state.put("operatingMode", "MANUAL");
+        track.publishState();
+        track.run(3000);
+        model.state.put("operatingMode", "AUTOMATIC");
+        track.publishState();
+        track.run(5000);
+
+        assertThat(track.orders).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reconnect", "turn"})
+    void theLastNodeOfTheOrderBeforeIsNoArrivalAfterACancel(String kind) {
+        boolean turn = kind.equals("turn");
+        track.layout =
+                track.layout.replaceAll("(\"nodeId\": \"I\".*\"vehicleTypeId\": \"acme.virtual\")", "$1, \"theta\": 3");
+        model.state.put("lastNodeId", "I").put("lastNodeSequenceId", 2);
+        model.position.put("x", turn ? 0 : 3).put("y", 3);
+        track.accept(track.offerDrive("a", "I"));
+        track.cancel("a");
+        track.carryOutCancel();
+        if (!turn) {
+            track.connect();
+        }
+        track.run(2000);
+
+        assertThat(track.status("a")).startsWith("CANCELED");
+    }
+
+    @Test
+    void aFlagCountsAlsoAsPythonSpellsIt() {
+        cancelAndConfirm();
+        model.state.put("driving", "True");
+        model.position.put("positionInitialized", "False");
+        track.run(3000);
+
+        assertThat(track.status("a")).isEqualTo("RUNNING");
+        assertThat(track.telemetry).containsEntry("Localized", false);
+    }
 }

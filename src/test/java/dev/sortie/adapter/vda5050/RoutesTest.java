@@ -103,6 +103,45 @@ class RoutesTest {
         assertThat(route("b", "E")).isEqualTo("B C D+honk E");
     }
 
+    @ParameterizedTest
+    @CsvSource({"rack, E F+pick", "G, E F+pick G"})
+    void aVehicleThatStoppedJustShortOfANodeDrivesThereBeforeItActs(String goal, String expected) {
+        change(track, "node", "F", PICK);
+        place(9.75, 0, 0);
+        model.state.put("lastNodeId", "E");
+        assertThat(route("a", goal)).isEqualTo(expected);
+    }
+
+    @Test
+    void aVehicleThatStoppedJustShortOfItsGoalHasNotArrived() {
+        place(9.75, 0, 0);
+        model.state.put("lastNodeId", "E");
+        assertThat(route("a", "rack")).isEqualTo("E F");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"pick, FINISHED, 0", "pick, FAILED, 1", "honk, FINISHED, 1"})
+    void aPickOnAnEdgeIsSentAgainOnlyIfItFailed(String type, String status, int expected) {
+        change(track, "edge", "A-B", required(type, "HARD"));
+        track.drive("a", "C");
+        model.position.put("x", 1);
+        model.setAction("actionStates", track.lastOrder().at("/edges/0/actions/0"), status);
+        track.cancel("a");
+        track.carryOutCancel();
+        track.run(2000);
+
+        assertThat(route("b", "C")).isEqualTo("A B C");
+        assertThat(track.lastOrder().at("/edges/0/actions")).hasSize(expected);
+    }
+
+    @Test
+    void aPickOnAnEdgeWithAnUnknownOutcomeIsNeitherRepeatedNorLeftOut() {
+        change(track, "edge", "A-B", PICK);
+        place(1, 0, 0);
+        model.state.put("lastNodeId", "A");
+        assertThat(route("a", "C")).startsWith("it is not known whether the vehicle has done 'pick' on the edge 'A-B'");
+    }
+
     @Test
     void aRouteBeginsWithNoTurnThatTheLeavingEdgeForbids() {
         change(track, "edge", "F-H", "{'rotationAtStartNodeAllowed': 'NONE'}");
