@@ -7,6 +7,7 @@ import dev.sortie.engine.Failure;
 import dev.sortie.engine.Program;
 import dev.sortie.engine.RemoteAction;
 import dev.sortie.engine.TreeState;
+import dev.sortie.script.Reference;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ final class TelemetryFaults {
     static boolean mayHaveCaused(Failure failure, TreeState tree) {
         Program program = tree.program();
         Integer node = failure.nodeId();
-        if (node == null) {
+        if (node == null || Reference.blamesUnsetEntry(failure.message())) {
             return false;
         }
         boolean unsent = program.node(node) instanceof RemoteAction && tree.runs() == 0;

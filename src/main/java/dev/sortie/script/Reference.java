@@ -13,6 +13,7 @@ public final class Reference extends Expression {
     /** The start of a name that reads telemetry. */
     public static final String TELEMETRY = "robot.";
 
+    private static final String NOT_SET = "' is not set";
     private static final int LONGEST_INDEX = 9;
     private static final int OWN_BYTES = 48;
     private static final String[] NO_FIELDS = {};
@@ -79,7 +80,12 @@ public final class Reference extends Expression {
     public String whyUnset() {
         return name.startsWith(TELEMETRY)
                 ? "the robot reports no telemetry '" + name.substring(TELEMETRY.length()) + "'"
-                : "the entry '" + name + "' is not set";
+                : "the entry '" + name + NOT_SET;
+    }
+
+    /** Whether a message gives {@link #whyUnset} of an entry, as opposed to telemetry, as its cause. */
+    public static boolean blamesUnsetEntry(String message) {
+        return message.contains(NOT_SET);
     }
 
     @Override

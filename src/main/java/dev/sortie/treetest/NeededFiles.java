@@ -136,8 +136,7 @@ final class NeededFiles {
 
     private static Outline outline(TreeFile file) {
         TreeReferences uses = TreeReferences.of(file.trees());
-        // Without the test's constants a sound script may seem faulty. The file then only stays, and the loader
-        // decides.
+        // Without the test's constants a sound script may seem faulty. Its file stays, and the loader decides.
         Findings inPalette = new Findings();
         PaletteReader.read(file.declarations(), Map.of(), inPalette);
 

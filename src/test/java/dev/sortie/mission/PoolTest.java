@@ -446,9 +446,13 @@ class PoolTest {
                 "<ScriptCondition code='robot.battery > needs'/>",
                 "<Script code=\"needs := 'much'; enough := robot.battery > needs\"/>",
                 "<Drive to='{nowhere}' from='{robot.battery}'/>",
+                "<Drive to='{nowhere}' from='{robot.zone}'/>",
+                "<ScriptCondition code=\"robot.zone == 'hall' &amp;&amp; weight > 5\"/>",
                 "<AlwaysFailure/><ScriptCondition code='robot.load &lt; 5'/>"
             })
     void ordersThatFailForTheirOwnReasonsHoldNoRobot(String step) {
+        world.robot(ONE).setAll(Map.of("zone", "hall"));
+
         assertThat(backlog(step)).extracting(world::state).containsOnly(MissionState.FAILED);
         assertThat(world.robotView().holds()).isEmpty();
     }
