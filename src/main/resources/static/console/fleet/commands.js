@@ -58,7 +58,7 @@ export async function sendFleetHold(watch, reason) {
 export async function resumeFleet(watch, holds, signal) {
   const question = {
     title: 'Resume the fleet?',
-    text: 'Robots go on with their missions at once. Those that were held one by one stay held.',
+    text: 'Missions and schedules go on at once. Robots that were held one by one stay held.',
     yes: 'Resume all robots',
     no: 'Keep held',
     content: holdOrigins(holds).map(text => h('p', {}, text)),
