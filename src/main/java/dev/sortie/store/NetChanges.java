@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a transaction's changes and writes what they add up to: a mission that changed three times is one row. */
 final class NetChanges {
+    /** With a plain "is null", PostgreSQL would look for the id by reading the whole index of unfinished missions. */
+    static final String IF_UNFINISHED = "where id = ? and coalesce(ended_at, -1) = -1";
+
     private record Robot(int shard, Change.PutRobot put) {}
 
     private final Sql sql;
@@ -158,7 +161,8 @@ final class NetChanges {
                         entry.apply(row).fields().waitingFor()));
         // A commit that is repeated in parts must not bring an ended mission back, however briefly.
         int[] found = sql.batch(
-                "update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ?, waiting_for = ? where id = ? and ended_at is null",
+                "update missions set state = ?, ended_at = ?, summary = ?, checkpoint = ?, waiting_for = ? "
+                        + IF_UNFINISHED,
                 updated.values(),
                 row -> Sql.row(
                         row.state(),
@@ -168,7 +172,7 @@ final class NetChanges {
                         entry.apply(row).fields().waitingFor(),
                         row.id()));
         sql.batch(
-                "update missions set checkpoint = ? where id = ? and ended_at is null",
+                "update missions set checkpoint = ? " + IF_UNFINISHED,
                 checkpoints.values(),
                 update -> Sql.row(update.checkpoint(), update.id()));
         List<MissionIndex.Entry> changed = updated.values().stream().map(entry).toList();
