@@ -368,6 +368,7 @@
         <skipITs>true</skipITs>
         <bench>TickBenchmark</bench>
         <bench.args/>
+        <seconds>30</seconds>
       </properties>
       <build>
         <plugins>
@@ -384,7 +385,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>-classpath %classpath dev.sortie.bench.${bench} ${bench.args}</commandlineArgs>
+                  <commandlineArgs>-Dseconds=${seconds} -classpath %classpath dev.sortie.bench.${bench} ${bench.args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>
